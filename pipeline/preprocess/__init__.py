@@ -1,0 +1,21 @@
+"""Recipes: pure functions from a film to the three 8-bit channels that a detector sees."""
+
+from pipeline.preprocess.denoising import denoise
+from pipeline.preprocess.recipes import (
+    ALGORITHM_VERSION,
+    COMPARED_RECIPES,
+    RECIPES,
+    Recipe,
+    Stages,
+    recipe_named,
+)
+
+__all__ = [
+    "ALGORITHM_VERSION",
+    "COMPARED_RECIPES",
+    "RECIPES",
+    "Recipe",
+    "Stages",
+    "denoise",
+    "recipe_named",
+]
