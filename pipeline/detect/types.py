@@ -1,0 +1,69 @@
+"""What goes into training and detection, and what comes out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from pipeline.boxes import Detection, Label
+from pipeline.films.region import Region
+
+
+@dataclass(frozen=True)
+class Picture:
+    """An RGB PNG of a whole film after a recipe, and its weld region (None: the whole film)."""
+
+    path: Path
+    region: Region | None = None
+
+
+@dataclass(frozen=True)
+class LabelledPicture:
+    picture: Picture
+    labels: tuple[Label, ...]
+
+
+@dataclass(frozen=True)
+class TrainingRequest:
+    class_names: Sequence[str]
+    train: Sequence[LabelledPicture]
+    val: Sequence[LabelledPicture]
+    """The checkpoint is chosen on these. With no label among them, it is the last one."""
+    predict: Sequence[Picture]
+    preset: str
+    seed: int
+    work_dir: Path
+
+
+@dataclass(frozen=True)
+class TrainingResult:
+    weights: Path
+    settings: dict[str, Any]
+    """JSON: all that `detect` needs, and a record of what training really used."""
+    versions: dict[str, str]
+    train_seconds: float
+    detections: list[list[Detection]]
+    """For the request's `predict`, in order and in film pixels."""
+
+
+@dataclass(frozen=True)
+class EpochRecord:
+    epoch: int
+    """Counted from 1."""
+    train_loss: float
+    val_loss: float | None
+    val_map50: float | None
+
+
+class Monitor(Protocol):
+    """Called in the caller's thread. Any method may raise to cancel the work."""
+
+    def progress(self, fraction: float, message: str, seconds_left: float | None) -> None: ...
+
+    def log(self, line: str) -> None: ...
+
+    def epoch(self, record: EpochRecord) -> None: ...
+
+
+class TrainingError(Exception):
+    """Training or detection failed. The message says why, in a user's terms."""
