@@ -1,0 +1,21 @@
+import { useQuery } from "@tanstack/react-query";
+
+import { api, unwrap } from "./client";
+
+export const SESSION_KEY = ["session"];
+
+/** Never refetched by itself: an expired login must not unmount a page that holds unsaved work. */
+export function useSession() {
+  return useQuery({
+    queryKey: SESSION_KEY,
+    queryFn: () => unwrap(api.GET("/api/session")),
+    staleTime: "static",
+  });
+}
+
+/** The signed-in user, for pages below the sign-in gate. */
+export function useUser() {
+  const user = useSession().data?.user;
+  if (!user) throw new Error("useUser needs a signed-in user.");
+  return user;
+}

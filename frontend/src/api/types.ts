@@ -1,0 +1,19 @@
+import type { components } from "./schema";
+
+export type Schemas = components["schemas"];
+
+export type Session = Schemas["Session"];
+export type Project = Schemas["Project"];
+export type Role = Project["role"];
+export type DefectClass = Project["classes"][number];
+export type Recipe = Schemas["Recipe"];
+export type Film = Schemas["Film"];
+export type Split = NonNullable<Film["split"]>;
+export type Revision = Schemas["Revision"];
+export type Job = Schemas["Job"];
+export type JobState = Job["state"];
+export type Import = Schemas["Import"];
+export type Snapshot = Schemas["Snapshot"];
+export type Study = Schemas["Study"];
+export type Run = Schemas["Run"];
+export type Scores = Schemas["Scores"];

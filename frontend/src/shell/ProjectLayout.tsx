@@ -1,0 +1,46 @@
+import { Link, Outlet, useLocation } from "react-router";
+
+import { useIdParam, useProjectQuery } from "../api/project";
+import type { Project } from "../api/types";
+import { SimulatedBadge } from "../ui/Badge";
+import { Loaded } from "../ui/States";
+import { Shell } from "./Shell";
+import styles from "./Shell.module.css";
+
+const TABS = [
+  { title: "Films", path: "", sections: ["", "films"] },
+  { title: "Import", path: "/imports", sections: ["imports"] },
+  { title: "Training", path: "/training", sections: ["training", "studies", "runs"] },
+  { title: "Leaderboard", path: "/leaderboard", sections: ["leaderboard"] },
+  { title: "Settings", path: "/settings", sections: ["settings"] },
+];
+
+export function ProjectLayout() {
+  const query = useProjectQuery(useIdParam("projectId"));
+  return (
+    <Shell bar={query.data && <ProjectBar project={query.data} />}>
+      <Loaded query={query}>{(project) => <Outlet key={project.id} context={project} />}</Loaded>
+    </Shell>
+  );
+}
+
+function ProjectBar({ project }: { project: Project }) {
+  const section = useLocation().pathname.split("/")[3] ?? "";
+  return (
+    <>
+      <span className={`truncate ${styles.project}`}>{project.name}</span>
+      {project.simulated && <SimulatedBadge />}
+      <nav aria-label="Project" className={styles.tabs}>
+        {TABS.map(({ title, path, sections }) => (
+          <Link
+            key={title}
+            to={`/projects/${project.id}${path}`}
+            aria-current={sections.includes(section) ? "page" : undefined}
+          >
+            {title}
+          </Link>
+        ))}
+      </nav>
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import { useMutation } from "@tanstack/react-query";
+import { ChevronDown, LogOut, UserRound, UsersRound } from "lucide-react";
+import { useRef } from "react";
+import { Link } from "react-router";
+
+import { api, unwrap } from "../api/client";
+import { useUser } from "../api/session";
+import { Button } from "../ui/Button";
+import { ErrorNotice } from "../ui/Notice";
+import { Colophon } from "./Brand";
+import styles from "./Shell.module.css";
+
+export function UserMenu() {
+  const user = useUser();
+  const menu = useRef<HTMLDivElement>(null);
+  const hide = () => menu.current?.hidePopover();
+  const signOut = useMutation({
+    mutationFn: () => unwrap(api.DELETE("/api/session")),
+    // A fresh page holds nothing of this user for the next one at the same desk.
+    onSuccess: () => window.location.assign("/"),
+  });
+  return (
+    <>
+      <Button variant="quiet" className="push-right" popoverTarget="user-menu">
+        <span className={`truncate ${styles.username}`}>{user.username}</span>
+        <ChevronDown />
+      </Button>
+      <div ref={menu} id="user-menu" popover="auto" className={styles.menu}>
+        <Link to="/account" onClick={hide}>
+          <UserRound /> Your account
+        </Link>
+        {user.is_admin && (
+          <Link to="/accounts" onClick={hide}>
+            <UsersRound /> All accounts
+          </Link>
+        )}
+        <button type="button" onClick={() => signOut.mutate()}>
+          <LogOut /> Sign out
+        </button>
+        <ErrorNotice error={signOut.error} />
+        <Colophon />
+      </div>
+    </>
+  );
+}

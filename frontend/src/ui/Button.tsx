@@ -1,0 +1,50 @@
+import { LoaderCircle } from "lucide-react";
+import type { ComponentProps } from "react";
+import { Link } from "react-router";
+
+import styles from "./Button.module.css";
+
+export type ButtonVariant = "primary" | "plain" | "quiet" | "danger";
+
+interface Look {
+  variant?: ButtonVariant;
+  className?: string;
+}
+
+export function buttonClass({ variant = "plain", className = "" }: Look = {}): string {
+  return `${styles.button} ${styles[variant]} ${className}`;
+}
+
+type ButtonProps = ComponentProps<"button"> & Look & { busy?: boolean };
+
+/** A toggle sets `aria-pressed`. */
+export function Button({ variant, className, busy, disabled, children, ...rest }: ButtonProps) {
+  return (
+    <button
+      type="button"
+      className={buttonClass({ variant, className })}
+      disabled={disabled || busy}
+      {...rest}
+    >
+      {busy && <LoaderCircle className={styles.spinner} />}
+      {children}
+    </button>
+  );
+}
+
+/** A button that shows only an icon; `label` is its name and its tooltip. */
+export function IconButton({ label, className = "", ...rest }: ButtonProps & { label: string }) {
+  return (
+    <Button
+      variant="quiet"
+      aria-label={label}
+      title={label}
+      className={`${styles.icon} ${className}`}
+      {...rest}
+    />
+  );
+}
+
+export function ButtonLink({ variant, className, ...rest }: ComponentProps<typeof Link> & Look) {
+  return <Link className={buttonClass({ variant, className })} {...rest} />;
+}
