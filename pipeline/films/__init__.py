@@ -1,1 +1,34 @@
 """From a file's bytes to a film: decoding, polarity, windowing, pyramids and the weld region."""
+
+from pipeline.films.decoding import HEAD_BYTES, decode, frame_count, is_film
+from pipeline.films.film import DecodedFilm, Pixels, Polarity, Window
+from pipeline.films.limits import MAX_FILE_BYTES
+from pipeline.films.polarity import PolarityGuess, guess_polarity, in_film_polarity, settle_batch
+from pipeline.films.pyramids import TILE_PX, level_count, pyramid, thumbnail_jpeg
+from pipeline.films.region import Region
+from pipeline.films.region_finding import find_region
+from pipeline.films.windowing import apply_window, default_window
+
+__all__ = [
+    "HEAD_BYTES",
+    "MAX_FILE_BYTES",
+    "TILE_PX",
+    "DecodedFilm",
+    "Pixels",
+    "Polarity",
+    "PolarityGuess",
+    "Region",
+    "Window",
+    "apply_window",
+    "decode",
+    "default_window",
+    "find_region",
+    "frame_count",
+    "guess_polarity",
+    "in_film_polarity",
+    "is_film",
+    "level_count",
+    "pyramid",
+    "settle_batch",
+    "thumbnail_jpeg",
+]

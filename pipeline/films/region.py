@@ -1,5 +1,6 @@
 """The part of a film that holds the weld."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pipeline.boxes import Box
@@ -16,3 +17,40 @@ class Region:
     @property
     def bounds(self) -> Box:
         return Box.around(self.points)
+
+    @property
+    def area(self) -> float:
+        return abs(sum(x1 * y2 - x2 * y1 for (x1, y1), (x2, y2) in _sides(self.points))) / 2
+
+    def share_of(self, box: Box) -> float:
+        """How much of the box's area lies inside, from 0 to 1."""
+        inside = self.clipped(box)
+        return min(1.0, inside.area / box.area) if inside else 0.0
+
+    def holds(self, box: Box) -> bool:
+        """Whether the whole box lies inside."""
+        return self.share_of(box) > 0.999
+
+    def clipped(self, frame: Box) -> "Region | None":
+        """The part inside `frame`, or None if there is none."""
+        points = self.points
+        for axis, low, high in ((0, frame.x, frame.right), (1, frame.y, frame.bottom)):
+            points = tuple(_cut(points, axis, low, keep_sign=1))
+            points = tuple(_cut(points, axis, high, keep_sign=-1))
+        inside = Region(points)
+        return inside if inside.area > 0 else None
+
+
+def _sides(points: tuple[Point, ...]) -> Iterator[tuple[Point, Point]]:
+    return zip(points, points[1:] + points[:1], strict=True)
+
+
+def _cut(points: tuple[Point, ...], axis: int, limit: float, keep_sign: int) -> Iterator[Point]:
+    """The polygon on one side of an upright or level line (Sutherland and Hodgman's step)."""
+    for start, end in _sides(points):
+        before, after = (keep_sign * (point[axis] - limit) for point in (start, end))
+        if before >= 0:
+            yield start
+        if before * after < 0:
+            other = start[1 - axis] + (end[1 - axis] - start[1 - axis]) * before / (before - after)
+            yield (other, limit) if axis else (limit, other)

@@ -1,0 +1,83 @@
+"""PNG, JPEG and BMP: the formats with one frame and few tags.
+
+Pillow's format classes are used directly, because `Image.open` has a size limit of its own.
+"""
+
+from typing import Any, BinaryIO
+
+import imagecodecs
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image
+from PIL.BmpImagePlugin import BmpImageFile
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
+
+from pipeline.films.film import DecodedFilm, FrameDecoder
+from pipeline.films.jpeg import check_jpeg_complete, decode_jpeg, read_jpeg_header
+from pipeline.films.levels import fit_levels, to_grey, upright
+from pipeline.films.limits import check_frame_size
+from pipeline.films.scale import RESOLUTION_SOURCE, scanned_pixel_mm
+
+_HIGHEST_DEFAULT_DPI = 351
+"""Cameras and editors stamp these formats with anything up to 350 dpi."""
+_PNG_BIT_DEPTH_OFFSET = 24
+
+
+def png_frames(stream: BinaryIO) -> list[FrameDecoder]:
+    image = PngImageFile(stream)
+    stream.seek(_PNG_BIT_DEPTH_OFFSET)
+    bits, colour_type = stream.read(2)
+    bits = max(bits, 8)
+    check_frame_size(*image.size, bits // 8 * (4 if colour_type else 1))
+
+    def decode() -> DecodedFilm:
+        stream.seek(0)
+        # Pillow would cut 16-bit colour to 8 bits.
+        return _film(imagecodecs.png_decode(stream.read()), bits, image.info)
+
+    return [decode]
+
+
+def jpeg_frames(stream: BinaryIO) -> list[FrameDecoder]:
+    header = read_jpeg_header(stream)
+    check_frame_size(header.width, header.height, header.channels * -(-header.bits // 8))
+
+    def decode() -> DecodedFilm:
+        stream.seek(0)
+        if header.bits != 8 or header.lossless:
+            return _film(decode_jpeg(stream.read(), header), header.bits, {})
+        check_jpeg_complete(stream.read(), header)
+        stream.seek(0)
+        image = JpegImageFile(stream)
+        image.draft("L", None)
+        return _film(np.array(image.convert("L")), 8, image.info)
+
+    return [decode]
+
+
+def bmp_frames(stream: BinaryIO) -> list[FrameDecoder]:
+    image = BmpImageFile(stream)
+    check_frame_size(*image.size, len(image.getbands()))
+    return [lambda: _film(np.array(image.convert("L")), 8, image.info)]
+
+
+def _film(samples: NDArray[Any], bits: int, info: dict[Any, Any]) -> DecodedFilm:
+    levels = fit_levels(to_grey(samples), bits)
+    x_dpi, y_dpi = info.get("dpi", (0, 0))
+    mm_per_px = scanned_pixel_mm(float(x_dpi), float(y_dpi), _HIGHEST_DEFAULT_DPI)
+    return DecodedFilm(
+        upright(levels.pixels, _orientation(info.get("exif", b""))),
+        levels.bit_depth,
+        mm_per_px,
+        RESOLUTION_SOURCE if mm_per_px else "",
+    )
+
+
+def _orientation(exif_block: bytes) -> object:
+    exif = Image.Exif()
+    try:
+        exif.load(exif_block)
+    except SyntaxError:  # Viewers show a picture with a broken block as it is stored.
+        return None
+    return exif.get(ExifTags.Base.Orientation)

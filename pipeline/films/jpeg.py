@@ -1,0 +1,54 @@
+"""JPEG streams of 8 to 16 bits, lossy or lossless, alone or inside a DICOM file."""
+
+import struct
+from typing import Any, BinaryIO, NamedTuple
+
+import imagecodecs
+from numpy.typing import NDArray
+
+from pipeline.errors import InputError
+
+_FRAME_MARKERS = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
+_LOSSLESS_FRAME = 0xC3
+_START_OF_SCAN = 0xDA
+_END_OF_IMAGE = b"\xff\xd9"
+_MAX_HEADER_STEPS = 100_000
+
+
+class JpegHeader(NamedTuple):
+    bits: int
+    height: int
+    width: int
+    channels: int
+    lossless: bool
+    scan_offset: int
+
+
+def read_jpeg_header(stream: BinaryIO) -> JpegHeader:
+    """Pillow would do, but it refuses anything deeper than 8 bits."""
+    stream.seek(2)
+    frame = None
+    for _ in range(_MAX_HEADER_STEPS):
+        lead, marker, length = struct.unpack(">BBH", stream.read(4))
+        if lead != 0xFF or marker in (0x00, 0xFF):  # Padding between segments.
+            stream.seek(-3, 1)
+            continue
+        end = stream.tell() + length - 2
+        if marker in _FRAME_MARKERS:
+            frame = (*struct.unpack(">BHHB", stream.read(6)), marker == _LOSSLESS_FRAME)
+        elif marker == _START_OF_SCAN and frame:
+            return JpegHeader._make((*frame, end))
+        stream.seek(end)
+    raise InputError("The JPEG data is damaged: its header leads to no picture.")
+
+
+def check_jpeg_complete(data: bytes, header: JpegHeader) -> None:
+    """Decoders fill a missing end with grey, which would pass for sound metal."""
+    if data.find(_END_OF_IMAGE, header.scan_offset) < 0:
+        raise InputError("The file is truncated: its JPEG data stops before the picture ends.")
+
+
+def decode_jpeg(data: bytes, header: JpegHeader) -> NDArray[Any]:
+    check_jpeg_complete(data, header)
+    samples: NDArray[Any] = imagecodecs.jpeg_decode(data)
+    return samples
