@@ -57,6 +57,5 @@ def _usual_flaw_count(rng: Generator, length_mm: float) -> int:
 
 def _require(name: str, value: int, allowed: range) -> None:
     if value not in allowed:
-        raise InputError(
-            f"A simulated film's {name} must be from {allowed[0]:,} to {allowed[-1]:,}, not {value}."
-        )
+        limits = f"{allowed[0]:,} to {allowed[-1]:,}"
+        raise InputError(f"A simulated film's {name} must be from {limits}, not {value}.")

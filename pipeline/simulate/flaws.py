@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from pipeline.boxes import Box
 from pipeline.errors import InputError
@@ -40,22 +41,22 @@ class FlawKind:
 
 
 FLAW_KINDS = (
-    FlawKind("pore", "black", 0.28, shapes.pore, (0, 0.65), (0.25, 1.8)),
-    FlawKind("clustered_porosity", "black", 0.06, shapes.clustered_porosity, (0, 0.3), (0.5, 1.6)),
-    FlawKind("slag", "black", 0.13, shapes.slag, (0.15, 0.6), (0.3, 1.7)),
-    FlawKind("longitudinal_crack", "black", 0.06, shapes.longitudinal_crack, (0, 0.5), (0.5, 2)),
-    FlawKind("transverse_crack", "black", 0.05, shapes.transverse_crack, (0, 0.25), (0.5, 2)),
+    FlawKind("pore", "black", 0.28, shapes.pore, (0, 0.65), (0.2, 2)),
+    FlawKind("clustered_porosity", "black", 0.06, shapes.clustered_porosity, (0, 0.3), (0.6, 2)),
+    FlawKind("slag", "black", 0.13, shapes.slag, (0.15, 0.6), (0.3, 2)),
+    FlawKind("longitudinal_crack", "black", 0.06, shapes.longitudinal_crack, (0, 0.5), (0.6, 3)),
+    FlawKind("transverse_crack", "black", 0.05, shapes.transverse_crack, (0, 0.25), (0.6, 3)),
     FlawKind(
-        "incomplete_penetration", "black", 0.07, shapes.incomplete_penetration, (0, 0), (0.3, 1.7)
+        "incomplete_penetration", "black", 0.07, shapes.incomplete_penetration, (0, 0), (0.3, 2)
     ),
     FlawKind("tungsten", "white", 0.22, shapes.tungsten, (0, 0.55), (0.3, 3.5)),
-    FlawKind("excess_penetration", "white", 0.13, shapes.excess_penetration, (0, 0), (0.45, 2)),
+    FlawKind("excess_penetration", "white", 0.13, shapes.excess_penetration, (0, 0), (0.6, 2.2)),
 )
 
 _LEAST_SIDE_PX = 5
 _GAP_PX = 4
 _OUTLINE_SHARE = 0.25
-_LEAST_CONTRAST_TO_NOISE = 3.0
+_LEAST_CONTRAST_TO_NOISE = 4.0
 _ATTEMPTS = 200
 
 
@@ -102,23 +103,30 @@ def _try_flaw(
     if contrast < _LEAST_CONTRAST_TO_NOISE * _noise(radiograph, window):
         return None
     box = _outline(change >= _OUTLINE_SHARE * contrast).shifted(left, top)
-    if abs(box.centre[1] - weld.root_y[int(box.centre[0])]) + box.height / 2 > weld.half_width_px:
+    from_joint_px = abs(box.centre[1] - weld.root_y[left + columns // 2]) + box.height / 2
+    if from_joint_px > weld.half_width_px or box.clipped(Box(0, 0, width, height)) != box:
         return None
-    berth = Box(box.x - _GAP_PX, box.y - _GAP_PX, box.width + 2 * _GAP_PX, box.height + 2 * _GAP_PX)
-    if any(other.box.clipped(berth) for other in others):
+    if any(_crowds(box, other.box) for other in others):
         return None
     radiograph.add(window, steel_mm)
     return Flaw(kind.name, kind.polarity, box, contrast)
 
 
+def _crowds(box: Box, other: Box) -> bool:
+    """Whether a reader might take the two for one flaw. Long ones need more room end to end."""
+    gap_x = _GAP_PX + min(box.width, other.width) / 2
+    berth = Box(box.x - gap_x, box.y - _GAP_PX, box.width + 2 * gap_x, box.height + 2 * _GAP_PX)
+    return other.clipped(berth) is not None
+
+
 def _noise(radiograph: Radiograph, window: Window) -> float:
     """What a flaw must stand out from: the grain, and the ripple, wires and toes around it."""
     sound = radiograph.grey(window)
-    detail = sound - blurred(sound, 3 * radiograph.unsharpness_px)
+    detail = sound - blurred(sound, max(3 * radiograph.unsharpness_px, min(sound.shape) / 6))
     return math.hypot(radiograph.grain_grey, float(detail.std()))
 
 
-def _outline(visible: np.ndarray) -> Box:
+def _outline(visible: NDArray[np.bool_]) -> Box:
     rows, columns = np.nonzero(visible)
     tight = Box.from_corners(
         float(columns.min()), float(rows.min()), float(columns.max() + 1), float(rows.max() + 1)

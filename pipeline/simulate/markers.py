@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from pipeline.simulate.fields import Field, as_field, blurred
+from pipeline.simulate.fields import Field, as_field, blurred, smooth_noise
 from pipeline.simulate.weld import Weld
 
 # Wires 10 to 16 of ISO 19232-1.
@@ -32,7 +32,7 @@ def markers_mm(rng: Generator, weld: Weld, seed: int) -> Field:
         station = int(rng.integers(0, 9))
         for number, share in ((station, 0.04), (station + 1, 0.96)):
             _lay_text(rng, lead, str(number), share * width, wire_margin, letter_px)
-    lead *= rng.uniform(5, 10)
+    lead *= rng.uniform(4.5, 9)
     return lead + _wires_mm(rng, weld, wires_x, sum(wire_margin) / 2, 0.6 * letter_px)
 
 
@@ -44,13 +44,22 @@ def _lay_text(
     margin: tuple[float, float],
     letter_px: float,
 ) -> None:
-    line = np.hstack([_glyph(rng, character) for character in text])
+    # The font slashes its zero, and a cast one is plain.
+    line = np.hstack([_glyph(rng, character) for character in text.replace("0", "O")])
+    line = np.pad(line, ((0, 0), (_GLYPH_PX // 2, _GLYPH_PX // 2)))
     scale = min(letter_px / _GLYPH_PX, lead.shape[1] / line.shape[1])
     size = (max(int(line.shape[1] * scale), 1), max(int(line.shape[0] * scale), 1))
     line = as_field(cv2.resize(line, size, interpolation=cv2.INTER_AREA))
+    line += _tape(rng, line.shape)
     left = int(np.clip(centre_x - size[0] / 2, 0, lead.shape[1] - size[0]))
     top = int(np.clip((sum(margin) - size[1]) / 2, 0, lead.shape[0] - size[1]))
     lead[top : top + size[1], left : left + size[0]] += line
+
+
+def _tape(rng: Generator, shape: tuple[int, ...]) -> Field:
+    """The creased strip that holds letters down, as a share of their absorption."""
+    creases = smooth_noise(rng, shape, shape[0], shape[0] / 3)
+    return as_field(rng.uniform(0.003, 0.02) * (1 + 0.2 * creases))
 
 
 def _glyph(rng: Generator, character: str) -> Field:
@@ -58,12 +67,12 @@ def _glyph(rng: Generator, character: str) -> Field:
     stroke = _GLYPH_PX // 7
     scale = cv2.getFontScaleFromHeight(_FONT, _GLYPH_PX, stroke)
     (advance, _), _ = cv2.getTextSize(character, _FONT, scale, stroke)
-    rows, columns = _GLYPH_PX * 3 // 2, advance + 2 * stroke
+    rows, columns = _GLYPH_PX * 3 // 2, advance + stroke
     canvas = np.zeros((rows, columns), np.uint8)
-    cv2.putText(canvas, character, (stroke, _GLYPH_PX * 5 // 4), _FONT, scale, (255,), stroke)
+    cv2.putText(canvas, character, (stroke // 2, _GLYPH_PX * 5 // 4), _FONT, scale, (255,), stroke)
     askew = cv2.getRotationMatrix2D((columns / 2, rows / 2), rng.uniform(-4, 4), 1)
     askew[1, 2] += rng.uniform(-3, 3)
-    cast = as_field(cv2.warpAffine(canvas, askew, (columns, rows))) / 255
+    cast = as_field(cv2.warpAffine(canvas, askew, (columns, rows)) / 255)
     return blurred(cast, 1.2) ** 2 * rng.uniform(0.85, 1)
 
 

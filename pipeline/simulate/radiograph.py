@@ -42,12 +42,12 @@ class Radiograph:
         plate_dose = np.percentile(self._dose[::4, ::4], 85)
         plate, crown = self._light(as_field([plate_dose, np.percentile(crown_dose, 10)])).tolist()
         # The operator windows the scan so that both plate and crown can be read.
-        plate_grey, crown_grey = rng.uniform(28, 80), rng.uniform(160, 205)
+        plate_grey, crown_grey = rng.uniform(18, 80), rng.uniform(165, 215)
         self._gain = (crown_grey - plate_grey) / (crown - plate)
         self._offset = plate_grey - self._gain * plate
 
         self._grain = _grain(rng, shape, weld.mm_per_px)
-        self.grain_grey = rng.uniform(1.1, 2.4)
+        self.grain_grey = rng.uniform(1.0, 1.9)
         """The grain's standard deviation at mid grey."""
 
     def grey(self, window: Window) -> Field:
@@ -66,7 +66,7 @@ class Radiograph:
     def scan(self) -> NDArray[np.uint16]:
         grey = self._grey(self._dose)
         # Grain is a variation in density, so it shows most where the film passes most light.
-        grey += self._grain * self.grain_grey * (0.6 + grey * (0.8 / _WHITE))
+        grey += self._grain * self.grain_grey * (0.7 + grey * (0.6 / _WHITE))
         scaled = np.rint(grey * (_WHITE_12_BIT / _WHITE))
         return np.asarray(scaled.clip(0, _WHITE_12_BIT), dtype=np.uint16)
 
@@ -92,7 +92,7 @@ def _beam(rng: Generator, shape: tuple[int, ...], mm_per_px: float) -> Field:
     """Uneven exposure: fall-off from the beam's axis, the anode's heel, and blotchy development."""
     along = np.linspace(-1, 1, shape[1], dtype=np.float32) - rng.uniform(-0.4, 0.4)
     across = np.linspace(-1, 1, shape[0], dtype=np.float32)[:, None]
-    fall_off = (1 + rng.uniform(0.01, 0.055) * along**2) ** -1.5
+    fall_off = (1 + rng.uniform(0.01, 0.07) * along**2) ** -1.5
     heel = 1 + rng.uniform(-0.02, 0.02) * across
     blotches = 1 + 0.005 * smooth_noise(rng, shape, 25 / mm_per_px, 25 / mm_per_px)
     return as_field(fall_off * heel * blotches)
@@ -108,7 +108,7 @@ def _scattered(direct: Field, spread_px: float) -> Field:
 
 def _grain(rng: Generator, shape: tuple[int, ...], mm_per_px: float) -> Field:
     """Clumps of silver over a fainter, coarser mottle, with unit variance."""
-    clump_px = math.hypot(rng.uniform(0.4, 0.55), 0.02 / mm_per_px)
+    clump_px = math.hypot(0.45, rng.uniform(0.03, 0.06) / mm_per_px)
     grain = blurred(rng.standard_normal(shape, dtype=np.float32), clump_px)
     grain += 0.3 * grain.std() * smooth_noise(rng, shape, 6 * clump_px, 6 * clump_px)
     return as_field(grain / grain.std())

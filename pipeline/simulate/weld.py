@@ -8,6 +8,9 @@ from numpy.random import Generator
 
 from pipeline.simulate.fields import Field, as_field, blurred, random_sign, smooth_noise, wander
 
+# Rows in which a run's history is kept, from one side of it to the other.
+_LANES = 48
+
 
 @dataclass(frozen=True)
 class Weld:
@@ -38,41 +41,47 @@ def make_weld(rng: Generator, width: int, height: int, mm_per_px: float) -> Weld
         max(int(centre_y.min() - 1.7 * half_width_px), 0), int(centre_y.max() + 1.7 * half_width_px)
     )
     cap_mm = rng.uniform(1.5, 2.2) + 0.05 * plate_mm
-    steel_mm[band] += cap_mm * _cap(rng, across[band], half_width_px)
+    # A machine lays a nearly smooth bead, and a hand-held electrode a rough one.
+    roughness = rng.uniform(0.1, 0.35) if rng.random() < 0.25 else rng.uniform(0.6, 1.3)
+    steel_mm[band] += cap_mm * _cap(rng, across[band], half_width_px, roughness)
     root_half_px = half_width_px * rng.uniform(0.2, 0.34)
-    root = _run(rng, (rows[band] - root_y) / root_half_px, root_half_px, random_sign(rng))
-    steel_mm[band] += rng.uniform(0.0, 0.55) * blurred(root, 0.15 * root_half_px)
+    across_root = as_field((rows[band] - root_y) / root_half_px)
+    root = _run(rng, across_root, root_half_px, roughness, random_sign(rng))
+    steel_mm[band] += rng.uniform(0.0, 0.45) * blurred(root, 0.2 * root_half_px)
     return Weld(steel_mm, plate_mm, mm_per_px, root_y, half_width_px)
 
 
 def _plate_surface_mm(rng: Generator, shape: tuple[int, int], mm_per_px: float) -> Field:
-    """Rolling marks and mill scale."""
+    """Rolling marks, and patches where mill scale has flaked off."""
     rolling = smooth_noise(rng, shape, 7 / mm_per_px, 18 / mm_per_px)
-    scale = smooth_noise(rng, shape, 1.1 / mm_per_px, 1.4 / mm_per_px)
-    return rng.uniform(0.01, 0.035) * rolling + rng.uniform(0.005, 0.016) * scale
+    flakes = smooth_noise(rng, shape, 1.1 / mm_per_px, 1.4 / mm_per_px)
+    patches = np.tanh(smooth_noise(rng, shape, 4 / mm_per_px, 6 / mm_per_px) + 0.5 * flakes - 1.3)
+    return as_field(rng.uniform(0.01, 0.035) * rolling + rng.uniform(0.005, 0.04) * patches)
 
 
-def _cap(rng: Generator, across: Field, half_width_px: float) -> Field:
+def _cap(rng: Generator, across: Field, half_width_px: float, roughness: float) -> Field:
     """One wide run, or two that overlap. About 1 at the crown."""
     direction = random_sign(rng)
     if rng.random() < 0.7:
-        return _run(rng, across, half_width_px, direction)
+        return _run(rng, across, half_width_px, roughness, direction)
     upper, lower = (
-        _run(rng, (across + offset) / 0.7, 0.7 * half_width_px, direction)
+        _run(rng, (across + offset) / 0.7, 0.7 * half_width_px, roughness, direction)
         for offset in (0.32, -0.32)
     )
     # The second run melts into the first, so heights neither add nor leave a sharp groove.
     return as_field(0.9 * np.hypot(upper, rng.uniform(0.75, 1) * lower))
 
 
-def _run(rng: Generator, across: Field, half_width_px: float, direction: int) -> Field:
+def _run(
+    rng: Generator, across: Field, half_width_px: float, roughness: float, direction: int
+) -> Field:
     """One pass of the electrode, about 1 at its crown. `across` is -1 and 1 at its toes."""
     length = across.shape[1]
     margin = int(4 * half_width_px) + 2
     track = length + 2 * margin
     # Each point froze on the trailing edge of the pool: a crescent, or a chevron at speed.
     reach = np.minimum(np.abs(across - rng.uniform(-0.2, 0.2)), 1.5)
-    trail = rng.uniform(0.45, 0.95) * reach ** rng.uniform(1.6, 2.3)
+    trail = rng.uniform(0.35, 0.75) * reach ** rng.uniform(1.5, 2.2)
     trail += rng.uniform(-0.2, 0.2) * across.clip(-1.5, 1.5)
     trail += 0.06 * smooth_noise(rng, across.shape, 0.6 * half_width_px, 0.9 * half_width_px)
     frozen_at = np.arange(length, dtype=np.float32) + margin + direction * half_width_px * trail
@@ -83,27 +92,24 @@ def _run(rng: Generator, across: Field, half_width_px: float, direction: int) ->
             cv2.remap(history, frozen_at, lane, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         )
 
-    weave = _ripples(rng, track, half_width_px * rng.uniform(0.3, 0.6), direction)
+    weave = _ripples(rng, track, half_width_px * rng.uniform(0.45, 0.95), direction)
     fine = _ripples(rng, track, max(half_width_px * rng.uniform(0.07, 0.13), 2), direction)
     restarts = _stop_starts(rng, track, half_width_px, direction)
-    roughness = rng.uniform(0.4, 1.2)
     toes = 1 + 0.06 * smooth_noise(rng, weave.shape, _LANES / 2, 3 * half_width_px)
-    toes += 0.055 * roughness * weave + 0.012 * fine + 0.35 * restarts
-    crown = 1 + rng.uniform(0.06, 0.13) * wander(rng, track, 7 * half_width_px) + restarts
-    crown = crown + roughness * (0.035 * weave + 0.013 * fine)
-    crown += 0.03 * smooth_noise(rng, weave.shape, _LANES / 6, 1.2 * half_width_px)
-    profile = np.maximum(1 - np.abs(across / on_bead(toes)) ** rng.uniform(2, 3), 0)
-    return blurred(profile ** rng.uniform(0.9, 1.3) * on_bead(crown), 0.018 * half_width_px)
-
-
-_LANES = 48
-"""Rows in which a run's history is kept, from one side to the other."""
+    # Surface tension rounds the toes into scallops.
+    scallops = cv2.blur(0.065 * weave + 0.35 * restarts, (int(0.3 * half_width_px) + 1, 1))
+    toes += roughness * as_field(scallops)
+    swell = rng.uniform(0.05, 0.12) * wander(rng, track, 7 * half_width_px)
+    lumps = smooth_noise(rng, weave.shape, _LANES / 7, 0.8 * half_width_px)
+    crown = 1 + swell + roughness * (restarts + 0.036 * weave + 0.009 * fine + 0.045 * lumps)
+    profile = np.maximum(1 - np.abs(across / on_bead(toes)) ** rng.uniform(2, 3.4), 0)
+    return blurred(profile ** rng.uniform(0.8, 1.4) * on_bead(crown), 0.02 * half_width_px)
 
 
 def _ripples(rng: Generator, track: int, pitch_px: float, direction: int) -> Field:
     """Shingles of uneven pitch and height, steep on one side, that fade in and out."""
     shape = (_LANES, track)
-    phase = np.cumsum(np.exp(0.4 * wander(rng, track, 1.5 * pitch_px))) * (2 * np.pi / pitch_px)
+    phase = np.cumsum(np.exp(0.5 * wander(rng, track, 1.5 * pitch_px))) * (2 * np.pi / pitch_px)
     shingles = np.sin(phase) + direction * (0.4 * np.sin(2 * phase) + 0.15 * np.sin(3 * phase))
     strength = 0.8 + 0.5 * smooth_noise(rng, shape, _LANES / 5, 1.5 * pitch_px)
     return as_field(shingles * strength + 0.55 * smooth_noise(rng, shape, _LANES / 5, pitch_px))
