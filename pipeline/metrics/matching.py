@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.boxes import Detection, Label, as_array, iou
+from pipeline.boxes import Detection, Label, areas, as_array, intersections, iou
 
 UNMATCHED = -1
 # Bounds memory however many boxes one film has.
@@ -27,6 +27,18 @@ def match(
                 taken.add(label)
         row[list(label_of)] = list(label_of.values())
     return matches
+
+
+def share_ignored(ignored: Sequence[Label], detections: Sequence[Detection]) -> NDArray[np.float64]:
+    """The largest share of each detection that one ignored region of its class covers."""
+    shares = np.zeros(len(detections))
+    if ignored:
+        boxes = as_array(detection.box for detection in detections)
+        classes = np.array([detection.class_index for detection in detections])
+        for region in ignored:
+            covered = intersections(boxes, as_array([region.box])) / np.maximum(areas(boxes), 1e-12)
+            shares = np.maximum(shares, covered * (classes == region.class_index))
+    return shares
 
 
 def _candidate_pairs(

@@ -4,15 +4,23 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.boxes import Detection, Label
-from pipeline.metrics.matching import UNMATCHED, match
+from pipeline.metrics.matching import UNMATCHED, match, share_ignored
 
 IOU_THRESHOLDS: list[float] = np.linspace(0.5, 0.95, 10).tolist()
 RECALL_STEPS = np.linspace(0.0, 1.0, 101)
+
+
+class ScoredFilm(NamedTuple):
+    labels: Sequence[Label]
+    detections: Sequence[Detection]
+    ignored: Sequence[Label] = ()
+    """Regions in which a detection that matches no label counts neither way (COCO's crowds)."""
 
 
 @dataclass(frozen=True)
@@ -38,24 +46,28 @@ class Scores:
 
 
 def score(
-    class_names: Sequence[str], films: Iterable[tuple[Sequence[Label], Sequence[Detection]]]
+    class_names: Sequence[str],
+    films: Iterable[ScoredFilm | tuple[Sequence[Label], Sequence[Detection]]],
 ) -> Scores:
     """Scores each film's detections against its labels."""
     label_counts: Counter[int] = Counter()
-    all_detections: list[Detection] = []
+    detections: list[Detection] = []
     film_hits = [np.zeros((len(IOU_THRESHOLDS), 0), dtype=bool)]
-    for labels, detections in films:
-        label_counts.update(label.class_index for label in labels)
-        all_detections += detections
-        film_hits.append(match(labels, detections, IOU_THRESHOLDS) != UNMATCHED)
+    film_shares = [np.zeros(0)]
+    for film in (ScoredFilm(*film) for film in films):
+        label_counts.update(label.class_index for label in film.labels)
+        detections += film.detections
+        film_hits.append(match(film.labels, film.detections, IOU_THRESHOLDS) != UNMATCHED)
+        film_shares.append(share_ignored(film.ignored, film.detections))
 
-    ranking = np.argsort([-detection.score for detection in all_detections], kind="stable")
+    ranking = np.argsort([-detection.score for detection in detections], kind="stable")
     hits = np.hstack(film_hits)[:, ranking]
-    ranked_classes = np.array([detection.class_index for detection in all_detections])[ranking]
-    classes = {
-        name: _score_class(hits[:, ranked_classes == index], label_counts[index])
-        for index, name in enumerate(class_names)
-    }
+    counted = hits | (np.concatenate(film_shares)[ranking] < np.array(IOU_THRESHOLDS)[:, None])
+    ranked_classes = np.array([detection.class_index for detection in detections])[ranking]
+    classes = {}
+    for index, name in enumerate(class_names):
+        own = ranked_classes == index
+        classes[name] = _score_class(hits[:, own], counted[:, own], label_counts[index])
     return Scores(
         map50=_mean([scores.ap50 for scores in classes.values()]),
         map50_95=_mean([scores.ap50_95 for scores in classes.values()]),
@@ -63,28 +75,36 @@ def score(
     )
 
 
-def _score_class(ranked_hits: NDArray[np.bool_], label_count: int) -> ClassScores:
-    detection_count = ranked_hits.shape[1]
+def _score_class(
+    hits: NDArray[np.bool_], counted: NDArray[np.bool_], label_count: int
+) -> ClassScores:
+    """Both arrays are IoU thresholds × the class's detections, best score first."""
     if label_count == 0:
-        return ClassScores(labels=0, detections=detection_count)
-    found = np.cumsum(ranked_hits, axis=1)
-    precision = found / np.arange(1, detection_count + 1)
-    envelope = np.maximum.accumulate(precision[:, ::-1], axis=1)[:, ::-1]
-    # The appended zero is the precision at recalls that were never reached.
+        return ClassScores(labels=0, detections=hits.shape[1])
     curves = np.array(
-        [
-            np.append(best, 0.0)[np.searchsorted(recall, RECALL_STEPS)]
-            for best, recall in zip(envelope, found / label_count, strict=True)
-        ]
+        [_precision_curve(row[keep], label_count) for row, keep in zip(hits, counted, strict=True)]
     )
+    hits_at_half = hits[0, counted[0]]
     return ClassScores(
         labels=label_count,
-        detections=detection_count,
+        detections=hits.shape[1],
         ap50=float(curves[0].mean()),
         ap50_95=float(curves.mean()),
-        ap50_all_points=float(envelope[0, ranked_hits[0]].sum() / label_count),
+        ap50_all_points=float(_best_precision(hits_at_half)[hits_at_half].sum() / label_count),
         precision_curve=curves[0].tolist(),
     )
+
+
+def _best_precision(ranked_hits: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """At each rank, the highest precision at that rank or a later one."""
+    precision = np.cumsum(ranked_hits) / np.arange(1, len(ranked_hits) + 1)
+    return np.maximum.accumulate(precision[::-1])[::-1]
+
+
+def _precision_curve(ranked_hits: NDArray[np.bool_], label_count: int) -> NDArray[np.float64]:
+    recall = np.cumsum(ranked_hits) / label_count
+    # The appended zero is the precision at recalls that were never reached.
+    return np.append(_best_precision(ranked_hits), 0.0)[np.searchsorted(recall, RECALL_STEPS)]
 
 
 def _mean(figures: Sequence[float | None]) -> float | None:

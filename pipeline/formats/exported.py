@@ -1,0 +1,46 @@
+"""What every writer of labels is given."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from pipeline.boxes import Label
+from pipeline.formats.finder import stem_of
+from pipeline.formats.sources import fold
+
+UNSAFE_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^\.')
+MAX_STEM_BYTES = 230
+
+
+@dataclass(frozen=True)
+class ExportedFilm:
+    file_name: str
+    width: int
+    height: int
+    labels: Sequence[Label]
+    weld: str | None = None
+    split: str | None = None
+
+
+def distinct_stems(film_names: Iterable[str]) -> list[str]:
+    """Each film's own stem, numbered only where two would share a file on some system."""
+    stems = [_safe_stem(name) for name in film_names]
+    reserved = {fold(stem) for stem in stems}
+    next_number: dict[str, int] = {}
+    result = []
+    for stem in stems:
+        if fold(stem) not in next_number:
+            next_number[fold(stem)] = 2
+            result.append(stem)
+            continue
+        while fold(numbered := f"{stem}-{next_number[fold(stem)]}") in reserved:
+            next_number[fold(stem)] += 1
+        reserved.add(fold(numbered))
+        result.append(numbered)
+    return result
+
+
+def _safe_stem(name: str) -> str:
+    stem = stem_of(PurePosixPath(UNSAFE_IN_FILE_NAMES.sub("_", name)))
+    return stem.encode()[:MAX_STEM_BYTES].decode(errors="ignore")

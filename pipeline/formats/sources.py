@@ -1,0 +1,90 @@
+"""Files that a user hands over, whether they lie on disk or were uploaded."""
+
+import os
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO
+
+from pipeline.errors import InputError
+
+MAX_TEXT_BYTES = 256 * 2**20
+CLUTTER_NAMES = {"thumbs.db", "desktop.ini", "__macosx"}
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    path: PurePosixPath
+    """Where it lay among the files that came with it."""
+    size_bytes: int
+    open: Callable[[], BinaryIO]
+
+    @classmethod
+    def on_disk(cls, file: Path, path: PurePosixPath | None = None) -> "SourceFile":
+        if not file.is_file():
+            raise InputError(f"{file}: there is no such file.")
+        return cls(path or clean_path(file.name), file.stat().st_size, partial(_open, file))
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    @property
+    def is_clutter(self) -> bool:
+        return any(part.startswith(".") or fold(part) in CLUTTER_NAMES for part in self.path.parts)
+
+    def head(self, size_bytes: int) -> bytes:
+        with self.open() as stream:
+            return stream.read(size_bytes)
+
+    def text(self, max_bytes: int = MAX_TEXT_BYTES) -> str:
+        if self.size_bytes > max_bytes:
+            raise InputError(f"It is over the limit of {max_bytes / 2**20:g} MB for such a file.")
+        try:
+            return self.head(max_bytes).decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise InputError("It is not UTF-8 text. Save it again as UTF-8.") from error
+
+
+def _open(file: Path) -> BinaryIO:
+    try:
+        return file.open("rb")
+    except OSError as error:
+        raise InputError(f"It can't be opened: {error.strerror}.") from error
+
+
+def clean_path(written: str) -> PurePosixPath:
+    """A relative path from one written on any system. It never leads upwards."""
+    printable = written.encode(errors="replace").decode()
+    parts = unicodedata.normalize("NFC", printable).replace("\\", "/").split("/")
+    return PurePosixPath(*(part for part in parts if part not in ("", ".", "..")))
+
+
+def fold(name: str | PurePosixPath) -> str:
+    """The form in which names are compared, since Windows and macOS ignore letter case."""
+    return unicodedata.normalize("NFC", str(name)).casefold()
+
+
+def local_files(paths: Sequence[Path]) -> list[SourceFile]:
+    """Every file at or under the paths, named from the folder that holds them all."""
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path}: there is no such file or folder.")
+    # Not resolve(): a link keeps the name that its labels know it by.
+    absolute = [Path(os.path.normpath(path.absolute())) for path in paths]
+    root = Path(os.path.commonpath([path.parent for path in absolute]))
+    seen: set[Path] = set()
+    files = dict.fromkeys(file for path in absolute for file in _walk(path, seen))
+    return [SourceFile.on_disk(file, clean_path(str(file.relative_to(root)))) for file in files]
+
+
+def _walk(path: Path, seen_folders: set[Path]) -> Iterator[Path]:
+    if path.is_file():
+        yield path
+    elif path.is_dir() and path.resolve() not in seen_folders:
+        seen_folders.add(path.resolve())
+        for child in sorted(path.iterdir()):
+            if not (child.name.startswith(".") and child.is_dir()):
+                yield from _walk(child, seen_folders)
