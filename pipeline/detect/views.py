@@ -1,0 +1,103 @@
+"""A film as the network sees it: perhaps cropped, and at the run's working scale."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import median
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline.boxes import Box, Label
+from pipeline.detect.types import LabelledPicture, Picture, TrainingError
+from pipeline.pictures import decode_png
+
+Pixels = NDArray[np.uint8]
+
+# Three cells of the network's finest grid.
+DEFECT_SIDE_PX = 12
+SMALLEST_SCALE = 1 / 8
+
+
+@dataclass(frozen=True)
+class Framing:
+    """How a run looks at films, the same in training and detection."""
+
+    tile_px: int
+    scale: float | None
+    """Working pixels per film pixel. None stretches the weld region to one tile."""
+
+
+@dataclass(frozen=True)
+class View:
+    pixels: Pixels
+    window: Box
+    """The part of the film that `pixels` shows."""
+    labels: tuple[Label, ...]
+    """In the view's own pixels."""
+
+    @property
+    def frame(self) -> Box:
+        return Box(0, 0, self.pixels.shape[1], self.pixels.shape[0])
+
+    def to_film(self, box: Box) -> Box | None:
+        stretch = self.window.width / self.frame.width, self.window.height / self.frame.height
+        return box.scaled(*stretch).shifted(self.window.x, self.window.y).clipped(self.window)
+
+
+def working_scale(labels: Iterable[Label]) -> float:
+    """Shrinks films as far as the class with the smallest defects allows, and never enlarges."""
+    sides: dict[int, list[float]] = defaultdict(list)
+    for label in labels:
+        sides[label.class_index].append(math.sqrt(label.box.area))
+    smallest_side = min(median(class_sides) for class_sides in sides.values())
+    return round(max(DEFECT_SIDE_PX / max(smallest_side, DEFECT_SIDE_PX), SMALLEST_SCALE), 3)
+
+
+def load_view(picture: Picture, framing: Framing, labels: Iterable[Label] = ()) -> View:
+    try:
+        film = decode_png(picture.path.read_bytes())
+    except (FileNotFoundError, RuntimeError, ValueError) as error:
+        raise TrainingError(
+            f"The preprocessed picture {picture.path.name} is missing or damaged."
+        ) from error
+    window = Box(0, 0, film.shape[1], film.shape[0])
+    if framing.scale is None:
+        width = height = framing.tile_px
+        if picture.region and (bounds := picture.region.bounds.clipped(window)):
+            left, top = math.floor(bounds.x), math.floor(bounds.y)
+            right, bottom = math.ceil(bounds.right), math.ceil(bounds.bottom)
+            film, window = film[top:bottom, left:right], Box.from_corners(left, top, right, bottom)
+    else:
+        width = max(1, round(window.width * framing.scale))
+        height = max(1, round(window.height * framing.scale))
+    return View(
+        pixels=np.asarray(cv2.resize(film, (width, height), interpolation=cv2.INTER_AREA)),
+        window=window,
+        labels=tuple(
+            Label(reframe(inside, window, width, height), label.class_index)
+            for label in labels
+            if (inside := label.box.clipped(window))
+        ),
+    )
+
+
+def load_labelled_view(film: LabelledPicture, framing: Framing) -> View:
+    return load_view(film.picture, framing, film.labels)
+
+
+def reframe(box: Box, window: Box, width: int, height: int) -> Box:
+    """Where `box` lies once `window` is cut out and resized to `width` × `height`."""
+    return box.shifted(-window.x, -window.y).scaled(width / window.width, height / window.height)
+
+
+def cut(pixels: Pixels, window: Box) -> Pixels:
+    """A window that starts inside the picture. Past the far edges, the last pixels repeat."""
+    left, top, width, height = map(int, window)
+    inside = pixels[top : top + height, left : left + width]
+    missing = height - inside.shape[0], width - inside.shape[1]
+    if missing == (0, 0):
+        return inside
+    return np.pad(inside, ((0, missing[0]), (0, missing[1]), (0, 0)), mode="edge")

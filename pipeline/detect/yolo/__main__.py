@@ -1,0 +1,28 @@
+"""Runs one pickled job, and sends back its result or the reason it failed."""
+
+import pickle
+import sys
+import traceback
+from pathlib import Path
+
+from pipeline.detect.failures import explain
+from pipeline.detect.messages import DetectionJob, Failed, Finished, TrainingJob
+from pipeline.detect.yolo.channel import send
+from pipeline.detect.yolo.inference import run_detection
+from pipeline.detect.yolo.training import run_training
+
+
+def main() -> None:
+    job: TrainingJob | DetectionJob = pickle.loads(Path(sys.argv[1]).read_bytes())
+    try:
+        if isinstance(job, TrainingJob):
+            send(Finished(run_training(job, send)))
+        else:
+            send(Finished(run_detection(job, send)))
+    except Exception as error:
+        traceback.print_exc()
+        send(Failed(explain(error)))
+
+
+if __name__ == "__main__":
+    main()

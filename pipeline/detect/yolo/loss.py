@@ -1,0 +1,49 @@
+"""Ultralytics' detection loss, with GIoU where it has CIoU."""
+
+from collections.abc import Sequence
+from types import SimpleNamespace
+from typing import Any
+
+import torch
+from ultralytics.utils.loss import BboxLoss, v8DetectionLoss
+from ultralytics.utils.metrics import bbox_iou
+
+from pipeline.detect.crops import Crop
+from pipeline.detect.yolo.network import Network, as_input
+
+# Telling a defect from grain is the hard part, so the class term weighs more than the stock 0.5.
+GAINS = {"box": 7.5, "cls": 2.0, "dfl": 1.5}
+
+
+class GiouBoxLoss(BboxLoss):  # type: ignore[misc]
+    def forward(self, *arguments: Any) -> tuple[torch.Tensor, torch.Tensor]:
+        _, predicted, _, targets, target_scores, scores_sum, foreground, *_ = arguments
+        _, distribution_loss = super().forward(*arguments)
+        giou = bbox_iou(predicted[foreground], targets[foreground], xywh=False, GIoU=True)
+        weights = target_scores[foreground].sum(-1, keepdim=True)
+        return ((1 - giou) * weights).sum() / scores_sum, distribution_loss
+
+
+class DetectionLoss:
+    """The one loss of a run, for training and validation crops alike."""
+
+    def __init__(self, network: Network) -> None:
+        network.args = SimpleNamespace(**GAINS)
+        self.criterion = v8DetectionLoss(network)
+        self.criterion.bbox_loss = GiouBoxLoss(self.criterion.reg_max)
+        # A checkpoint that held it would not pass restricted loading.
+        del network.args
+
+    def __call__(self, network: Network, crops: Sequence[Crop]) -> torch.Tensor:
+        """The box, class and distribution terms."""
+        tile_px = len(crops[0].pixels)
+        rows = [
+            (index, class_index, *box.centre, box.width, box.height)
+            for index, crop in enumerate(crops)
+            for box, class_index in crop.labels
+        ]
+        table = torch.tensor(rows, dtype=torch.float32).reshape(-1, 6)
+        targets = {"batch_idx": table[:, 0], "cls": table[:, 1], "bboxes": table[:, 2:] / tile_px}
+        predictions = network(as_input([crop.pixels for crop in crops], network))
+        terms: torch.Tensor = self.criterion(predictions, targets)[0]
+        return terms / len(crops)

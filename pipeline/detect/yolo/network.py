@@ -1,0 +1,110 @@
+"""Builds, feeds, saves and loads the YOLO network."""
+
+import io
+from collections.abc import Sequence
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from ultralytics.nn.tasks import DetectionModel, load_checkpoint
+
+from pipeline.detect.types import TrainingError
+from pipeline.detect.views import Pixels
+
+Network = Any
+"""An Ultralytics DetectionModel, which has no type annotations that we can use."""
+
+# Channels at strides 2, 4, 8 and 16, and residual blocks per stage.
+OWN_NETWORKS = {
+    "weld-tiny": ((16, 16, 32, 64), 1),
+    "weld-small": ((16, 24, 48, 96), 1),
+    "weld-medium": ((24, 48, 96, 160), 2),
+}
+GREY_LEVEL_FILTERS = 2
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def build_network(model: str, class_names: Sequence[str], tile_px: int) -> Network:
+    layout: str | dict[str, Any] = model
+    if model in OWN_NETWORKS:
+        layout = {"nc": len(class_names), **_own_layout(*OWN_NETWORKS[model], tile_px)}
+    network = DetectionModel(layout, ch=3, nc=len(class_names), verbose=False)
+    network.names = dict(enumerate(class_names))
+    stem = network.model[0]
+    # Zero padding would draw an edge round each tile, far stronger than any defect.
+    stem.conv.padding_mode = "replicate"
+    # The stock value is larger than the variance of a few grey levels, and would mute them.
+    stem.bn.eps = 1e-7
+    centre_first_filters(network)
+    return _placed(network)
+
+
+def centre_first_filters(network: Network) -> None:
+    """Makes most first-layer filters sum to zero, so that they answer to local contrast.
+
+    A defect is a few grey levels on a bead that spans a hundred. Left free, the filters spend
+    a short run learning to ignore the bead. A few stay free, for the grey level itself.
+    """
+    with torch.no_grad():
+        filters = network.model[0].conv.weight[GREY_LEVEL_FILTERS:]
+        filters -= filters.mean(dim=(2, 3), keepdim=True)
+
+
+def as_input(tiles: Sequence[Pixels], network: Network) -> torch.Tensor:
+    """Channel 1 first and from 0 to 1, whatever the recipe."""
+    device = next(network.parameters()).device
+    return torch.from_numpy(np.stack(tiles)).to(device).permute(0, 3, 1, 2).float().div_(255)
+
+
+def save_network(network: Network, path: Path, tile_px: int) -> None:
+    """An ordinary Ultralytics checkpoint, with no class of ours in it."""
+    model = deepcopy(network).to("cpu", memory_format=torch.contiguous_format)
+    # Through memory, because torch's own writer hides a full disk behind a RuntimeError.
+    contents = io.BytesIO()
+    torch.save({"model": model, "train_args": {"task": "detect", "imgsz": tile_px}}, contents)
+    path.write_bytes(contents.getvalue())
+
+
+def load_network(path: Path) -> Network:
+    try:
+        network, _ = load_checkpoint(str(path), fuse=False)
+    except Exception as error:
+        raise TrainingError("This run's weights file is damaged, or is not a detector.") from error
+    return _placed(network)
+
+
+def _placed(network: Network) -> Network:
+    return network.to(best_device(), memory_format=torch.channels_last)
+
+
+def _own_layout(widths: Sequence[int], depth: int, tile_px: int) -> dict[str, Any]:
+    """A shallow YOLO with heads at strides 4, 8 and 16: pores are lost in the stock 8, 16, 32."""
+    stem, fine, middle, coarse = widths
+    return {
+        # Box sides reach this many cells from the centre: across a tile, on the coarsest grid.
+        "reg_max": tile_px // 16,
+        "backbone": [
+            [-1, 1, "Conv", [stem, 5, 2]],
+            [-1, 1, "Conv", [fine, 3, 2]],
+            [-1, depth, "Bottleneck", [fine]],
+            [-1, 1, "Conv", [middle, 3, 2]],
+            [-1, depth, "Bottleneck", [middle]],
+            [-1, 1, "Conv", [coarse, 3, 2]],
+            [-1, depth + 1, "Bottleneck", [coarse]],
+        ],
+        "head": [
+            [-1, 1, "Conv", [middle, 1, 1]],
+            [-1, 1, "nn.Upsample", [None, 2, "nearest"]],
+            [[-1, 4], 1, "Concat", [1]],
+            [-1, 1, "Conv", [middle, 1, 1]],
+            [-1, 1, "nn.Upsample", [None, 2, "nearest"]],
+            [[-1, 2], 1, "Concat", [1]],
+            [-1, 1, "Conv", [fine, 1, 1]],
+            [[13, 10, 6], 1, "Detect", ["nc"]],
+        ],
+    }
