@@ -1,27 +1,64 @@
-import { createBrowserRouter } from "react-router";
+import { createBrowserRouter, Outlet, type RouteObject } from "react-router";
 
+import { AccountPage } from "./pages/account/AccountPage";
+import { AccountsPage } from "./pages/account/AccountsPage";
+import { WelcomePage } from "./pages/account/WelcomePage";
+import { GalleryPage } from "./pages/gallery/GalleryPage";
+import { ImportPage } from "./pages/import/ImportPage";
+import { ImportsPage } from "./pages/import/ImportsPage";
+import { LeaderboardPage } from "./pages/leaderboard/LeaderboardPage";
+import { ProjectsPage } from "./pages/projects/ProjectsPage";
+import { SettingsPage } from "./pages/settings/SettingsPage";
+import { RunPage } from "./pages/training/RunPage";
+import { StudyPage } from "./pages/training/StudyPage";
+import { TrainingPage } from "./pages/training/TrainingPage";
+import { Crash } from "./shell/Crash";
 import { ProjectLayout } from "./shell/ProjectLayout";
+import { Shell } from "./shell/Shell";
 import { SignInGate } from "./shell/SignInGate";
+import { Loading, NotFound } from "./ui/States";
+
+const projectPages: RouteObject[] = [
+  { index: true, Component: GalleryPage },
+  {
+    path: "films/:filmId",
+    lazy: { Component: async () => (await import("./pages/label/LabelPage")).LabelPage },
+  },
+  {
+    path: "films/:filmId/compare",
+    lazy: { Component: async () => (await import("./pages/compare/ComparePage")).ComparePage },
+  },
+  { path: "imports", Component: ImportsPage },
+  { path: "imports/:importId", Component: ImportPage },
+  { path: "training", Component: TrainingPage },
+  { path: "studies/:studyId", Component: StudyPage },
+  { path: "runs/:runId", Component: RunPage },
+  { path: "leaderboard", Component: LeaderboardPage },
+  { path: "settings", Component: SettingsPage },
+];
+
+const otherPages: RouteObject[] = [
+  { index: true, Component: ProjectsPage },
+  { path: "account", Component: AccountPage },
+  { path: "accounts", Component: AccountsPage },
+  { path: "*", Component: NotFound },
+];
 
 export const router = createBrowserRouter([
+  { path: "welcome", Component: WelcomePage, ErrorBoundary: Crash },
   {
     Component: SignInGate,
+    ErrorBoundary: Crash,
+    HydrateFallback: Loading,
     children: [
+      { path: "projects/:projectId", Component: ProjectLayout, children: projectPages },
       {
-        path: "projects/:projectId",
-        Component: ProjectLayout,
-        children: [
-          {
-            path: "films/:filmId",
-            lazy: { Component: async () => (await import("./pages/label/LabelPage")).LabelPage },
-          },
-          {
-            path: "films/:filmId/compare",
-            lazy: {
-              Component: async () => (await import("./pages/compare/ComparePage")).ComparePage,
-            },
-          },
-        ],
+        element: (
+          <Shell>
+            <Outlet />
+          </Shell>
+        ),
+        children: otherPages,
       },
     ],
   },

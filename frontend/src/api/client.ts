@@ -65,3 +65,11 @@ export async function unwrap<Body>(
   if (!response.ok) throw new ApiError(response.status, error);
   return data as Body;
 }
+
+/** The options of a call whose path holds only an id. */
+export function byId(id: number) {
+  return { params: { path: { id } } };
+}
+
+/** For lists that are short by nature, and shown whole. */
+export const WHOLE_LIST = { page_size: 500 };

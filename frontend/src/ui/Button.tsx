@@ -48,3 +48,15 @@ export function IconButton({ label, className = "", ...rest }: ButtonProps & { l
 export function ButtonLink({ variant, className, ...rest }: ComponentProps<typeof Link> & Look) {
   return <Link className={buttonClass({ variant, className })} {...rest} />;
 }
+
+export function IconLink({ label, ...rest }: ComponentProps<typeof Link> & { label: string }) {
+  return (
+    <ButtonLink
+      variant="quiet"
+      aria-label={label}
+      title={label}
+      className={styles.icon}
+      {...rest}
+    />
+  );
+}

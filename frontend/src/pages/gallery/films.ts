@@ -1,0 +1,26 @@
+import { queryOptions } from "@tanstack/react-query";
+
+import { api, unwrap } from "../../api/client";
+import { projectKey } from "../../api/project";
+import type { paths } from "../../api/schema";
+import type { Film, Project } from "../../api/types";
+import { formatCount, plural } from "../../ui/format";
+
+type FilmsFilter = paths["/api/projects/{id}/films"]["get"]["parameters"]["query"];
+
+export function filmsQuery(id: number, query: FilmsFilter) {
+  return queryOptions({
+    queryKey: [...projectKey(id), "films", query],
+    queryFn: () => unwrap(api.GET("/api/projects/{id}/films", { params: { path: { id }, query } })),
+  });
+}
+
+export function thumbnailUrl(film: Film): string {
+  return `/api/films/${film.id}/thumbnail?v=${film.picture_version}`;
+}
+
+export function describeContents({ film_count, read_count, label_count }: Project): string {
+  if (film_count === 0) return "No films yet";
+  const read = read_count === film_count ? "all" : formatCount(read_count);
+  return `${plural(film_count, "film")} · ${read} read · ${plural(label_count, "label")}`;
+}

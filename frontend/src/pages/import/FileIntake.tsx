@@ -1,0 +1,101 @@
+import { useMutation } from "@tanstack/react-query";
+import { FolderUp, ImageUp, Upload } from "lucide-react";
+import { createContext, type DragEvent, type ReactNode, use, useRef, useState } from "react";
+
+import { hasRole, useProject } from "../../api/project";
+import { Button, type ButtonVariant } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { Notice } from "../../ui/Notice";
+import { Empty } from "../../ui/States";
+import styles from "./Import.module.css";
+import { ImportDialog } from "./ImportDialog";
+import { fromDrop, fromInput, type PickedFile } from "./pickedFiles";
+
+const OfferFiles = createContext<(files: PickedFile[]) => void>(() => {});
+
+/** Takes files that are dropped anywhere on its children, or chosen with a picker among them. */
+export function DropAnywhere({ children }: { children: ReactNode }) {
+  const project = useProject();
+  const [isOver, setIsOver] = useState(false);
+  const offer = useMutation({ mutationFn: (files: Promise<PickedFile[]>) => files, gcTime: 0 });
+  const close = () => offer.reset();
+  if (!hasRole(project, "labeller")) return children;
+
+  const onDragOver = (event: DragEvent) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    setIsOver(true);
+  };
+  const onDrop = (event: DragEvent) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    setIsOver(false);
+    offer.mutate(fromDrop(event.dataTransfer.items));
+  };
+  const problem = offer.error?.message ?? (offer.data?.length === 0 && "The folder is empty.");
+  return (
+    <div className={styles.target} onDragOver={onDragOver} onDrop={onDrop}>
+      <OfferFiles value={(files) => offer.mutate(Promise.resolve(files))}>{children}</OfferFiles>
+      {isOver && (
+        <div className={styles.veil} onDragLeave={() => setIsOver(false)}>
+          <Empty icon={Upload} title={`Drop to import into ${project.name}`} />
+        </div>
+      )}
+      {problem ? (
+        <Dialog title="Nothing to import" onClose={close}>
+          <Notice tone="warning">{problem}</Notice>
+        </Dialog>
+      ) : (
+        offer.data && <ImportDialog files={offer.data} onClose={close} />
+      )}
+    </div>
+  );
+}
+
+export function DropZone() {
+  return (
+    <div className={styles.zone}>
+      <Empty
+        icon={Upload}
+        title="Drop films or a folder here"
+        action={<FilePickers variant="primary" />}
+      >
+        Radiographs alone, or a YOLO dataset with its labels. A <code>welds.csv</code> among them
+        says which weld each film shows.
+      </Empty>
+    </div>
+  );
+}
+
+export function FilePickers({ variant }: { variant?: ButtonVariant }) {
+  return (
+    <>
+      <Picker label="Add files" variant={variant} />
+      <Picker label="Add a folder" isFolder />
+    </>
+  );
+}
+
+function Picker(props: { label: string; variant?: ButtonVariant; isFolder?: boolean }) {
+  const offerFiles = use(OfferFiles);
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <Button variant={props.variant} onClick={() => input.current?.click()}>
+        {props.isFolder ? <FolderUp /> : <ImageUp />} {props.label}
+      </Button>
+      <input
+        ref={input}
+        type="file"
+        multiple
+        hidden
+        {...(props.isFolder && { webkitdirectory: "" })}
+        onChange={({ target }) => {
+          if (target.files) offerFiles(fromInput(target.files));
+          // Otherwise choosing the same files again would go unnoticed.
+          target.value = "";
+        }}
+      />
+    </>
+  );
+}

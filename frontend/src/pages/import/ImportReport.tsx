@@ -1,0 +1,87 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Link } from "react-router";
+
+import { api, unwrap } from "../../api/client";
+import type { Import, ImportItem } from "../../api/types";
+import { Badge } from "../../ui/Badge";
+import { Panel, Table } from "../../ui/Page";
+import { PAGE_SIZE, Paged } from "../../ui/Paged";
+import { Segmented } from "../../ui/Segmented";
+import { useUrlState } from "../../ui/useUrlState";
+import { thumbnailUrl } from "../gallery/films";
+import styles from "./Import.module.css";
+import { describeTally, OUTCOMES, tally } from "./outcomes";
+
+export function ImportReport({ item }: { item: Import }) {
+  const { params, page, update } = useUrlState();
+  const counts = tally(item);
+  const outcome = counts.find(([name]) => name === params.get("outcome"))?.[0];
+  const query = { outcome, page, page_size: PAGE_SIZE };
+  const results = useQuery({
+    queryKey: ["imports", item.id, "items", query, item.counts, item.job?.state],
+    queryFn: () =>
+      unwrap(api.GET("/api/imports/{id}/items", { params: { path: { id: item.id }, query } })),
+    placeholderData: keepPreviousData,
+  });
+  if (counts.length === 0) return null;
+  return (
+    <Panel
+      title="File by file"
+      actions={
+        <Segmented
+          label="Outcome"
+          value={outcome ?? ""}
+          options={[
+            ["", "All"],
+            ...counts.map((entry) => [entry[0], describeTally(...entry)] as const),
+          ]}
+          onChange={(next) => update({ outcome: next })}
+        />
+      }
+    >
+      <Paged query={results} empty={null}>
+        {(rows) => (
+          <Table label="Result for each file" className={styles.report}>
+            <thead>
+              <tr>
+                <th scope="col">File</th>
+                <th scope="col">Outcome</th>
+                <th scope="col">Details</th>
+                <th scope="col">Film</th>
+              </tr>
+            </thead>
+            <tbody>
+              {rows.map((row) => (
+                <ResultRow key={row.id} row={row} />
+              ))}
+            </tbody>
+          </Table>
+        )}
+      </Paged>
+    </Panel>
+  );
+}
+
+function ResultRow({ row }: { row: ImportItem }) {
+  const { label, tone } = OUTCOMES[row.outcome];
+  const { film } = row;
+  return (
+    <tr>
+      <th scope="row">
+        {row.path}
+        {row.line !== null && <span className="muted">, line {row.line}</span>}
+      </th>
+      <td>
+        <Badge tone={tone}>{label}</Badge>
+      </td>
+      <td className="muted">{row.message}</td>
+      <td>
+        {film && (
+          <Link to={`/projects/${film.project}/films/${film.id}`}>
+            <img src={thumbnailUrl(film)} alt={`Open ${film.name}`} loading="lazy" />
+          </Link>
+        )}
+      </td>
+    </tr>
+  );
+}

@@ -1,0 +1,76 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "react-router";
+
+import { api, unwrap } from "../../api/client";
+import { isActive, POLL_MS } from "../../api/jobs";
+import { hasRole, projectKey, useProject } from "../../api/project";
+import { Badge } from "../../ui/Badge";
+import { formatTime } from "../../ui/format";
+import { StateBadge } from "../../ui/JobStatus";
+import { Page, Panel, Table } from "../../ui/Page";
+import { PAGE_SIZE, Paged } from "../../ui/Paged";
+import { useUrlState } from "../../ui/useUrlState";
+import { DropAnywhere, DropZone } from "./FileIntake";
+import { describeTally, tally } from "./outcomes";
+import { useUnfinishedUpload } from "./uploads";
+
+export function ImportsPage() {
+  const project = useProject();
+  const uploadingId = useUnfinishedUpload(project.id);
+  const query = { page: useUrlState().page, page_size: PAGE_SIZE };
+  const imports = useQuery({
+    queryKey: [...projectKey(project.id), "imports", query, uploadingId],
+    queryFn: () =>
+      unwrap(
+        api.GET("/api/projects/{id}/imports", { params: { path: { id: project.id }, query } }),
+      ),
+    refetchInterval: ({ state }) =>
+      state.data?.results.some(({ job }) => isActive(job?.state)) ? 2 * POLL_MS : false,
+  });
+  return (
+    <DropAnywhere>
+      <Page title="Import">
+        {hasRole(project, "labeller") && <DropZone />}
+        <Panel title="Earlier imports">
+          <Paged
+            query={imports}
+            empty={<p className="muted">Each import's report is kept here.</p>}
+          >
+            {(items) => (
+              <Table label="Imports">
+                <thead>
+                  <tr>
+                    <th scope="col">Started</th>
+                    <th scope="col">State</th>
+                    <th scope="col">Result</th>
+                  </tr>
+                </thead>
+                <tbody>
+                  {items.map((item) => (
+                    <tr key={item.id}>
+                      <th scope="row">
+                        <Link to={String(item.id)}>{formatTime(item.created_at)}</Link>
+                      </th>
+                      <td>
+                        {item.job ? (
+                          <StateBadge state={item.job.state} />
+                        ) : (
+                          <Badge>{item.id === uploadingId ? "Uploading" : "Not started"}</Badge>
+                        )}
+                      </td>
+                      <td>
+                        {tally(item)
+                          .map((entry) => describeTally(...entry))
+                          .join(" · ")}
+                      </td>
+                    </tr>
+                  ))}
+                </tbody>
+              </Table>
+            )}
+          </Paged>
+        </Panel>
+      </Page>
+    </DropAnywhere>
+  );
+}

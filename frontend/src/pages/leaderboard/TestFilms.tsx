@@ -1,0 +1,66 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Link } from "react-router";
+
+import { api, unwrap } from "../../api/client";
+import type { Run, Snapshot } from "../../api/types";
+import { plural } from "../../ui/format";
+import { Panel } from "../../ui/Page";
+import { Paged } from "../../ui/Paged";
+import { useUrlState } from "../../ui/useUrlState";
+import styles from "./Leaderboard.module.css";
+
+const FILMS_A_PAGE = 24;
+
+export function TestFilms({ snapshot, runs }: { snapshot: Snapshot; runs: Run[] }) {
+  const { params, page, update } = useUrlState();
+  const presetByStudy = new Map(runs.map((run) => [run.study, run.preset]));
+  const chosen = Number(params.get("study"));
+  const study = presetByStudy.has(chosen) ? chosen : runs[0]?.study;
+  const query = { split: "test", page, page_size: FILMS_A_PAGE } as const;
+  const films = useQuery({
+    queryKey: ["snapshots", snapshot.id, "films", query],
+    queryFn: () =>
+      unwrap(
+        api.GET("/api/snapshots/{id}/films", { params: { path: { id: snapshot.id }, query } }),
+      ),
+    placeholderData: keepPreviousData,
+  });
+  return (
+    <Panel
+      title="Predictions on the test films"
+      summary="Open a film to see what each recipe's detector found, side by side."
+      actions={
+        presetByStudy.size > 1 && (
+          <select
+            aria-label="Study whose predictions are shown"
+            value={study}
+            onChange={({ target }) => update({ study: target.value }, { replace: true })}
+          >
+            {[...presetByStudy].map(([id, preset]) => (
+              <option key={id} value={id}>
+                Study {id} · {preset}
+              </option>
+            ))}
+          </select>
+        )
+      }
+    >
+      <Paged query={films} pageSize={FILMS_A_PAGE} empty={<p className="muted">There are none.</p>}>
+        {(items) => (
+          <ul className={styles.films}>
+            {items.map((film) => (
+              <li key={film.film_id}>
+                <Link to={`../films/${film.film_id}/compare?study=${study}`} title={film.name}>
+                  <span className="truncate">{film.name}</span>
+                  <span className="truncate muted small">
+                    {plural(film.label_count, "label")} · weld {film.weld}
+                  </span>
+                </Link>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Paged>
+    </Panel>
+  );
+}

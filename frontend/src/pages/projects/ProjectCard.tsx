@@ -1,0 +1,54 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { ArchiveRestore } from "lucide-react";
+import { Link } from "react-router";
+
+import { api, byId, unwrap } from "../../api/client";
+import { hasRole } from "../../api/project";
+import type { Project } from "../../api/types";
+import { useRefresh } from "../../api/useRefresh";
+import { SimulatedBadge } from "../../ui/Badge";
+import { Button } from "../../ui/Button";
+import { capitalise } from "../../ui/format";
+import { ErrorNotice } from "../../ui/Notice";
+import { describeContents, filmsQuery, thumbnailUrl } from "../gallery/films";
+import styles from "./Projects.module.css";
+
+export function ProjectCard({ project, isBinned }: { project: Project; isBinned: boolean }) {
+  return (
+    <li className={styles.card}>
+      {!isBinned && <Cover project={project} />}
+      <div className={`stack tight ${styles.text}`}>
+        <div className="row">
+          <h2>
+            {isBinned ? project.name : <Link to={`/projects/${project.id}`}>{project.name}</Link>}
+          </h2>
+          {project.simulated && <SimulatedBadge />}
+          <span className="muted small push-right">{capitalise(project.role)}</span>
+        </div>
+        {project.description && <p className={styles.description}>{project.description}</p>}
+        <p className={`muted small ${styles.counts}`}>{describeContents(project)}</p>
+        {isBinned && hasRole(project, "owner") && <Restore project={project} />}
+      </div>
+    </li>
+  );
+}
+
+function Cover({ project }: { project: Project }) {
+  const film = useQuery(filmsQuery(project.id, { page_size: 1 })).data?.results[0];
+  return <div className={styles.cover}>{film && <img src={thumbnailUrl(film)} alt="" />}</div>;
+}
+
+function Restore({ project }: { project: Project }) {
+  const restore = useMutation({
+    mutationFn: () => unwrap(api.POST("/api/projects/{id}/restore", byId(project.id))),
+    onSuccess: useRefresh(["projects"]),
+  });
+  return (
+    <>
+      <ErrorNotice error={restore.error} />
+      <Button busy={restore.isPending} onClick={() => restore.mutate()}>
+        <ArchiveRestore /> Restore
+      </Button>
+    </>
+  );
+}

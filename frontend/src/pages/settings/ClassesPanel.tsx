@@ -1,0 +1,140 @@
+import { Pencil, Plus, Trash2 } from "lucide-react";
+
+import { api, byId, unwrap } from "../../api/client";
+import { hasRole, projectKey, useProject } from "../../api/project";
+import type { DefectClass } from "../../api/types";
+import { useRefresh } from "../../api/useRefresh";
+import { ClassName } from "../../ui/ClassName";
+import { DialogButton } from "../../ui/DialogButton";
+import { Choice, Field } from "../../ui/Field";
+import type { FormValues } from "../../ui/Form";
+import { FormDialog } from "../../ui/FormDialog";
+import { ActionsHeading, Panel, Table } from "../../ui/Page";
+
+const POLARITIES: Record<DefectClass["polarity"], { label: string; hint: string }> = {
+  black: { label: "Black", hint: "Less metal, so darker on film: pores, slag, cracks." },
+  white: { label: "White", hint: "More or denser metal: tungsten, excess penetration." },
+  unknown: { label: "Not yet known", hint: "Counted as neither black nor white." },
+};
+
+export function ClassesPanel() {
+  const project = useProject();
+  const isOwner = hasRole(project, "owner");
+  return (
+    <Panel
+      title="Classes"
+      summary="The kinds of defect that a box can mark."
+      actions={
+        isOwner && (
+          <DialogButton dialog={(close) => <ClassDialog onClose={close} />}>
+            <Plus /> Add class
+          </DialogButton>
+        )
+      }
+    >
+      {project.classes.length === 0 ? (
+        <p className="muted">There are no classes. Labelling needs at least one.</p>
+      ) : (
+        <Table label="Classes">
+          <thead>
+            <tr>
+              <th scope="col">Name</th>
+              <th scope="col">Polarity</th>
+              <th scope="col">ISO 6520-1</th>
+              {isOwner && <ActionsHeading />}
+            </tr>
+          </thead>
+          <tbody>
+            {project.classes.map((item) => (
+              <tr key={item.id}>
+                <th scope="row">
+                  <ClassName index={item.index} name={item.name} />
+                </th>
+                <td>{POLARITIES[item.polarity].label}</td>
+                <td>{item.iso_number || <span className="muted">–</span>}</td>
+                {isOwner && <ClassActions item={item} />}
+              </tr>
+            ))}
+          </tbody>
+        </Table>
+      )}
+    </Panel>
+  );
+}
+
+function ClassActions({ item }: { item: DefectClass }) {
+  const refresh = useRefresh(projectKey(useProject().id));
+  const deleteDialog = (close: () => void) => (
+    <FormDialog
+      title={`Delete “${item.name}”?`}
+      submitLabel="Delete"
+      submitVariant="danger"
+      onSubmit={() => unwrap(api.DELETE("/api/classes/{id}", byId(item.id))).then(refresh)}
+      onClose={close}
+    >
+      <p>Only a class that no label has ever used can be deleted.</p>
+    </FormDialog>
+  );
+  return (
+    <td>
+      <div className="row end">
+        <DialogButton
+          iconLabel={`Edit ${item.name}`}
+          dialog={(close) => <ClassDialog item={item} onClose={close} />}
+        >
+          <Pencil />
+        </DialogButton>
+        <DialogButton iconLabel={`Delete ${item.name}`} dialog={deleteDialog}>
+          <Trash2 />
+        </DialogButton>
+      </div>
+    </td>
+  );
+}
+
+function ClassDialog({ item, onClose }: { item?: DefectClass; onClose: () => void }) {
+  const project = useProject();
+  const refresh = useRefresh(projectKey(project.id));
+  const save = async (value: FormValues) => {
+    const body = {
+      name: value("name"),
+      polarity: value("polarity") as DefectClass["polarity"],
+      iso_number: value("iso_number"),
+    };
+    await unwrap(
+      item
+        ? api.PATCH("/api/classes/{id}", { ...byId(item.id), body })
+        : api.POST("/api/projects/{id}/classes", { ...byId(project.id), body }),
+    );
+    await refresh();
+  };
+  return (
+    <FormDialog
+      title={item ? "Edit class" : "Add a class"}
+      submitLabel={item ? "Save" : "Add"}
+      onSubmit={save}
+      onClose={onClose}
+    >
+      <Field label="Name">
+        <input name="name" autoComplete="off" defaultValue={item?.name} required />
+      </Field>
+      <fieldset>
+        <legend>Polarity</legend>
+        {Object.entries(POLARITIES).map(([polarity, words]) => (
+          <Choice
+            key={polarity}
+            type="radio"
+            name="polarity"
+            value={polarity}
+            defaultChecked={polarity === item?.polarity}
+            required
+            {...words}
+          />
+        ))}
+      </fieldset>
+      <Field label="ISO 6520-1 number (optional)" hint="Such as 2011 for a gas pore.">
+        <input name="iso_number" autoComplete="off" defaultValue={item?.iso_number} />
+      </Field>
+    </FormDialog>
+  );
+}

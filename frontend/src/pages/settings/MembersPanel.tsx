@@ -1,0 +1,151 @@
+import { useQuery } from "@tanstack/react-query";
+import { Pencil, Plus, UserMinus } from "lucide-react";
+
+import { api, byId, unwrap } from "../../api/client";
+import { hasRole, projectKey, ROLES, useProject } from "../../api/project";
+import { useUser } from "../../api/session";
+import type { Member, Role } from "../../api/types";
+import { useRefresh } from "../../api/useRefresh";
+import { DialogButton } from "../../ui/DialogButton";
+import { Choice, Field } from "../../ui/Field";
+import type { FormValues } from "../../ui/Form";
+import { capitalise } from "../../ui/format";
+import { FormDialog } from "../../ui/FormDialog";
+import { ActionsHeading, Panel, Table } from "../../ui/Page";
+import { PAGE_SIZE, Paged } from "../../ui/Paged";
+import { useUrlState } from "../../ui/useUrlState";
+
+const ROLE_HINTS: Record<Role, string> = {
+  viewer: "Sees films, labels and results.",
+  labeller: "Also imports and labels films.",
+  reviewer: "Also trains detectors and moves films to the bin.",
+  owner: "Also manages members, classes and the project.",
+};
+
+export function MembersPanel() {
+  const project = useProject();
+  const { username } = useUser();
+  const isOwner = hasRole(project, "owner");
+  const query = { page: useUrlState().page, page_size: PAGE_SIZE };
+  const members = useQuery({
+    queryKey: [...projectKey(project.id), "members", query],
+    queryFn: () =>
+      unwrap(
+        api.GET("/api/projects/{id}/members", { params: { path: { id: project.id }, query } }),
+      ),
+  });
+  return (
+    <Panel
+      title="Members"
+      summary="Only members can see this project's films and results."
+      actions={
+        isOwner && (
+          <DialogButton dialog={(close) => <AddMember onClose={close} />}>
+            <Plus /> Add member
+          </DialogButton>
+        )
+      }
+    >
+      <Paged query={members} empty={<p className="muted">This project has no members yet.</p>}>
+        {(items) => (
+          <Table label="Members">
+            <thead>
+              <tr>
+                <th scope="col">Username</th>
+                <th scope="col">Role</th>
+                {isOwner && <ActionsHeading />}
+              </tr>
+            </thead>
+            <tbody>
+              {items.map((member) => (
+                <tr key={member.id}>
+                  <th scope="row">
+                    {member.username}
+                    {member.username === username && <span className="muted"> (you)</span>}
+                  </th>
+                  <td>{capitalise(member.role)}</td>
+                  {isOwner && <MemberActions member={member} />}
+                </tr>
+              ))}
+            </tbody>
+          </Table>
+        )}
+      </Paged>
+    </Panel>
+  );
+}
+
+function RoleChoices({ role }: { role: Role }) {
+  return (
+    <fieldset>
+      <legend>Role</legend>
+      {ROLES.map((option) => (
+        <Choice
+          key={option}
+          type="radio"
+          name="role"
+          value={option}
+          defaultChecked={option === role}
+          label={capitalise(option)}
+          hint={ROLE_HINTS[option]}
+        />
+      ))}
+    </fieldset>
+  );
+}
+
+function AddMember({ onClose }: { onClose: () => void }) {
+  const project = useProject();
+  const refresh = useRefresh(projectKey(project.id));
+  const add = async (value: FormValues) => {
+    const body = { username: value("username"), role: value("role") as Role };
+    await unwrap(api.POST("/api/projects/{id}/members", { ...byId(project.id), body }));
+    await refresh();
+  };
+  return (
+    <FormDialog title="Add a member" submitLabel="Add" onSubmit={add} onClose={onClose}>
+      <Field label="Username" hint="They need an account first, which an administrator can make.">
+        <input name="username" autoComplete="off" autoCapitalize="none" required />
+      </Field>
+      <RoleChoices role="labeller" />
+    </FormDialog>
+  );
+}
+
+function MemberActions({ member }: { member: Member }) {
+  const refresh = useRefresh(projectKey(useProject().id));
+  const changeRole = async (value: FormValues) => {
+    const body = { role: value("role") as Role };
+    await unwrap(api.PATCH("/api/members/{id}", { ...byId(member.id), body }));
+    await refresh();
+  };
+  const roleTitle = `Change the role of ${member.username}`;
+  const roleDialog = (close: () => void) => (
+    <FormDialog title={roleTitle} submitLabel="Save" onSubmit={changeRole} onClose={close}>
+      <RoleChoices role={member.role} />
+    </FormDialog>
+  );
+  const removeDialog = (close: () => void) => (
+    <FormDialog
+      title={`Remove ${member.username}?`}
+      submitLabel="Remove"
+      submitVariant="danger"
+      onSubmit={() => unwrap(api.DELETE("/api/members/{id}", byId(member.id))).then(refresh)}
+      onClose={close}
+    >
+      <p>They will no longer see this project. Their labels stay.</p>
+    </FormDialog>
+  );
+  return (
+    <td>
+      <div className="row end">
+        <DialogButton iconLabel={roleTitle} dialog={roleDialog}>
+          <Pencil />
+        </DialogButton>
+        <DialogButton iconLabel={`Remove ${member.username}`} dialog={removeDialog}>
+          <UserMinus />
+        </DialogButton>
+      </div>
+    </td>
+  );
+}

@@ -1,0 +1,93 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { Trash2 } from "lucide-react";
+import { useNavigate } from "react-router";
+
+import { api, byId, unwrap } from "../../api/client";
+import { hasRole, projectKey, useProject } from "../../api/project";
+import { useRefresh } from "../../api/useRefresh";
+import { Button } from "../../ui/Button";
+import { DialogButton } from "../../ui/DialogButton";
+import { Form, type FormValues } from "../../ui/Form";
+import { FormDialog } from "../../ui/FormDialog";
+import { ErrorNotice } from "../../ui/Notice";
+import { Page, Panel } from "../../ui/Page";
+import { ProjectFields } from "../projects/ProjectFields";
+import { ClassesPanel } from "./ClassesPanel";
+import { MembersPanel } from "./MembersPanel";
+
+export function SettingsPage() {
+  const project = useProject();
+  const isOwner = hasRole(project, "owner");
+  return (
+    <Page
+      title="Settings"
+      summary={!isOwner && `You are a ${project.role} here. Only an owner can change these.`}
+      width="narrow"
+    >
+      {isOwner && <NamePanel />}
+      <ClassesPanel />
+      <MembersPanel />
+      {isOwner && <BinPanel />}
+    </Page>
+  );
+}
+
+function NamePanel() {
+  const project = useProject();
+  const save = useMutation({
+    mutationFn: (value: FormValues) => {
+      const body = { name: value("name"), description: value("description") };
+      return unwrap(api.PATCH("/api/projects/{id}", { ...byId(project.id), body }));
+    },
+    onSuccess: useRefresh(projectKey(project.id)),
+  });
+  return (
+    <Panel title="Project">
+      <Form onSubmit={(value) => save.mutate(value)} onChange={() => save.reset()}>
+        <ProjectFields project={project} />
+        <ErrorNotice error={save.error} />
+        <div className="row">
+          <Button type="submit" busy={save.isPending}>
+            Save
+          </Button>
+          <span role="status" className="muted">
+            {save.isSuccess && "Saved"}
+          </span>
+        </div>
+      </Form>
+    </Panel>
+  );
+}
+
+function BinPanel() {
+  const project = useProject();
+  const navigate = useNavigate();
+  const queryClient = useQueryClient();
+  const bin = async () => {
+    await unwrap(api.DELETE("/api/projects/{id}", byId(project.id)));
+    queryClient.removeQueries({ queryKey: ["projects"] });
+    await navigate("/");
+  };
+  const dialog = (close: () => void) => (
+    <FormDialog
+      title={`Move “${project.name}” to the bin?`}
+      submitLabel="Move to the bin"
+      submitVariant="danger"
+      onSubmit={bin}
+      onClose={close}
+    >
+      <p>No member can open it until an owner restores it from the bin on the projects page.</p>
+    </FormDialog>
+  );
+  return (
+    <Panel
+      title="Bin"
+      summary="Puts the project away. Its films, labels and results are all kept."
+      actions={
+        <DialogButton variant="danger" dialog={dialog}>
+          <Trash2 /> Move project to the bin
+        </DialogButton>
+      }
+    />
+  );
+}

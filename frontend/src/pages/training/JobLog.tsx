@@ -1,0 +1,42 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useLayoutEffect, useRef } from "react";
+
+import { api, byId, unwrap } from "../../api/client";
+import { POLL_MS } from "../../api/jobs";
+import type { Job } from "../../api/types";
+import { Loaded } from "../../ui/States";
+import styles from "./Training.module.css";
+
+/** A job's log, which follows new lines unless the reader has scrolled up. */
+export function JobLog({ job }: { job: Job }) {
+  const query = useQuery({
+    // The state is in the key so that the last lines are fetched when the job ends.
+    queryKey: ["jobs", job.id, "log", job.state],
+    queryFn: () => unwrap(api.GET("/api/jobs/{id}/log", byId(job.id))),
+    refetchInterval: job.state === "running" && 2 * POLL_MS,
+    placeholderData: keepPreviousData,
+  });
+  const box = useRef<HTMLPreElement>(null);
+  const isFollowing = useRef(true);
+  useLayoutEffect(() => {
+    if (isFollowing.current) box.current?.scrollTo({ top: box.current.scrollHeight });
+  }, [query.data]);
+  return (
+    <Loaded query={query}>
+      {({ text }) => (
+        <pre
+          ref={box}
+          role="log"
+          aria-label="Log"
+          tabIndex={0}
+          className={styles.log}
+          onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+            isFollowing.current = scrollHeight - scrollTop - clientHeight < 8;
+          }}
+        >
+          {text || "Nothing is logged yet."}
+        </pre>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,101 @@
+import { useQuery } from "@tanstack/react-query";
+import { Tags } from "lucide-react";
+import { Link } from "react-router";
+
+import { hasRole, useProject } from "../../api/project";
+import type { Study } from "../../api/types";
+import { ButtonLink } from "../../ui/Button";
+import { formatTime, plural } from "../../ui/format";
+import { StateBadge } from "../../ui/JobStatus";
+import { Page, Panel, Table } from "../../ui/Page";
+import { Paged } from "../../ui/Paged";
+import { Empty } from "../../ui/States";
+import { useUrlState } from "../../ui/useUrlState";
+import { NewStudy } from "./NewStudy";
+import { isStudyActive, studyState } from "./progress";
+import { studiesQuery } from "./queries";
+import { StudyProgress } from "./StudyProgress";
+
+const STUDIES_A_PAGE = 10;
+
+export function TrainingPage() {
+  const project = useProject();
+  const { page } = useUrlState();
+  const studies = useQuery(studiesQuery(project.id, { page, page_size: STUDIES_A_PAGE }));
+  const canTrain = hasRole(project, "reviewer");
+  return (
+    <Page title="Training">
+      {studies.data?.results.filter(isStudyActive).map((study) => (
+        <Panel
+          key={study.id}
+          title={`Study ${study.id} is under way`}
+          actions={<ButtonLink to={`../studies/${study.id}`}>Show its runs</ButtonLink>}
+        >
+          <StudyProgress study={study} />
+        </Panel>
+      ))}
+      {canTrain && (project.read_count > 0 ? <NewStudy /> : <NothingRead />)}
+      <Panel title="Studies">
+        <Paged
+          query={studies}
+          pageSize={STUDIES_A_PAGE}
+          empty={
+            <p className="muted">
+              Nothing has been trained yet. {!canTrain && "A reviewer or owner can start a study."}
+            </p>
+          }
+        >
+          {(items) => <StudiesTable studies={items} />}
+        </Paged>
+      </Panel>
+    </Page>
+  );
+}
+
+function NothingRead() {
+  return (
+    <Empty
+      icon={Tags}
+      title="No film is marked as read"
+      action={<ButtonLink to="..">Go to the films</ButtonLink>}
+    >
+      Detectors learn only from films that someone has read to the end. Label films from at least
+      three welds and mark them as read, or import a labelled dataset.
+    </Empty>
+  );
+}
+
+function StudiesTable({ studies }: { studies: Study[] }) {
+  return (
+    <Table label="Studies">
+      <thead>
+        <tr>
+          {["Study", "State", "Recipes", "Preset", "Snapshot", "Started"].map((title) => (
+            <th key={title} scope="col">
+              {title}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {studies.map((study) => (
+          <tr key={study.id}>
+            <th scope="row">
+              <Link to={`../studies/${study.id}`}>Study {study.id}</Link>
+            </th>
+            <td>
+              <StateBadge state={studyState(study)} />
+            </td>
+            <td>
+              {[...new Set(study.runs.map((run) => run.recipe))].join(", ")}
+              <span className="muted"> · {plural(study.runs.length, "run")}</span>
+            </td>
+            <td>{study.preset}</td>
+            <td>{study.snapshot_number}</td>
+            <td className="muted">{formatTime(study.created_at)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}

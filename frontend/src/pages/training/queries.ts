@@ -1,0 +1,46 @@
+import { queryOptions, useMutation, useQuery } from "@tanstack/react-query";
+import { useNavigate } from "react-router";
+
+import { api, byId, unwrap } from "../../api/client";
+import { POLL_MS } from "../../api/jobs";
+import { projectKey, useProject } from "../../api/project";
+import type { StudyOrder } from "../../api/types";
+import { isStudyActive } from "./progress";
+
+export function studiesQuery(id: number, query: { page?: number; page_size: number }) {
+  return queryOptions({
+    queryKey: [...projectKey(id), "studies", query],
+    queryFn: () =>
+      unwrap(api.GET("/api/projects/{id}/studies", { params: { path: { id }, query } })),
+    refetchInterval: ({ state }) => (state.data?.results.some(isStudyActive) ? 3 * POLL_MS : false),
+  });
+}
+
+export function usePresets() {
+  return useQuery({
+    queryKey: ["presets"],
+    queryFn: () => unwrap(api.GET("/api/presets")),
+    staleTime: Infinity,
+  });
+}
+
+/** What a link can tell a study's page through the router's state. */
+export interface StudyVisit {
+  /** Move on to the leaderboard when every run has succeeded. */
+  thenLeaderboard?: boolean;
+}
+
+/** Starts a study and opens its page. */
+export function useStartStudy(state: StudyVisit = {}) {
+  const project = useProject();
+  const navigate = useNavigate();
+  return useMutation({
+    mutationFn: (body: StudyOrder) =>
+      unwrap(api.POST("/api/projects/{id}/studies", { ...byId(project.id), body })),
+    onSuccess: (study) => navigate(`/projects/${project.id}/studies/${study.id}`, { state }),
+  });
+}
+
+export function leaderboardUrl(projectId: number, snapshotId: number): string {
+  return `/projects/${projectId}/leaderboard?snapshot=${snapshotId}`;
+}

@@ -1,0 +1,37 @@
+import { useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+
+import { Button, type ButtonVariant } from "./Button";
+import { Dialog, DialogActions } from "./Dialog";
+import { Form, type FormValues } from "./Form";
+import { ErrorNotice } from "./Notice";
+
+interface FormDialogProps {
+  title: string;
+  submitLabel: string;
+  submitVariant?: ButtonVariant;
+  cancelLabel?: string;
+  /** The dialog closes once this succeeds, and shows why if it fails. */
+  onSubmit: (value: FormValues) => Promise<unknown>;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+export function FormDialog(props: FormDialogProps) {
+  const { title, submitLabel, submitVariant = "primary", cancelLabel = "Cancel", onClose } = props;
+  const submit = useMutation({ mutationFn: props.onSubmit });
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <Form onSubmit={(value) => submit.mutate(value, { onSuccess: onClose })}>
+        {props.children}
+        <ErrorNotice error={submit.error} />
+        <DialogActions>
+          <Button onClick={onClose}>{cancelLabel}</Button>
+          <Button type="submit" variant={submitVariant} busy={submit.isPending}>
+            {submitLabel}
+          </Button>
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}
