@@ -1,0 +1,98 @@
+import { clamp, contains, grown, rectBetween } from "../viewer/geometry";
+import type { Point, Rect, Size } from "../viewer/geometry";
+import type { LabelBox } from "./labels";
+
+/** A corner or a side's middle: -1 is left or top, 0 the middle, 1 right or bottom. */
+export interface Handle {
+  x: -1 | 0 | 1;
+  y: -1 | 0 | 1;
+}
+
+const MIN_SIDE_PX = 1;
+/** Handles sit this far outside the box, clear of the defect. In screen pixels, like the next two. */
+const HANDLE_OFFSET_PX = 4;
+const HANDLE_REACH_PX = 5;
+const SIDE_HANDLES_FROM_PX = 24;
+
+/** The box that a drag spans, kept on the film. Null if it is too thin to be one. */
+export function boxBetween(from: Point, to: Point, film: Size): Rect | null {
+  const onFilm = ({ x, y }: Point) => ({
+    x: rounded(clamp(x, 0, film.width)),
+    y: rounded(clamp(y, 0, film.height)),
+  });
+  const { x, y, width, height } = rectBetween(onFilm(from), onFilm(to));
+  const box = { x, y, width: rounded(width), height: rounded(height) };
+  return Math.min(box.width, box.height) >= MIN_SIDE_PX ? box : null;
+}
+
+/** Stops at the film's edge, and keeps its size. */
+export function moved(box: Rect, by: Point, film: Size): Rect {
+  return {
+    x: clamp(rounded(box.x + by.x), 0, film.width - box.width),
+    y: clamp(rounded(box.y + by.y), 0, film.height - box.height),
+    width: box.width,
+    height: box.height,
+  };
+}
+
+/** Drags a handle, also past the opposite side. */
+export function resized(box: Rect, handle: Handle, by: Point, film: Size): Rect | null {
+  const shift = (axis: "x" | "y", side: number) => (handle[axis] === side ? by[axis] : 0);
+  return boxBetween(
+    { x: box.x + shift("x", -1), y: box.y + shift("y", -1) },
+    { x: box.x + box.width + shift("x", 1), y: box.y + box.height + shift("y", 1) },
+    film,
+  );
+}
+
+/** `scale` is screen pixels per film pixel. A side that is short on screen has no handle of its own. */
+export function handlesOf(box: Rect, scale: number): { handle: Handle; at: Point }[] {
+  const frame = grown(box, HANDLE_OFFSET_PX / scale);
+  const placesAlong = (side: number) =>
+    side * scale >= SIDE_HANDLES_FROM_PX ? ([-1, 0, 1] as const) : ([-1, 1] as const);
+  return placesAlong(box.width)
+    .flatMap((x) => placesAlong(box.height).map((y) => ({ x, y })))
+    .filter(({ x, y }) => x !== 0 || y !== 0)
+    .map((handle) => ({
+      handle,
+      at: {
+        x: frame.x + (frame.width * (handle.x + 1)) / 2,
+        y: frame.y + (frame.height * (handle.y + 1)) / 2,
+      },
+    }));
+}
+
+export function handleAt(box: Rect, point: Point, scale: number): Handle | undefined {
+  const isNear = (at: Point) =>
+    contains(grown({ ...at, width: 0, height: 0 }, HANDLE_REACH_PX / scale), point);
+  return handlesOf(box, scale).find(({ at }) => isNear(at))?.handle;
+}
+
+/** The smallest box at a point, so that a pore inside a crack's box can be picked. */
+export function boxAt<Box extends Rect>(boxes: readonly Box[], point: Point, scale: number) {
+  const area = (box: Rect) => box.width * box.height;
+  const hits = boxes.filter((box) => contains(grown(box, 3 / scale), point));
+  return hits.sort((a, b) => area(a) - area(b)).at(0);
+}
+
+/** Along the weld, which is how an inspector goes through a film. */
+export function inReadingOrder<Box extends Rect>(boxes: readonly Box[], film: Size): Box[] {
+  const [along, across] = film.height > film.width ? (["y", "x"] as const) : (["x", "y"] as const);
+  return [...boxes].sort((a, b) => a[along] - b[along] || a[across] - b[across]);
+}
+
+/** The box after `id` along the weld, or with -1 the one before it, going round at the ends. */
+export function nextBox(
+  boxes: readonly LabelBox[],
+  film: Size,
+  id: string | null,
+  direction: 1 | -1,
+) {
+  const ordered = inReadingOrder(boxes, film);
+  const index = ordered.findIndex((box) => box.id === id);
+  return ordered.at(index < 0 ? Math.min(direction, 0) : (index + direction) % ordered.length);
+}
+
+function rounded(position: number): number {
+  return Math.round(position * 100) / 100;
+}

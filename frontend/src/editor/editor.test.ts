@@ -1,0 +1,147 @@
+import { describe, expect, it } from "vitest";
+
+import type { Point } from "../viewer/geometry";
+import { Observable } from "../viewer/observable";
+import { BoxTool } from "./boxTool";
+import { Editor } from "./editor";
+import type { LabelBox } from "./labels";
+import { box, labels } from "./testing";
+
+function open(...boxes: LabelBox[]) {
+  const current = new Observable(labels(...boxes));
+  const store = { labels: current, edit: current.set };
+  const editor = new Editor(store, { width: 400, height: 100 }, new Observable<number | null>(1));
+  const boxesShown = new Observable(true);
+  const tool = new BoxTool(editor, boxesShown, true);
+  const at = ([x, y]: number[], shiftKey = false) => ({ x: x!, y: y!, scale: 1, shiftKey });
+  const drag = (from: number[], to: number[], shiftKey = false) => {
+    const gesture = tool.press(at(from, shiftKey))!;
+    gesture.move(at([200, 50]));
+    gesture.move(at(to));
+    gesture.end(true);
+  };
+  const click = (point: number[]) => tool.press(at(point))!.end(false);
+  const rects = () => editor.boxes.map(({ x, y, width, height }) => [x, y, width, height]);
+  return { current, editor, tool, boxesShown, at, drag, click, rects };
+}
+
+describe("the box tool", () => {
+  it.each([
+    ["from top left", [10, 20], [40, 60], [[10, 20, 30, 40]]],
+    ["from bottom right", [40, 60], [10, 20], [[10, 20, 30, 40]]],
+    ["from bottom left", [10, 60], [40, 20], [[10, 20, 30, 40]]],
+    ["past the film's edge", [390, 90], [500, -5], [[390, 0, 10, 90]]],
+    ["beside the film", [-30, 10], [-5, 50], []],
+    ["along a line", [10, 20], [90, 20], []],
+  ])("draws %s", (_, from, to, expected) => {
+    const { drag, rects } = open();
+    drag(from, to);
+    expect(rects()).toEqual(expected);
+  });
+
+  it("makes no box and no undo step of a click or a cancelled drag", () => {
+    const { editor, tool, at, click } = open(box("a"));
+    click([200, 50]);
+    click([20, 30]);
+    const gesture = tool.press(at([20, 30]))!;
+    gesture.move(at([90, 30]));
+    gesture.cancel();
+    expect([editor.boxes, editor.history.get().undo]).toEqual([[box("a")], []]);
+  });
+
+  it("picks a pore inside a crack's box, and draws there with Shift", () => {
+    const crack = { ...box("crack"), x: 0, y: 0, width: 300, height: 90 };
+    const { editor, click, drag, rects } = open(box("pore"), crack);
+    click([20, 30]);
+    expect(editor.selected?.id).toBe("pore");
+    drag([100, 10], [110, 20], true);
+    expect(rects()[2]).toEqual([100, 10, 10, 10]);
+  });
+
+  it("moves a box up to the film's edge without shrinking it", () => {
+    const { drag, rects } = open(box("a"));
+    drag([20, 30], [900, 35]);
+    expect(rects()).toEqual([[370, 25, 30, 40]]);
+  });
+
+  it("resizes by a handle, also past the opposite side", () => {
+    const { click, drag, rects } = open(box("a"));
+    click([20, 30]);
+    drag([44, 64], [54, 69]);
+    expect(rects()).toEqual([[10, 20, 40, 45]]);
+    drag([6, 42], [66, 0]);
+    expect(rects()).toEqual([[50, 20, 20, 45]]);
+  });
+
+  it("leaves hidden boxes alone, and shows them again on drawing", () => {
+    const { boxesShown, drag, rects } = open(box("a"));
+    boxesShown.set(false);
+    drag([20, 30], [25, 35]);
+    expect([rects().flat(), boxesShown.get()]).toEqual([[10, 20, 30, 40, 20, 30, 5, 5], true]);
+  });
+});
+
+describe("the editor", () => {
+  it("changes the class of a selected box, but not of the one just drawn", () => {
+    const { editor, drag, click } = open();
+    drag([10, 10], [30, 30]);
+    editor.chooseClass(2);
+    drag([110, 10], [130, 30]);
+    expect(editor.boxes.map(({ class_id }) => class_id)).toEqual([1, 2]);
+    click([20, 20]);
+    editor.chooseClass(3);
+    expect(editor.boxes.map(({ class_id }) => class_id)).toEqual([3, 2]);
+  });
+
+  it("undoes and redoes gesture by gesture", () => {
+    const { current, editor, drag } = open();
+    const states = [current.get()];
+    const gestures = [
+      () => drag([10, 10], [30, 30]),
+      () => drag([20, 20], [60, 20]),
+      () => editor.chooseClass(2),
+      () => editor.setRead(true),
+      () => editor.remove(editor.selected!.id),
+    ];
+    for (const gesture of gestures) {
+      gesture();
+      states.push(current.get());
+    }
+    for (const state of states.slice(0, -1).reverse()) {
+      editor.undo();
+      expect(current.get()).toEqual(state);
+    }
+    for (const state of states.slice(1)) {
+      editor.redo();
+      expect(current.get()).toEqual(state);
+    }
+  });
+
+  it("takes a held arrow key as one gesture, and a second press as another", () => {
+    const { editor } = open(box("a"));
+    const right: Point = { x: 1, y: 0 };
+    editor.selectNext(1);
+    for (const held of [false, true, true, false]) editor.nudge(right, { held });
+    expect(editor.selected?.x).toBe(14);
+    editor.undo();
+    expect(editor.selected?.x).toBe(13);
+    editor.undo();
+    expect(editor.selected?.x).toBe(10);
+  });
+
+  it("does not undo a teammate's work", () => {
+    const { current, editor } = open(box("a"), box("b"));
+    editor.change("a", { x: 1 });
+    editor.change("b", { x: 1 });
+    current.set(labels(box("a", 1), box("b", 77), box("c")));
+    editor.undo();
+    editor.undo();
+    expect(editor.boxes).toEqual([box("a"), box("b", 77), box("c")]);
+  });
+
+  it("steps through boxes along the weld", () => {
+    const { editor } = open(box("far", 300), box("near", 5));
+    const visited = ([1, 1, 1, -1] as const).map((direction) => editor.selectNext(direction)?.id);
+    expect(visited).toEqual(["near", "far", "near", "far"]);
+  });
+});

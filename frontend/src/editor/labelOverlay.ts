@@ -1,0 +1,80 @@
+import type { DefectClass } from "../api/types";
+import { classColour } from "../ui/classColour";
+import { toPane } from "../viewer/camera";
+import { type Rect } from "../viewer/geometry";
+import { drawMarks, HALO, type Mark, type Surface } from "../viewer/marks";
+import type { Overlay } from "../viewer/paneRenderer";
+import { handlesOf } from "./boxGeometry";
+import type { BoxTool } from "./boxTool";
+import type { Editor } from "./editor";
+import type { LabelBox } from "./labels";
+import type { LabelStore } from "./labelStore";
+
+const HANDLE_SIZE_PX = 5;
+
+/** A class's number is its key, and its tag on the film. A lone class needs no tag. */
+export function labelMark(
+  box: Rect & { class_id: number | null },
+  classes: DefectClass[],
+  named = false,
+): Mark {
+  const position = classes.findIndex(({ id }) => id === box.class_id);
+  const defectClass = classes[position];
+  if (!defectClass) return { ...box, colour: "#fff", tag: "?", prominent: named };
+  const number = classes.length > 1 ? String(position + 1) : "";
+  const tag = named ? `${number} ${defectClass.name}`.trim() : number;
+  return { ...box, colour: classColour(defectClass.index), tag, prominent: named };
+}
+
+/** The boxes as they are being edited, with the selected one's handles and any clash. */
+export function labelOverlay(
+  store: LabelStore,
+  editor: Editor,
+  tool: BoxTool,
+  classes: DefectClass[],
+): Overlay {
+  const clashMarks = (): Mark[] => {
+    const state = store.state.get();
+    if (state.kind !== "clash") return [];
+    return state.clashes.flatMap(({ mine, theirs }) => {
+      const markOf = (box: LabelBox, whose: string) => {
+        const mark = labelMark(box, classes, true);
+        return { ...mark, tag: `${whose}: ${mark.tag}`, dashed: box === theirs };
+      };
+      return [
+        ...(mine ? [markOf(mine, "Mine")] : []),
+        ...(theirs ? [markOf(theirs, "Theirs")] : []),
+      ];
+    });
+  };
+
+  const draw = (surface: Surface) => {
+    const preview = tool.preview.get();
+    const selected = editor.selected;
+    const marks = editor.boxes.map((box) => {
+      if (box.id === preview?.id) return labelMark({ ...box, ...preview.rect }, classes);
+      return labelMark(box, classes, box === selected || box.id === tool.hoveredId.get());
+    });
+    if (preview?.id === null) {
+      marks.push(labelMark({ ...preview.rect, class_id: editor.classId.get() }, classes, true));
+    }
+    drawMarks(surface, [...clashMarks(), ...marks]);
+    if (selected && !preview && tool.isEditing.get()) drawHandles(surface, selected);
+  };
+
+  const { labels, state } = store;
+  const { preview, hoveredId, isEditing } = tool;
+  return { draw, sources: [labels, state, editor.selectedId, preview, hoveredId, isEditing] };
+}
+
+function drawHandles({ context, camera, pane, pixelRatio }: Surface, box: Rect): void {
+  const size = Math.round(HANDLE_SIZE_PX * pixelRatio);
+  for (const { at } of handlesOf(box, camera.scale / pixelRatio)) {
+    const centre = toPane(camera, pane, at);
+    const [x, y] = [Math.round(centre.x - size / 2), Math.round(centre.y - size / 2)];
+    context.fillStyle = HALO;
+    context.fillRect(x - 1, y - 1, size + 2, size + 2);
+    context.fillStyle = "#fff";
+    context.fillRect(x, y, size, size);
+  }
+}

@@ -1,0 +1,27 @@
+import { expect, it } from "vitest";
+
+import { searchOf } from "../../viewer/place";
+import { readSettings, writeSettings } from "./settings";
+
+const KNOWN = ["raw", "typical", "proposed", "proposed-algorithm1"];
+const read = (search: string) => readSettings(new URLSearchParams(search), KNOWN);
+
+it("reads and writes every setting", () => {
+  const search = "?recipes=raw,proposed&channels=all,2&layout=row&study=4&threshold=0";
+  expect(read(search)).toEqual({
+    panes: [
+      { recipe: "raw", channel: null },
+      { recipe: "proposed", channel: 1 },
+    ],
+    layout: "row",
+    study: 4,
+    threshold: 0,
+  });
+  expect(searchOf(writeSettings(read(search)))).toBe(search);
+});
+
+it("falls back to the three recipes on a mangled address", () => {
+  const settings = read("?recipes=nope&channels=9&layout=x&study=-1&threshold=high");
+  expect(settings.panes.map(({ recipe }) => recipe)).toEqual(["raw", "typical", "proposed"]);
+  expect(searchOf(writeSettings(settings))).toBe("");
+});

@@ -1,0 +1,59 @@
+import { Check, Hand, Redo2, SquareDashedMousePointer, Undo2 } from "lucide-react";
+
+import type { BoxTool } from "../../editor/boxTool";
+import type { Editor } from "../../editor/editor";
+import { Button, IconButton } from "../../ui/Button";
+import room from "../../viewer/Room.module.css";
+import { useObserved } from "../../viewer/useObserved";
+import styles from "./Label.module.css";
+
+export function EditTools({ editor, tool }: { editor: Editor; tool: BoxTool }) {
+  const { undo, redo } = useObserved(editor.history);
+  const isEditing = useObserved(tool.isEditing);
+  return (
+    <>
+      <div className={room.group} role="group" aria-label="History">
+        <IconButton label="Undo (Ctrl+Z)" disabled={!undo.length} onClick={() => editor.undo()}>
+          <Undo2 />
+        </IconButton>
+        <IconButton label="Redo (Ctrl+Y)" disabled={!redo.length} onClick={() => editor.redo()}>
+          <Redo2 />
+        </IconButton>
+      </div>
+      <div className={room.group} role="group" aria-label="What a drag does">
+        <IconButton
+          label="Draw (V)"
+          aria-pressed={isEditing}
+          onClick={() => tool.isEditing.set(true)}
+        >
+          <SquareDashedMousePointer />
+        </IconButton>
+        <IconButton
+          label="Pan (V)"
+          aria-pressed={!isEditing}
+          onClick={() => tool.isEditing.set(false)}
+        >
+          <Hand />
+        </IconButton>
+      </div>
+    </>
+  );
+}
+
+export function ReadButton({ editor, disabled }: { editor: Editor; disabled: boolean }) {
+  const { is_read } = useObserved(editor.store.labels);
+  const hint = is_read ? "Mark as unread (R)" : "Only films marked as read are trained on (R)";
+  return (
+    <Button
+      variant={is_read || disabled ? "plain" : "primary"}
+      className={styles.read}
+      data-read={is_read}
+      title={disabled ? undefined : hint}
+      disabled={disabled}
+      onClick={() => editor.setRead(!is_read)}
+    >
+      {is_read && <Check />}
+      {is_read ? "Read" : disabled ? "Not read" : "Mark as read"}
+    </Button>
+  );
+}

@@ -1,0 +1,28 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+
+import { useIdParam, useProject } from "../../api/project";
+import { labelStoreQuery, useDraftOwner } from "../../editor/openStores";
+import { Loaded, NotFound } from "../../ui/States";
+import { filmQuery } from "../../viewer/filmQueries";
+import { Observable } from "../../viewer/observable";
+import { LabelRoom } from "./LabelRoom";
+
+export function LabelPage() {
+  const project = useProject();
+  const filmId = useIdParam("filmId");
+  const filmResult = useQuery(filmQuery(filmId));
+  const storeResult = useQuery(labelStoreQuery(useDraftOwner(), filmId));
+  const [classId] = useState(() => new Observable(project.classes[0]?.id ?? null));
+
+  if (filmResult.data && filmResult.data.project !== project.id) return <NotFound />;
+  return (
+    <Loaded query={filmResult}>
+      {(film) => (
+        <Loaded query={storeResult}>
+          {(store) => <LabelRoom key={film.id} film={film} store={store} classId={classId} />}
+        </Loaded>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,35 @@
+import { useQueryClient } from "@tanstack/react-query";
+import { useEffect } from "react";
+
+import { labelStoreQuery, useDraftOwner } from "../../editor/openStores";
+import { pictureOf, prefetch } from "../../viewer/filmPictures";
+import { filmQuery, neighboursQuery } from "../../viewer/filmQueries";
+import type { View } from "../../viewer/view";
+
+/** Leaves the server to the film on show first. */
+const DELAY_MS = 400;
+
+/** Loads a film while the one before it is being read, so that it opens at once. */
+export function usePrefetchedFilm(filmId: number | null, view: View): void {
+  const queryClient = useQueryClient();
+  const owner = useDraftOwner();
+
+  useEffect(() => {
+    if (filmId === null) return;
+    let isWanted = true;
+    let stop: (() => void) | undefined;
+    const load = async () => {
+      void queryClient.prefetchQuery(labelStoreQuery(owner, filmId));
+      void queryClient.prefetchQuery(neighboursQuery(filmId));
+      await queryClient.prefetchQuery(filmQuery(filmId));
+      const film = queryClient.getQueryData(filmQuery(filmId).queryKey);
+      if (film && isWanted) stop = prefetch(pictureOf(film), view.pane);
+    };
+    const timer = setTimeout(() => void load(), DELAY_MS);
+    return () => {
+      isWanted = false;
+      clearTimeout(timer);
+      stop?.();
+    };
+  }, [filmId, view, queryClient, owner]);
+}

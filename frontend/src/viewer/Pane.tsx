@@ -1,0 +1,58 @@
+import { type ReactNode, useEffect, useMemo, useRef } from "react";
+
+import { tileCache } from "./filmPictures";
+import styles from "./Pane.module.css";
+import { type Overlay, PaneRenderer } from "./paneRenderer";
+import { followPointer, type Tool } from "./pointer";
+import type { Picture } from "./pyramid";
+import { useObserved } from "./useObserved";
+import type { View } from "./view";
+
+interface PaneProps {
+  label: string;
+  view: View;
+  /** Null while there is nothing to show yet. */
+  picture: Picture | null;
+  /** From 0, or null for all three in colour. */
+  channel: number | null;
+  overlay: Overlay;
+  tool?: Tool;
+  /** Shown on top of the picture. */
+  children?: ReactNode;
+}
+
+/** One window onto a film. React only hands things over: zooming and panning render nothing. */
+export function Pane({ label, view, picture, channel, overlay, tool, children }: PaneProps) {
+  const surface = useRef<HTMLDivElement>(null);
+  const renderer = useMemo(() => new PaneRenderer(view, tileCache), [view]);
+  const state = useObserved(renderer.state);
+
+  useEffect(() => renderer.attach(surface.current!), [renderer]);
+  useEffect(() => followPointer(surface.current!, view, tool), [view, tool]);
+  useEffect(() => renderer.showOverlay(overlay), [renderer, overlay]);
+  useEffect(
+    () => (picture ? renderer.showPicture(picture, channel) : undefined),
+    [renderer, picture, channel],
+  );
+
+  return (
+    <div className={styles.pane}>
+      <div
+        ref={surface}
+        className={styles.surface}
+        role="img"
+        aria-label={label}
+        aria-busy={!picture || state !== "sharp"}
+        tabIndex={-1}
+      />
+      {/* A blurred stand-in must never pass for the film itself. */}
+      {picture && state === "loading" && <p className={styles.loading}>Loading detail…</p>}
+      {picture && state === "failed" && (
+        <p role="alert" className={styles.failed}>
+          Part of the picture is missing or blurred. Trying again…
+        </p>
+      )}
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import { apiFetch, ApiError } from "../api/client";
+import type { Film } from "../api/types";
+import { fitted } from "./camera";
+import type { Size } from "./geometry";
+import { levelFor, tilesIn, type Picture } from "./pyramid";
+import { TileCache } from "./tileCache";
+
+const CACHE_BYTES = 192 * 2 ** 20;
+
+export const tileCache = new TileCache(async (url) => {
+  const response = await apiFetch(url);
+  if (!response.ok) throw new ApiError(response.status, null);
+  return response.arrayBuffer();
+}, CACHE_BYTES);
+
+/** The film at full depth or, given a recipe, what that makes of it. */
+export function pictureOf(film: Film, recipe?: string): Picture {
+  return {
+    width: film.width,
+    height: film.height,
+    baseUrl: `/api/films/${film.id}/tiles/${encodeURIComponent(recipe ?? "film")}`,
+    version: String(film.picture_version),
+    tileSize: film.tile_size,
+    levels: film.levels,
+    channels: recipe === undefined ? 1 : 3,
+  };
+}
+
+/** Loads the tiles that a picture will open with. Returns a function that stops doing so. */
+export function prefetch(picture: Picture, pane: Size): () => void {
+  const level = levelFor(picture, fitted(picture, pane).scale * devicePixelRatio);
+  const whole = { x: 0, y: 0, width: picture.width, height: picture.height };
+  const urls = tilesIn(picture, level, whole).map((place) => place.url);
+  tileCache.want(picture, urls);
+  return () => tileCache.release(picture);
+}

@@ -1,0 +1,148 @@
+import { rectToPane, type Camera } from "./camera";
+import { grown, overlap, type Point, type Rect, type Size } from "./geometry";
+
+/** A box as it is drawn over a picture. */
+export interface Mark extends Rect {
+  colour: string;
+  /** Says in text what the colour says. It is left out where it would hide another box. */
+  tag: string;
+  dashed?: boolean;
+  /** Drawn last and bolder, always with its tag. */
+  prominent?: boolean;
+}
+
+/** What overlays draw on. `camera`, `pane` and the context all count device pixels. */
+export interface Surface {
+  context: CanvasRenderingContext2D;
+  camera: Camera;
+  pane: Size;
+  pixelRatio: number;
+}
+
+export const HALO = "rgb(0 0 0 / 0.55)";
+
+const TAG_HEIGHT_PX = 13;
+const TAG_PADDING_PX = 3;
+const CELL_PX = 4;
+
+export function drawMarks(surface: Surface, marks: readonly Mark[]): void {
+  const { camera, pane, pixelRatio } = surface;
+  const frame = { x: 0, y: 0, ...pane };
+  const shown = marks
+    .map((mark) => ({ mark, rect: wholePixels(rectToPane(camera, pane, mark)) }))
+    .filter(({ rect }) => overlap(grown(rect, 4), frame))
+    .sort((a, b) => Number(a.mark.prominent ?? false) - Number(b.mark.prominent ?? false));
+  for (const { mark, rect } of shown) drawOutline(surface, mark, rect);
+
+  const taken = new TakenCells(pane, CELL_PX * pixelRatio);
+  // A tag may lie inside a long crack's box, but not over a pore's.
+  const small = shown.filter(({ rect }) => Math.max(rect.width, rect.height) < 80 * pixelRatio);
+  for (const { rect } of small) taken.take(rect);
+  surface.context.font = `600 ${10 * pixelRatio}px system-ui, sans-serif`;
+  surface.context.textBaseline = "middle";
+  for (const { mark, rect } of shown) if (mark.tag) drawTag(surface, mark, rect, taken);
+}
+
+/** The line runs outside the box, so that it covers none of a small defect. */
+function drawOutline({ context, pixelRatio }: Surface, mark: Mark, rect: Rect): void {
+  const hair = Math.max(Math.round(pixelRatio), 1);
+  const weight = mark.prominent ? 2 * hair : hair;
+  const stroke = (colour: string, offset: number, lineWidth: number) => {
+    const { x, y, width, height } = grown(rect, offset + lineWidth / 2);
+    context.strokeStyle = colour;
+    context.lineWidth = lineWidth;
+    context.strokeRect(x, y, width, height);
+  };
+  context.setLineDash([]);
+  stroke(HALO, 0, weight + hair);
+  if (mark.dashed) context.setLineDash([4 * hair, 3 * hair]);
+  stroke(mark.colour, 0, weight);
+  context.setLineDash([]);
+}
+
+function drawTag({ context, pixelRatio }: Surface, mark: Mark, rect: Rect, taken: TakenCells) {
+  const padding = TAG_PADDING_PX * pixelRatio;
+  const width = Math.ceil(context.measureText(mark.tag).width + 2 * padding);
+  const height = Math.round(TAG_HEIGHT_PX * pixelRatio);
+  const gap = (CELL_PX + 1) * pixelRatio;
+  const x = Math.max(rect.x - pixelRatio, 0);
+  const above = { x, y: rect.y - gap - height, width, height };
+  const below = { x, y: rect.y + rect.height + gap, width, height };
+  // Detections prefer the other side, so that a found defect shows both tags.
+  const places = (mark.dashed ? [below, above] : [above, below]).filter((place) => place.y >= 0);
+  const place = mark.prominent ? places[0] : places.find((place) => taken.isFree(place));
+  if (!place) return;
+  taken.take(place);
+  context.fillStyle = "rgb(0 0 0 / 0.7)";
+  context.fillRect(place.x, place.y, width, height);
+  context.fillStyle = mark.colour;
+  context.fillText(mark.tag, place.x + padding, place.y + height / 2 + pixelRatio / 2);
+}
+
+/** Four strokes around a point that leave the point itself clear. */
+export function drawCrosshair({ context, pixelRatio }: Surface, at: Point): void {
+  const [x, y] = [Math.round(at.x) + 0.5, Math.round(at.y) + 0.5];
+  const [near, far] = [5 * pixelRatio, 14 * pixelRatio];
+  context.beginPath();
+  for (const side of [-1, 1]) {
+    context.moveTo(x + side * near, y);
+    context.lineTo(x + side * far, y);
+    context.moveTo(x, y + side * near);
+    context.lineTo(x, y + side * far);
+  }
+  context.strokeStyle = HALO;
+  context.lineWidth = 3 * pixelRatio;
+  context.stroke();
+  context.strokeStyle = "#fff";
+  context.lineWidth = pixelRatio;
+  context.stroke();
+}
+
+function wholePixels(rect: Rect): Rect {
+  const [x, y] = [Math.round(rect.x), Math.round(rect.y)];
+  return {
+    x,
+    y,
+    width: Math.max(Math.round(rect.x + rect.width) - x, 1),
+    height: Math.max(Math.round(rect.y + rect.height) - y, 1),
+  };
+}
+
+/** A coarse map of the pane's used space, which places tags in time linear in their number. */
+class TakenCells {
+  readonly #columns: number;
+  readonly #rows: number;
+  readonly #cells: Uint8Array;
+
+  constructor(
+    pane: Size,
+    private readonly cellSize: number,
+  ) {
+    this.#columns = Math.ceil(pane.width / cellSize);
+    this.#rows = Math.ceil(pane.height / cellSize);
+    this.#cells = new Uint8Array(this.#columns * this.#rows);
+  }
+
+  take(rect: Rect): void {
+    for (const row of this.#rowsOf(rect)) row.fill(1);
+  }
+
+  isFree(rect: Rect): boolean {
+    return this.#rowsOf(rect).every((row) => !row.includes(1));
+  }
+
+  #rowsOf({ x, y, width, height }: Rect): Uint8Array[] {
+    const left = Math.max(Math.floor(x / this.cellSize), 0);
+    const right = Math.min(Math.ceil((x + width) / this.cellSize), this.#columns);
+    const bottom = Math.min(Math.ceil((y + height) / this.cellSize), this.#rows);
+    const rows = [];
+    for (
+      let row = Math.max(Math.floor(y / this.cellSize), 0);
+      row < bottom && left < right;
+      row++
+    ) {
+      rows.push(this.#cells.subarray(row * this.#columns + left, row * this.#columns + right));
+    }
+    return rows;
+  }
+}

@@ -1,0 +1,131 @@
+import { toPane } from "./camera";
+import { drawCrosshair, type Surface } from "./marks";
+import { Observable } from "./observable";
+import { PictureLayer, type PictureState } from "./pictureLayer";
+import type { Picture } from "./pyramid";
+import type { TileCache } from "./tileCache";
+import { adjusted } from "./tone";
+import type { View } from "./view";
+
+/** Something drawn over the picture, and again whenever one of its sources changes. */
+export interface Overlay {
+  draw(surface: Surface): void;
+  sources: Pick<Observable<unknown>, "subscribe">[];
+}
+
+/**
+ * Paints one pane, at most once a frame. The picture and the overlays have a canvas each,
+ * so that moving a box or the cursor does not repaint the film.
+ */
+export class PaneRenderer {
+  readonly state = new Observable<PictureState>("loading");
+  readonly #pictureCanvas = document.createElement("canvas");
+  readonly #overlayCanvas = document.createElement("canvas");
+  #element: HTMLElement | null = null;
+  #layer: PictureLayer | null = null;
+  #overlay: Overlay | null = null;
+  #pictureStale = true;
+  #frame = 0;
+
+  constructor(
+    private readonly view: View,
+    private readonly cache: TileCache,
+  ) {}
+
+  /** Like the next two methods, this returns the function that undoes it. */
+  attach(element: HTMLElement): () => void {
+    this.#element = element;
+    element.replaceChildren(this.#pictureCanvas, this.#overlayCanvas);
+    const measure = () => {
+      const { clientWidth: width, clientHeight: height } = element;
+      if (width > 0 && height > 0) this.view.resize({ width, height });
+      this.#repaintAll();
+    };
+    const resized = new ResizeObserver(measure);
+    resized.observe(element);
+    // Moving the window to a screen of another density changes no CSS size.
+    window.addEventListener("resize", measure);
+    const subscriptions = [
+      this.view.camera.subscribe(this.#repaintAll),
+      this.view.adjustment.subscribe(this.#repaintAll),
+      this.view.cursor.subscribe(this.#repaintOverlay),
+      this.view.overlaysShown.subscribe(this.#repaintOverlay),
+    ];
+    measure();
+    return () => {
+      resized.disconnect();
+      window.removeEventListener("resize", measure);
+      for (const unsubscribe of subscriptions) unsubscribe();
+      this.#element = null;
+    };
+  }
+
+  /** `channel` is null for all three in colour. */
+  showPicture(picture: Picture, channel: number | null): () => void {
+    const layer = new PictureLayer(picture, channel, this.cache, this.#repaintAll);
+    this.#layer = layer;
+    this.view.samplers.add(layer.sample);
+    this.state.set("loading");
+    this.#repaintAll();
+    return () => {
+      this.view.samplers.delete(layer.sample);
+      layer.dispose();
+      this.#layer = null;
+      this.#repaintAll();
+    };
+  }
+
+  showOverlay(overlay: Overlay): () => void {
+    this.#overlay = overlay;
+    const subscriptions = overlay.sources.map((source) => source.subscribe(this.#repaintOverlay));
+    this.#repaintOverlay();
+    return () => {
+      for (const unsubscribe of subscriptions) unsubscribe();
+      this.#overlay = null;
+    };
+  }
+
+  #repaintAll = (): void => {
+    this.#pictureStale = true;
+    this.#repaintOverlay();
+  };
+
+  #repaintOverlay = (): void => {
+    this.#frame ||= requestAnimationFrame(this.#paint);
+  };
+
+  #paint = (): void => {
+    this.#frame = 0;
+    if (!this.#element) return;
+    if (this.#pictureStale) {
+      this.#pictureStale = false;
+      const { context, camera, pane } = this.#cleared(this.#pictureCanvas);
+      const greys = adjusted(this.view.ownWindow, this.view.adjustment.get());
+      if (this.#layer) this.state.set(this.#layer.draw(context, camera, pane, greys));
+    }
+    const surface = this.#cleared(this.#overlayCanvas);
+    if (!this.#layer) return;
+    if (this.view.overlaysShown.get()) this.#overlay?.draw(surface);
+    const cursor = this.view.cursor.get();
+    if (cursor && !this.#element.matches(":hover")) {
+      drawCrosshair(surface, toPane(surface.camera, surface.pane, cursor));
+    }
+  };
+
+  #cleared(canvas: HTMLCanvasElement): Surface {
+    const pixelRatio = window.devicePixelRatio;
+    const width = Math.round(this.view.pane.width * pixelRatio);
+    const height = Math.round(this.view.pane.height * pixelRatio);
+    if (canvas.width !== width || canvas.height !== height) {
+      Object.assign(canvas, { width, height });
+    }
+    // Sized from its pixels and not stretched to the pane, which would blur them.
+    canvas.style.width = `${width / pixelRatio}px`;
+    canvas.style.height = `${height / pixelRatio}px`;
+    const context = canvas.getContext("2d")!;
+    context.clearRect(0, 0, width, height);
+    const camera = this.view.camera.get();
+    const inDevicePixels = { ...camera, scale: camera.scale * pixelRatio };
+    return { context, camera: inDevicePixels, pane: { width, height }, pixelRatio };
+  }
+}

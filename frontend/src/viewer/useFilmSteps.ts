@@ -1,0 +1,35 @@
+import { useQuery } from "@tanstack/react-query";
+import { useNavigate } from "react-router";
+
+import { neighboursQuery } from "./filmQueries";
+import type { Shortcut } from "./shortcuts";
+
+/** A step is undefined where there is no film to go to. */
+export interface FilmSteps {
+  position: string;
+  nextId: number | null;
+  previous?: () => void;
+  next?: () => void;
+  nextUnread?: () => void;
+}
+
+export function useFilmSteps(filmId: number, addressOf: (filmId: number) => string): FilmSteps {
+  const { data } = useQuery(neighboursQuery(filmId));
+  const navigate = useNavigate();
+  const stepTo = (id: number | null | undefined) =>
+    id == null || id === filmId ? undefined : () => void navigate(addressOf(id));
+  return {
+    position: data ? `${data.position} of ${data.count}` : "",
+    nextId: data?.next ?? null,
+    previous: stepTo(data?.previous),
+    next: stepTo(data?.next),
+    nextUnread: stepTo(data?.next_unread),
+  };
+}
+
+export function stepShortcuts(steps: FilmSteps): Shortcut[] {
+  return [
+    { keys: ["N"], description: "Next film", run: () => steps.next?.() },
+    { keys: ["P"], description: "Previous film", run: () => steps.previous?.() },
+  ];
+}
