@@ -22,10 +22,11 @@ Rows = NDArray[np.intp]
 _SKETCH_PIXELS = 40_000
 _SAMPLE_PIXELS = 2_000_000
 _MIN_SKETCH_SIDE_PX = 16
-_STATION_PX = 10
+STATION_PX = 10
 _MAX_STEP_PX = 3
 _BAND_WIDTHS = 10
 _MAX_DIRECTIONS = 3
+_MIN_BEAD_HALF_WIDTH_PX = 3
 
 
 @dataclass(frozen=True)
@@ -59,15 +60,46 @@ class Band:
     def on_film(self) -> NDArray[np.bool_]:
         return self.view.on_film[self.rows, np.arange(len(self.rows))]
 
+    @property
+    def contrast(self) -> float:
+        return float(np.median(self.contrasts[self.on_film])) if self.on_film.any() else 0.0
 
-def sketch_of(pixels: Pixels) -> Floats | None:
+    @property
+    def clear(self) -> NDArray[np.bool_]:
+        """The stations where it shows well. At the others, its path is little more than a guess."""
+        return self.on_film & (self.contrasts >= 0.6 * self.contrast)
+
+    def slopes(self) -> list[Floats]:
+        """Its typical profile from the centre outwards, on each side, up to the film's edge."""
+        stations = np.flatnonzero(self.clear)
+        offsets = np.arange(2 * self.half_width + 4)[:, None]
+        profiles = []
+        for outward in (-1, 1):
+            wanted = self.rows[stations] + outward * offsets
+            rows = wanted.clip(0, len(self.view.sections) - 1)
+            seen = (rows == wanted) & self.view.on_film[rows, stations]
+            profile = np.median(self.view.sections[rows, stations], axis=1)
+            profiles.append(profile[seen.mean(axis=1) >= 0.5])
+        return profiles
+
+    def toe_count(self) -> int:
+        """On how many sides it levels off into plate, which uneven exposure never does."""
+        run = max(2, self.half_width // 5)
+        falls = [profile[:-run] - profile[run:] for profile in self.slopes() if len(profile) > run]
+        return sum(bool(fall[-1] < 0.6 * fall.max()) for fall in falls)
+
+    def is_bead(self, min_contrast: float) -> bool:
+        """Cracks and wires are too thin to be one. One toe is enough: the other may be cut off."""
+        wide_enough = self.half_width >= _MIN_BEAD_HALF_WIDTH_PX
+        return wide_enough and self.contrast > min_contrast and self.toe_count() > 0
+
+
+def sketch_of(pixels: Pixels, pixel_count: int = _SKETCH_PIXELS) -> Floats | None:
     """A small copy with levels from 0 to 1, or None if the film is too small to hold a bead."""
     step = math.ceil(math.sqrt(pixels.size / _SAMPLE_PIXELS))
     sample = shrink(pixels, 1 / step) if step > 1 else pixels
     low, high = measure_window(pixels)
-    sketch = shrink(
-        sample.clip(low, high).astype(np.float32), math.sqrt(_SKETCH_PIXELS / sample.size)
-    )
+    sketch = shrink(sample.clip(low, high).astype(np.float32), math.sqrt(pixel_count / sample.size))
     if min(sketch.shape) < _MIN_SKETCH_SIDE_PX:
         return None
     return np.asarray((sketch - low) / (high - low), np.float32)
@@ -75,6 +107,10 @@ def sketch_of(pixels: Pixels) -> Floats | None:
 
 def views_of(sketch: Floats) -> list[View]:
     return [_view(sketch, angle_deg) for angle_deg in _likely_directions(sketch)]
+
+
+def strongest_band(views: list[View]) -> Band:
+    return max(map(brightest_band, views), key=lambda band: band.strength)
 
 
 def brightest_band(view: View, hidden: NDArray[np.bool_] | None = None) -> Band:
@@ -86,6 +122,8 @@ def brightest_band(view: View, hidden: NDArray[np.bool_] | None = None) -> Band:
     )
     contrasts = np.stack([_band_contrast(view.sections, half) for half in half_widths])
     contrasts *= view.on_film if hidden is None else view.on_film & ~hidden
+    # The thinnest bands are more often cracks, and the broadest uneven exposure.
+    contrasts[(half_widths < _MIN_BEAD_HALF_WIDTH_PX) | (half_widths > 0.35 * breadth)] /= 3
     merits = _merit(contrasts).transpose(2, 0, 1)
 
     steps = np.arange(-_MAX_STEP_PX, _MAX_STEP_PX + 1)
@@ -110,14 +148,21 @@ def _merit(contrasts: Floats) -> Floats:
 
 
 def _band_contrast(sections: Floats, half_width: int) -> Floats:
-    """How far a band centred on each row rises above the brighter of its flanks."""
+    """How far a band centred on each row rises above the brighter of its flanks.
+
+    Plate is level, so a fall that goes on beyond a flank is uneven exposure, and is taken off.
+    """
     flank_half = max(1, half_width // 3)
-    reach = half_width + flank_half + 1
-    padded = np.pad(sections, ((reach, reach), (0, 0)), mode="edge")
-    inside = cv2.blur(padded, (1, 2 * half_width + 1))[reach:-reach]
-    flanks = cv2.blur(padded, (1, 2 * flank_half + 1))
-    contrast = inside - np.maximum(flanks[: -2 * reach], flanks[2 * reach :])
-    return np.asarray(contrast.clip(0), np.float32)
+    near = half_width + flank_half + 1
+    far = near + half_width
+    padded = np.pad(sections, ((far, far), (0, 0)), mode="edge")
+    inside = cv2.blur(padded, (1, 2 * half_width + 1))[far:-far]
+    blurred = cv2.blur(padded, (1, 2 * flank_half + 1))
+    above, below, far_above, far_below = (
+        blurred[far + offset :][: len(sections)] for offset in (-near, near, -far, far)
+    )
+    dome = np.minimum(above - far_above, below - far_below).clip(0)
+    return np.asarray((inside - np.maximum(above, below) - dome).clip(0), np.float32)
 
 
 def _likely_directions(sketch: Floats) -> list[float]:
@@ -125,8 +170,8 @@ def _likely_directions(sketch: Floats) -> list[float]:
     smooth = cv2.GaussianBlur(sketch, (0, 0), 1.5)
     dx, dy = cv2.Scharr(smooth, -1, 1, 0), cv2.Scharr(smooth, -1, 0, 1)
     degrees = np.rint(np.degrees(np.arctan2(dy, dx)) + 90).astype(int) % 180
-    votes = np.bincount(degrees.ravel(), (dx**2 + dy**2).ravel(), 180)
-    votes = np.convolve(np.tile(votes, 3), np.hanning(11), "same")[180:360]
+    counts = np.bincount(degrees.ravel(), (dx**2 + dy**2).ravel(), 180)
+    votes = np.convolve(np.tile(counts, 3), np.hanning(11), "same")[180:360]
     is_peak = (votes > np.roll(votes, 1)) & (votes >= np.roll(votes, -1))
     peaks = [int(at) for at in np.argsort(-votes) if is_peak[at] and votes[at] > votes.max() / 10]
     long_axis = 0 if sketch.shape[1] >= sketch.shape[0] else 90
@@ -146,8 +191,8 @@ def _view(sketch: Floats, angle_deg: float) -> View:
     axes = np.array([[cos, -sin], [sin, cos]])
     size = np.array(sketch.shape[::-1])
     length, breadth = np.abs(axes.T) @ size
-    stations, rows = max(2, round(length / _STATION_PX)), round(breadth)
-    columns = stations * _STATION_PX
+    stations, rows = max(2, round(length / STATION_PX)), round(breadth)
+    columns = stations * STATION_PX
     axes[:, 0] *= length / columns
     origin = (size - 1) / 2 - axes @ [(columns - 1) / 2, (rows - 1) / 2]
     turned = cv2.warpAffine(
@@ -157,11 +202,11 @@ def _view(sketch: Floats, angle_deg: float) -> View:
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,
     )
-    ranked = np.sort(turned.reshape(rows, stations, _STATION_PX), axis=2)
-    sections = ranked[..., _STATION_PX // 2 - 1 : _STATION_PX // 2 + 1].mean(axis=2)
+    ranked = np.sort(turned.reshape(rows, stations, STATION_PX), axis=2)
+    sections = ranked[..., STATION_PX // 2 - 1 : STATION_PX // 2 + 1].mean(axis=2)
 
-    origin += axes[:, 0] * (_STATION_PX - 1) / 2
-    to_sketch = np.column_stack([axes * [_STATION_PX, 1], origin])
+    origin += axes[:, 0] * (STATION_PX - 1) / 2
+    to_sketch = np.column_stack([axes * [STATION_PX, 1], origin])
     grid = np.dstack(np.meshgrid(np.arange(stations), np.arange(rows), [1]))
     centres = grid @ to_sketch.T
     on_film = ((centres >= -0.5) & (centres <= size - 0.5)).all(axis=2)

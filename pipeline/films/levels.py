@@ -55,7 +55,7 @@ def fit_levels(grey: NDArray[Any], bits: int) -> Levels:
     origin = -(2 ** (bits - 1)) if grey.dtype.kind == "i" else 0
     pixels = grey.astype(_dtype_for(bits), copy=False)
     if origin:
-        pixels = pixels + pixels.dtype.type(-origin)  # Wraps round, as two's complement does.
+        pixels = np.add(pixels, -origin)  # Wraps round, as two's complement does.
     if bits >= 8:
         return Levels(pixels, bits, origin)
     gain = 255 / (2**bits - 1)

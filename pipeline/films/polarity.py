@@ -5,10 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from pipeline.films.bead import brightest_band, sketch_of, views_of
+import numpy as np
+
+from pipeline.films.bead import sketch_of, strongest_band, views_of
 from pipeline.films.film import DecodedFilm, Pixels, Polarity
+from pipeline.films.letters import polarity_of_lead_letters
 from pipeline.films.levels import invert
 
+_LEAD = 1.3
+_LEAD_OVER_RIVAL = 1.6
+_SURE_CONTRAST = 0.15
 _BATCH_MAJORITY = 0.8
 
 
@@ -25,17 +31,33 @@ def in_film_polarity(decoded: DecodedFilm, polarity: Polarity) -> Pixels:
 
 
 def guess_polarity(decoded: DecodedFilm) -> PolarityGuess:
-    """From the tags if they say, and otherwise from whether the bead is bright or dark."""
+    """From the tags, or else from what stops most radiation: the bead, then lead letters."""
     if decoded.tag_polarity:
         return PolarityGuess(decoded.tag_polarity, "tags", sure=True)
-    sketch = sketch_of(decoded.pixels)
+    by_bead = _judge_by_bead(decoded.pixels)
+    if not by_bead.sure and (by_letters := polarity_of_lead_letters(decoded)):
+        return PolarityGuess(by_letters, "picture", sure=True)
+    return by_bead
+
+
+def _judge_by_bead(pixels: Pixels) -> PolarityGuess:
+    sketch = sketch_of(pixels)
     if sketch is None:
         return PolarityGuess("film", "picture", sure=False)
     views = views_of(sketch)
-    bright = max(brightest_band(view).strength for view in views)
-    dark = max(brightest_band(replace(view, sections=1 - view.sections)).strength for view in views)
-    sure = max(bright, dark) > 1.5 * min(bright, dark)
-    return PolarityGuess("inverted" if dark > bright else "film", "picture", sure)
+    bright = strongest_band(views)
+    dark = strongest_band([replace(view, sections=1 - view.sections) for view in views])
+    winner, loser = (dark, bright) if dark.strength > bright.strength else (bright, dark)
+    # A much thinner band is a groove in the bead, and one without toes is uneven exposure.
+    is_rival = 3 * loser.half_width > winner.half_width and loser.toe_count() == 2
+    lead = _LEAD_OVER_RIVAL if is_rival else _LEAD
+    sure = (
+        winner.strength > lead * loser.strength
+        and winner.is_bead(_SURE_CONTRAST)
+        # A groove of missing metal also makes a band, but seldom from end to end.
+        and np.percentile(winner.contrasts[winner.on_film], 25) > _SURE_CONTRAST / 2
+    )
+    return PolarityGuess("inverted" if winner is dark else "film", "picture", bool(sure))
 
 
 def settle_batch(guesses: Sequence[PolarityGuess]) -> list[PolarityGuess]:

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import cv2
+import numpy as np
+
 from pipeline.boxes import Box
 
 Point = tuple[float, float]
@@ -22,14 +25,18 @@ class Region:
     def area(self) -> float:
         return abs(sum(x1 * y2 - x2 * y1 for (x1, y1), (x2, y2) in _sides(self.points))) / 2
 
-    def share_of(self, box: Box) -> float:
-        """How much of the box's area lies inside, from 0 to 1."""
-        inside = self.clipped(box)
-        return min(1.0, inside.area / box.area) if inside else 0.0
+    def contains(self, point: Point) -> bool:
+        """Points on the outline count as inside."""
+        return cv2.pointPolygonTest(np.array(self.points, np.float32), point, False) >= 0
 
     def holds(self, box: Box) -> bool:
-        """Whether the whole box lies inside."""
-        return self.share_of(box) > 0.999
+        """Whether the defect in a box is inside, judged by the middle 80% of either diagonal.
+
+        The upright box round a slanted crack has two corners far from the crack and its bead.
+        """
+        steps = np.linspace(0.1, 0.9, 9)
+        xs, ys = (box.x + steps * box.width).tolist(), (box.y + steps * box.height).tolist()
+        return any(all(map(self.contains, zip(xs, way, strict=True))) for way in (ys, ys[::-1]))
 
     def clipped(self, frame: Box) -> "Region | None":
         """The part inside `frame`, or None if there is none."""
