@@ -41,22 +41,24 @@ class FlawKind:
 
 
 FLAW_KINDS = (
-    FlawKind("pore", "black", 0.28, shapes.pore, (0, 0.65), (0.2, 2)),
-    FlawKind("clustered_porosity", "black", 0.06, shapes.clustered_porosity, (0, 0.3), (0.6, 2)),
-    FlawKind("slag", "black", 0.13, shapes.slag, (0.15, 0.6), (0.3, 2)),
-    FlawKind("longitudinal_crack", "black", 0.06, shapes.longitudinal_crack, (0, 0.5), (0.6, 3)),
-    FlawKind("transverse_crack", "black", 0.05, shapes.transverse_crack, (0, 0.25), (0.6, 3)),
+    FlawKind("pore", "black", 0.28, shapes.pore, (0, 0.65), (0.1, 1.7)),
+    FlawKind("clustered_porosity", "black", 0.06, shapes.clustered_porosity, (0, 0.3), (0.35, 1.8)),
+    FlawKind("slag", "black", 0.13, shapes.slag, (0.15, 0.6), (0.15, 1.7)),
+    FlawKind("longitudinal_crack", "black", 0.06, shapes.longitudinal_crack, (0, 0.5), (0.4, 2.6)),
+    FlawKind("transverse_crack", "black", 0.05, shapes.transverse_crack, (0, 0.25), (0.4, 2.6)),
     FlawKind(
-        "incomplete_penetration", "black", 0.07, shapes.incomplete_penetration, (0, 0), (0.3, 2)
+        "incomplete_penetration", "black", 0.07, shapes.incomplete_penetration, (0, 0), (0.15, 1.7)
     ),
-    FlawKind("tungsten", "white", 0.22, shapes.tungsten, (0, 0.55), (0.3, 3.5)),
-    FlawKind("excess_penetration", "white", 0.13, shapes.excess_penetration, (0, 0), (0.6, 2.2)),
+    FlawKind("tungsten", "white", 0.22, shapes.tungsten, (0, 0.55), (0.1, 2.5)),
+    FlawKind("excess_penetration", "white", 0.13, shapes.excess_penetration, (0, 0), (0.25, 2)),
 )
 
 _LEAST_SIDE_PX = 5
 _GAP_PX = 4
 _OUTLINE_SHARE = 0.25
-_LEAST_CONTRAST_TO_NOISE = 4.0
+_LEAST_CONTRAST_TO_NOISE = 2.5
+# The eye sums over a flaw's area, so a small one needs more contrast than a large one.
+_LEAST_SUMMED_CONTRAST_TO_NOISE = 20.0
 _ATTEMPTS = 200
 
 
@@ -99,8 +101,10 @@ def _try_flaw(
 
     steel_mm = depth * log_uniform(rng, *kind.steel_mm) * (1 if kind.polarity == "white" else -1)
     change = np.abs(radiograph.grey_change(window, steel_mm))
-    contrast = float(np.median(change[change >= change.max() / 2]))
-    if contrast < _LEAST_CONTRAST_TO_NOISE * _noise(radiograph, window):
+    core = change[change >= change.max() / 2]
+    contrast = float(np.median(core))
+    needed = max(_LEAST_CONTRAST_TO_NOISE, _LEAST_SUMMED_CONTRAST_TO_NOISE / math.sqrt(core.size))
+    if contrast < needed * _noise(radiograph, window):
         return None
     box = _outline(change >= _OUTLINE_SHARE * contrast).shifted(left, top)
     from_joint_px = abs(box.centre[1] - weld.root_y[left + columns // 2]) + box.height / 2

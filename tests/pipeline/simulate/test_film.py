@@ -58,7 +58,7 @@ def test_labels_are_what_differs_from_the_same_weld_without_flaws(films, seed):
     unlabelled = np.abs(change)
     for flaw in film.flaws:
         inside = change[window(flaw.box)] * (1 if flaw.polarity == "white" else -1)
-        assert flaw.contrast >= 4
+        assert flaw.contrast >= 2.5
         assert flaw.contrast == pytest.approx(np.median(inside[inside >= inside.max() / 2]), 0.1)
         rows, columns = np.nonzero(inside >= 0.2 * flaw.contrast)
         assert max(np.ptp(rows) + 1, 5) >= flaw.box.height - 1
