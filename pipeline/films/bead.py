@@ -97,7 +97,7 @@ class Band:
 def sketch_of(pixels: Pixels, pixel_count: int = _SKETCH_PIXELS) -> Floats | None:
     """A small copy with levels from 0 to 1, or None if the film is too small to hold a bead."""
     step = math.ceil(math.sqrt(pixels.size / _SAMPLE_PIXELS))
-    sample = shrink(pixels, 1 / step) if step > 1 else pixels
+    sample = pixels[::step, ::step]
     low, high = measure_window(pixels)
     sketch = shrink(sample.clip(low, high).astype(np.float32), math.sqrt(pixel_count / sample.size))
     if min(sketch.shape) < _MIN_SKETCH_SIDE_PX:

@@ -40,6 +40,7 @@ class DicomFile:
     syntax: uid.UID
     stream: BinaryIO
     pixel_keyword: str
+    pixel_vr: str
     pixel_offset: int
     frame_count: int
 
@@ -48,7 +49,7 @@ class DicomFile:
         self.stream.seek(self.pixel_offset)
         if not self.syntax.is_encapsulated:
             options = as_pixel_options(self.tags, number_of_frames=self.frame_count)
-            options.update(pixel_keyword=self.pixel_keyword, pixel_vr="OB")
+            options.update(pixel_keyword=self.pixel_keyword, pixel_vr=self.pixel_vr)
             return get_decoder(self.syntax).as_array(self.stream, index=frame, **options)[0]
         data = get_frame(self.stream, frame, number_of_frames=self.frame_count)
         samples = self._decompress(data)
@@ -61,7 +62,7 @@ class DicomFile:
         if self.syntax in uid.JPEGTransferSyntaxes:
             header = read_jpeg_header(io.BytesIO(data))
             check_frame_size(header.width, header.height, header.channels * 2)
-            return decode_jpeg(data, header)
+            return decode_jpeg(data, header, tags.PhotometricInterpretation == "RGB")
         # A fixed buffer holds the stream to the size that was checked against the limits.
         buffer = bytearray(tags.Rows * tags.Columns * _bytes_per_pixel(tags))
         if self.syntax != uid.RLELossless:
@@ -83,7 +84,7 @@ def open_dicom(stream: BinaryIO) -> DicomFile:
     tags, syntax, stream = _read_tags(stream)
     if syntax not in _READABLE:
         raise InputError(f"The DICOM compression '{syntax.name}' isn't supported.")
-    pixel_keyword = _seek_pixels(stream, syntax)
+    pixel_keyword, pixel_vr = _seek_pixels(stream, syntax)
     for keyword in ("Rows", "Columns", "BitsAllocated"):
         if tags.get(keyword) is None:
             raise InputError(f"The DICOM file is damaged: it has no {keyword} tag.")
@@ -100,7 +101,7 @@ def open_dicom(stream: BinaryIO) -> DicomFile:
         bits = frame_count * tags.Rows * tags.Columns * samples * tags.BitsAllocated
         if stream.seek(0, io.SEEK_END) - offset < bits // 8:
             raise InputError(_TRUNCATED)
-    return DicomFile(tags, syntax, stream, pixel_keyword, offset, frame_count)
+    return DicomFile(tags, syntax, stream, pixel_keyword, pixel_vr, offset, frame_count)
 
 
 def _read_tags(stream: BinaryIO) -> tuple[Dataset, uid.UID, BinaryIO]:
@@ -135,15 +136,15 @@ def _inflate(stream: BinaryIO) -> BinaryIO:
     return body
 
 
-def _seek_pixels(stream: BinaryIO, syntax: uid.UID) -> str:
-    """Steps over the pixel data's tag, and says which kind it is."""
+def _seek_pixels(stream: BinaryIO, syntax: uid.UID) -> tuple[str, str]:
+    """Steps over the pixel data's tag, and gives its keyword and whether it holds bytes or words."""
     head = stream.read(8)
     group, element = np.frombuffer(head[:4].ljust(4), "<u2" if syntax.is_little_endian else ">u2")
     if group != _PIXEL_GROUP or element not in _PIXEL_KEYWORDS:
         raise InputError("The DICOM file holds no picture: it is an index, a report or truncated.")
     if head[4:] in (b"OB\0\0", b"OW\0\0", b"OF\0\0", b"OD\0\0", b"UN\0\0"):
         stream.seek(4, io.SEEK_CUR)
-    return _PIXEL_KEYWORDS[element]
+    return _PIXEL_KEYWORDS[element], "OW" if head[4:6] == b"OW" else "OB"
 
 
 def _fill_in_omitted_tags(tags: Dataset) -> None:

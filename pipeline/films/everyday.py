@@ -3,6 +3,7 @@
 Pillow's format classes are used directly, because `Image.open` has a size limit of its own.
 """
 
+import struct
 from typing import Any, BinaryIO
 
 import imagecodecs
@@ -78,6 +79,6 @@ def _orientation(exif_block: bytes) -> object:
     exif = Image.Exif()
     try:
         exif.load(exif_block)
-    except SyntaxError:  # Viewers show a picture with a broken block as it is stored.
+    except (SyntaxError, struct.error):  # Viewers ignore a broken block too.
         return None
     return exif.get(ExifTags.Base.Orientation)

@@ -13,6 +13,7 @@ _LOSSLESS_FRAME = 0xC3
 _START_OF_SCAN = 0xDA
 _END_OF_IMAGE = b"\xff\xd9"
 _MAX_HEADER_STEPS = 100_000
+_KEEP_RGB = {"colorspace": "RGB", "outcolorspace": "RGB"}
 
 
 class JpegHeader(NamedTuple):
@@ -48,7 +49,7 @@ def check_jpeg_complete(data: bytes, header: JpegHeader) -> None:
         raise InputError("The file is truncated: its JPEG data stops before the picture ends.")
 
 
-def decode_jpeg(data: bytes, header: JpegHeader) -> NDArray[Any]:
+def decode_jpeg(data: bytes, header: JpegHeader, stored_as_rgb: bool = False) -> NDArray[Any]:
     check_jpeg_complete(data, header)
-    samples: NDArray[Any] = imagecodecs.jpeg_decode(data)
+    samples: NDArray[Any] = imagecodecs.jpeg_decode(data, **_KEEP_RGB if stored_as_rgb else {})
     return samples

@@ -11,7 +11,7 @@ from pipeline.films.film import DecodedFilm, Pixels, Polarity
 
 _SKETCH_PIXELS = 250_000
 _STROKE_KERNEL = np.ones((15, 15), np.uint8)
-_MIN_CONTRAST = 0.2
+_MIN_CONTRAST = 0.25
 _SIDES_PX = (10, 80)
 _MAX_SOLIDITY = 0.8
 _MAX_MARKS = 200

@@ -46,7 +46,7 @@ def _judge_by_bead(pixels: Pixels) -> PolarityGuess:
         return PolarityGuess("film", "picture", sure=False)
     views = views_of(sketch)
     bright = strongest_band(views)
-    dark = strongest_band([replace(view, sections=1 - view.sections) for view in views])
+    dark = strongest_band([replace(view, sections=-view.sections) for view in views])
     winner, loser = (dark, bright) if dark.strength > bright.strength else (bright, dark)
     # A much thinner band is a groove in the bead, and one without toes is uneven exposure.
     is_rival = 3 * loser.half_width > winner.half_width and loser.toe_count() == 2
