@@ -19,8 +19,9 @@ from pipeline.detect.types import EpochRecord, Monitor, TrainingError
 
 PROGRESS_INTERVAL_SECONDS = 0.5
 PACKAGE_ROOT = Path(__file__).resolve().parents[2]
-# More threads than this only get in each other's way on networks so small.
-MOST_THREADS = 8
+# The child works on this many parts of a batch at once, and shares the cores between them.
+CPU_LANES = 2
+MOST_THREADS_PER_LANE = 4
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 SOURCE_FOLDER = re.compile(r'(?<=File ")[^"]*[/\\](?:site-packages|python3\.\d+)[/\\]')
 
@@ -117,14 +118,15 @@ def _explain_exit(exit_code: int) -> str:
 
 def _environment(scratch: str) -> dict[str, str]:
     tuning = {
-        "OMP_NUM_THREADS": str(min(_usable_cores(), MOST_THREADS)),
         # Threads that spin for long while they wait make training crawl on a shared machine.
         "GOMP_SPINCOUNT": "10000",
         # Otherwise glibc hands every large tensor back to the system and faults it in again.
         "MALLOC_MMAP_THRESHOLD_": str(2**30),
         "MALLOC_TRIM_THRESHOLD_": str(2**30),
+        "MALLOC_TOP_PAD_": str(2**26),
     }
     required = {
+        "OMP_NUM_THREADS": str(min(max(1, _usable_cores() // CPU_LANES), MOST_THREADS_PER_LANE)),
         "PYTHONPATH": os.pathsep.join(filter(None, [str(PACKAGE_ROOT), os.getenv("PYTHONPATH")])),
         "PYTHONIOENCODING": "utf-8",
         "ULTRALYTICS_SAFE_LOAD": "true",

@@ -2,19 +2,21 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 import torch
 
 from pipeline.boxes import Box, Detection
-from pipeline.detect.merging import Cell, merge_tiles
+from pipeline.detect.merging import merge_tiles
 from pipeline.detect.messages import DetectionJob, Progress
 from pipeline.detect.tiling import tile_grid
 from pipeline.detect.views import Framing, View, cut, load_view
+from pipeline.detect.yolo.lanes import LANES
 from pipeline.detect.yolo.network import Network, as_input, load_network
 
 SCORE_FLOOR = 0.005
-PIXELS_PER_BATCH = 2**18
+PIXELS_PER_BATCH = 2**17
 
 
 def run_detection(job: DetectionJob, send: Callable[[Progress], None]) -> list[list[Detection]]:
@@ -36,13 +38,13 @@ def detect_in_view(
 ) -> list[Detection]:
     """Detections in film pixels, best first."""
     tiles = tile_grid(view.frame, tile_px)
-    cells = list(tiles)
+    windows = list(tiles.values())
     batch = max(1, PIXELS_PER_BATCH // tile_px**2)
-    found: dict[Cell, list[Detection]] = {}
-    for start in range(0, len(cells), batch):
-        chunk = cells[start : start + batch]
-        windows = [tiles[cell] for cell in chunk]
-        found.update(zip(chunk, _raw_boxes(network, view, windows, score_floor), strict=True))
+    batches = LANES.map(
+        lambda start: list(_raw_boxes(network, view, windows[start : start + batch], score_floor)),
+        range(0, len(windows), batch),
+    )
+    found = dict(zip(tiles, chain.from_iterable(batches), strict=True))
     return [
         detection._replace(box=box)
         for detection in merge_tiles(tiles, found)

@@ -25,16 +25,17 @@ class GiouBoxLoss(BboxLoss):  # type: ignore[misc]
 
 
 class DetectionLoss:
-    """The one loss of a run, for training and validation crops alike."""
+    """One network's loss, on training and validation crops alike. Not for two threads at once."""
 
     def __init__(self, network: Network) -> None:
+        self.network = network
         network.args = SimpleNamespace(**GAINS)
         self.criterion = v8DetectionLoss(network)
         self.criterion.bbox_loss = GiouBoxLoss(self.criterion.reg_max)
         # A checkpoint that held it would not pass restricted loading.
         del network.args
 
-    def __call__(self, network: Network, crops: Sequence[Crop]) -> torch.Tensor:
+    def __call__(self, crops: Sequence[Crop]) -> torch.Tensor:
         """The box, class and distribution terms."""
         tile_px = len(crops[0].pixels)
         rows = [
@@ -44,6 +45,6 @@ class DetectionLoss:
         ]
         table = torch.tensor(rows, dtype=torch.float32).reshape(-1, 6)
         targets = {"batch_idx": table[:, 0], "cls": table[:, 1], "bboxes": table[:, 2:] / tile_px}
-        predictions = network(as_input([crop.pixels for crop in crops], network))
+        predictions = self.network(as_input([crop.pixels for crop in crops], self.network))
         terms: torch.Tensor = self.criterion(predictions, targets)[0]
         return terms / len(crops)

@@ -39,13 +39,12 @@ class Optimiser:
         # The first batch sets the statistics: their starting variance of 1 is far from a film's.
         self._set_batch_norm_momentum(1.0)
 
-    def step(self, loss: torch.Tensor) -> None:
+    def step(self) -> None:
+        """Follows the gradients that the weights hold."""
         self.steps_taken += 1
         done = self.steps_taken / self.preset.steps
         rate_share = min(done / WARM_UP_SHARE, 1 - (1 - FINAL_RATE_SHARE) * done)
         rate = self.preset.learning_rate * rate_share
-        self.network.zero_grad()
-        torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), LARGEST_GRADIENT_NORM)
         self.adamw.param_groups[0]["lr"] = rate
         self.adamw.step()

@@ -18,7 +18,7 @@ from pipeline.detect.messages import DetectionJob, Progress, TrainingJob
 from pipeline.detect.types import EpochRecord, TrainingError, TrainingResult
 from pipeline.detect.views import Framing, View, working_scale
 from pipeline.detect.yolo.inference import SCORE_FLOOR, run_detection
-from pipeline.detect.yolo.loss import DetectionLoss
+from pipeline.detect.yolo.lanes import LANE_COUNT, Gradients
 from pipeline.detect.yolo.network import best_device, build_network, save_network
 from pipeline.detect.yolo.optimiser import Optimiser
 from pipeline.detect.yolo.validation import Validation
@@ -63,9 +63,10 @@ def run_training(job: TrainingJob, send: Send) -> TrainingResult:
         "seed": request.seed,
         "model": preset.model,
         "box_loss": "GIoU",
+        "optimiser": "Muon and AdamW",
         "learning_rate": preset.learning_rate,
         "device": device,
-        "threads": torch.get_num_threads(),
+        "threads": LANE_COUNT * torch.get_num_threads(),
         "batch": preset.batch,
         "steps": preset.steps,
         "epochs": preset.epochs,
@@ -99,7 +100,7 @@ class Run:
         self.network = build_network(
             self.preset.model, self.request.class_names, self.preset.tile_px
         )
-        self.loss_of = DetectionLoss(self.network)
+        self.gradients = Gradients(self.network)
         self.optimiser = Optimiser(self.network, self.preset)
         self.validation = Validation(job, self.framing)
         self.started = time.monotonic()
@@ -117,25 +118,25 @@ class Run:
             yield EpochRecord(
                 epoch=epoch,
                 train_loss=fmean(losses),
-                val_loss=self.validation.loss(averaged, self.loss_of),
+                val_loss=self.validation.loss(averaged),
                 val_map50=self.validation.map50(averaged),
             )
 
     def _step(self, sampler: CropSampler, epoch: int) -> float:
         crops = [sampler.augmented() for _ in range(self.preset.batch)]
-        loss = self.loss_of(self.network, crops).sum()
-        if not math.isfinite(loss.item()):
+        loss = self.gradients.compute(crops)
+        if not math.isfinite(loss):
             raise TrainingError(
                 f"Training diverged in epoch {epoch}: the loss is no longer a number. "
                 "Try another seed."
             )
-        self.optimiser.step(loss)
+        self.optimiser.step()
         steps = self.optimiser.steps_taken
         done = TRAINING_SHARE * steps / self.preset.steps
         seconds_left = (time.monotonic() - self.started) * (1 - done) / done
         message = f"Training epoch {epoch} of {self.preset.epochs}"
         self.send(Progress(done, message, seconds_left if steps >= STEPS_BEFORE_ESTIMATE else None))
-        return loss.item()
+        return loss
 
 
 def _describe(record: EpochRecord, epochs: int) -> str:

@@ -39,9 +39,10 @@ class Validation:
             for _ in range(min(MOST_LOSS_BATCHES, tiles))
         ]
 
-    def loss(self, network: Network, loss_of: DetectionLoss) -> float | None:
+    def loss(self, network: Network) -> float | None:
+        loss_of = DetectionLoss(network)
         with torch.no_grad():
-            losses = [float(loss_of(network, batch).sum()) for batch in self.batches]
+            losses = [float(loss_of(batch).sum()) for batch in self.batches]
         return fmean(losses) if losses else None
 
     def map50(self, network: Network) -> float | None:
