@@ -37,7 +37,7 @@ def run_in_child(job: TrainingJob | DetectionJob, monitor: Monitor) -> Any:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env=_environment(scratch),
+            env=child_environment(Path(scratch)),
         ) as child:
             inbox: queue.SimpleQueue[object] = queue.SimpleQueue()
             readers = [
@@ -116,7 +116,7 @@ def _explain_exit(exit_code: int) -> str:
     return f"The detector was stopped by the system: {signal.strsignal(-exit_code)}."
 
 
-def _environment(scratch: str) -> dict[str, str]:
+def child_environment(scratch: Path) -> dict[str, str]:
     tuning = {
         # Threads that spin for long while they wait make training crawl on a shared machine.
         "GOMP_SPINCOUNT": "10000",
@@ -131,7 +131,7 @@ def _environment(scratch: str) -> dict[str, str]:
         "PYTHONIOENCODING": "utf-8",
         "ULTRALYTICS_SAFE_LOAD": "true",
         "YOLO_AUTOINSTALL": "false",
-        "YOLO_CONFIG_DIR": scratch,
+        "YOLO_CONFIG_DIR": str(scratch),
         "YOLO_OFFLINE": "true",
         "YOLO_VERBOSE": "false",
     }
