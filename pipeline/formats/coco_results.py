@@ -80,6 +80,8 @@ def pair_with_truth(truth: CocoFile, results: Sequence[CocoResult]) -> list[Scor
         )
         if class_index is None:
             category = result.category or result.category_id
-            raise InputError(f"Entry {number} has the category {category!r}, which the truth lacks.")
+            raise InputError(
+                f"Entry {number} has the category {category!r}, which the truth lacks."
+            )
         detections[image_id].append(Detection(Box(*result.bbox), class_index, result.score))
     return [ScoredFilm(labels[id], detections[id], ignored[id]) for id in image_ids]

@@ -35,6 +35,13 @@ class SourceFile:
     def is_clutter(self) -> bool:
         return any(part.startswith(".") or fold(part) in CLUTTER_NAMES for part in self.path.parts)
 
+    def frame_name(self, frame: int, frame_count: int) -> str:
+        """What the film in one of the file's frames is called."""
+        if frame_count == 1:
+            return self.path.name
+        number = str(frame + 1).zfill(len(str(frame_count)))
+        return f"{self.path.stem}-frame{number}{self.path.suffix}"
+
     def head(self, size_bytes: int) -> bytes:
         with self.open() as stream:
             return stream.read(size_bytes)

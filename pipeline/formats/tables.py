@@ -78,7 +78,9 @@ def _body(
         if cells == header:
             continue
         if any(cells[len(header) :]):
-            raise LineError(line, "The row has more cells than the header. Quote cells with commas.")
+            raise LineError(
+                line, "The row has more cells than the header. Quote cells with commas."
+            )
         padded = cells + [""] * len(header)
         known = {column: padded[indexes[0]] for column, indexes in places.items()}
         yield Row(line, dict.fromkeys(columns, "") | known)

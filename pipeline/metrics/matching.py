@@ -56,7 +56,9 @@ def _candidate_pairs(
     for start in range(0, len(detections), step):
         chunk = slice(start, start + step)
         overlaps = iou(boxes[chunk, None], label_boxes[None])
-        rows, columns = np.nonzero((overlaps >= least_iou) & (classes[chunk, None] == label_classes))
+        rows, columns = np.nonzero(
+            (overlaps >= least_iou) & (classes[chunk, None] == label_classes)
+        )
         pairs += zip(
             (rows + start).tolist(), columns.tolist(), overlaps[rows, columns].tolist(), strict=True
         )

@@ -1,0 +1,69 @@
+"""A project's classes of defect."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+
+from annotations.models import ClassPolarity, DefectClass, Project
+from pipeline.errors import InputError
+from pipeline.formats.sources import fold
+
+DEFAULT_CLASSES = {"black defect": ClassPolarity.BLACK, "white defect": ClassPolarity.WHITE}
+
+
+def add_default_classes(project: Project) -> None:
+    for name, polarity in DEFAULT_CLASSES.items():
+        add_class(project, name=name, polarity=polarity)
+
+
+def _refuse_namesake(project_id: int, name: str, renaming: int | None = None) -> None:
+    others = DefectClass.objects.filter(project_id=project_id).exclude(pk=renaming or 0)
+    if any(fold(other) == fold(name) for other in others.values_list("name", flat=True)):
+        raise InputError(f"There is already a class called {name!r}.")
+
+
+@transaction.atomic
+def add_class(project: Project, *, name: str, **details: Any) -> DefectClass:
+    _refuse_namesake(project.pk, name)
+    index = DefectClass.objects.filter(project=project).count()
+    return DefectClass.objects.create(project=project, index=index, name=name, **details)
+
+
+@transaction.atomic
+def update_class(defect_class: DefectClass, **changes: Any) -> None:
+    if "name" in changes:
+        _refuse_namesake(defect_class.project_id, changes["name"], renaming=defect_class.pk)
+    DefectClass.objects.filter(pk=defect_class.pk).update(**changes)
+    defect_class.refresh_from_db()
+
+
+@transaction.atomic
+def delete_class(defect_class: DefectClass) -> None:
+    classes = DefectClass.objects.filter(project_id=defect_class.project_id)
+    if classes.count() == 1:
+        raise InputError("A project needs at least one class.")
+    deleted, _ = classes.filter(pk=defect_class.pk, used=False).delete()
+    if not deleted:
+        raise InputError(f"Labels have used {defect_class.name!r}, so it can only be renamed.")
+    classes.filter(index__gt=defect_class.index).update(index=F("index") - 1)
+
+
+@transaction.atomic
+def adopt_classes(project: Project, names: Sequence[str]) -> dict[str, DefectClass]:
+    """The project's class for each imported name, added if it is new.
+
+    Imported classes replace the two starting ones while nobody has used or changed those.
+    """
+    classes = DefectClass.objects.filter(project=project)
+    untouched = [(name, polarity, False) for name, polarity in DEFAULT_CLASSES.items()]
+    current = list(classes.values_list("name", "polarity", "used"))
+    if names and list(names) != list(DEFAULT_CLASSES) and current == untouched:
+        classes.delete()
+    known = {fold(defect_class.name): defect_class for defect_class in classes.all()}
+    for name in names:
+        if fold(name) not in known:
+            polarity = DEFAULT_CLASSES.get(fold(name), ClassPolarity.UNKNOWN)
+            known[fold(name)] = add_class(project, name=name, polarity=polarity)
+    return known

@@ -1,0 +1,105 @@
+"""Adding films, and changing them."""
+
+import hashlib
+from typing import Any, Literal
+
+import numpy as np
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from numpy.typing import NDArray
+
+from annotations import pictures
+from annotations.labels import revision_of, save_labels
+from annotations.models import ClassPolarity, Film, LabelRevision, Project
+from pipeline import films
+from pipeline.errors import InputError
+
+DEVELOPED_FIELDS = ["polarity", "polarity_source", "window_low", "window_high", "region"]
+
+
+def films_of(project: Project) -> QuerySet[Film]:
+    return project.films.filter(binned_at=None)
+
+
+def hash_of_pixels(decoded: films.DecodedFilm) -> str:
+    digest = hashlib.sha256(f"{decoded.pixels.shape} {decoded.bit_depth}".encode())
+    digest.update(np.ascontiguousarray(decoded.pixels).data)
+    return digest.hexdigest()
+
+
+def develop(
+    film: Film, decoded: films.DecodedFilm, polarity: films.Polarity, source: str
+) -> NDArray[Any]:
+    """Sets the polarity and all that follows from it, unsaved. Returns the film's pixels."""
+    pixels = films.in_film_polarity(decoded, polarity)
+    region = films.find_region(pixels)
+    film.polarity, film.polarity_source = polarity, source
+    film.window_low, film.window_high = films.default_window(pixels, decoded)
+    film.region = [list(point) for point in region.points] if region else None
+    pictures.thumbnail(film, pixels)
+    return pixels
+
+
+def set_polarity(
+    film: Film,
+    polarity: films.Polarity,
+    labels: Literal["keep", "swap"] | None,
+    author_id: int | None,
+) -> None:
+    """Flipping turns dark spots light, so the caller says what becomes of the labels."""
+    if polarity == film.polarity:
+        return
+    if film.label_count and labels is None:
+        raise InputError("The film has labels. Say whether to keep or swap black and white.")
+    develop(film, pictures.decode_film(film), polarity, "user")
+    with transaction.atomic():
+        # Conditional, so that a repeated request can't swap the labels back.
+        flipped = Film.objects.filter(pk=film.pk).exclude(polarity=polarity)
+        if flipped.update(**{name: getattr(film, name) for name in DEVELOPED_FIELDS}):
+            film.refresh_from_db()
+            if labels == "swap" and film.label_count:
+                _swap_black_and_white(film, author_id)
+
+
+def _swap_black_and_white(film: Film, author_id: int | None) -> None:
+    black = list(film.project.classes.filter(polarity=ClassPolarity.BLACK))
+    white = list(film.project.classes.filter(polarity=ClassPolarity.WHITE))
+    if len(black) != 1 or len(white) != 1:
+        raise InputError("Swapping needs exactly one black and one white class. Keep the labels.")
+    opposite = {black[0].pk: white[0].pk, white[0].pk: black[0].pk}
+    current = revision_of(film, film.revision)
+    save_labels(
+        film,
+        base_revision=current.number,
+        boxes=[
+            box | {"class_id": opposite.get(box["class_id"], box["class_id"])}
+            for box in current.boxes
+        ],
+        is_read=current.is_read,
+        author_id=author_id,
+        source=LabelRevision.Source.POLARITY,
+    )
+
+
+def update_film(film: Film, **changes: Any) -> None:
+    Film.objects.filter(pk=film.pk).update(**changes)
+    film.refresh_from_db()
+
+
+def set_film_binned(film: Film, binned: bool) -> None:
+    update_film(film, binned_at=timezone.now() if binned else None)
+
+
+def neighbours_of(film: Film) -> dict[str, int | None]:
+    """Where the film stands in the gallery. The search for an unread film wraps round."""
+    others = films_of(film.project).exclude(pk=film.pk).values_list("pk", flat=True)
+    earlier = Q(name__lt=film.name) | Q(name=film.name, pk__lt=film.pk)
+    before, after = others.filter(earlier), others.exclude(earlier)
+    return {
+        "previous": before.last(),
+        "next": after.first(),
+        "next_unread": after.filter(is_read=False).first() or before.filter(is_read=False).first(),
+        "position": before.count() + 1,
+        "count": others.count() + 1,
+    }

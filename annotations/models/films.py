@@ -1,0 +1,107 @@
+from typing import TypedDict
+
+from django.conf import settings
+from django.db import models
+
+from annotations.models.projects import Project
+from pipeline.films import Region, Window
+
+
+class Split(models.TextChoices):
+    TRAIN = "train", "training"
+    VAL = "val", "validation"
+    TEST = "test", "test"
+
+
+class FilmPolarity(models.TextChoices):
+    FILM = "film"
+    INVERTED = "inverted"
+
+
+class FilmSettings(models.Model):
+    """All that can change about a film, and so all that a snapshot must copy."""
+
+    name = models.CharField(max_length=255)
+    polarity = models.CharField(max_length=10, choices=FilmPolarity)
+    window_low = models.PositiveIntegerField()
+    window_high = models.PositiveIntegerField()
+    mm_per_px = models.FloatField(null=True, blank=True)
+    region = models.JSONField(null=True, blank=True)
+    weld = models.CharField(max_length=200, blank=True)
+    split = models.CharField(max_length=5, choices=Split, blank=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def window(self) -> Window:
+        return Window(self.window_low, self.window_high)
+
+    @property
+    def weld_region(self) -> Region | None:
+        return Region(tuple((x, y) for x, y in self.region)) if self.region else None
+
+
+class Film(FilmSettings):
+    """One frame of a stored file, in one project."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="films")
+    file_sha256 = models.CharField(max_length=64)
+    file_name = models.CharField(max_length=255)
+    frame = models.PositiveIntegerField(default=0)
+    pixel_sha256 = models.CharField(max_length=64)
+    width = models.PositiveIntegerField()
+    height = models.PositiveIntegerField()
+    bit_depth = models.PositiveSmallIntegerField()
+    polarity_source = models.CharField(max_length=20)
+    scale_source = models.CharField(max_length=100, blank=True)
+    component_id = models.CharField(max_length=200, blank=True)
+    thickness_mm = models.FloatField(null=True, blank=True)
+    simulated = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    binned_at = models.DateTimeField(null=True, blank=True)
+
+    # Copied from the newest revision, so that lists need no join.
+    revision = models.PositiveIntegerField(default=0)
+    is_read = models.BooleanField(default=False)
+    label_count = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["name", "id"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "pixel_sha256"], name="one_film_a_picture")
+        ]
+        indexes = [
+            models.Index(fields=["project", "name", "id"]),
+            models.Index(fields=["project", "file_sha256"]),
+        ]
+
+
+class StoredBox(TypedDict):
+    id: str
+    class_id: int
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+class LabelRevision(models.Model):
+    """All of a film's labels at one moment. Revisions are only ever added."""
+
+    class Source(models.TextChoices):
+        EDITOR = "editor"
+        IMPORT = "import"
+        POLARITY = "polarity"
+        SIMULATOR = "simulator"
+
+    film = models.ForeignKey(Film, models.PROTECT, related_name="revisions")
+    number = models.PositiveIntegerField()
+    boxes = models.JSONField(default=list)
+    is_read = models.BooleanField(default=False)
+    source = models.CharField(max_length=20, choices=Source)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["film", "number"], name="revisions_in_line")]

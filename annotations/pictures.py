@@ -1,0 +1,78 @@
+"""A film's pixels, and the cached thumbnails and tiles that show them."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from django.conf import settings
+from filelock import FileLock
+from numpy.typing import NDArray
+
+from annotations.models import Film, FilmSettings
+from annotations.storage import open_stored, original_name, whole_or_nothing
+from pipeline import films
+
+
+def decode_film(film: Film) -> films.DecodedFilm:
+    with open_stored(original_name(film.file_sha256)) as stream:
+        return films.decode(stream, film.frame)
+
+
+def polarity_of(film: FilmSettings) -> films.Polarity:
+    return "inverted" if film.polarity == "inverted" else "film"
+
+
+def film_pixels(film: Film, as_in: FilmSettings | None = None) -> NDArray[Any]:
+    """Full depth in film polarity, as the film is now or as a snapshot froze it."""
+    return films.in_film_polarity(decode_film(film), polarity_of(as_in or film))
+
+
+def picture_key(film: Film, as_in: FilmSettings | None = None) -> str:
+    """Changes whenever the windowed picture does."""
+    state = as_in or film
+    identity = f"{film.pixel_sha256} {state.polarity} {state.window_low} {state.window_high}"
+    return hashlib.sha256(identity.encode()).hexdigest()[:32]
+
+
+def thumbnail(film: Film, pixels: NDArray[Any] | None = None) -> Path:
+    key = picture_key(film)
+    path = Path(settings.CACHE_DIR, "thumbnails", key[:2], f"{key}.jpg")
+    if not path.exists():
+        jpeg = films.thumbnail_jpeg(film_pixels(film) if pixels is None else pixels, film.window)
+        with whole_or_nothing(path, durable=False) as stream:
+            stream.write(jpeg)
+    return path
+
+
+def tile(
+    key: str, pixels: Callable[[], NDArray[Any]], level: int, column: int, row: int
+) -> NDArray[Any]:
+    """A tile of the picture called `key`, empty beyond its edge. `pixels` is called on a miss."""
+    path = Path(settings.CACHE_DIR, "tiles", key, f"{level}.npy")
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # A viewer asks for many tiles at once; one request decodes and the others wait.
+        with FileLock(path.with_name("lock")):
+            if not path.exists():
+                for number, layer in enumerate(films.pyramid(pixels())):
+                    with whole_or_nothing(path.with_name(f"{number}.npy"), durable=False) as stream:
+                        np.save(stream, layer)
+                _trim_tile_cache(spare=path.parent)
+    os.utime(path.parent)
+    top, left = row * films.TILE_PX, column * films.TILE_PX
+    layer = np.load(path, mmap_mode="r")
+    return np.array(layer[top : top + films.TILE_PX, left : left + films.TILE_PX])
+
+
+def _trim_tile_cache(spare: Path) -> None:
+    """Drops the pyramids that were looked at longest ago."""
+    with FileLock(spare.parent.with_name("tiles.lock")):
+        room_bytes = settings.TILE_CACHE_BYTES
+        for folder in sorted(spare.parent.iterdir(), key=lambda path: -path.stat().st_mtime):
+            room_bytes -= sum(layer.stat().st_size for layer in folder.glob("*.npy"))
+            if room_bytes < 0 and folder != spare:
+                shutil.rmtree(folder, ignore_errors=True)

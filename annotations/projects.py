@@ -1,0 +1,126 @@
+"""Projects and their members."""
+
+from typing import Any
+
+from django.contrib.auth import get_user_model
+from django.db import transaction
+from django.db.models import Count, F, Q, QuerySet, Sum
+from django.utils import timezone
+
+from annotations.classes import add_default_classes
+from annotations.models import Membership, Project, Role
+from pipeline.errors import InputError
+from pipeline.formats.sources import fold
+
+MAX_NAME_LENGTH = 100
+
+
+def projects_of(user_id: int) -> QuerySet[Project]:
+    """With the user's role and the counts of what is in them."""
+    kept = Q(films__binned_at=None)
+    return (
+        Project.objects.filter(memberships__user=user_id)
+        .annotate(
+            role=F("memberships__role"),
+            film_count=Count("films", filter=kept),
+            read_count=Count("films", filter=kept & Q(films__is_read=True)),
+            label_count=Sum("films__label_count", filter=kept, default=0),
+        )
+        .prefetch_related("classes")
+        .order_by("name")
+    )
+
+
+def _named(name: str) -> Project | None:
+    # In Python, because SQLite knows the letter case of ASCII alone.
+    wanted = fold(name.strip())
+    return next(
+        (project for project in Project.objects.all() if fold(project.name) == wanted), None
+    )
+
+
+def _checked_name(name: str, renaming: Project | None = None) -> str:
+    name = name.strip()
+    if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable():
+        raise InputError(f"A project's name has 1 to {MAX_NAME_LENGTH} characters, on one line.")
+    if (other := _named(name)) and other != renaming:
+        place = " in the bin" if other.binned_at else ""
+        raise InputError(f"There is already a project called {name!r}{place}.")
+    return name
+
+
+def project_named(name: str) -> Project:
+    project = _named(name)
+    if project is None:
+        raise InputError(f"There is no project called {name!r}.")
+    if project.binned_at:
+        raise InputError(f"The project {name!r} is in the bin. Restore it first.")
+    return project
+
+
+@transaction.atomic
+def create_project(
+    name: str, owner_id: int | None = None, *, description: str = "", simulated: bool = False
+) -> Project:
+    """With no owner, as from a command, the administrators own it."""
+    project = Project.objects.create(
+        name=_checked_name(name), description=description, simulated=simulated
+    )
+    add_default_classes(project)
+    admins = get_user_model().objects.filter(is_superuser=True, is_active=True)
+    for user_id in [owner_id] if owner_id else admins.values_list("pk", flat=True):
+        Membership.objects.create(project=project, user_id=user_id, role=Role.OWNER)
+    return project
+
+
+@transaction.atomic
+def find_or_create_project(name: str) -> Project:
+    return project_named(name) if _named(name) else create_project(name)
+
+
+@transaction.atomic
+def update_project(project: Project, **changes: Any) -> None:
+    project.name = _checked_name(changes.get("name", project.name), renaming=project)
+    project.description = changes.get("description", project.description)
+    project.save(update_fields=["name", "description"])
+
+
+def set_project_binned(project: Project, binned: bool) -> None:
+    project.binned_at = timezone.now() if binned else None
+    project.save(update_fields=["binned_at"])
+
+
+def lock_project(project: Project) -> None:
+    """Makes other writers that ask wait until the transaction ends."""
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+
+
+def adopt_ownerless_projects(user_id: int) -> None:
+    for project in Project.objects.filter(memberships=None):
+        Membership.objects.create(project=project, user_id=user_id, role=Role.OWNER)
+
+
+def add_member(project: Project, username: str, role: Role) -> Membership:
+    user = get_user_model().objects.filter(username__iexact=username, is_active=True).first()
+    if user is None:
+        raise InputError(f"There is no account called {username!r}. An administrator can add it.")
+    membership, created = Membership.objects.get_or_create(
+        project=project, user=user, defaults={"role": role}
+    )
+    if not created:
+        raise InputError(f"{username} is already a member.")
+    return membership
+
+
+@transaction.atomic
+def set_role(membership: Membership, role: Role | None) -> None:
+    """None removes the member."""
+    lock_project(membership.project)
+    others = membership.project.memberships.exclude(pk=membership.pk)
+    if role != Role.OWNER and not others.filter(role=Role.OWNER, user__is_active=True).exists():
+        raise InputError("A project needs an owner. Make someone else an owner first.")
+    if role is None:
+        membership.delete()
+    else:
+        membership.role = role
+        membership.save(update_fields=["role"])

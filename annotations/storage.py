@@ -1,0 +1,65 @@
+"""Where users' files are kept: unchanged, under their hash."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, BinaryIO, cast
+
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage, default_storage
+
+
+@contextmanager
+def whole_or_nothing(path: Path, *, durable: bool = True) -> Iterator[IO[bytes]]:
+    """A file to write, which appears at `path` only when it is complete."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".partial-")
+    try:
+        with os.fdopen(descriptor, "wb") as stream:
+            yield stream
+            if durable:
+                stream.flush()
+                os.fsync(descriptor)
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)
+
+
+class WholeFileStorage(FileSystemStorage):
+    """Never leaves half a file under a name, where it would pass for the whole."""
+
+    def __init__(self) -> None:
+        super().__init__(allow_overwrite=True)
+
+    def _save(self, name: str, content: "File[bytes]") -> str:
+        content.seek(0)
+        with whole_or_nothing(Path(self.path(name))) as stream:
+            shutil.copyfileobj(content, stream)
+        return name
+
+
+def open_stored(name: str) -> BinaryIO:
+    return cast(BinaryIO, default_storage.open(name).file)
+
+
+def local_path(name: str) -> Path:
+    """A stored file as a path that a child process can open."""
+    return Path(default_storage.path(name))
+
+
+def original_name(sha256: str) -> str:
+    return f"originals/{sha256[:2]}/{sha256}"
+
+
+def hash_of(stream: BinaryIO) -> str:
+    stream.seek(0)
+    return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+
+
+def keep_original(stream: BinaryIO, sha256: str) -> None:
+    if not default_storage.exists(original_name(sha256)):
+        default_storage.save(original_name(sha256), File(stream))

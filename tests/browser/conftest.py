@@ -1,0 +1,85 @@
+"""Chromium against a real server with real workers. The front end must be built first."""
+
+import os
+import shutil
+import uuid
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.films import write_files, yolo_dataset
+from tests.support.installation import PASSWORD, Installation, Server
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    assert chromium, "Install Chromium, or set CHROMIUM to its path."
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
+
+
+@pytest.fixture(scope="package")
+def server(tmp_path_factory):
+    """Shared by the tests, with the administrator `admin`."""
+    running = Server(Installation(tmp_path_factory.mktemp("server") / "home")).start()
+    yield running.create_first_account()
+    running.stop()
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a page in a browser profile of its own, signed in if a user is named."""
+    contexts, errors = [], []
+
+    def open_page(server, username=None):
+        context = browser.new_context(base_url=server.url, viewport={"width": 1440, "height": 900})
+        contexts.append(context)
+        context.on("weberror", lambda event: errors.append(event.error))
+        if username:
+            account = {"username": username, "password": PASSWORD}
+            assert context.request.post("/api/session", data=account).ok
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def page(open_page, server):
+    return open_page(server, "admin")
+
+
+@pytest.fixture
+def make_project(server, tmp_path):
+    """Imports files, by default five labelled films. Gives the project, with its `films`."""
+
+    def make_project(files=None):
+        name = f"project {uuid.uuid4().hex[:6]}"
+        folder = write_files(tmp_path / name, files or yolo_dataset())
+        server.installation.run("import", folder, "--project", name, "--polarity", "film")
+        projects = server.api("GET", "projects?page_size=500")["results"]
+        project = next(project for project in projects if project["name"] == name)
+        return project | {"films": server.api("GET", f"projects/{project['id']}/films")["results"]}
+
+    return make_project
+
+
+@pytest.fixture
+def add_member(server):
+    """Makes an account with a role in a project, and gives its user name."""
+
+    def add_member(project, role):
+        username = f"{role}-{uuid.uuid4().hex[:6]}"
+        server.api("POST", "users", {"username": username, "password": PASSWORD})
+        server.api(
+            "POST", f"projects/{project['id']}/members", {"username": username, "role": role}
+        )
+        return username
+
+    return add_member

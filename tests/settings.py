@@ -1,0 +1,15 @@
+import atexit
+import os
+import shutil
+import tempfile
+
+# Never the developer's own installation.
+os.environ["WELDWEB_HOME"] = tempfile.mkdtemp(prefix="weldweb-tests-")
+os.environ.pop("DATABASE_URL", None)
+os.environ.pop("CELERY_BROKER_URL", None)
+atexit.register(shutil.rmtree, os.environ["WELDWEB_HOME"], ignore_errors=True)
+
+from weldweb.settings import *  # noqa: F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+DATABASES["default"]["TEST"] = {"NAME": HOME / "database" / "test.sqlite3"}  # noqa: F405

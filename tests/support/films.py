@@ -1,0 +1,48 @@
+"""Small simulated films and datasets, as files."""
+
+import functools
+
+import numpy as np
+
+from pipeline.pictures import encode_png
+from pipeline.simulate import simulate_film
+
+CLASSES = ["black defect", "white defect"]
+
+
+@functools.cache
+def small_film(seed, width=384, height=192):
+    return simulate_film(seed, width=width, height=height, flaw_count=4)
+
+
+def film_png(seed, width=384, height=192):
+    return encode_png(small_film(seed, width, height).pixels)
+
+
+def noise_png(seed, width=200, height=100):
+    return encode_png(np.random.default_rng(seed).integers(90, 160, (height, width), np.uint8))
+
+
+def yolo_lines(film):
+    height, width = film.pixels.shape
+    return "".join(
+        f"{int(flaw.polarity == 'white')} {flaw.box.centre[0] / width} "
+        f"{flaw.box.centre[1] / height} {flaw.box.width / width} {flaw.box.height / height}\n"
+        for flaw in film.flaws
+    )
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def yolo_dataset(count=5, classes=CLASSES):
+    """The files of a labelled dataset with no split."""
+    files = {"classes.txt": "\n".join(classes)}
+    for seed in range(count):
+        files[f"images/film-{seed}.png"] = film_png(seed)
+        files[f"labels/film-{seed}.txt"] = yolo_lines(small_film(seed))
+    return files

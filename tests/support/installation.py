@@ -1,0 +1,103 @@
+"""A real installation in a folder of its own, driven as a user would."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+REPOSITORY = Path(__file__).parents[2]
+PASSWORD = "a long test password"
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.1)
+    return result
+
+
+class Installation:
+    def __init__(self, home, **environment):
+        self.home = Path(home)
+        self.environment = os.environ | {"WELDWEB_HOME": str(home), "PYTHONPATH": str(REPOSITORY)}
+        self.environment |= environment
+
+    def command(self, *arguments):
+        return [sys.executable, "-m", "weldweb", *map(str, arguments)]
+
+    def run(self, *arguments, check=True, **options):
+        result = subprocess.run(
+            self.command(*arguments),
+            env=self.environment,
+            capture_output=True,
+            text=True,
+            **options,
+        )
+        assert not check or result.returncode == 0, result.stderr
+        return result
+
+
+class Server:
+    """`weldweb serve` with its workers. It keeps its port when started again."""
+
+    def __init__(self, installation, *options):
+        self.installation = installation
+        self.options = options
+        self.log = installation.home.with_name(f"{installation.home.name}.log")
+        self.port = 0
+        self.token = None
+
+    def start(self):
+        command = self.installation.command("serve", "--port", self.port, *self.options)
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                command, env=self.installation.environment, stdout=log, stderr=log
+            )
+        self.url = self._printed(r"weldweb is at (\S+)")
+        self.port = int(self.url.rpartition(":")[2])
+        return self
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait(60)
+
+    def _printed(self, pattern):
+        def found():
+            assert self.process.poll() is None, self.log.read_text()
+            return re.search(pattern + r"\s", self.log.read_text())
+
+        return wait_until(found)[1]
+
+    @property
+    def first_account_link(self):
+        return self._printed(r"Create the first account: (\S+)")
+
+    def create_first_account(self, username="admin"):
+        """Afterwards, `api` acts as this administrator."""
+        opener = urllib.request.build_opener(cookies := urllib.request.HTTPCookieProcessor())
+        token = self.first_account_link.partition("#")[2]
+        account = {"token": token, "username": username, "password": PASSWORD}
+        self._send(opener, "POST", "first-account", account, {})
+        csrf = next(cookie.value for cookie in cookies.cookiejar if cookie.name == "csrftoken")
+        made = self._send(opener, "POST", "tokens", {"name": "tests"}, {"X-CSRFToken": csrf})
+        self.token = made["secret"]
+        return self
+
+    def api(self, method, path, body=None):
+        headers = {"Authorization": f"Bearer {self.token}"}
+        return self._send(urllib.request.build_opener(), method, path, body, headers)
+
+    def _send(self, opener, method, path, body, headers):
+        request = urllib.request.Request(
+            f"{self.url}/api/{path}",
+            data=None if body is None else json.dumps(body).encode(),
+            headers={"Content-Type": "application/json", **headers},
+            method=method,
+        )
+        with opener.open(request) as response:
+            return json.loads(response.read() or "null")

@@ -1,0 +1,3 @@
+from weldweb.cli import main
+
+main()

@@ -1,0 +1,49 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations import classes
+from annotations.models import ClassPolarity, DefectClass, Role
+from weldweb.api.endpoint import Endpoint, Shape
+
+
+class DefectClassSerializer(Shape):
+    id = serializers.IntegerField()
+    index = serializers.IntegerField()
+    name = serializers.CharField()
+    polarity = serializers.ChoiceField(ClassPolarity.choices)
+    iso_number = serializers.CharField(help_text="Its number in ISO 6520-1, or empty.")
+    used = serializers.BooleanField(help_text="A class that labels have used can't be deleted.")
+
+
+class ClassDetailsSerializer(Shape):
+    name = serializers.RegexField(r"\A[^\x00-\x1f]+\Z", max_length=100)
+    polarity = serializers.ChoiceField(ClassPolarity.choices, required=False)
+    iso_number = serializers.CharField(max_length=10, required=False, allow_blank=True)
+
+
+class Classes(Endpoint):
+    @extend_schema(
+        summary="Add a class",
+        request=ClassDetailsSerializer,
+        responses={201: DefectClassSerializer},
+    )
+    def post(self, request: Request, id: int) -> Response:
+        added = classes.add_class(self.project(id, Role.OWNER), **self.body(ClassDetailsSerializer))
+        return Response(DefectClassSerializer(added).data, status=201)
+
+
+class ClassDetail(Endpoint):
+    @extend_schema(
+        summary="Change a class", request=ClassDetailsSerializer, responses=DefectClassSerializer
+    )
+    def patch(self, request: Request, id: int) -> Response:
+        defect_class = self.find(DefectClass, id, Role.OWNER)
+        classes.update_class(defect_class, **self.body(ClassDetailsSerializer, partial=True))
+        return Response(DefectClassSerializer(defect_class).data)
+
+    @extend_schema(summary="Delete a class that was never used", responses={204: None})
+    def delete(self, request: Request, id: int) -> Response:
+        classes.delete_class(self.find(DefectClass, id, Role.OWNER))
+        return Response(status=204)

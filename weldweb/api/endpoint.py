@@ -1,0 +1,81 @@
+"""What every view shares: parsing, paging, and the one check of membership."""
+
+import math
+from collections.abc import Iterable
+from typing import Any, TypeVar, cast
+
+from django.db.models import Model, QuerySet
+from rest_framework import serializers
+from rest_framework.exceptions import NotFound, PermissionDenied
+from rest_framework.generics import GenericAPIView
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.response import Response
+
+from annotations.models import Membership, Project, Role
+from weldweb.accounts.models import User
+from weldweb.api.errors import NOT_FOUND
+
+Row = TypeVar("Row", bound=Model)
+Shape = serializers.Serializer[Any]
+
+
+class FiniteFloatField(serializers.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        value = super().to_internal_value(data)
+        if not math.isfinite(value):
+            self.fail("invalid")
+        return value
+
+
+class AnyAccept(DefaultContentNegotiation):
+    """Each address has one kind of answer, whatever the client says that it accepts."""
+
+    def select_renderer(self, request: Any, renderers: Iterable[Any], *_: Any, **__: Any) -> Any:
+        renderer = next(iter(renderers))
+        return renderer, renderer.media_type
+
+
+class Endpoint(GenericAPIView[Any]):
+    content_negotiation_class = AnyAccept
+
+    @property
+    def user(self) -> User:
+        return cast(User, self.request.user)
+
+    def body(self, shape: type[Shape], *, partial: bool = False) -> dict[str, Any]:
+        serializer = shape(data=self.request.data, partial=partial)
+        serializer.is_valid(raise_exception=True)
+        return dict(serializer.validated_data)
+
+    def query(self, shape: type[Shape]) -> dict[str, Any]:
+        given = {name: value for name, value in self.request.query_params.items() if value}
+        serializer = shape(data=given)
+        serializer.is_valid(raise_exception=True)
+        return dict(serializer.validated_data)
+
+    def page(self, rows: QuerySet[Any], shape: type[Shape]) -> Response:
+        return self.get_paginated_response(shape(self.paginate_queryset(rows), many=True).data)
+
+    def require(self, project_id: int, role: Role, *, even_binned: bool = False) -> None:
+        """Outsiders get the same answer as for something that doesn't exist."""
+        memberships = Membership.objects.filter(project__pk=project_id, user=self.user)
+        if not even_binned:
+            memberships = memberships.filter(project__binned_at=None)
+        own_role = memberships.values_list("role", flat=True).first()
+        if own_role is None:
+            raise NotFound(NOT_FOUND)
+        if not Role(own_role).includes(role):
+            raise PermissionDenied(f"This needs the role of {role}, and yours is {own_role}.")
+
+    def project(self, id: int, role: Role = Role.VIEWER, *, even_binned: bool = False) -> Project:
+        self.require(id, role, even_binned=even_binned)
+        return Project.objects.get(pk=id)
+
+    def find(self, rows: type[Row] | QuerySet[Row], id: int, role: Role = Role.VIEWER) -> Row:
+        """A row that has a `project_id`, if the user holds the role there."""
+        queryset = rows._default_manager.all() if isinstance(rows, type) else rows
+        row = queryset.filter(pk=id).first()
+        if row is None:
+            raise NotFound(NOT_FOUND)
+        self.require(cast(Any, row).project_id, role)
+        return row

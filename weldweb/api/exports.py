@@ -1,0 +1,44 @@
+from django.http import FileResponse
+from django.utils.text import slugify
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.storage import open_stored
+from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.jobs import JobSerializer
+from weldweb.transfers.exports import start_export
+from weldweb.transfers.models import Export, ExportFormat
+
+
+class ExportSerializer(Shape):
+    id = serializers.IntegerField(read_only=True)
+    format = serializers.ChoiceField(ExportFormat.choices)
+    job = JobSerializer(read_only=True)
+
+
+class Exports(Endpoint):
+    @extend_schema(
+        summary="Export the read films", request=ExportSerializer, responses={201: ExportSerializer}
+    )
+    def post(self, request: Request, id: int) -> Response:
+        export = start_export(self.project(id), **self.body(ExportSerializer))
+        return Response(ExportSerializer(export).data, status=201)
+
+
+class ExportDetail(Endpoint):
+    @extend_schema(summary="Read an export", responses=ExportSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        return Response(ExportSerializer(self.find(Export, id)).data)
+
+
+class ExportDownload(Endpoint):
+    @extend_schema(summary="Download an export", responses={(200, "application/zip"): bytes})
+    def get(self, request: Request, id: int) -> FileResponse:
+        export = self.find(Export, id)
+        if not export.stored_as:
+            raise NotFound("The export is not ready yet, or is more than two days old.")
+        name = f"{slugify(export.project.name, allow_unicode=True)}-{export.format}.zip"
+        return FileResponse(open_stored(export.stored_as), as_attachment=True, filename=name)

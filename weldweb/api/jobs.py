@@ -1,0 +1,65 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.models import Role
+from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.jobs.models import ACTIVE_STATES, Job, JobState
+from weldweb.jobs.queueing import cancel
+
+LABELLERS_KINDS = {"import", "export", "preview"}
+
+
+class JobSerializer(Shape):
+    id = serializers.IntegerField()
+    kind = serializers.CharField()
+    state = serializers.ChoiceField(JobState.choices)
+    progress = serializers.FloatField(help_text="From 0 to 1.")
+    message = serializers.CharField()
+    seconds_left = serializers.FloatField(allow_null=True)
+    error = serializers.CharField()
+    cancel_requested = serializers.BooleanField()
+    created_at = serializers.DateTimeField()
+    started_at = serializers.DateTimeField(allow_null=True)
+    finished_at = serializers.DateTimeField(allow_null=True)
+
+
+class JobQuery(Shape):
+    active = serializers.BooleanField(default=False, help_text="Only queued and running jobs.")
+
+
+class JobLogSerializer(Shape):
+    text = serializers.CharField()
+
+
+class Jobs(Endpoint):
+    @extend_schema(summary="List jobs", parameters=[JobQuery], responses=JobSerializer(many=True))
+    def get(self, request: Request, id: int) -> Response:
+        jobs = self.project(id).jobs.all()
+        if self.query(JobQuery)["active"]:
+            jobs = jobs.filter(state__in=ACTIVE_STATES)
+        return self.page(jobs, JobSerializer)
+
+
+class JobDetail(Endpoint):
+    @extend_schema(summary="Read a job's progress", responses=JobSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        return Response(JobSerializer(self.find(Job, id)).data)
+
+
+class JobLog(Endpoint):
+    @extend_schema(summary="Read a job's log", responses=JobLogSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        lines = self.find(Job, id).log_lines.values_list("text", flat=True)
+        return Response({"text": "\n".join(lines)})
+
+
+class JobCancel(Endpoint):
+    @extend_schema(summary="Cancel a job", request=None, responses=JobSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        job = self.find(Job, id, Role.LABELLER)
+        if job.kind not in LABELLERS_KINDS:
+            self.require(job.project_id, Role.REVIEWER)
+        cancel(Job.objects.filter(pk=id))
+        return Response(JobSerializer(Job.objects.get(pk=id)).data)

@@ -1,0 +1,70 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.models import Film
+from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.films import SplitField
+from weldweb.api.labels import RectangleSerializer
+from weldweb.api.studies import StudySummarySerializer
+from weldweb.experiments.models import Prediction, Study
+
+
+class DetectionSerializer(RectangleSerializer):
+    class_index = serializers.IntegerField()
+    class_name = serializers.CharField()
+    score = serializers.FloatField()
+
+
+class PredictionSerializer(Shape):
+    run = serializers.IntegerField(source="run_id")
+    recipe = serializers.CharField(source="run.recipe")
+    seed = serializers.IntegerField(source="run.seed")
+    split = serializers.SerializerMethodField()
+    detections = serializers.SerializerMethodField()
+
+    @extend_schema_field(SplitField())
+    def get_split(self, prediction: Prediction) -> str:
+        return prediction.run.study.snapshot.films.get(film=prediction.film_id).split
+
+    @extend_schema_field(DetectionSerializer(many=True))
+    def get_detections(self, prediction: Prediction) -> list[dict[str, Any]]:
+        names = prediction.run.study.snapshot.class_names
+        return [
+            {**box._asdict(), "class_index": index, "class_name": names[index], "score": score}
+            for box, index, score in prediction.detections
+        ]
+
+
+class PredictionQuery(Shape):
+    study = serializers.IntegerField(min_value=1, max_value=2**63 - 1)
+
+
+class Predictions(Endpoint):
+    pagination_class = None
+
+    @extend_schema(
+        summary="What each run of a study found on a film",
+        parameters=[PredictionQuery],
+        responses=PredictionSerializer(many=True),
+    )
+    def get(self, request: Request, id: int) -> Response:
+        film, study_id = self.find(Film, id), self.query(PredictionQuery)["study"]
+        predictions = film.predictions.filter(run__study=study_id).order_by("run")
+        rows = predictions.select_related("run__study__snapshot")
+        return Response(PredictionSerializer(rows, many=True).data)
+
+
+class FilmStudies(Endpoint):
+    pagination_class = None
+
+    @extend_schema(
+        summary="The studies that have predictions for a film",
+        responses=StudySummarySerializer(many=True),
+    )
+    def get(self, request: Request, id: int) -> Response:
+        studies = Study.objects.filter(pk__in=self.find(Film, id).predictions.values("run__study"))
+        return Response(StudySummarySerializer(studies.select_related("snapshot"), many=True).data)

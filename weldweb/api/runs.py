@@ -1,0 +1,98 @@
+from pathlib import PurePosixPath
+
+from django.http import FileResponse
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.models import Role, Snapshot
+from annotations.storage import open_stored
+from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.jobs import JobSerializer
+from weldweb.api.scores import SplitScoresSerializer
+from weldweb.api.snapshots import SnapshotSerializer
+from weldweb.experiments.leaderboard import leaderboard, runs_in_full, scores_of, state_of
+from weldweb.experiments.models import Run
+from weldweb.experiments.studies import cancel_runs
+from weldweb.jobs.models import JobState
+
+
+class RunSerializer(Shape):
+    id = serializers.IntegerField()
+    study = serializers.IntegerField(source="study_id")
+    project = serializers.IntegerField(source="project_id")
+    snapshot = serializers.IntegerField(source="study.snapshot_id")
+    recipe = serializers.CharField()
+    seed = serializers.IntegerField()
+    preset = serializers.CharField(source="study.preset")
+    state = serializers.SerializerMethodField()
+    job = JobSerializer(source="current_job", help_text="The step that the run is at.")
+    train_seconds = serializers.FloatField(allow_null=True)
+    has_weights = serializers.BooleanField(source="weights")
+    scores = serializers.SerializerMethodField()
+
+    @extend_schema_field(serializers.ChoiceField(JobState.choices))
+    def get_state(self, run: Run) -> str:
+        return state_of(run).value
+
+    @extend_schema_field(SplitScoresSerializer(allow_null=True))
+    def get_scores(self, run: Run) -> object:
+        return scores_of(run)
+
+
+class EpochSerializer(Shape):
+    epoch = serializers.IntegerField()
+    train_loss = serializers.FloatField()
+    val_loss = serializers.FloatField(allow_null=True)
+    val_map50 = serializers.FloatField(allow_null=True)
+
+
+class RunDetailSerializer(RunSerializer):
+    training_job = JobSerializer()
+    epochs = EpochSerializer(many=True)
+    recipe_parameters = serializers.DictField()
+    settings = serializers.DictField()
+    versions = serializers.DictField(child=serializers.CharField())
+
+
+class LeaderboardSerializer(Shape):
+    snapshot = SnapshotSerializer()
+    runs = RunSerializer(many=True)
+
+
+class RunDetail(Endpoint):
+    @extend_schema(summary="Read a run", responses=RunDetailSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        return Response(RunDetailSerializer(self.find(runs_in_full(), id)).data)
+
+
+class RunCancel(Endpoint):
+    @extend_schema(summary="Cancel a run", request=None, responses=RunDetailSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        cancel_runs([self.find(Run, id, Role.REVIEWER)])
+        return Response(RunDetailSerializer(runs_in_full().get(pk=id)).data)
+
+
+class RunWeights(Endpoint):
+    @extend_schema(
+        summary="Download a run's weights", responses={(200, "application/octet-stream"): bytes}
+    )
+    def get(self, request: Request, id: int) -> FileResponse:
+        run = self.find(Run, id)
+        if not run.weights:
+            raise NotFound("The run has not finished training.")
+        name = f"run-{run.pk}{PurePosixPath(run.weights).suffix}"
+        return FileResponse(open_stored(run.weights), as_attachment=True, filename=name)
+
+
+class Leaderboard(Endpoint):
+    @extend_schema(
+        summary="A snapshot's scored runs, best on validation films first",
+        responses=LeaderboardSerializer,
+    )
+    def get(self, request: Request, id: int) -> Response:
+        snapshot = self.find(Snapshot, id)
+        board = {"snapshot": snapshot, "runs": leaderboard(snapshot)}
+        return Response(LeaderboardSerializer(board).data)

@@ -1,0 +1,26 @@
+from rest_framework import serializers
+
+from weldweb.api.endpoint import Shape
+
+
+class ClassScoresSerializer(Shape):
+    labels = serializers.IntegerField()
+    detections = serializers.IntegerField()
+    ap50 = serializers.FloatField(allow_null=True, help_text="Null for a class with no labels.")
+    ap50_95 = serializers.FloatField(allow_null=True)
+    ap50_all_points = serializers.FloatField(allow_null=True)
+    precision_curve = serializers.ListField(
+        child=serializers.FloatField(), allow_null=True, help_text="At recall 0, 0.01, ... 1."
+    )
+
+
+class ScoresSerializer(Shape):
+    map50 = serializers.FloatField(allow_null=True)
+    map50_95 = serializers.FloatField(allow_null=True)
+    classes = serializers.DictField(child=ClassScoresSerializer())
+
+
+class SplitScoresSerializer(Shape):
+    train = ScoresSerializer()
+    val = ScoresSerializer()
+    test = ScoresSerializer()

@@ -1,0 +1,87 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.models import ClassPolarity, Role, Snapshot, SnapshotFilm
+from annotations.snapshots import take_snapshot
+from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.films import SplitField
+from weldweb.experiments.models import Run
+
+
+class SnapshotClassSerializer(Shape):
+    name = serializers.CharField()
+    polarity = serializers.ChoiceField(ClassPolarity.choices)
+
+
+class SplitSummarySerializer(Shape):
+    films = serializers.IntegerField()
+    welds = serializers.IntegerField()
+    labels = serializers.ListField(child=serializers.IntegerField(), help_text="Of each class.")
+
+
+class SplitSummariesSerializer(Shape):
+    train = SplitSummarySerializer()
+    val = SplitSummarySerializer()
+    test = SplitSummarySerializer()
+
+
+class SnapshotSerializer(Shape):
+    id = serializers.IntegerField()
+    number = serializers.IntegerField()
+    created_at = serializers.DateTimeField()
+    run_count = serializers.SerializerMethodField()
+    classes = SnapshotClassSerializer(many=True)
+    splits = SplitSummariesSerializer()
+    warnings = serializers.ListField(child=serializers.CharField())
+
+    def get_run_count(self, snapshot: Snapshot) -> int:
+        return Run.objects.filter(study__snapshot=snapshot).count()
+
+
+class SnapshotFilmSerializer(Shape):
+    film_id = serializers.IntegerField()
+    name = serializers.CharField()
+    weld = serializers.CharField()
+    split = SplitField()
+    label_count = serializers.SerializerMethodField()
+
+    def get_label_count(self, entry: SnapshotFilm) -> int:
+        return len(entry.revision.boxes)
+
+
+class SplitQuery(Shape):
+    split = SplitField(required=False)
+
+
+class Snapshots(Endpoint):
+    @extend_schema(summary="List snapshots", responses=SnapshotSerializer(many=True))
+    def get(self, request: Request, id: int) -> Response:
+        return self.page(self.project(id).snapshots.all(), SnapshotSerializer)
+
+    @extend_schema(
+        summary="Take a snapshot, or get the one that nothing has changed since",
+        request=None,
+        responses={201: SnapshotSerializer},
+    )
+    def post(self, request: Request, id: int) -> Response:
+        snapshot = take_snapshot(self.project(id, Role.REVIEWER))
+        return Response(SnapshotSerializer(snapshot).data, status=201)
+
+
+class SnapshotDetail(Endpoint):
+    @extend_schema(summary="Read a snapshot", responses=SnapshotSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        return Response(SnapshotSerializer(self.find(Snapshot, id)).data)
+
+
+class SnapshotFilms(Endpoint):
+    @extend_schema(
+        summary="List a snapshot's films",
+        parameters=[SplitQuery],
+        responses=SnapshotFilmSerializer(many=True),
+    )
+    def get(self, request: Request, id: int) -> Response:
+        entries = self.find(Snapshot, id).films.filter(**self.query(SplitQuery))
+        return self.page(entries.select_related("revision"), SnapshotFilmSerializer)

@@ -1,0 +1,97 @@
+from django.db.models import Prefetch, QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.models import Role
+from pipeline.detect import PRESETS
+from pipeline.preprocess import COMPARED_RECIPES
+from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.jobs import JobSerializer
+from weldweb.api.runs import RunSerializer
+from weldweb.experiments import studies
+from weldweb.experiments.leaderboard import runs_in_full
+from weldweb.experiments.models import Study
+
+
+class PresetSerializer(Shape):
+    name = serializers.CharField()
+    description = serializers.CharField()
+    estimated_seconds = serializers.FloatField(allow_null=True, help_text="One run, two cores.")
+
+
+class StudySummarySerializer(Shape):
+    id = serializers.IntegerField()
+    snapshot = serializers.IntegerField(source="snapshot_id")
+    snapshot_number = serializers.IntegerField(source="snapshot.number")
+    preset = serializers.CharField()
+    created_at = serializers.DateTimeField()
+
+
+class StudySerializer(StudySummarySerializer):
+    job = JobSerializer(help_text="Preprocesses the snapshot.")
+    runs = RunSerializer(many=True)
+
+
+class NewStudySerializer(Shape):
+    preset = serializers.CharField()
+    recipes = serializers.ListField(
+        child=serializers.CharField(),
+        max_length=20,
+        required=False,
+        help_text="By default raw, typical and proposed.",
+    )
+    seeds = serializers.IntegerField(min_value=1, max_value=studies.MAX_SEEDS, required=False)
+    snapshot = serializers.IntegerField(required=False, help_text="By default one is taken now.")
+
+
+def studies_in_full() -> QuerySet[Study]:
+    runs = Prefetch("runs", runs_in_full())
+    return Study.objects.select_related("snapshot", "job").prefetch_related(runs)
+
+
+class Presets(Endpoint):
+    pagination_class = None
+
+    @extend_schema(summary="List training presets", responses=PresetSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        return Response(
+            [
+                {"name": n, "description": p.description, "estimated_seconds": p.estimated_seconds}
+                for n, p in PRESETS.items()
+            ]
+        )
+
+
+class Studies(Endpoint):
+    @extend_schema(summary="List studies", responses=StudySerializer(many=True))
+    def get(self, request: Request, id: int) -> Response:
+        return self.page(studies_in_full().filter(project=self.project(id)), StudySerializer)
+
+    @extend_schema(
+        summary="Train recipes × seeds",
+        request=NewStudySerializer,
+        responses={201: StudySerializer},
+    )
+    def post(self, request: Request, id: int) -> Response:
+        project = self.project(id, Role.REVIEWER)
+        body = {"recipes": COMPARED_RECIPES, "seeds": 1} | self.body(NewStudySerializer)
+        if "snapshot" in body:
+            body["snapshot"] = get_object_or_404(project.snapshots, pk=body["snapshot"])
+        study = studies.start_study(project, author_id=self.user.pk, **body)
+        return Response(StudySerializer(studies_in_full().get(pk=study.pk)).data, status=201)
+
+
+class StudyDetail(Endpoint):
+    @extend_schema(summary="Read a study", responses=StudySerializer)
+    def get(self, request: Request, id: int) -> Response:
+        return Response(StudySerializer(self.find(studies_in_full(), id)).data)
+
+
+class StudyCancel(Endpoint):
+    @extend_schema(summary="Cancel a study", request=None, responses=StudySerializer)
+    def post(self, request: Request, id: int) -> Response:
+        studies.cancel_study(self.find(Study, id, Role.REVIEWER))
+        return Response(StudySerializer(studies_in_full().get(pk=id)).data)

@@ -1,0 +1,164 @@
+"""Each command's arguments. Its work is in the module of the same name."""
+
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+from typer import Argument, Option
+
+from pipeline.errors import InputError
+from weldweb import __version__
+
+NEEDS_NO_INSTALLATION = {"evaluate", "preprocess"}
+
+Project = Annotated[str, Option("--project", metavar="NAME", help="The project's name.")]
+AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Polarity = Annotated[
+    Literal["auto", "film", "inverted"],
+    Option(help="As a correct viewer shows the pictures: on film, pores are dark."),
+]
+Output = Annotated[Path, Option("--output", "-o", help="The file to write.")]
+Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Files and folders.")]
+
+app = typer.Typer(
+    help="Label weld radiographs, compare preprocessing and train defect detectors.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+def _run(command: str, *arguments: Any) -> None:
+    # Late, because these modules can be imported only once Django has started.
+    if command not in NEEDS_NO_INSTALLATION:
+        import_module("weldweb.startup").open_installation()
+    import_module(f"weldweb.cli.{command}").run(*arguments)
+
+
+@app.callback(invoke_without_command=True)
+def overview(context: typer.Context, version: Annotated[bool, Option("--version")] = False) -> None:
+    if version or not context.invoked_subcommand:
+        typer.echo(f"weldweb {__version__}" if version else context.get_help())
+        raise typer.Exit
+
+
+@app.command()
+def serve(
+    demo: Annotated[bool, Option("--demo", help="Add a project of simulated films.")] = False,
+    host: Annotated[str, Option(help="0.0.0.0 lets other computers in.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535)] = 8000,
+    no_worker: Annotated[bool, Option("--no-worker", help="Start no workers.")] = False,
+) -> None:
+    """Start the web server and its workers."""
+    if host not in ("127.0.0.1", "localhost", "::1"):
+        os.environ.setdefault("WELDWEB_ALLOWED_HOSTS", "*")
+    _run("serve", demo, host, port, not no_worker)
+
+
+@app.command()
+def worker(
+    queues: Annotated[str, Option(help="Parted by commas.")] = "short,training",
+    supervised: Annotated[bool, Option(hidden=True)] = False,
+) -> None:
+    """Run background jobs."""
+    _run("worker", _names(queues), supervised)
+
+
+@app.command("import")
+def import_(
+    paths: Paths,
+    project: Project,
+    polarity: Polarity = "auto",
+    welds: Annotated[Path | None, Option(help="A table of the columns file and weld.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Import films and their labels. The project is created if it is new."""
+    _run("import_", paths, project, polarity, welds, as_json)
+
+
+@app.command()
+def export(
+    out_dir: Annotated[Path, Argument(help="A new or empty folder.")],
+    project: Project,
+    format: Annotated[Literal["coco"], Option()] = "coco",
+    as_json: AsJson = False,
+) -> None:
+    """Export the films that are marked as read, with their labels."""
+    _run("export", out_dir, project, format, as_json)
+
+
+@app.command()
+def preprocess(
+    file: Path,
+    output: Output,
+    recipe: Annotated[str, Option(help="raw, typical, proposed, ...")] = "default",
+    polarity: Polarity = "auto",
+) -> None:
+    """Apply a recipe to a film. The PNG's R, G and B are channels 1, 2 and 3."""
+    _run("preprocess", file, output, recipe, polarity)
+
+
+@app.command()
+def compare(
+    project: Project,
+    recipes: Annotated[str, Option(help="Parted by commas.")] = "raw,typical,proposed",
+    seeds: Annotated[int, Option(help="How many runs of each recipe.")] = 1,
+    preset: Annotated[str, Option(help="smoke, demo, quick, thorough or paper.")] = "quick",
+    detector: Annotated[Literal["yolo"], Option()] = "yolo",
+    as_json: AsJson = False,
+) -> None:
+    """Train a detector on each recipe, and score them all."""
+    _run("compare", project, _names(recipes), seeds, preset, as_json)
+
+
+@app.command()
+def evaluate(
+    truth: Annotated[Path, Argument(help="A COCO annotation file.")],
+    predictions: Annotated[Path, Argument(help="A COCO results list.")],
+    as_json: AsJson = False,
+) -> None:
+    """Score predictions against labels."""
+    _run("evaluate", truth, predictions, as_json)
+
+
+@app.command()
+def detect(
+    paths: Paths,
+    run: Annotated[int, Option(metavar="ID", help="A trained run.")],
+    output: Output,
+    polarity: Polarity = "auto",
+    threshold: Annotated[float, Option(min=0, max=1, help="The least score to keep.")] = 0.0,
+    as_json: AsJson = False,
+) -> None:
+    """Find defects on whole films, and write a COCO results list."""
+    _run("detect", paths, run, output, polarity, threshold, as_json)
+
+
+@app.command()
+def password(username: str) -> None:
+    """Set an account's password, for when no administrator can sign in."""
+    _run("password", username)
+
+
+def _names(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def main() -> None:
+    try:
+        sys.exit(app(prog_name="weldweb", standalone_mode=False))
+    except typer.TyperException as error:
+        _fail(error.format_message(), status=2)
+    except InputError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except (KeyboardInterrupt, typer.Abort):
+        _fail("Stopped.", status=130)
+
+
+def _fail(message: str, status: int = 1) -> None:
+    print("weldweb:", " ".join(message.split("\n")), file=sys.stderr)
+    sys.exit(status)

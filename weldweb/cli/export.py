@@ -1,0 +1,26 @@
+from pathlib import Path
+
+from django.db import transaction
+
+from annotations.films import films_of
+from annotations.projects import project_named
+from pipeline.errors import InputError
+from weldweb.cli.output import print_json
+from weldweb.cli.own_jobs import reserve, run_here
+from weldweb.transfers.exports import start_export
+
+
+def run(out_dir: Path, project_name: str, format: str, as_json: bool) -> None:
+    project = project_named(project_name)
+    if out_dir.exists() and (not out_dir.is_dir() or any(out_dir.iterdir())):
+        raise InputError(f"{out_dir} is not an empty folder, and exporting could overwrite labels.")
+    with transaction.atomic():
+        job = start_export(project, format, out_dir).job
+        reserve(job)
+        out_dir.mkdir(parents=True, exist_ok=True)
+    run_here({job: ""})
+    read, unread = (films_of(project).filter(is_read=state).count() for state in (True, False))
+    if as_json:
+        print_json({"folder": str(out_dir), "films": read, "unread_left_out": unread})
+    else:
+        print(f"Films exported to {out_dir}: {read}. Left out as unread: {unread}.")

@@ -1,0 +1,80 @@
+"""Results go to standard output and everything else to standard error."""
+
+import json
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn
+from rich.table import Table
+from rich.text import Text
+
+from pipeline.errors import InputError
+
+PLAIN_LINE_EVERY_SECONDS = 10
+
+# No markup or emoji: names are users' text.
+messages = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def print_json(content: Any) -> None:
+    print(json.dumps(content, indent=2))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(box=None, pad_edge=False)
+    for index, heading in enumerate(header):
+        table.add_column(Text(heading), justify="right" if index else "left")
+    for row in rows:
+        table.add_row(*(Text(_cell(value)) for value in row))
+    Console(width=10_000).print(table)
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return "n/a"
+    return f"{value:.3f}" if isinstance(value, float) else str(value)
+
+
+def check_output_file(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Fails before the work is done rather than after."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name a file to write.")
+    if path.exists() and any(other.exists() and path.samefile(other) for other in inputs):
+        raise InputError(f"{path} is also the input, and would be overwritten.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+
+
+class ProgressLine:
+    """A bar on a terminal, and a line now and then in a log."""
+
+    def __init__(self) -> None:
+        text = TextColumn("{task.description}", markup=False)
+        self._bar = Progress(
+            BarColumn(), text, console=messages, transient=True, disable=not messages.is_terminal
+        )
+        self._task = self._bar.add_task("Starting", total=1)
+        self._printed_at = -float("inf")
+
+    def __enter__(self) -> Self:
+        self._bar.start()
+        return self
+
+    def __exit__(
+        self, kind: object, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        if messages.is_terminal:
+            self._bar.stop()
+
+    def progress(self, fraction: float, message: str, seconds_left: float | None = None) -> None:
+        if seconds_left is not None:
+            minutes, seconds = divmod(round(seconds_left), 60)
+            message += f", {minutes}:{seconds:02} left"
+        self._bar.update(self._task, completed=fraction, description=message)
+        is_due = time.monotonic() - self._printed_at > PLAIN_LINE_EVERY_SECONDS
+        if is_due and not messages.is_terminal:
+            self._printed_at = time.monotonic()
+            messages.print(f"{fraction:4.0%} {message}")

@@ -1,0 +1,48 @@
+"""Lets a command run its jobs itself, so that it needs no server."""
+
+import signal
+import uuid
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
+
+from django.db import connection
+
+from pipeline.errors import InputError
+from weldweb.cli.output import ProgressLine
+from weldweb.jobs.context import shutting_down
+from weldweb.jobs.models import Job, JobState
+from weldweb.jobs.queueing import cancel
+from weldweb.jobs.running import run_job
+
+
+def reserve(*jobs: Job) -> None:
+    """Call it in the transaction that adds the jobs, before any worker hears of them."""
+    Job.objects.filter(pk__in=[job.pk for job in jobs]).update(command=uuid.uuid4())
+
+
+def run_here(titles: Mapping[Job, str]) -> None:
+    """Runs the jobs in order. If one fails or the user interrupts, the rest are cancelled."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with ProgressLine() as line, ThreadPoolExecutor(1) as executor:
+        try:
+            for job, title in titles.items():
+                running = executor.submit(_run_and_disconnect, job.pk)
+                while wait([running], timeout=0.25).not_done:
+                    job.refresh_from_db()
+                    if job.message:
+                        line.progress(job.progress, f"{title}{job.message}", job.seconds_left)
+                running.result()
+                job.refresh_from_db()
+                if job.state != JobState.SUCCEEDED:
+                    raise InputError(f"{title}{job.error or 'It was cancelled.'}")
+        except BaseException:
+            cancel(Job.objects.filter(pk__in=[job.pk for job in titles]))
+            shutting_down.set()
+            raise
+
+
+def _run_and_disconnect(job_id: int) -> None:
+    try:
+        run_job(job_id)
+    finally:
+        connection.close()

@@ -1,0 +1,14 @@
+import typer
+
+from pipeline.errors import InputError
+from weldweb.accounts.models import User
+from weldweb.accounts.users import update_user
+
+
+def run(username: str) -> None:
+    user = User.objects.filter(username__iexact=username).first()
+    if user is None:
+        raise InputError(f"There is no account called {username!r}.")
+    password = typer.prompt("New password", hide_input=True, confirmation_prompt=True, err=True)
+    update_user(user, password=password)
+    print(f"The password of {user.username} is changed.")

@@ -1,0 +1,34 @@
+from pathlib import Path
+from typing import Literal
+
+from pipeline import films
+from pipeline.errors import InputError
+from pipeline.formats import SourceFile
+from pipeline.pictures import encode_png
+from pipeline.preprocess import Stages, recipe_named
+from weldweb.cli.output import check_output_file, messages
+
+
+def run(
+    path: Path, output: Path, recipe_name: str, polarity: films.Polarity | Literal["auto"]
+) -> None:
+    _, recipe = recipe_named(recipe_name)
+    file = SourceFile.on_disk(path)
+    if output.suffix.lower() != ".png":
+        raise InputError(f"The output is a PNG, so {output} should end in .png.")
+    check_output_file(output, [path])
+    try:
+        with file.open() as stream:
+            decoded = films.decode(stream)
+            frame_count = films.frame_count(stream)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    if frame_count > 1:
+        messages.print(f"{path} has {frame_count} frames. This is the first.")
+    if polarity == "auto":
+        (guess,) = films.settle_batch([films.guess_polarity(decoded)])
+        polarity = guess.polarity
+        messages.print(f"Polarity: {polarity} ({guess.source}).")
+    pixels = films.in_film_polarity(decoded, polarity)
+    windowed = films.apply_window(pixels, films.default_window(pixels, decoded))
+    output.write_bytes(encode_png(Stages(windowed).apply(recipe)))

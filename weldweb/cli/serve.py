@@ -1,0 +1,50 @@
+import signal
+import tempfile
+from typing import Any
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
+
+from pipeline.errors import InputError
+from pipeline.films import MAX_FILE_BYTES
+from weldweb.accounts.users import first_account_token
+from weldweb.cli.workers import supervised_workers
+from weldweb.jobs.models import Queue
+from weldweb.transfers.demo import ensure_demo_project
+
+WEB_THREADS = 12
+
+
+def run(demo: bool, host: str, port: int, with_workers: bool) -> None:
+    # Large uploads are buffered there, and the system's temporary folder is often small.
+    tempfile.tempdir = str(settings.SCRATCH_DIR)
+    server = _listen(host, port)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with supervised_workers(Queue.values if with_workers else []):
+        if demo:
+            ensure_demo_project()
+        shown_host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        shown_host = f"[{shown_host}]" if ":" in shown_host else shown_host
+        address = f"http://{shown_host}:{port or server.effective_port}"
+        print(f"weldweb is at {address} and keeps its data in {settings.HOME}", flush=True)
+        if token := first_account_token():
+            print(f"Create the first account: {address}/welcome#{token}", flush=True)
+        server.run()
+
+
+def _listen(host: str, port: int) -> Any:
+    try:
+        return create_server(
+            get_wsgi_application(),
+            host=host,
+            port=port,
+            threads=WEB_THREADS,
+            connection_limit=1000,
+            asyncore_use_poll=True,
+            max_request_body_size=MAX_FILE_BYTES + 2**20,
+            ident="weldweb",
+        )
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or str(error).rstrip(".")
+        raise InputError(f"Can't listen on {host}:{port}: {reason}.") from error

@@ -1,0 +1,44 @@
+import os
+import signal
+import sys
+import threading
+import warnings
+
+from celery.exceptions import SecurityWarning
+
+from pipeline.errors import InputError
+from weldweb.cli.output import messages
+from weldweb.cli.workers import supervised_workers
+from weldweb.jobs.models import Queue
+from weldweb.jobs.worker import work
+
+SLOTS = {Queue.SHORT: 4, Queue.TRAINING: 1}
+
+
+def run(queues: list[str], supervised: bool) -> None:
+    if not queues or not set(queues) <= set(Queue.values):
+        raise InputError(f"Choose queues from {', '.join(Queue.values)}.")
+    if supervised:
+        _work_until_told(Queue(queues[0]))
+        return
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with supervised_workers(list(dict.fromkeys(queues))):
+        messages.print(f"Working on {' and '.join(queues)} jobs. Stop with Ctrl-C.")
+        try:
+            threading.Event().wait()
+        except KeyboardInterrupt:
+            messages.print("Stopping.")
+
+
+def _work_until_told(queue: Queue) -> None:
+    def stop_with_supervisor() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        signal.raise_signal(signal.SIGTERM)
+
+    # Celery warns of running as root because of pickled messages, which we never accept.
+    warnings.simplefilter("ignore", SecurityWarning)
+    if hasattr(os, "setpgid"):
+        # Ctrl-C then reaches the supervisor alone, and jobs are put back instead of failing.
+        os.setpgid(0, 0)
+    threading.Thread(target=stop_with_supervisor, daemon=True).start()
+    work(queue.value, SLOTS[queue])

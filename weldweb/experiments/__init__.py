@@ -1,0 +1,1 @@
+"""Recipes, studies, runs, evaluations and the leaderboard."""

@@ -1,0 +1,85 @@
+from django.db import models
+
+from annotations.models import Film, Project, Snapshot, Split
+from pipeline.boxes import Box, Detection
+from pipeline.preprocess import Recipe
+from weldweb.accounts.models import User
+from weldweb.jobs.models import Job, JobState
+
+
+class Study(models.Model):
+    """Runs that differ only in recipe and seed."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="studies")
+    snapshot = models.ForeignKey(Snapshot, models.PROTECT, related_name="studies")
+    preset = models.CharField(max_length=20)
+    job = models.OneToOneField(Job, models.PROTECT, related_name="+")
+    """Preprocesses the snapshot for all the runs."""
+    author = models.ForeignKey(User, models.PROTECT, null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+
+class Run(models.Model):
+    study = models.ForeignKey(Study, models.PROTECT, related_name="runs")
+    recipe = models.CharField(max_length=100)
+    recipe_parameters = models.JSONField()
+    seed = models.PositiveIntegerField()
+    training_job = models.OneToOneField(Job, models.PROTECT, related_name="+")
+    evaluation_job = models.OneToOneField(Job, models.PROTECT, related_name="+")
+
+    epochs = models.JSONField(default=list)
+    settings = models.JSONField(default=dict)
+    versions = models.JSONField(default=dict)
+    weights = models.CharField(max_length=100, blank=True)
+    train_seconds = models.FloatField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    @property
+    def frozen_recipe(self) -> Recipe:
+        return Recipe(**self.recipe_parameters)
+
+    @property
+    def project_id(self) -> int:
+        return self.study.project_id
+
+    @property
+    def current_job(self) -> Job:
+        if self.training_job.state == JobState.SUCCEEDED:
+            return self.evaluation_job
+        is_waiting = self.training_job.state == JobState.QUEUED
+        if is_waiting and self.study.job.state != JobState.SUCCEEDED:
+            return self.study.job
+        return self.training_job
+
+
+class Prediction(models.Model):
+    """A run's whole ranked list for one film."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="predictions")
+    film = models.ForeignKey(Film, models.PROTECT, related_name="predictions")
+    rows = models.JSONField()
+    """Each is x, y, width, height, class index, score."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "film"], name="one_list_a_film")]
+
+    @property
+    def detections(self) -> list[Detection]:
+        return [Detection(Box(*box), class_index, score) for *box, class_index, score in self.rows]
+
+
+class Evaluation(models.Model):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="evaluations")
+    snapshot = models.ForeignKey(Snapshot, models.PROTECT, related_name="evaluations")
+    split = models.CharField(max_length=5, choices=Split)
+    scores = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["run", "snapshot", "split"], name="scored_once")
+        ]

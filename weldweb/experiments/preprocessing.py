@@ -1,0 +1,87 @@
+"""The cache of recipes' pictures, which the browser and the detector both read."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+
+import numpy as np
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import transaction
+from numpy.typing import NDArray
+
+from annotations.models import Film, FilmSettings
+from annotations.pictures import film_pixels, picture_key
+from annotations.storage import open_stored
+from pipeline.films import apply_window
+from pipeline.pictures import decode_png, encode_png
+from pipeline.preprocess import ALGORITHM_VERSION, Recipe, Stages
+from weldweb.experiments.models import Study
+from weldweb.jobs.context import JobContext
+from weldweb.jobs.kinds import job_kind
+from weldweb.jobs.models import ACTIVE_STATES, Job
+from weldweb.jobs.queueing import enqueue
+
+
+def recipe_key(film: Film, recipe: Recipe, as_in: FilmSettings | None = None) -> str:
+    identity = [picture_key(film, as_in), asdict(recipe), ALGORITHM_VERSION]
+    return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def cached_name(film: Film, recipe: Recipe, as_in: FilmSettings | None = None) -> str:
+    key = recipe_key(film, recipe, as_in)
+    return f"recipe-cache/{key[:2]}/{key}.png"
+
+
+def is_cached(film: Film, recipe: Recipe, as_in: FilmSettings | None = None) -> bool:
+    return default_storage.exists(cached_name(film, recipe, as_in))
+
+
+def cached_picture(
+    film: Film, recipe: Recipe, as_in: FilmSettings | None = None
+) -> NDArray[np.uint8]:
+    with open_stored(cached_name(film, recipe, as_in)) as stream:
+        return decode_png(stream.read())
+
+
+def fill_cache(film: Film, recipes: Iterable[Recipe], as_in: FilmSettings | None = None) -> None:
+    missing = [recipe for recipe in dict.fromkeys(recipes) if not is_cached(film, recipe, as_in)]
+    if missing:
+        stages = Stages(apply_window(film_pixels(film, as_in), (as_in or film).window))
+        for recipe in missing:
+            png = encode_png(stages.apply(recipe))
+            default_storage.save(cached_name(film, recipe, as_in), ContentFile(png))
+
+
+@transaction.atomic
+def request_pictures(film: Film, recipes: Sequence[Recipe]) -> Job:
+    """Joins the job that is already making these pictures, if there is one."""
+    arguments = {
+        "film": film.pk,
+        "picture": picture_key(film),
+        "recipes": [asdict(recipe) for recipe in recipes],
+    }
+    active = Job.objects.filter(kind=preprocess_film.name, state__in=ACTIVE_STATES)
+    for job in active.filter(arguments__film=film.pk, cancel_requested=False):
+        if job.arguments == arguments:
+            return job
+    return enqueue(preprocess_film, film.project, after=None, **arguments)
+
+
+@job_kind("preview")
+def preprocess_film(context: JobContext) -> None:
+    context.progress(0, "Applying the recipes")
+    film = Film.objects.get(pk=context.job.arguments["film"])
+    fill_cache(film, [Recipe(**parameters) for parameters in context.job.arguments["recipes"]])
+
+
+@job_kind("preprocess")
+def preprocess_study(context: JobContext) -> None:
+    study = Study.objects.get(job=context.job)
+    recipes = [run.frozen_recipe for run in study.runs.all()]
+    entries = list(study.snapshot.films.select_related("film"))
+    for done, entry in enumerate(entries):
+        message = f"Preprocessing film {done + 1} of {len(entries)}"
+        context.steady_progress(done / len(entries), message)
+        fill_cache(entry.film, recipes, as_in=entry)

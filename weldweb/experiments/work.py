@@ -1,0 +1,5 @@
+from weldweb.experiments.evaluation import evaluate_run
+from weldweb.experiments.preprocessing import preprocess_film, preprocess_study
+from weldweb.experiments.training import train_run
+
+__all__ = ["evaluate_run", "preprocess_film", "preprocess_study", "train_run"]

@@ -1,0 +1,1 @@
+"""Background jobs. The row is the truth; features register their work in `kinds`."""

@@ -1,0 +1,60 @@
+"""What a running job uses to report, and to learn that it should stop."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from weldweb.jobs.models import Job, JobState
+
+REPORT_EVERY_SECONDS = 0.5
+
+shutting_down = threading.Event()
+
+
+class JobStoppedError(Exception):
+    """The job was cancelled, its worker is stopping, or a later attempt has taken over."""
+
+
+class JobContext:
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self._started = time.monotonic()
+        self._reported = 0.0
+
+    @property
+    def own_row(self) -> QuerySet[Job]:
+        """Empty once this attempt no longer holds the job."""
+        return Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, state=JobState.RUNNING)
+
+    def progress(self, fraction: float, message: str, seconds_left: float | None = None) -> None:
+        """Call this often: it is where a job stops."""
+        now = time.monotonic()
+        if shutting_down.is_set():
+            raise JobStoppedError
+        if now - self._reported < REPORT_EVERY_SECONDS:
+            return
+        self._reported = now
+        if not self.own_row.filter(cancel_requested=False).update(
+            progress=min(max(fraction, 0), 1), message=message[:300], seconds_left=seconds_left
+        ):
+            raise JobStoppedError
+
+    def steady_progress(self, fraction: float, message: str) -> None:
+        """Progress of work that goes at an even pace, which gives the time left."""
+        elapsed = time.monotonic() - self._started
+        self.progress(fraction, message, elapsed / fraction - elapsed if fraction > 0.02 else None)
+
+    def log(self, line: str) -> None:
+        self.job.log_lines.create(text=line)
+
+    @contextmanager
+    def writing_results(self) -> Iterator[None]:
+        """A transaction that goes ahead only while this attempt holds the job."""
+        with transaction.atomic():
+            if not self.own_row.select_for_update().exists():
+                raise JobStoppedError
+            yield

@@ -1,0 +1,66 @@
+import tempfile
+import zipfile
+from collections.abc import Iterable
+from datetime import timedelta
+from pathlib import Path
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.utils import timezone
+
+from annotations.exporting import export_coco
+from annotations.labels import read_revisions
+from annotations.models import Project
+from pipeline.errors import InputError
+from weldweb.jobs.context import JobContext
+from weldweb.jobs.kinds import job_kind
+from weldweb.jobs.queueing import enqueue
+from weldweb.transfers.models import Export
+
+KEEP_ARCHIVES = timedelta(days=2)
+
+Files = Iterable[tuple[str, bytes]]
+
+
+@transaction.atomic
+def start_export(project: Project, format: str, folder: Path | None = None) -> Export:
+    """Makes a zip to download, or fills a folder when a command runs the job itself."""
+    if not read_revisions(project).exists():
+        raise InputError("No film is marked as read, so there is nothing to export.")
+    job = enqueue(run_export, project, folder=folder and str(folder))
+    return project.exports.create(format=format, job=job)
+
+
+@job_kind("export")
+def run_export(context: JobContext) -> None:
+    export = Export.objects.get(job=context.job)
+    _discard_old_archives()
+    files = export_coco(export.project, context.steady_progress)
+    if folder := context.job.arguments["folder"]:
+        _write_folder(Path(folder), files)
+    else:
+        export.stored_as = _store_zip(f"exports/{export.pk}.zip", files)
+        export.save(update_fields=["stored_as"])
+
+
+def _write_folder(folder: Path, files: Files) -> None:
+    for name, content in files:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def _store_zip(stored_as: str, files: Files) -> str:
+    with tempfile.TemporaryFile(dir=settings.SCRATCH_DIR) as stream:
+        with zipfile.ZipFile(stream, "w") as archive:
+            for name, content in files:
+                archive.writestr(name, content)
+        return default_storage.save(stored_as, File(stream))
+
+
+def _discard_old_archives() -> None:
+    old = Export.objects.filter(created_at__lt=timezone.now() - KEEP_ARCHIVES)
+    for export in old.exclude(stored_as=""):
+        default_storage.delete(export.stored_as)
+        Export.objects.filter(pk=export.pk).update(stored_as="")

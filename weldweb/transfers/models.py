@@ -1,0 +1,58 @@
+from django.db import models
+
+from annotations.importing import Outcome, PolarityChoice
+from annotations.models import Film, Project
+from weldweb.accounts.models import User
+from weldweb.jobs.models import Job
+
+
+class Import(models.Model):
+    """Files that arrive together. It has a job once it is started."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="imports")
+    author = models.ForeignKey(User, models.PROTECT, null=True)
+    polarity = models.CharField(max_length=10, choices=PolarityChoice)
+    job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+
+class Upload(models.Model):
+    """A file that waits for its import to run."""
+
+    batch = models.ForeignKey(Import, models.CASCADE, related_name="uploads")
+    path = models.CharField(max_length=1000)
+    stored_as = models.CharField(max_length=100)
+    size_bytes = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["batch", "path"], name="one_upload_a_path")]
+
+
+class ImportItem(models.Model):
+    batch = models.ForeignKey(Import, models.CASCADE, related_name="items")
+    outcome = models.CharField(max_length=10, choices=Outcome)
+    path = models.TextField()
+    line = models.PositiveIntegerField(null=True)
+    message = models.TextField()
+    film = models.ForeignKey(Film, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+
+
+class ExportFormat(models.TextChoices):
+    COCO = "coco"
+
+
+class Export(models.Model):
+    project = models.ForeignKey(Project, models.PROTECT, related_name="exports")
+    format = models.CharField(max_length=10, choices=ExportFormat)
+    job = models.OneToOneField(Job, models.PROTECT, related_name="+")
+    stored_as = models.CharField(max_length=100, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]

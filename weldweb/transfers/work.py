@@ -1,0 +1,5 @@
+from weldweb.transfers.demo import make_demo_films
+from weldweb.transfers.exports import run_export
+from weldweb.transfers.imports import run_import
+
+__all__ = ["make_demo_films", "run_export", "run_import"]
