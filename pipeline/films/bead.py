@@ -99,10 +99,12 @@ def sketch_of(pixels: Pixels, pixel_count: int = _SKETCH_PIXELS) -> Floats | Non
     step = math.ceil(math.sqrt(pixels.size / _SAMPLE_PIXELS))
     sample = pixels[::step, ::step]
     low, high = measure_window(pixels)
-    sketch = shrink(sample.clip(low, high).astype(np.float32), math.sqrt(pixel_count / sample.size))
+    sketch = shrink(
+        (sample.clip(low, high) - low).astype(np.float32), math.sqrt(pixel_count / sample.size)
+    )
     if min(sketch.shape) < _MIN_SKETCH_SIDE_PX:
         return None
-    return np.asarray((sketch - low) / (high - low), np.float32)
+    return np.asarray(sketch / (high - low), np.float32)
 
 
 def views_of(sketch: Floats) -> list[View]:

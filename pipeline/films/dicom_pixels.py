@@ -137,7 +137,7 @@ def _inflate(stream: BinaryIO) -> BinaryIO:
 
 
 def _seek_pixels(stream: BinaryIO, syntax: uid.UID) -> tuple[str, str]:
-    """Steps over the pixel data's tag, and gives its keyword and whether it holds bytes or words."""
+    """Steps over the pixel data's tag, and gives its keyword and value representation."""
     head = stream.read(8)
     group, element = np.frombuffer(head[:4].ljust(4), "<u2" if syntax.is_little_endian else ">u2")
     if group != _PIXEL_GROUP or element not in _PIXEL_KEYWORDS:

@@ -13,7 +13,6 @@ _LOSSLESS_FRAME = 0xC3
 _START_OF_SCAN = 0xDA
 _END_OF_IMAGE = b"\xff\xd9"
 _MAX_HEADER_STEPS = 100_000
-_KEEP_RGB = {"colorspace": "RGB", "outcolorspace": "RGB"}
 
 
 class JpegHeader(NamedTuple):
@@ -51,5 +50,6 @@ def check_jpeg_complete(data: bytes, header: JpegHeader) -> None:
 
 def decode_jpeg(data: bytes, header: JpegHeader, stored_as_rgb: bool = False) -> NDArray[Any]:
     check_jpeg_complete(data, header)
-    samples: NDArray[Any] = imagecodecs.jpeg_decode(data, **_KEEP_RGB if stored_as_rgb else {})
+    space = "RGB" if stored_as_rgb else None
+    samples: NDArray[Any] = imagecodecs.jpeg_decode(data, colorspace=space, outcolorspace=space)
     return samples

@@ -26,7 +26,9 @@ def pyramid(pixels: Pixels) -> Iterator[Pixels]:
 
 def thumbnail_jpeg(pixels: Pixels, window: Window, longest_px: int = 640) -> bytes:
     """A small JPEG of the windowed film. Small films aren't enlarged."""
-    # Windowed first, or a caption far outside the window would bleed into its surroundings.
+    while max(pixels.shape[:2]) > 4 * longest_px:
+        pixels = _halve(pixels)
+    # Windowed before the last step, or a caption far outside the window would bleed.
     small = shrink(apply_window(pixels, window), longest_px / max(pixels.shape[:2]))
     return bytes(imagecodecs.jpeg8_encode(small, level=85))
 

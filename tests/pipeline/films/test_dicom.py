@@ -67,6 +67,7 @@ def test_colour_becomes_its_brightness(name):
     assert (red, green) == pytest.approx((76, 150), abs=1)
 
 
+@pytest.mark.filterwarnings("ignore:Expected explicit VR")
 @pytest.mark.parametrize("name", ["SC_rgb_jpeg.dcm", "SC_rgb_small_odd_big_endian.dcm"])
 def test_colour_that_only_the_tags_explain(name):
     brightness = pydicom.dcmread(sample(name)).pixel_array @ [0.299, 0.587, 0.114]
