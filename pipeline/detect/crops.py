@@ -108,7 +108,7 @@ class CropSampler:
             drawn = self.rng.random() * self.cumulative_weights[-1]
             view, box = self.defects[np.searchsorted(self.cumulative_weights, drawn)]
         else:
-            view = self.views[self.rng.integers(len(self.views))]
+            view = self.views[int(self.rng.integers(len(self.views)))]
             box = view.frame
         return view, self.rng.uniform(box.x, box.right), self.rng.uniform(box.y, box.bottom)
 

@@ -16,7 +16,7 @@ class Preset:
     steps_per_epoch: int
     validation_tiles: int
     """Validation films are scored after each epoch until they add up to this many tiles."""
-    learning_rate: float = 0.005
+    learning_rate: float = 0.007
     resize_region: bool = False
     """Stretch the weld region to one tile, instead of cutting the film into many."""
 
@@ -37,13 +37,13 @@ PRESETS: dict[str, Preset] = {
         validation_tiles=50,
     ),
     "demo": Preset(
-        description="Under three minutes without a GPU: enough to find the clearer defects.",
+        description="Two or three minutes without a GPU: enough to find the clearer defects.",
         estimated_seconds=150,
         model="weld-tiny",
         tile_px=128,
         batch=16,
         epochs=8,
-        steps_per_epoch=100,
+        steps_per_epoch=120,
         validation_tiles=600,
     ),
     "quick": Preset(
@@ -53,7 +53,7 @@ PRESETS: dict[str, Preset] = {
         tile_px=128,
         batch=16,
         epochs=12,
-        steps_per_epoch=200,
+        steps_per_epoch=280,
         validation_tiles=2000,
     ),
     "thorough": Preset(
