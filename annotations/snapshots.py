@@ -53,7 +53,7 @@ def take_snapshot(project: Project) -> Snapshot:
     revisions = list(read_revisions(project))
     if not revisions:
         raise InputError("No film is marked as read yet. Label some films and mark them as read.")
-    classes = [dict(entry) for entry in project.classes.values("id", "name", "polarity")]
+    classes = list(project.classes.values("id", "name", "polarity"))
     welds = _group_by_weld(project, revisions)
     contents = np.array([weld.contents([entry["id"] for entry in classes]) for weld in welds])
     _settle_splits(welds, contents)

@@ -1,6 +1,7 @@
 """Where users' files are kept: unchanged, under their hash."""
 
 import hashlib
+import io
 import os
 import shutil
 import tempfile
@@ -57,7 +58,7 @@ def original_name(sha256: str) -> str:
 
 def hash_of(stream: BinaryIO) -> str:
     stream.seek(0)
-    return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+    return hashlib.file_digest(cast(io.BufferedReader, stream), "sha256").hexdigest()
 
 
 def keep_original(stream: BinaryIO, sha256: str) -> None:

@@ -9,7 +9,7 @@ os.environ.pop("DATABASE_URL", None)
 os.environ.pop("CELERY_BROKER_URL", None)
 atexit.register(shutil.rmtree, os.environ["WELDWEB_HOME"], ignore_errors=True)
 
-from weldweb.settings import *  # noqa: F403
+from weldweb.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 DATABASES["default"]["TEST"] = {"NAME": HOME / "database" / "test.sqlite3"}  # noqa: F405

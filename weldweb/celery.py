@@ -1,5 +1,7 @@
 """The Celery app. Messages carry a job's id alone; the job's row holds everything else."""
 
+from typing import Any, cast
+
 from celery import Celery
 from django.conf import settings
 from kombu.transport import get_transport_cls
@@ -18,4 +20,4 @@ app.conf.update(
 )
 if settings.CELERY_BROKER_URL.startswith("sqla+"):
     # Not a transport option: this transport hands all of those to SQLAlchemy.
-    get_transport_cls("sqla").polling_interval = 0.1
+    cast(Any, get_transport_cls("sqla")).polling_interval = 0.1

@@ -90,11 +90,11 @@ class LabelImporter:
 
     def _vote(self, boxes: Sequence[StoredBox], pixels: NDArray[Any]) -> None:
         for box in boxes:
-            if box["class_id"] in self._unknown and (c := measure_contrast(pixels, box_of(box))):
-                if c.darker_by != c.brighter_by:
-                    is_dark = c.darker_by > c.brighter_by
-                    polarity = ClassPolarity.BLACK if is_dark else ClassPolarity.WHITE
-                    self._votes[box["class_id"], polarity] += 1
+            contrast = box["class_id"] in self._unknown and measure_contrast(pixels, box_of(box))
+            if contrast and contrast.darker_by != contrast.brighter_by:
+                is_dark = contrast.darker_by > contrast.brighter_by
+                polarity = ClassPolarity.BLACK if is_dark else ClassPolarity.WHITE
+                self._votes[box["class_id"], polarity] += 1
 
     def settle_class_polarities(self) -> None:
         """Gives classes of unknown polarity the one that most of their boxes show."""

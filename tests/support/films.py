@@ -1,9 +1,12 @@
 """Small simulated films and datasets, as files."""
 
 import functools
+import io
+from pathlib import PurePosixPath
 
 import numpy as np
 
+from pipeline.formats import SourceFile
 from pipeline.pictures import encode_png
 from pipeline.simulate import simulate_film
 
@@ -30,6 +33,15 @@ def yolo_lines(film):
         f"{flaw.box.centre[1] / height} {flaw.box.width / width} {flaw.box.height / height}\n"
         for flaw in film.flaws
     )
+
+
+def source(name, content):
+    data = content.encode() if isinstance(content, str) else content
+    return SourceFile(PurePosixPath(name), len(data), lambda: io.BytesIO(data))
+
+
+def sources(files):
+    return [source(name, content) for name, content in files.items()]
 
 
 def write_files(folder, files):

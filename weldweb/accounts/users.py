@@ -60,10 +60,11 @@ def _set_password(user: User, password: str) -> None:
 def update_user(user: User, **changes: Any) -> None:
     if "password" in changes:
         _set_password(user, changes["password"])
+    was_admin = user.is_superuser
     user.is_active = changes.get("is_active", user.is_active)
     user.is_superuser = changes.get("is_admin", user.is_superuser)
     user.save()
-    if not User.objects.filter(is_superuser=True, is_active=True).exists():
+    if was_admin and not User.objects.filter(is_superuser=True, is_active=True).exists():
         raise InputError("There must be at least one active administrator.")
 
 

@@ -40,10 +40,9 @@ class NewStudySerializer(Shape):
     recipes = serializers.ListField(
         child=serializers.CharField(),
         max_length=20,
-        required=False,
-        help_text="By default raw, typical and proposed.",
+        default=list(COMPARED_RECIPES),
     )
-    seeds = serializers.IntegerField(min_value=1, max_value=studies.MAX_SEEDS, required=False)
+    seeds = serializers.IntegerField(min_value=1, max_value=studies.MAX_SEEDS, default=1)
     snapshot = serializers.IntegerField(required=False, help_text="By default one is taken now.")
 
 
@@ -77,7 +76,7 @@ class Studies(Endpoint):
     )
     def post(self, request: Request, id: int) -> Response:
         project = self.project(id, Role.REVIEWER)
-        body = {"recipes": COMPARED_RECIPES, "seeds": 1} | self.body(NewStudySerializer)
+        body = self.body(NewStudySerializer)
         if "snapshot" in body:
             body["snapshot"] = get_object_or_404(project.snapshots, pk=body["snapshot"])
         study = studies.start_study(project, author_id=self.user.pk, **body)

@@ -1,0 +1,31 @@
+import pytest
+from django.core.cache import cache
+from hypothesis import settings as hypothesis_settings
+
+from annotations.projects import create_project
+from tests.support.films import noise_png
+from tests.support.site import import_files
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture
+def home(db, settings, tmp_path):
+    """An empty database, and files and caches of this test's own."""
+    settings.MEDIA_ROOT = tmp_path / "home" / "files"
+    settings.CACHE_DIR = tmp_path / "home" / "cache"
+    cache.clear()
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def project(home):
+    return create_project("Hull 7")
+
+
+@pytest.fixture
+def film(project):
+    """Unread, 200 × 100 px."""
+    import_files(project, {"a.png": noise_png(0)})
+    return project.films.get()

@@ -1,0 +1,46 @@
+import cv2
+import numpy as np
+import pytest
+
+from pipeline.errors import InputError
+from pipeline.preprocess import RECIPES, Recipe, Stages, recipe_named
+
+
+@pytest.fixture(scope="module")
+def film():
+    grain = np.random.default_rng(0).normal(0, 4, (90, 210))
+    return (np.linspace(60, 200, 210) + grain).astype(np.uint8)
+
+
+def with_opencv(film, clip=2.0, grid=8, h=5):
+    return cv2.fastNlMeansDenoising(cv2.createCLAHE(clip, (grid, grid)).apply(film), None, h, 7, 21)
+
+
+@pytest.mark.parametrize("name", ["raw", "typical", "proposed", "proposed-algorithm1"])
+def test_pixels_equal_the_papers_steps_in_opencv(film, name):
+    denoised = with_opencv(film)
+    black = cv2.threshold(denoised, 127.5, 255, cv2.THRESH_TRUNC)[1]
+    white = 255 - cv2.threshold(255 - denoised, 127.5, 255, cv2.THRESH_TRUNC)[1]
+    channels = {
+        "raw": [film, film, film],
+        "typical": [denoised] * 3,
+        "proposed": [film, black, white],
+        "proposed-algorithm1": [denoised, black, white],
+    }
+    picture = Stages(film).apply(RECIPES[name])
+    assert picture.dtype == np.uint8
+    assert np.array_equal(picture, np.dstack(channels[name]))
+
+
+def test_recipes_with_other_parameters_share_no_stage(film):
+    stages = Stages(film)
+    stages.apply(RECIPES["typical"])
+    picture = stages.apply(Recipe("typical", clahe_clip=4.0, clahe_grid=4, denoise_h=9))
+    assert np.array_equal(picture[..., 0], with_opencv(film, clip=4.0, grid=4, h=9))
+
+
+def test_default_names_a_recipe_and_an_unknown_name_lists_them():
+    name, recipe = recipe_named("default")
+    assert RECIPES[name] == recipe
+    with pytest.raises(InputError, match="raw, typical, proposed"):
+        recipe_named("sharp")

@@ -1,0 +1,39 @@
+"""Shortcuts for tests that run inside Django."""
+
+from annotations.importing import PolarityChoice, import_dataset
+from annotations.labels import save_labels, stored_box
+from pipeline.boxes import Box
+from pipeline.formats import read_dataset
+from tests.support.films import sources
+from weldweb.jobs.models import Job
+from weldweb.jobs.queueing import ready
+from weldweb.jobs.running import run_job
+
+
+def import_files(project, files, polarity="film", **options):
+    """Gives (outcome, path, message) for each result."""
+    results = import_dataset(
+        project,
+        read_dataset(sources(files)),
+        polarity=PolarityChoice(polarity),
+        author_id=None,
+        progress=lambda *_: None,
+        **options,
+    )
+    return [(result.outcome, str(result.note.path), result.note.message) for result in results]
+
+
+def box(film, id="a", x=10, class_index=0):
+    return stored_box(id, film.project.classes.get(index=class_index).pk, Box(x, 10, 20, 20))
+
+
+def save(film, boxes, base=None, is_read=True):
+    film.refresh_from_db()
+    base = film.revision if base is None else base
+    return save_labels(film, base_revision=base, boxes=boxes, is_read=is_read, author_id=None)
+
+
+def run_jobs():
+    """Runs what is queued, as a worker would."""
+    while job := ready(Job.objects.all()).first():
+        run_job(job.pk)

@@ -1,0 +1,108 @@
+"""Walks every route in the schema, so that a new one can't be forgotten."""
+
+import re
+
+import pytest
+from django.db import transaction
+from drf_spectacular.generators import SchemaGenerator
+
+from tests.support.films import yolo_dataset
+from tests.support.site import import_files
+from weldweb.experiments.studies import start_study
+from weldweb.transfers.exports import start_export
+from weldweb.transfers.imports import create_import
+
+ROLES = ["viewer", "labeller", "reviewer", "owner"]
+PUBLIC = {"/api/session", "/api/first-account"}
+ANY_ACCOUNT = {"/api/password", "/api/presets", "/api/projects", "/api/tokens", "/api/tokens/{id}"}
+ADMINISTRATORS = {"/api/users", "/api/users/{id}"}
+# Reading needs a viewer, and changing an owner, except for these.
+LEAST_ROLES = {
+    "viewer": ["POST films/{id}/pictures", "POST projects/{id}/exports"],
+    "labeller": [
+        "PATCH films/{id}",
+        "POST films/{id}/polarity",
+        "POST imports/{id}/files",
+        "POST imports/{id}/start",
+        "POST projects/{id}/imports",
+        "PUT films/{id}/labels",
+    ],
+    "reviewer": [
+        "DELETE films/{id}",
+        "POST films/{id}/restore",
+        "POST jobs/{id}/cancel",
+        "POST projects/{id}/snapshots",
+        "POST projects/{id}/studies",
+        "POST runs/{id}/cancel",
+        "POST studies/{id}/cancel",
+    ],
+}
+
+
+def operations():
+    paths = SchemaGenerator().get_schema(public=True)["paths"]
+    return [(method.upper(), path) for path in paths for method in paths[path]]
+
+
+def least_role(method, path):
+    operation = f"{method} {path.removeprefix('/api/')}"
+    listed = [role for role, names in LEAST_ROLES.items() if operation in names]
+    return listed[0] if listed else "viewer" if method == "GET" else "owner"
+
+
+@pytest.fixture
+def call(project, owner):
+    """Calls a route on something of the project's, and undoes what it did."""
+    import_files(project, yolo_dataset(3))
+    study = start_study(project, preset="smoke", recipes=["raw"], seeds=1)
+    rows = {
+        "classes": project.classes.first(),
+        "exports": start_export(project, "coco"),
+        "films": project.films.first(),
+        "imports": create_import(project, "auto", None),
+        "jobs": study.job,
+        "members": project.memberships.first(),
+        "projects": project,
+        "runs": study.runs.get(),
+        "snapshots": study.snapshot,
+        "studies": study,
+        "tokens": owner.user.tokens.get(),
+        "users": owner.user,
+    }
+
+    def call(client, method, path):
+        url = path.replace("{picture}", "film").replace("{recipe}", "raw")
+        if "{id}" in url:
+            url = url.replace("{id}", str(rows[path.split("/")[2]].pk))
+        with transaction.atomic():
+            response = getattr(client, method.lower())(re.sub(r"\{\w+\}", "0", url))
+            transaction.set_rollback(True)
+        return response
+
+    return call
+
+
+def test_strangers_are_turned_away_everywhere(call, stranger):
+    statuses = {operation: call(stranger, *operation).status_code for operation in operations()}
+    assert {path for (_, path), status in statuses.items() if status != 401} == PUBLIC
+
+
+def test_outsiders_learn_nothing_even_as_administrators(call, client_as):
+    outsider = client_as(None, is_admin=True)
+    for method, path in operations():
+        if path not in PUBLIC | ANY_ACCOUNT | ADMINISTRATORS:
+            response = call(outsider, method, path)
+            assert response.status_code == 404, (method, path)
+            assert "not a member" in response.json()["detail"]
+    assert outsider.get("/api/projects").json()["results"] == []
+    assert call(outsider, "DELETE", "/api/tokens/{id}").status_code == 404
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_members_may_do_what_their_role_allows(call, client_as, role):
+    member = client_as(role, "member")
+    for method, path in operations():
+        if path not in PUBLIC | ANY_ACCOUNT:
+            is_allowed = ROLES.index(role) >= ROLES.index(least_role(method, path))
+            is_allowed &= path not in ADMINISTRATORS
+            assert (call(member, method, path).status_code != 403) == is_allowed, (method, path)
