@@ -58,7 +58,7 @@ _GAP_PX = 4
 _OUTLINE_SHARE = 0.25
 _LEAST_CONTRAST_TO_NOISE = 2.5
 # The eye sums over a flaw's area, so a small one needs more contrast than a large one.
-_LEAST_SUMMED_CONTRAST_TO_NOISE = 20.0
+_LEAST_SUMMED_CONTRAST_TO_NOISE = 14.0
 _ATTEMPTS = 200
 
 

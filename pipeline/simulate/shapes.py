@@ -12,7 +12,7 @@ from pipeline.simulate.fields import Field, as_field, log_uniform, smooth_noise,
 
 
 def pore(rng: Generator, mm_per_px: float, room_px: float) -> Field:
-    diameter = _size_px(rng, (0.35, 2.4), mm_per_px, room_px / 2)
+    diameter = _size_px(rng, (0.35, 2.2), mm_per_px, room_px / 2)
     return _lump(rng, diameter, stretch=log_uniform(rng, 1, 1.5), irregularity=0.04)
 
 
@@ -60,7 +60,7 @@ def incomplete_penetration(rng: Generator, mm_per_px: float, room_px: float) -> 
 
 def tungsten(rng: Generator, mm_per_px: float, room_px: float) -> Field:
     """A sharp-edged chip of the electrode."""
-    radius = _size_px(rng, (0.5, 1.9), mm_per_px, room_px / 2) / 2
+    radius = _size_px(rng, (0.4, 1.8), mm_per_px, room_px / 2) / 2
     reach = math.ceil(2 * radius)
     y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1]
     faces = int(rng.integers(5, 8))
@@ -86,7 +86,7 @@ def _size_px(
     range_mm: tuple[float, float],
     mm_per_px: float,
     most_px: float,
-    least_px: float = 7,
+    least_px: float = 4,
 ) -> float:
     low, high = (max(min(size / mm_per_px, most_px), least_px) for size in range_mm)
     return log_uniform(rng, low, high)
