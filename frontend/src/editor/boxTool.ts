@@ -14,7 +14,12 @@ export interface Preview {
 interface Target {
   box: LabelBox;
   handle?: Handle;
+  /** False where a click selects the box but a drag draws a new one. */
+  isGrabbed: boolean;
 }
+
+/** In screen pixels. Zoomed into a long crack's box, a drag meant for a pore must not move it. */
+const LARGE_BOX_PX = 400;
 
 /** Draws, selects, moves and resizes boxes. The editor hears of a drag only when it ends. */
 export class BoxTool implements Tool {
@@ -35,7 +40,7 @@ export class BoxTool implements Tool {
     const target = pointer && this.#targetAt(pointer);
     this.hoveredId.set(target?.box.id ?? null);
     if (!this.isEditing.get()) return target ? "pointer" : "grab";
-    if (!target) return "crosshair";
+    if (!target?.isGrabbed) return "crosshair";
     return target.handle ? resizeCursor(target.handle) : "move";
   }
 
@@ -48,7 +53,7 @@ export class BoxTool implements Tool {
     const { film } = this.editor;
     const target = this.#targetAt(from);
     this.click(from);
-    if (!target) return this.#drag(null, (to) => boxBetween(from, to, film));
+    if (!target?.isGrabbed) return this.#drag(null, (to) => boxBetween(from, to, film));
     const { box, handle } = target;
     return this.#drag(box.id, (to) => {
       const by = { x: to.x - from.x, y: to.y - from.y };
@@ -79,10 +84,12 @@ export class BoxTool implements Tool {
     const { selected } = this.editor;
     if (selected && this.isEditing.get() && !contains(selected, pointer)) {
       const handle = handleAt(selected, pointer, pointer.scale);
-      if (handle) return { box: selected, handle };
+      if (handle) return { box: selected, handle, isGrabbed: true };
     }
     const box = boxAt(this.editor.boxes, pointer, pointer.scale);
-    return box ? { box } : null;
+    if (!box) return null;
+    const isLarge = Math.max(box.width, box.height) * pointer.scale > LARGE_BOX_PX;
+    return { box, isGrabbed: box === selected || !isLarge };
   }
 }
 

@@ -10,7 +10,7 @@ import { box, labels } from "./testing";
 function open(...boxes: LabelBox[]) {
   const current = new Observable(labels(...boxes));
   const store = { labels: current, edit: current.set };
-  const editor = new Editor(store, { width: 400, height: 100 }, new Observable<number | null>(1));
+  const editor = new Editor(store, { width: 500, height: 100 }, new Observable<number | null>(1));
   const boxesShown = new Observable(true);
   const tool = new BoxTool(editor, boxesShown, true);
   const at = ([x, y]: number[], shiftKey = false) => ({ x: x!, y: y!, scale: 1, shiftKey });
@@ -30,7 +30,7 @@ describe("the box tool", () => {
     ["from top left", [10, 20], [40, 60], [[10, 20, 30, 40]]],
     ["from bottom right", [40, 60], [10, 20], [[10, 20, 30, 40]]],
     ["from bottom left", [10, 60], [40, 20], [[10, 20, 30, 40]]],
-    ["past the film's edge", [390, 90], [500, -5], [[390, 0, 10, 90]]],
+    ["past the film's edge", [490, 90], [600, -5], [[490, 0, 10, 90]]],
     ["beside the film", [-30, 10], [-5, 50], []],
     ["along a line", [10, 20], [90, 20], []],
   ])("draws %s", (_, from, to, expected) => {
@@ -58,10 +58,21 @@ describe("the box tool", () => {
     expect(rects()[2]).toEqual([100, 10, 10, 10]);
   });
 
+  it("draws inside a box that fills the screen, and moves it only once it is selected", () => {
+    const { click, drag, rects } = open({ ...box("crack"), x: 0, y: 0, width: 450, height: 90 });
+    drag([100, 10], [110, 20]);
+    click([200, 50]);
+    drag([200, 50], [200, 55]);
+    expect(rects()).toEqual([
+      [0, 5, 450, 90],
+      [100, 10, 10, 10],
+    ]);
+  });
+
   it("moves a box up to the film's edge without shrinking it", () => {
     const { drag, rects } = open(box("a"));
     drag([20, 30], [900, 35]);
-    expect(rects()).toEqual([[370, 25, 30, 40]]);
+    expect(rects()).toEqual([[470, 25, 30, 40]]);
   });
 
   it("resizes by a handle, also past the opposite side", () => {

@@ -1,7 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 
 import { loginExpiry } from "../api/loginExpiry";
-import { useUser } from "../api/session";
+import { useSession, useUser } from "../api/session";
 import { Observable } from "../viewer/observable";
 import { DraftShelf } from "./drafts";
 import { labelServer, loadLabels } from "./labelServer";
@@ -13,9 +13,9 @@ const stores = new Map<number, LabelStore>();
 /** Films with edits that cannot be saved for the moment. */
 export const stuckFilmIds = new Observable<readonly number[]>([]);
 
-/** Whose drafts this tab writes and recovers. */
+/** Whose drafts this tab writes and recovers. Two installations may take turns at one address. */
 export function useDraftOwner(): string {
-  return String(useUser().id);
+  return `${useSession().data?.installation}.${useUser().id}`;
 }
 
 /** A film's label store. Fetching it again takes in what other people have saved. */

@@ -2,6 +2,8 @@ import { queryOptions } from "@tanstack/react-query";
 
 import { api, unwrap } from "../api/client";
 
+export const NEIGHBOURS_KEY = ["neighbours"];
+
 export function filmQuery(id: number) {
   return queryOptions({
     queryKey: ["films", id],
@@ -11,7 +13,7 @@ export function filmQuery(id: number) {
 
 export function neighboursQuery(id: number) {
   return queryOptions({
-    queryKey: ["films", id, "neighbours"],
+    queryKey: [...NEIGHBOURS_KEY, id],
     queryFn: () => unwrap(api.GET("/api/films/{id}/neighbours", { params: { path: { id } } })),
   });
 }

@@ -7,7 +7,7 @@ import { lookupTable, shade, type GreyWindow, type Samples } from "./tone";
 export type PictureState = "loading" | "sharp" | "failed";
 
 /** From this many screen pixels per film pixel, pixels are shown as squares and not blended. */
-const CRISP_FROM = 3;
+const CRISP_FROM = 2;
 
 interface ShadedTile {
   canvas: HTMLCanvasElement;

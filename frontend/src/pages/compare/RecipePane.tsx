@@ -83,6 +83,7 @@ export function RecipePane(props: RecipePaneProps) {
           ))}
         </select>
         <div className={styles.channels} role="group" aria-label="Channel">
+          <span aria-hidden>Channel</span>
           {CHANNELS.map((choice) => (
             <Button
               key={String(choice)}

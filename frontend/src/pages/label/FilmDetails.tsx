@@ -39,6 +39,7 @@ export function FilmDetails({ film, store, canEdit }: FilmDetailsProps) {
             id={weldId}
             title="Films of one weld are never split between training and test"
             defaultValue={film.weld}
+            placeholder="No id"
             readOnly={!canEdit}
             aria-invalid={setWeld.isError}
             onKeyDown={({ key, currentTarget }) => {
@@ -58,12 +59,8 @@ export function FilmDetails({ film, store, canEdit }: FilmDetailsProps) {
             {film.polarity === "film" ? "Film" : "Inverted"}
           </span>
           {canEdit && (
-            <button
-              type="button"
-              aria-label="Correct the polarity"
-              onClick={() => setFlipping(true)}
-            >
-              Correct…
+            <button type="button" aria-label="Flip the polarity" onClick={() => setFlipping(true)}>
+              Flip…
             </button>
           )}
         </dd>

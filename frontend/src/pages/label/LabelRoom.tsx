@@ -14,6 +14,7 @@ import { Button } from "../../ui/Button";
 import { usePageTitle } from "../../ui/usePageTitle";
 import { FilmBar } from "../../viewer/FilmBar";
 import { pictureOf } from "../../viewer/filmPictures";
+import { NEIGHBOURS_KEY } from "../../viewer/filmQueries";
 import { KeyHelp } from "../../viewer/KeyHelp";
 import type { Observable } from "../../viewer/observable";
 import { Pane } from "../../viewer/Pane";
@@ -65,12 +66,14 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
   useEffect(() => {
     if (!classes.some(({ id }) => id === classId.get())) classId.set(classes[0]?.id ?? null);
   }, [classes, classId]);
-  // The gallery's counts are to include the last edit, which may be saved after it has opened.
+  // The next page's counts and its next unread film depend on a save that may end after it opens.
   useEffect(
     () => () => {
       if (editor.history.get().undo.length === 0) return;
-      const queryKey = projectKey(project.id);
-      void store.sync().then(() => queryClient.invalidateQueries({ queryKey }));
+      void store.sync().then(() => {
+        void queryClient.invalidateQueries({ queryKey: projectKey(project.id) });
+        void queryClient.invalidateQueries({ queryKey: NEIGHBOURS_KEY });
+      });
     },
     [store, editor, queryClient, project.id],
   );

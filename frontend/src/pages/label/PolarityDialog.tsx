@@ -1,6 +1,7 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 
 import { api, unwrap } from "../../api/client";
+import { useProject } from "../../api/project";
 import type { Film } from "../../api/types";
 import type { LabelStore } from "../../editor/labelStore";
 import { Button } from "../../ui/Button";
@@ -20,6 +21,10 @@ interface PolarityDialogProps {
 export function PolarityDialog({ film, store, onClose }: PolarityDialogProps) {
   const queryClient = useQueryClient();
   const { boxes } = useObserved(store.labels);
+  const { classes } = useProject();
+  const canSwap = ["black", "white"].every(
+    (shade) => classes.filter(({ polarity }) => polarity === shade).length === 1,
+  );
   const flip = useMutation({
     mutationFn: async (labels: "keep" | "swap" | undefined) => {
       // The server swaps the boxes that it has, so it must have them all.
@@ -50,7 +55,14 @@ export function PolarityDialog({ film, store, onClose }: PolarityDialogProps) {
           the plate. If this picture is the other way round, flip it. Recipes and training will use
           the flipped picture.
         </p>
-        {boxes.length > 0 && (
+        {boxes.length > 0 && !canSwap && (
+          <p>
+            <input type="hidden" name="labels" value="keep" />
+            Its labels will keep their classes, so check them afterwards. Black and white can be
+            swapped for you only in a project with one class of each.
+          </p>
+        )}
+        {boxes.length > 0 && canSwap && (
           <fieldset>
             <legend>
               What should happen to its {boxes.length === 1 ? "label" : `${boxes.length} labels`}?
@@ -60,6 +72,7 @@ export function PolarityDialog({ film, store, onClose }: PolarityDialogProps) {
               name="labels"
               value="swap"
               required
+
               label="Swap black and white"
               hint="The classes were chosen by how the defects look now."
             />
@@ -67,6 +80,7 @@ export function PolarityDialog({ film, store, onClose }: PolarityDialogProps) {
               type="radio"
               name="labels"
               value="keep"
+              required
               label="Keep the classes"
               hint="The classes already say what the defects are on film."
             />
