@@ -1,3 +1,4 @@
+import { useEffect } from "react";
 import { Link, Outlet, useLocation } from "react-router";
 
 import { useIdParam, useProjectQuery } from "../api/project";
@@ -17,15 +18,18 @@ const TABS = [
 
 export function ProjectLayout() {
   const query = useProjectQuery(useIdParam("projectId"));
+  const section = useLocation().pathname.split("/")[3] ?? "";
+  // Work in one section changes the counts and classes that the next one shows.
+  const { refetch } = query;
+  useEffect(() => void refetch(), [refetch, section]);
   return (
-    <Shell bar={query.data && <ProjectBar project={query.data} />}>
+    <Shell bar={query.data && <ProjectBar project={query.data} section={section} />}>
       <Loaded query={query}>{(project) => <Outlet key={project.id} context={project} />}</Loaded>
     </Shell>
   );
 }
 
-function ProjectBar({ project }: { project: Project }) {
-  const section = useLocation().pathname.split("/")[3] ?? "";
+function ProjectBar({ project, section }: { project: Project; section: string }) {
   return (
     <>
       <span className={`truncate ${styles.project}`}>{project.name}</span>

@@ -4,6 +4,7 @@ import { Outlet } from "react-router";
 
 import { loginExpiry } from "../api/loginExpiry";
 import { useSession } from "../api/session";
+import { UnsavedLabels } from "../editor/UnsavedLabels";
 import { SignInForm, SignInPage } from "../pages/account/SignInPage";
 import { Dialog } from "../ui/Dialog";
 import { Loaded } from "../ui/States";
@@ -18,6 +19,7 @@ export function SignInGate() {
         user ? (
           <>
             <Outlet />
+            <UnsavedLabels />
             {isExpired && <SignInAgain username={user.username} />}
           </>
         ) : (

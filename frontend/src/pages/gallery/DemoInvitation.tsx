@@ -3,28 +3,33 @@ import { Play } from "lucide-react";
 
 import { hasRole, useProject } from "../../api/project";
 import { Button, ButtonLink } from "../../ui/Button";
+import { formatDuration } from "../../ui/format";
 import { ErrorNotice, Notice } from "../../ui/Notice";
-import { isStudyActive } from "../training/progress";
-import { studiesQuery, useStartStudy } from "../training/queries";
+import { isStudyActive, studyState } from "../training/progress";
+import { studiesQuery, usePresets, useStartStudy } from "../training/queries";
+
+const PRESET = "demo";
+const RECENT_STUDIES = 5;
 
 /** The simulated project's way in: one click from films to a leaderboard. */
 export function DemoInvitation() {
   const project = useProject();
-  const studies = useQuery(studiesQuery(project.id, { page_size: 1 })).data?.results;
+  const studies = useQuery(studiesQuery(project.id, { page_size: RECENT_STUDIES })).data?.results;
+  const runSeconds = usePresets().data?.find(({ name }) => name === PRESET)?.estimated_seconds;
   const start = useStartStudy({ thenLeaderboard: true });
   if (!studies || project.film_count === 0) return null;
 
-  const [latest] = studies;
   const intro = "These films and their labels come from a simulator.";
-  if (latest && isStudyActive(latest)) {
+  const active = studies.find(isStudyActive);
+  if (active) {
     const action = (
-      <ButtonLink to={`studies/${latest.id}`} state={{ thenLeaderboard: true }}>
+      <ButtonLink to={`studies/${active.id}`} state={{ thenLeaderboard: true }}>
         Show progress
       </ButtonLink>
     );
     return <Notice action={action}>{intro} Detectors are training on them now.</Notice>;
   }
-  if (latest?.runs.some((run) => run.state === "succeeded")) {
+  if (studies.some((study) => study.preset === PRESET && studyState(study) === "succeeded")) {
     const action = <ButtonLink to="leaderboard">See the leaderboard</ButtonLink>;
     return <Notice action={action}>{intro} Detectors have been trained and scored on them.</Notice>;
   }
@@ -33,7 +38,7 @@ export function DemoInvitation() {
     <Button
       variant="primary"
       busy={start.isPending}
-      onClick={() => start.mutate({ preset: "demo" })}
+      onClick={() => start.mutate({ preset: PRESET })}
     >
       <Play /> Compare three recipes
     </Button>
@@ -42,7 +47,8 @@ export function DemoInvitation() {
     <>
       <Notice action={action}>
         {intro} Train a detector on each of raw, typical and proposed, and see which finds the most
-        black and white defects. It takes a few minutes.
+        black and white defects.
+        {runSeconds && ` It takes about ${formatDuration(3 * runSeconds)} without a GPU.`}
       </Notice>
       <ErrorNotice error={start.error} />
     </>

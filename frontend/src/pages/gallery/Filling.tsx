@@ -13,11 +13,12 @@ const FILLING_KINDS: string[] = ["import", "demo"];
 const BUSY_POLL_MS = 1500;
 const IDLE_POLL_MS = 10_000;
 
-/** The jobs that are adding films to a project. Its lists are refreshed as they advance. */
+/** The jobs that are adding films to a project. Each look also refreshes the project's lists. */
 export function useFillingJobs(id: number): Job[] {
   const queryClient = useQueryClient();
-  const { data: jobs = [] } = useQuery({
-    queryKey: ["filling", id],
+  const { data: jobs = [], dataUpdatedAt } = useQuery({
+    // The end of an upload is the start of a job, and changes the key.
+    queryKey: ["filling", id, useUnfinishedUpload(id)],
     queryFn: async () => {
       const params = { path: { id }, query: { active: true, ...WHOLE_LIST } };
       const { results } = await unwrap(api.GET("/api/projects/{id}/jobs", { params }));
@@ -25,11 +26,11 @@ export function useFillingJobs(id: number): Job[] {
     },
     refetchInterval: ({ state }) => (state.data?.length ? BUSY_POLL_MS : IDLE_POLL_MS),
   });
-  // This also runs on arrival, which brings the counts up to date after labelling.
-  const advance = jobs.map((job) => `${job.id}:${job.progress}`).join();
+  const isFilling = jobs.length > 0;
   useEffect(() => {
-    void queryClient.invalidateQueries({ queryKey: projectKey(id) });
-  }, [advance, id, queryClient]);
+    // While films pour in, a slow answer is still worth waiting for.
+    void queryClient.invalidateQueries({ queryKey: projectKey(id) }, { cancelRefetch: !isFilling });
+  }, [dataUpdatedAt, isFilling, id, queryClient]);
   return jobs;
 }
 

@@ -36,21 +36,15 @@ export function FilmCard({ film, isBinned, onMove }: FilmCardProps) {
         <img src={thumbnailUrl(film)} alt="" loading="lazy" draggable={false} />
       </div>
       <div className={styles.caption}>
-        <span className={`truncate ${styles.name}`}>
-          {isBinned ? (
-            film.name
-          ) : (
-            <Link to={url} title={film.name}>
-              {film.name}
-            </Link>
-          )}
-        </span>
-        <span>
+        <span className={styles.name}>
+          {isBinned ? film.name : <Link to={url}>{film.name}</Link>}
           {film.simulated && !project.simulated && <SimulatedBadge />}
-          {film.split && <Badge>{SPLIT_NAMES[film.split]}</Badge>}
         </span>
         <span className={`truncate ${styles.weld}`}>{film.weld && `Weld ${film.weld}`}</span>
         <Reading film={film} />
+        <span className={styles.split}>
+          {film.split && <Badge>{SPLIT_NAMES[film.split]}</Badge>}
+        </span>
       </div>
       {isBinned ? (
         canMove && (

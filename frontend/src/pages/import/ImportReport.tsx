@@ -76,7 +76,7 @@ function ResultRow({ row }: { row: ImportItem }) {
       </td>
       <td className="muted">{row.message}</td>
       <td>
-        {film && (
+        {film && (row.outcome === "stored" || row.outcome === "duplicate") && (
           <Link to={`/projects/${film.project}/films/${film.id}`}>
             <img src={thumbnailUrl(film)} alt={`Open ${film.name}`} loading="lazy" />
           </Link>

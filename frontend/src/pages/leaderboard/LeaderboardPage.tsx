@@ -98,6 +98,7 @@ function Results({ snapshot, runs }: { snapshot: Snapshot; runs: Run[] }) {
     style: lineStyle(idsByAge.indexOf(run.id)),
     isDrawn: drawn[run.id] ?? rank < CURVES_AT_FIRST,
   }));
+  const unscoredCount = snapshot.run_count - runs.length;
   return (
     <>
       <Caution snapshot={snapshot} runs={runs} />
@@ -107,6 +108,11 @@ function Results({ snapshot, runs }: { snapshot: Snapshot; runs: Run[] }) {
         entries={entries}
         onDraw={(id, isDrawn) => setDrawn({ ...drawn, [id]: isDrawn })}
       />
+      {unscoredCount > 0 && (
+        <Notice action={<ButtonLink to="../training">See the studies</ButtonLink>}>
+          Not in the table: {plural(unscoredCount, "run")} still training, failed or cancelled.
+        </Notice>
+      )}
       <PrecisionCurves snapshot={snapshot} entries={entries.filter((entry) => entry.isDrawn)} />
       <TestFilms snapshot={snapshot} runs={runs} />
     </>

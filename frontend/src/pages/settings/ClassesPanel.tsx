@@ -72,7 +72,7 @@ function ClassActions({ item }: { item: DefectClass }) {
       onSubmit={() => unwrap(api.DELETE("/api/classes/{id}", byId(item.id))).then(refresh)}
       onClose={close}
     >
-      <p>Only a class that no label has ever used can be deleted.</p>
+      <p>No label has ever used this class.</p>
     </FormDialog>
   );
   return (
@@ -84,7 +84,11 @@ function ClassActions({ item }: { item: DefectClass }) {
         >
           <Pencil />
         </DialogButton>
-        <DialogButton iconLabel={`Delete ${item.name}`} dialog={deleteDialog}>
+        <DialogButton
+          iconLabel={item.used ? `${item.name} is in use, so it stays` : `Delete ${item.name}`}
+          disabled={item.used}
+          dialog={deleteDialog}
+        >
           <Trash2 />
         </DialogButton>
       </div>

@@ -1,4 +1,4 @@
-import { Square } from "lucide-react";
+import { CircleStop } from "lucide-react";
 
 import { hasRole, useProject } from "../../api/project";
 import { DialogButton } from "../../ui/DialogButton";
@@ -25,7 +25,7 @@ export function CancelButton({ noun, onCancel }: CancelButtonProps) {
   );
   return (
     <DialogButton dialog={dialog}>
-      <Square /> Cancel {noun}
+      <CircleStop /> Cancel {noun}
     </DialogButton>
   );
 }

@@ -17,7 +17,7 @@ import { SnapshotSplit, SnapshotWarnings } from "./SnapshotSplit";
 import styles from "./Training.module.css";
 
 const DEFAULT_RECIPES = ["raw", "typical", "proposed"];
-const MAX_SEEDS = 10;
+const MAX_SEEDS = 20;
 
 export function NewStudy() {
   const project = useProject();
@@ -72,7 +72,7 @@ function StudyForm({ presets, recipes }: { presets: Preset[]; recipes: Recipe[] 
                 name="preset"
                 label={name}
                 hint={description}
-                aside={`${seconds ? formatDuration(seconds) : "hours"} a run`}
+                aside={`${seconds ? formatDuration(seconds) : "hours"} per run`}
                 checked={name === preset}
                 onChange={() => setPreset(name)}
               />

@@ -59,18 +59,17 @@ function RunView({ run, onCancel }: { run: RunDetail; onCancel: () => Promise<un
         </>
       }
     >
-      {isActive(run.state) && run.job && <JobProgress job={run.job} label="This run" />}
-      {run.state === "failed" && <Notice tone="danger">{run.job?.error}</Notice>}
+      {isActive(run.state) && <JobProgress job={run.job} label="This run" />}
+      {run.state === "failed" && <Notice tone="danger">{run.job.error}</Notice>}
       <Panel title="Learning">
         <Curves run={run} />
       </Panel>
-      {loggedJob && (
-        <Panel title="Log">
-          <JobLog job={loggedJob} />
-        </Panel>
-      )}
+      <Panel title="Log">
+        <JobLog job={loggedJob} />
+      </Panel>
       <div className={styles.columns}>
         <Facts title="Settings" facts={run.settings} />
+        {run.recipe !== "raw" && <Facts title="Recipe" facts={run.recipe_parameters} />}
         <Facts title="Versions" facts={run.versions} />
       </div>
     </Page>

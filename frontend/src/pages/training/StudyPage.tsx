@@ -53,7 +53,7 @@ function StudyView({ study, onCancel }: { study: Study; onCancel: () => Promise<
         </>
       }
     >
-      {study.job?.state === "failed" && <Notice tone="danger">{study.job.error}</Notice>}
+      {study.job.state === "failed" && <Notice tone="danger">{study.job.error}</Notice>}
       <Panel
         title="Runs"
         summary={
@@ -98,8 +98,8 @@ function RunRow({ run }: { run: Run }) {
         <StateBadge state={run.state} />
       </td>
       <td>
-        {run.state === "running" && run.job && <JobProgress job={run.job} label={run.recipe} />}
-        {run.state === "failed" && run.job?.error}
+        {run.state === "running" && <JobProgress job={run.job} label={run.recipe} />}
+        {run.state === "failed" && run.job.error}
         {run.state === "succeeded" && run.train_seconds !== null && (
           <span className="muted">Trained in {formatDuration(run.train_seconds)}</span>
         )}

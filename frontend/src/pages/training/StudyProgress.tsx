@@ -1,14 +1,22 @@
 import { isActive } from "../../api/jobs";
 import type { Study } from "../../api/types";
 import { plural } from "../../ui/format";
-import { CaptionedProgress, describeTimeLeft, JobProgress } from "../../ui/JobStatus";
+import { CaptionedProgress, describeJob, describeTimeLeft } from "../../ui/JobStatus";
 import { studySecondsLeft, studyShare } from "./progress";
 import { usePresets } from "./queries";
 
 export function StudyProgress({ study }: { study: Study }) {
   const preset = usePresets().data?.find(({ name }) => name === study.preset);
-  if (study.job && isActive(study.job.state)) {
-    return <JobProgress job={study.job} label="Preparing the pictures" />;
+  const trainingSeconds = studySecondsLeft(study, preset?.estimated_seconds ?? null);
+  if (isActive(study.job.state)) {
+    return (
+      <CaptionedProgress
+        label="Preprocessing"
+        value={study.job.progress}
+        caption={describeJob(study.job)}
+        aside={describeTimeLeft(trainingSeconds && trainingSeconds + (study.job.seconds_left ?? 0))}
+      />
+    );
   }
   const endedCount = study.runs.filter((run) => !isActive(run.state)).length;
   return (
@@ -16,7 +24,7 @@ export function StudyProgress({ study }: { study: Study }) {
       label="Training"
       value={studyShare(study)}
       caption={`${endedCount} of ${plural(study.runs.length, "run")} finished`}
-      aside={describeTimeLeft(studySecondsLeft(study, preset?.estimated_seconds ?? null))}
+      aside={describeTimeLeft(trainingSeconds)}
     />
   );
 }

@@ -3,7 +3,11 @@ import { expect, test } from "vitest";
 import type { JobState } from "../../api/types";
 import { type RunProgress, studySecondsLeft, studyShare, studyState } from "./progress";
 
-const inState = (state: JobState): RunProgress => ({ state, train_seconds: null, job: null });
+const inState = (state: JobState): RunProgress => ({
+  state,
+  train_seconds: null,
+  job: { kind: "train", state, progress: 0, seconds_left: null },
+});
 const WAITING = inState("queued");
 const DONE: RunProgress = { ...inState("succeeded"), train_seconds: 300 };
 const HALFWAY: RunProgress = {

@@ -2,7 +2,7 @@ import { isActive } from "../../api/jobs";
 import type { Job, JobState, Run } from "../../api/types";
 
 type Step = Pick<Job, "kind" | "state" | "progress" | "seconds_left">;
-export type RunProgress = Pick<Run, "state" | "train_seconds"> & { job: Step | null };
+export type RunProgress = Pick<Run, "state" | "train_seconds"> & { job: Step };
 interface Runs {
   runs: RunProgress[];
 }
@@ -23,7 +23,7 @@ export function studyState({ runs }: Runs): JobState {
 
 function trainedShare(run: RunProgress): number {
   if (!isActive(run.state) || run.train_seconds !== null) return 1;
-  return run.job?.kind === TRAINING_KIND ? run.job.progress : 0;
+  return run.job.kind === TRAINING_KIND ? run.job.progress : 0;
 }
 
 export function studyShare({ runs }: Runs): number {
@@ -35,7 +35,7 @@ export function studySecondsLeft({ runs }: Runs, presetSeconds: number | null): 
   const remaining = runs.filter((run) => trainedShare(run) < 1);
   if (remaining.length === 0) return null;
   const liveSeconds = (run: RunProgress) =>
-    run.job?.kind === TRAINING_KIND ? run.job.seconds_left : null;
+    run.job.kind === TRAINING_KIND ? run.job.seconds_left : null;
   const live = remaining.find((run) => liveSeconds(run) !== null);
   const secondsPerRun =
     runs.findLast((run) => run.train_seconds !== null)?.train_seconds ??
