@@ -113,7 +113,7 @@ export function ScoresPanel({ snapshot, entries, onDraw }: ScoresPanelProps) {
                     key={index}
                     className={`${cellClass(column)} ${score === null ? "muted" : ""}`}
                   >
-                    {score !== null && score === leaders[index] ? <strong>{text}</strong> : text}
+                    {text === leaders[index] ? <strong>{text}</strong> : text}
                   </td>
                 );
               })}

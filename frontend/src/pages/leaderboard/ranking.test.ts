@@ -30,9 +30,9 @@ test("a column reads its own split, class and metric", () => {
   expect(scoreOf(run, { split: "test", className: "crack" }, "50")).toBeNull();
 });
 
-test("no score leads when all are equal or there is only one", () => {
-  expect(leadingScore([0.1, 0.3, null])).toBe(0.3);
-  expect(leadingScore([0, 0])).toBeNull();
+test("no score leads when all look equal or there is only one", () => {
+  expect(leadingScore([0.1, 0.3, null])).toBe("0.300");
+  expect(leadingScore([0, 0.0004])).toBeNull();
   expect(leadingScore([0.5, null])).toBeNull();
 });
 

@@ -1,5 +1,6 @@
 import type { Run, Split } from "../../api/types";
 import type { LineStyle } from "../../charts/lineStyle";
+import { formatScore } from "../../ui/format";
 
 /** A run on the leaderboard, with the line that stands for it in the charts. */
 export interface Entry {
@@ -41,11 +42,10 @@ export function sortBy<Row>(
   });
 }
 
-/** The score to stress in a column: its highest, unless no other run scored less. */
-export function leadingScore(scores: (number | null)[]): number | null {
+/** The highest score of a column, as it is shown. None leads when all look the same. */
+export function leadingScore(scores: (number | null)[]): string | null {
   const known = scores.filter((score) => score !== null);
-  const best = Math.max(...known);
-  return known.some((score) => score < best) ? best : null;
+  return new Set(known.map(formatScore)).size > 1 ? formatScore(Math.max(...known)) : null;
 }
 
 /** Whether every recipe and preset has been trained with more than one seed. */

@@ -2,7 +2,7 @@ import { isActive } from "../../api/jobs";
 import type { Study } from "../../api/types";
 import { plural } from "../../ui/format";
 import { CaptionedProgress, describeJob, describeTimeLeft } from "../../ui/JobStatus";
-import { studySecondsLeft, studyShare } from "./progress";
+import { studySecondsLeft, studyShare, studyState } from "./progress";
 import { usePresets } from "./queries";
 
 export function StudyProgress({ study }: { study: Study }) {
@@ -18,6 +18,9 @@ export function StudyProgress({ study }: { study: Study }) {
       />
     );
   }
+  // Behind another study there is no telling how long the wait will be.
+  if (studyState(study) === "queued")
+    return <p>Waiting for a free worker. Training starts when earlier studies end.</p>;
   const endedCount = study.runs.filter((run) => !isActive(run.state)).length;
   return (
     <CaptionedProgress
