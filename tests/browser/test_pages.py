@@ -124,7 +124,7 @@ def test_an_owner_adds_a_class_and_a_viewer(page, open_page, server, make_projec
     page.get_by_role("radio", name="White").check()
     submit_dialog(page, "Add", {"Name": "tungsten", "ISO 6520-1 number (optional)": "3041"})
     button(page, "Add member").click()
-    page.get_by_role("radio", name="Viewer").check()
+    page.get_by_role("radio", name="Viewer", exact=True).check()
     submit_dialog(page, "Add", {"Username": "surveyor"})
 
     theirs = open_page(server, "surveyor")

@@ -77,7 +77,7 @@ function draw(data: ChartData, element: HTMLElement, onHover: (index: number | n
     },
     axes: [
       { ...axis, label: data.xLabel, size: 24, incrs: isUnit ? [0.2, 0.5] : EPOCH_TICKS },
-      { ...axis, label: data.yLabel, size: 40 },
+      { ...axis, label: data.yLabel, size: 46 },
     ],
     series: [
       {},

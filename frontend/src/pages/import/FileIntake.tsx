@@ -34,7 +34,7 @@ export function DropAnywhere({ children }: { children: ReactNode }) {
   };
   const problem = offer.error?.message ?? (offer.data?.length === 0 && "The folder is empty.");
   return (
-    <div className={styles.target} onDragOver={onDragOver} onDrop={onDrop}>
+    <div className={styles.target} onDragEnter={onDragOver} onDragOver={onDragOver} onDrop={onDrop}>
       <OfferFiles value={(files) => offer.mutate(Promise.resolve(files))}>{children}</OfferFiles>
       {isOver && (
         <div className={styles.veil} onDragLeave={() => setIsOver(false)}>

@@ -34,7 +34,7 @@ export function JobLog({ job }: { job: Job }) {
             isFollowing.current = scrollHeight - scrollTop - clientHeight < 8;
           }}
         >
-          {text || "Nothing is logged yet."}
+          {text || "The log is empty."}
         </pre>
       )}
     </Loaded>

@@ -117,7 +117,7 @@ function Facts({ title, facts }: { title: string; facts: object }) {
         {entries.map(([name, value]) => (
           <div key={name}>
             <dt className="muted">{name.replaceAll("_", " ")}</dt>
-            <dd>{typeof value === "string" ? value : JSON.stringify(value)}</dd>
+            <dd>{[value].flat().join(", ")}</dd>
           </div>
         ))}
       </dl>
