@@ -1,6 +1,6 @@
 """A project's classes of defect."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
@@ -35,6 +35,8 @@ def add_class(project: Project, *, name: str, **details: Any) -> DefectClass:
 def update_class(defect_class: DefectClass, **changes: Any) -> None:
     if "name" in changes:
         _refuse_namesake(defect_class.project_id, changes["name"], renaming=defect_class.pk)
+    if changes.get("polarity", defect_class.polarity) != defect_class.polarity:
+        changes["polarity_measured"] = False
     DefectClass.objects.filter(pk=defect_class.pk).update(**changes)
     defect_class.refresh_from_db()
 
@@ -51,19 +53,23 @@ def delete_class(defect_class: DefectClass) -> None:
 
 
 @transaction.atomic
-def adopt_classes(project: Project, names: Sequence[str]) -> dict[str, DefectClass]:
-    """The project's class for each imported name, added if it is new.
+def adopt_classes(
+    project: Project, wanted: Mapping[str, Mapping[str, Any]], *, is_mapped: bool
+) -> dict[str, int]:
+    """Adds the classes that are new, and gives the id of every class by its folded name.
 
     Imported classes replace the two starting ones while nobody has used or changed those.
     """
     classes = DefectClass.objects.filter(project=project)
     untouched = [(name, polarity, False) for name, polarity in DEFAULT_CLASSES.items()]
     current = list(classes.values_list("name", "polarity", "used"))
-    if names and list(names) != list(DEFAULT_CLASSES) and current == untouched:
+    is_starting_set = list(wanted) == list(DEFAULT_CLASSES)[: len(wanted)]
+    is_mapped_onto_them = is_mapped and any(fold(name) in DEFAULT_CLASSES for name in wanted)
+    if current == untouched and not is_starting_set and not is_mapped_onto_them:
         classes.delete()
-    known = {fold(defect_class.name): defect_class for defect_class in classes.all()}
-    for name in names:
-        if fold(name) not in known:
-            polarity = DEFAULT_CLASSES.get(fold(name), ClassPolarity.UNKNOWN)
-            known[fold(name)] = add_class(project, name=name, polarity=polarity)
-    return known
+    ids = {fold(name): pk for name, pk in classes.values_list("name", "pk")}
+    for name, details in wanted.items():
+        if fold(name) not in ids:
+            polarity = {"polarity": DEFAULT_CLASSES.get(fold(name), ClassPolarity.UNKNOWN)}
+            ids[fold(name)] = add_class(project, name=name, **{**polarity, **details}).pk
+    return ids

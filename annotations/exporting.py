@@ -1,38 +1,106 @@
-"""Exporting a project's read films."""
+"""Exporting the read films of a project, or a snapshot."""
 
-import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import NamedTuple, cast
 
 from annotations.labels import labels_of, read_revisions
-from annotations.models import Project
+from annotations.models import Film, FilmSettings, LabelRevision, Project, Snapshot
 from annotations.pictures import film_pixels
-from pipeline.formats.coco import coco_content
-from pipeline.formats.exported import ExportedFilm, distinct_stems
+from annotations.snapshots import propose_splits
+from annotations.storage import open_stored, original_name
+from pipeline import films
+from pipeline.formats import FilmDetails
+from pipeline.formats.exported import ExportedClass, ExportedFilm, distinct_stems
+from pipeline.formats.finder import PICTURE_SUFFIXES
+from pipeline.formats.writing import WRITERS
 from pipeline.pictures import encode_png
 
 
-def export_coco(
-    project: Project, progress: Callable[[float, str], None]
+class Picture(NamedTuple):
+    content: bytes
+    suffix: str = ".png"
+    polarity: str = "film"
+
+
+PictureMaker = Callable[[Film, FilmSettings], Picture]
+"""Is given a film, and its settings as they are now or as a snapshot froze them."""
+
+
+@dataclass(frozen=True)
+class _Row:
+    film: Film
+    state: FilmSettings
+    revision: LabelRevision
+
+
+def decoded_picture(film: Film, state: FilmSettings) -> Picture:
+    return Picture(encode_png(film_pixels(film, state), in_film_polarity=True))
+
+
+def windowed_picture(film: Film, state: FilmSettings) -> Picture:
+    windowed = films.apply_window(film_pixels(film, state), state.window)
+    return Picture(encode_png(windowed, in_film_polarity=True))
+
+
+def original_picture(film: Film, state: FilmSettings) -> Picture:
+    """No format can label one frame of several, so those are decoded."""
+    with open_stored(original_name(film.file_sha256)) as stream:
+        if films.frame_count(stream) > 1:
+            return decoded_picture(film, state)
+        stream.seek(0)
+        suffix = PurePosixPath(film.file_name).suffix
+        suffix = suffix if suffix.lower() in PICTURE_SUFFIXES else ""
+        return Picture(stream.read(), suffix, state.polarity)
+
+
+def export_files(
+    project: Project,
+    snapshot: Snapshot | None,
+    format: str,
+    make_picture: PictureMaker,
+    progress: Callable[[float, str], None],
 ) -> Iterator[tuple[str, bytes]]:
     """The name and content of each file. Unread films are left out: they would pass for clean."""
-    revisions = list(read_revisions(project))
-    classes = list(project.classes.all())
-    class_ids = [defect_class.pk for defect_class in classes]
-    stems = distinct_stems(revision.film.name for revision in revisions)
+    writer = WRITERS[format]
+    rows = _snapshot_rows(snapshot) if snapshot else _project_rows(project, format == "yolo")
+    iso_numbers = dict(project.classes.values_list("pk", "iso_number"))
+    classes = snapshot.classes if snapshot else list(project.classes.values())
+    class_ids = [each["id"] for each in classes]
     exported = []
-    for done, (revision, stem) in enumerate(zip(revisions, stems, strict=True)):
-        progress(done / len(revisions), f"Writing film {done + 1} of {len(revisions)}")
-        film = revision.film
-        exported.append(
-            ExportedFilm(
-                file_name=f"{stem}.png",
-                width=film.width,
-                height=film.height,
-                labels=labels_of(revision, class_ids),
-                weld=film.weld or None,
-                split=film.split or None,
-            )
-        )
-        yield exported[-1].file_name, encode_png(film_pixels(film))
-    content = coco_content([defect_class.name for defect_class in classes], exported)
-    yield "annotations.json", json.dumps(content).encode()
+    for row, stem in zip(rows, distinct_stems(row.state.name for row in rows), strict=True):
+        progress(len(exported) / len(rows), f"Writing film {len(exported) + 1} of {len(rows)}")
+        picture = make_picture(row.film, row.state)
+        labels = labels_of(row.revision, class_ids)
+        size = (row.film.width, row.film.height)
+        exported.append(ExportedFilm(stem, picture.suffix, *size, labels, _details(row, picture)))
+        yield writer.picture_path(exported[-1]), picture.content
+    yield from writer.label_files(
+        [ExportedClass(c["name"], c["polarity"], iso_numbers.get(c["id"], "")) for c in classes],
+        exported,
+    )
+
+
+def _snapshot_rows(snapshot: Snapshot) -> Sequence[_Row]:
+    entries = snapshot.films.select_related("film", "revision")
+    return [_Row(entry.film, entry, entry.revision) for entry in entries]
+
+
+def _project_rows(project: Project, needs_splits: bool) -> Sequence[_Row]:
+    revisions = list(read_revisions(project))
+    if needs_splits:
+        propose_splits(project, revisions)
+    return [_Row(revision.film, revision.film, revision) for revision in revisions]
+
+
+def _details(row: _Row, picture: Picture) -> FilmDetails:
+    details = {
+        "weld": row.state.weld,
+        "split": row.state.split,
+        "mm_per_px": row.state.mm_per_px,
+        "thickness_mm": row.film.thickness_mm,
+        "component_id": row.film.component_id,
+        "polarity": picture.polarity,
+    }
+    return cast(FilmDetails, {name: value for name, value in details.items() if value})

@@ -7,15 +7,17 @@ import numpy as np
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
-from numpy.typing import NDArray
 
 from annotations import pictures
 from annotations.labels import revision_of, save_labels
 from annotations.models import ClassPolarity, Film, LabelRevision, Project
+from annotations.regions import save_region
 from pipeline import films
 from pipeline.errors import InputError
 
-DEVELOPED_FIELDS = ["polarity", "polarity_source", "window_low", "window_high", "region"]
+LabelsOnFlip = Literal["keep", "swap"] | None
+
+DEVELOPED_FIELDS = ["polarity", "polarity_source", "window_low", "window_high"]
 
 
 def films_of(project: Project) -> QuerySet[Film]:
@@ -28,46 +30,52 @@ def hash_of_pixels(decoded: films.DecodedFilm) -> str:
     return digest.hexdigest()
 
 
-def develop(
-    film: Film, decoded: films.DecodedFilm, polarity: films.Polarity, source: str
-) -> NDArray[Any]:
-    """Sets the polarity and all that follows from it, unsaved. Returns the film's pixels."""
-    pixels = films.in_film_polarity(decoded, polarity)
-    region = films.find_region(pixels)
-    film.polarity, film.polarity_source = polarity, source
+def develop(film: Film, decoded: films.DecodedFilm) -> films.Pixels:
+    """Sets all that follows from the film's polarity, unsaved, and returns its pixels."""
+    pixels = films.in_film_polarity(decoded, pictures.polarity_of(film))
     film.window_low, film.window_high = films.default_window(pixels, decoded)
-    film.region = [list(point) for point in region.points] if region else None
+    if not film.region_edited:
+        film.weld_region = films.find_region(pixels)
     pictures.thumbnail(film, pixels)
     return pixels
 
 
+def check_flip(project: Project, labels: LabelsOnFlip) -> None:
+    """Flipping turns dark spots light, so the caller must say what becomes of labels."""
+    if labels is None:
+        raise InputError("There are labels. Say whether to keep them, or swap black and white.")
+    if labels == "swap":
+        _opposite_classes(project)
+
+
 def set_polarity(
-    film: Film,
-    polarity: films.Polarity,
-    labels: Literal["keep", "swap"] | None,
-    author_id: int | None,
+    film: Film, polarity: films.Polarity, labels: LabelsOnFlip, author_id: int | None
 ) -> None:
-    """Flipping turns dark spots light, so the caller says what becomes of the labels."""
     if polarity == film.polarity:
         return
-    if film.label_count and labels is None:
-        raise InputError("The film has labels. Say whether to keep or swap black and white.")
-    develop(film, pictures.decode_film(film), polarity, "user")
+    if film.label_count:
+        check_flip(film.project, labels)
+    film.polarity, film.polarity_source = polarity, "user"
+    develop(film, pictures.decode_film(film))
     with transaction.atomic():
         # Conditional, so that a repeated request can't swap the labels back.
         flipped = Film.objects.filter(pk=film.pk).exclude(polarity=polarity)
         if flipped.update(**{name: getattr(film, name) for name in DEVELOPED_FIELDS}):
-            film.refresh_from_db()
+            save_region(film, film.weld_region, by_user=film.region_edited)
             if labels == "swap" and film.label_count:
                 _swap_black_and_white(film, author_id)
 
 
-def _swap_black_and_white(film: Film, author_id: int | None) -> None:
-    black = list(film.project.classes.filter(polarity=ClassPolarity.BLACK))
-    white = list(film.project.classes.filter(polarity=ClassPolarity.WHITE))
+def _opposite_classes(project: Project) -> dict[int, int]:
+    black = list(project.classes.filter(polarity=ClassPolarity.BLACK))
+    white = list(project.classes.filter(polarity=ClassPolarity.WHITE))
     if len(black) != 1 or len(white) != 1:
         raise InputError("Swapping needs exactly one black and one white class. Keep the labels.")
-    opposite = {black[0].pk: white[0].pk, white[0].pk: black[0].pk}
+    return {black[0].pk: white[0].pk, white[0].pk: black[0].pk}
+
+
+def _swap_black_and_white(film: Film, author_id: int | None) -> None:
+    opposite = _opposite_classes(film.project)
     current = revision_of(film, film.revision)
     save_labels(
         film,

@@ -15,7 +15,7 @@ MAX_BOXES_PER_FILM = 10_000
 Value = TypeVar("Value")
 
 
-class LabelClashError(Exception):
+class LabelClashError(InputError):
     """Two people changed the same boxes in different ways."""
 
     def __init__(self, current: LabelRevision, box_ids: list[str]) -> None:
@@ -36,6 +36,11 @@ def stored_box(box_id: str, class_id: int, box: Box) -> StoredBox:
 
 def labels_of(revision: LabelRevision, class_ids: Sequence[int]) -> list[Label]:
     return [Label(box_of(box), class_ids.index(box["class_id"])) for box in revision.boxes]
+
+
+def ids_outside_region(film: Film, boxes: Sequence[StoredBox]) -> list[str]:
+    region = film.weld_region
+    return [box["id"] for box in boxes if not region.holds(box_of(box))] if region else []
 
 
 def revision_of(film: Film, number: int) -> LabelRevision:
@@ -79,7 +84,8 @@ def save_labels(
         return current
 
     film.revision, film.is_read, film.label_count = newest + 1, is_read, len(boxes)
-    film.save(update_fields=["revision", "is_read", "label_count"])
+    film.outside_count = len(ids_outside_region(film, boxes))
+    film.save(update_fields=["revision", "is_read", "label_count", "outside_count"])
     DefectClass.objects.filter(pk__in={box["class_id"] for box in boxes}, used=False).update(
         used=True
     )

@@ -58,14 +58,19 @@ def tile(
         # A viewer asks for many tiles at once; one request decodes and the others wait.
         with FileLock(path.with_name("lock")):
             if not path.exists():
-                for number, layer in enumerate(films.pyramid(pixels())):
-                    with whole_or_nothing(path.with_name(f"{number}.npy"), durable=False) as stream:
-                        np.save(stream, layer)
-                _trim_tile_cache(spare=path.parent)
+                build_pyramid(key, pixels())
     os.utime(path.parent)
     top, left = row * films.TILE_PX, column * films.TILE_PX
     layer = np.load(path, mmap_mode="r")
     return np.array(layer[top : top + films.TILE_PX, left : left + films.TILE_PX])
+
+
+def build_pyramid(key: str, pixels: NDArray[Any]) -> None:
+    folder = Path(settings.CACHE_DIR, "tiles", key)
+    for level, layer in enumerate(films.pyramid(pixels)):
+        with whole_or_nothing(folder / f"{level}.npy", durable=False) as stream:
+            np.save(stream, layer)
+    _trim_tile_cache(spare=folder)
 
 
 def _trim_tile_cache(spare: Path) -> None:

@@ -31,7 +31,7 @@ def projects_of(user_id: int) -> QuerySet[Project]:
     )
 
 
-def _named(name: str) -> Project | None:
+def find_project(name: str) -> Project | None:
     # In Python, because SQLite knows the letter case of ASCII alone.
     wanted = fold(name.strip())
     return next(
@@ -43,14 +43,14 @@ def _checked_name(name: str, renaming: Project | None = None) -> str:
     name = name.strip()
     if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable():
         raise InputError(f"A project's name has 1 to {MAX_NAME_LENGTH} characters, on one line.")
-    if (other := _named(name)) and other != renaming:
+    if (other := find_project(name)) and other != renaming:
         place = " in the bin" if other.binned_at else ""
         raise InputError(f"There is already a project called {name!r}{place}.")
     return name
 
 
 def project_named(name: str) -> Project:
-    project = _named(name)
+    project = find_project(name)
     if project is None:
         raise InputError(f"There is no project called {name!r}.")
     if project.binned_at:
@@ -71,11 +71,6 @@ def create_project(
     for user_id in [owner_id] if owner_id else admins.values_list("pk", flat=True):
         Membership.objects.create(project=project, user_id=user_id, role=Role.OWNER)
     return project
-
-
-@transaction.atomic
-def find_or_create_project(name: str) -> Project:
-    return project_named(name) if _named(name) else create_project(name)
 
 
 @transaction.atomic

@@ -56,7 +56,7 @@ def take_snapshot(project: Project) -> Snapshot:
     classes = list(project.classes.values("id", "name", "polarity"))
     welds = _group_by_weld(project, revisions)
     contents = np.array([weld.contents([entry["id"] for entry in classes]) for weld in welds])
-    _settle_splits(welds, contents)
+    _settle_splits(project, welds, contents)
 
     entries = [
         {name: getattr(revision.film, name) for name in FROZEN_FIELDS}
@@ -95,12 +95,22 @@ def _group_by_weld(project: Project, revisions: Sequence[LabelRevision]) -> list
     return sorted(welds.values(), key=lambda weld: min(r.film.pixel_sha256 for r in weld.revisions))
 
 
-def _settle_splits(welds: Sequence[Weld], contents: Any) -> None:
-    """Keeps each weld's split, and deals one to welds that have none or several."""
+def propose_splits(project: Project, revisions: Sequence[LabelRevision]) -> None:
+    """Gives the films, unsaved, the splits that a snapshot would, if there are welds enough."""
+    welds = _group_by_weld(project, revisions)
+    if len(welds) >= len(SPLITS):
+        class_ids = list(project.classes.values_list("pk", flat=True))
+        _deal(project, welds, np.array([weld.contents(class_ids) for weld in welds]))
+
+
+def _deal(project: Project, welds: Sequence[Weld], contents: Any) -> list[Film]:
+    """Keeps each weld's split, and deals one to welds with none or several. Gives moved films."""
     fixed = [
         SPLITS.index(Split(*weld.earlier_splits)) if len(weld.earlier_splits) == 1 else None
         for weld in welds
     ]
+    if len(set(fixed)) == 1 and not project.snapshots.exists():
+        fixed = [None] * len(welds)  # Everything in one split is no split.
     if len(welds) < len(SPLITS) and None in fixed:
         raise InputError(
             f"The read films show {len(welds)} weld{'s' * (len(welds) > 1)}. "
@@ -113,11 +123,14 @@ def _settle_splits(welds: Sequence[Weld], contents: Any) -> None:
             if revision.film.split != weld.split:
                 revision.film.split = weld.split
                 moved.append(revision.film)
-        if len(weld.earlier_splits) > 1:
-            first = weld.revisions[0].film
-            same_weld = {"weld__iexact": first.weld} if first.weld else {"pk": first.pk}
-            Film.objects.filter(project_id=first.project_id, **same_weld).update(split=weld.split)
-    Film.objects.bulk_update(moved, ["split"], batch_size=500)
+    return moved
+
+
+def _settle_splits(project: Project, welds: Sequence[Weld], contents: Any) -> None:
+    Film.objects.bulk_update(_deal(project, welds, contents), ["split"], batch_size=500)
+    for weld in welds:
+        if len(weld.earlier_splits) > 1 and (weld_id := weld.revisions[0].film.weld):
+            project.films.filter(weld__iexact=weld_id).update(split=weld.split)
 
 
 def _summarise(welds: Sequence[Weld], contents: Any) -> dict[str, dict[str, Any]]:

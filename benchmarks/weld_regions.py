@@ -80,7 +80,7 @@ def report(folder: Path, polarity: films.Polarity) -> None:
         with picture.open() as stream:
             outcome = judge(films.decode(stream), dataset.labels.get(path), polarity)
         groups[folder.name].append(outcome)
-        if dataset.splits.get(path) == "test":
+        if dataset.details.get(path, {}).get("split") == "test":
             groups[f"{folder.name}, test films only"].append(outcome)
     for name, outcomes in groups.items():
         print_row(name, *summarise(outcomes, polarity))

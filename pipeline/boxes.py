@@ -23,6 +23,10 @@ class Box(NamedTuple):
         return cls(min(x1, x2), min(y1, y2), abs(x2 - x1), abs(y2 - y1))
 
     @classmethod
+    def from_centre(cls, x: float, y: float, width: float, height: float) -> "Box":
+        return cls(x - width / 2, y - height / 2, width, height)
+
+    @classmethod
     def around(cls, points: Iterable[Sequence[float]]) -> "Box":
         xs, ys = zip(*points, strict=True)
         return cls.from_corners(min(xs), min(ys), max(xs), max(ys))

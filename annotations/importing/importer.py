@@ -1,71 +1,129 @@
 from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 
-from annotations.classes import adopt_classes
-from annotations.films import update_film
+from annotations import pictures
+from annotations.class_polarity import measure_class_polarities
+from annotations.films import films_of, update_film
 from annotations.importing.labels import LabelImporter
-from annotations.importing.pictures import guess_file_polarity, store_frames
-from annotations.importing.results import Outcome, PolarityChoice, Result
+from annotations.importing.pictures import Frame, PictureImporter, PolarityInDoubtError
+from annotations.importing.results import Options, Outcome, PolarityChoice, Result
 from annotations.models import Film, Project
 from pipeline import films
 from pipeline.formats import Dataset, Note
+from pipeline.formats.sources import fold
 
 Progress = Callable[[float, str], None]
-SHARE_OF_TIME_JUDGING = 0.3
+
+# Someone who imports this few is about to look at them.
+MAX_FILES_TO_TILE_AT_ONCE = 3
 
 
-def import_dataset(
-    project: Project,
-    dataset: Dataset,
-    *,
-    polarity: PolarityChoice,
-    author_id: int | None,
-    progress: Progress,
-) -> Iterator[Result]:
-    yield from (Result(Outcome.REFUSED, note) for note in dataset.refused)
-    yield from (Result(Outcome.PROBLEM, note) for note in dataset.problems)
-    yield from (Result(Outcome.SKIPPED, note) for note in dataset.skipped)
-    polarities = _settle_polarities(dataset, polarity, progress)
-    labeller = LabelImporter(adopt_classes(project, dataset.class_names), author_id)
-    start = SHARE_OF_TIME_JUDGING if polarity == PolarityChoice.AUTO else 0.0
-    try:
-        for done, (path, file) in enumerate(dataset.pictures.items()):
-            fraction = start + (1 - start) * done / len(dataset.pictures)
-            for frame in store_frames(project, file, *polarities[path]):
-                progress(fraction, f"Storing film {done + 1} of {len(dataset.pictures)}")
-                yield frame.result
-                if film := frame.result.film:
-                    yield from _place_film(film, path, dataset)
-                    if path in dataset.labels and film.frame == 0:
-                        yield from labeller.add(film, dataset.labels[path], frame.pixels)
-    finally:
-        labeller.settle_class_polarities()
+def known_films(project: Project) -> list[PurePosixPath]:
+    """The project's films as /ID/NAME, for labels that come without their pictures."""
+    rows = films_of(project).values_list("pk", "name")
+    return [PurePosixPath("/", str(pk), name.replace("/", "_")) for pk, name in rows]
 
 
-def _settle_polarities(
-    dataset: Dataset, choice: PolarityChoice, progress: Progress
-) -> dict[PurePosixPath, tuple[films.Polarity, str]]:
-    """Each file's polarity and its source. Films in doubt follow the others."""
-    stated: films.Polarity = "inverted" if choice == PolarityChoice.INVERTED else "film"
-    polarities = dict.fromkeys(dataset.pictures, (stated, "user"))
-    if choice == PolarityChoice.AUTO:
-        guesses = {}
-        for done, (path, file) in enumerate(dataset.pictures.items()):
-            fraction = SHARE_OF_TIME_JUDGING * done / len(dataset.pictures)
-            progress(fraction, f"Judging polarity, film {done + 1} of {len(dataset.pictures)}")
-            if guess := guess_file_polarity(file):
-                guesses[path] = guess
-        for path, guess in zip(guesses, films.settle_batch(list(guesses.values())), strict=True):
-            polarities[path] = (guess.polarity, guess.source)
-    return polarities
+class Importer:
+    def __init__(
+        self, project: Project, dataset: Dataset, options: Options, progress: Progress
+    ) -> None:
+        self._project = project
+        self._dataset = dataset
+        self._options = options
+        self._progress = progress
+        self._pictures = PictureImporter(project, is_preview=options.is_preview)
+        self._labels = LabelImporter(project, dataset, options)
+        self._known = [path for path in dataset.labels | dataset.details if path.is_absolute()]
+        self._done = 0
 
+    def run(self) -> Iterator[Result]:
+        yield from (Result(Outcome.REFUSED, note) for note in self._dataset.refused)
+        yield from (Result(Outcome.PROBLEM, note) for note in self._dataset.problems)
+        yield from (Result(Outcome.SKIPPED, note) for note in self._dataset.skipped)
+        yield from self._add_pictures()
+        for path in self._known:
+            self._report()
+            yield from self._annotate(self._project.films.get(pk=path.parts[1]), path)
+            self._done += 1
+        if self._dataset.labels and not self._options.is_preview:
+            self._progress(1, "Measuring whether classes are black or white")
+            measure_class_polarities(self._project)
 
-def _place_film(film: Film, path: PurePosixPath, dataset: Dataset) -> Iterator[Result]:
-    """Gives the film its listed weld and split, unless it has others."""
-    for name, listed in (("weld", dataset.welds.get(path)), ("split", dataset.splits.get(path))):
-        own = getattr(film, name)
-        if listed and not own:
-            update_film(film, **{name: listed})
-        elif listed and listed != own:
-            note = Note(path, f"Its {name} is given as {listed}, but {film.name} keeps {own}.")
+    def _report(self) -> None:
+        total = len(self._dataset.pictures) + len(self._known)
+        verb = "Checking" if self._options.is_preview else "Storing"
+        self._progress(self._done / total, f"{verb} film {self._done + 1} of {total}")
+
+    def _add_pictures(self) -> Iterator[Result]:
+        """Films of doubtful polarity wait until the others have been seen, and follow them."""
+        doubtful = {}
+        for path in self._dataset.pictures:
+            try:
+                may_wait = len(self._dataset.pictures) > 1
+                yield from self._add_picture(path, self._stated_polarity(path), may_wait)
+            except PolarityInDoubtError as doubt:
+                doubtful[path] = doubt.guess
+        settled = films.settle_batch([*doubtful.values(), *self._pictures.sure_guesses])
+        for path, polarity in zip(doubtful, settled, strict=False):
+            yield from self._add_picture(path, polarity, may_wait=False)
+
+    def _stated_polarity(self, path: PurePosixPath) -> films.PolarityGuess | None:
+        if self._options.polarity == PolarityChoice.INVERTED:
+            return films.PolarityGuess("inverted", "user", sure=True)
+        if self._options.polarity == PolarityChoice.FILM:
+            return films.PolarityGuess("film", "user", sure=True)
+        listed = self._dataset.details.get(path, {}).get("polarity")
+        return films.PolarityGuess(listed, "list", sure=True) if listed else None
+
+    def _add_picture(
+        self, path: PurePosixPath, polarity: films.PolarityGuess | None, may_wait: bool
+    ) -> Iterator[Result]:
+        self._report()
+        for frame in self._pictures.add(self._dataset.pictures[path], polarity, may_wait=may_wait):
+            self._tile_if_few(frame)
+            yield frame.result
+            if film := frame.result.film:
+                yield from self._annotate(film, path, frame.frame_count)
+            self._report()
+        self._done += 1
+
+    def _tile_if_few(self, frame: Frame) -> None:
+        is_few = len(self._dataset.pictures) * frame.frame_count <= MAX_FILES_TO_TILE_AT_ONCE
+        if is_few and frame.result.film and frame.pixels is not None:
+            pictures.build_pyramid(pictures.picture_key(frame.result.film), frame.pixels)
+
+    def _annotate(self, film: Film, path: PurePosixPath, frame_count: int = 1) -> Iterator[Result]:
+        yield from self._add_details(film, path)
+        labels = self._dataset.labels.get(path)
+        if labels and frame_count == 1:
+            yield from self._labels.add(film, labels)
+        elif labels and film.frame == 0:
+            advice = (
+                f"Name its labels as the frames are named ({film.name}), and import them again."
+            )
+            note = Note(labels.source, f"{path.name} has {frame_count} frames. {advice}")
             yield Result(Outcome.PROBLEM, note, film)
+
+    def _add_details(self, film: Film, path: PurePosixPath) -> Iterator[Result]:
+        """A list outranks a file's own tags, but not what the project already says of a film."""
+        is_new = film.pk is None or film.pk in self._pictures.stored_ids
+        changes = {}
+        for name, listed in self._dataset.details.get(path, {}).items():
+            own = getattr(film, name)
+            if name == "polarity" or fold(str(own)) == fold(str(listed)):
+                continue
+            # Models have seen the films of a snapshot, so those keep their split.
+            is_settled = name == "split" and film.pk and film.snapshot_entries.exists()
+            is_tagged = is_new and name not in ("weld", "split")
+            if not own or is_tagged or (self._options.replace and not is_settled):
+                changes[name] = listed
+            else:
+                note = Note(PurePosixPath(film.name), f"It keeps its {name} {own}, not {listed}.")
+                yield Result(Outcome.PROBLEM if is_settled else Outcome.CLASH, note, film)
+        if "mm_per_px" in changes:
+            changes["scale_source"] = "list"
+        if self._options.is_preview:
+            vars(film).update(changes)
+        elif changes:
+            update_film(film, **changes)

@@ -1,113 +1,179 @@
-"""Puts imported labels on films, without ever replacing those already there."""
+"""Puts imported labels on films. Those already there are replaced only on request."""
 
+import math
 import uuid
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from annotations.importing.results import Outcome, Result
-from annotations.labels import box_of, revision_of, save_labels, stored_box
-from annotations.models import ClassPolarity, DefectClass, Film, LabelRevision, StoredBox
+from annotations.classes import adopt_classes
+from annotations.importing.results import Options, Outcome, Result
+from annotations.labels import (
+    MAX_BOXES_PER_FILM,
+    LabelClashError,
+    box_of,
+    revision_of,
+    save_labels,
+    stored_box,
+)
+from annotations.models import Film, LabelRevision, Project, StoredBox
 from pipeline.boxes import Box
 from pipeline.errors import InputError
-from pipeline.formats import FilmLabels, Note
-from pipeline.formats.dataset import LineError
+from pipeline.formats import Dataset, FilmLabels, Note
+from pipeline.formats.collecting import LEFT_OUT
+from pipeline.formats.dataset import ClassDetails, LineError
 from pipeline.formats.sources import fold
-from pipeline.metrics import measure_contrast
 
 # Six decimals of a film's width can be this far out, and no reader is more exact.
 ROUNDING_PX = 0.05
-AGREEMENT_FOR_CLASS_POLARITY = 2 / 3
+SAME_PROPORTIONS = 0.01
 
 
 class LabelImporter:
-    def __init__(self, classes: Mapping[str, DefectClass], author_id: int | None) -> None:
-        """`classes` is keyed by folded name."""
-        self._classes = classes
-        self._author_id = author_id
-        self._unknown = {c.pk for c in classes.values() if c.polarity == ClassPolarity.UNKNOWN}
-        self._votes: Counter[tuple[int, ClassPolarity]] = Counter()
+    def __init__(self, project: Project, dataset: Dataset, options: Options) -> None:
+        self._options = options
+        mapped = {fold(name): target for name, target in options.class_map.items()}
+        targets = {name: mapped.get(fold(name), name) for name in dataset.classes}
+        wanted = {
+            target: dataset.classes[name] if target == name else ClassDetails()
+            for name, target in targets.items()
+            if target
+        }
+        ids = {fold(each.name): each.pk for each in project.classes.all()}
+        if options.is_preview:
+            ids = {fold(name): -number for number, name in enumerate(wanted, 1)} | ids
+        else:
+            ids = adopt_classes(
+                project, wanted, is_mapped=any(name != target for name, target in targets.items())
+            )
+        self._class_ids = {name: ids[fold(target)] for name, target in targets.items() if target}
+        self._placed: dict[str, list[StoredBox]] = {}
 
-    def add(self, film: Film, labels: FilmLabels, pixels: NDArray[Any] | None) -> Iterator[Result]:
+    def add(self, film: Film, labels: FilmLabels) -> Iterator[Result]:
         try:
             boxes, remarks = self._place(film, labels)
-            message = self._save(film, boxes)
+            result = self._save(film, labels, boxes)
         except InputError as error:
-            note = Note.of(labels.source, error, "None of this film's new labels were imported.")
-            yield Result(Outcome.PROBLEM, note, film)
+            yield Result(Outcome.PROBLEM, Note.of(labels.source, error, LEFT_OUT), film)
             return
-        if message is None:
-            note = Note(labels.source, f"{film.name} has these labels already.")
-            yield Result(Outcome.SKIPPED, note, film)
-            return
-        if outlines := sum(shape.from_outline for shape in labels.shapes):
-            message += f" {outlines} came from polygons or rotated boxes."
-        yield Result(Outcome.LABELLED, Note(labels.source, message), film)
-        yield from (Result(Outcome.PROBLEM, remark, film) for remark in remarks)
-        if pixels is not None:
-            self._vote(boxes, pixels)
+        yield result
+        if result.outcome == Outcome.LABELLED:
+            yield from (Result(Outcome.PROBLEM, remark, film) for remark in remarks)
 
     def _place(self, film: Film, labels: FilmLabels) -> tuple[list[StoredBox], list[Note]]:
-        frame = Box(0, 0, film.width, film.height)
+        if len(labels.shapes) > MAX_BOXES_PER_FILM:
+            raise InputError(f"A film can have at most {MAX_BOXES_PER_FILM:,} boxes.")
+        factors = _scale_factors(film, labels)
         boxes, remarks = [], []
         seen = set()
         for shape in labels.shapes:
-            box = shape.box.scaled(film.width, film.height) if labels.are_fractions else shape.box
-            inside = box.clipped(frame)
-            if inside is None:
-                raise LineError(shape.line, "The box has no area inside the film.")
-            if (shape.class_name, box) in seen:
-                remarks.append(Note(labels.source, "A repeated box was left out.", shape.line))
+            box, remark = shape.box.scaled(*factors), ""
+            inside = box.clipped(Box(0, 0, film.width, film.height))
+            if shape.class_name not in self._class_ids:
                 continue
-            seen.add((shape.class_name, box))
-            if not np.allclose(inside, box, rtol=0, atol=ROUNDING_PX):
-                remarks.append(Note(labels.source, "The box was clipped to the film.", shape.line))
-            class_id = self._classes[fold(shape.class_name)].pk
-            boxes.append(stored_box(uuid.uuid4().hex[:12], class_id, inside))
+            if not all(map(math.isfinite, box)) or box.width < 0 or box.height < 0:
+                raise LineError(shape.line, "A box has an impossible size.")
+            if not box.area:
+                remark = f"A {shape.class_name} on {film.name} is a point, and was left out."
+            elif inside is None:
+                raise LineError(shape.line, f"A box lies outside {film.name}.")
+            elif (shape.class_name, box) in seen:
+                remark = f"A repeated box on {film.name} was left out."
+            else:
+                seen.add((shape.class_name, box))
+                boxes.append(
+                    stored_box(uuid.uuid4().hex[:12], self._class_ids[shape.class_name], inside)
+                )
+                if max(abs(a - b) for a, b in zip(inside, box, strict=True)) > ROUNDING_PX:
+                    remark = f"A box was clipped to {film.name}."
+            if remark:
+                remarks.append(Note(labels.source, remark, shape.line))
+        if remarks and not boxes:
+            raise InputError(f"{film.name} has points but no boxes, and must not pass for clean.")
         return boxes, remarks
 
-    def _save(self, film: Film, boxes: list[StoredBox]) -> str | None:
-        """What was done, or None if the film had these very labels."""
-        film.refresh_from_db()
+    def _save(self, film: Film, labels: FilmLabels, boxes: list[StoredBox]) -> Result:
+        def result(outcome: Outcome, message: str, revision: int | None = None) -> Result:
+            return Result(outcome, Note(labels.source, message), film, revision)
+
+        if film.pk:
+            film.refresh_from_db()
         current = revision_of(film, film.revision)
-        if current.boxes or current.is_read:
-            if _same_labels(current.boxes, boxes):
-                return None
-            raise InputError(f"{film.name} already has other labels, which were kept.")
-        save_labels(
+        earlier = self._placed.get(film.pixel_sha256)
+        present = current.boxes if earlier is None else earlier
+        message = f"{film.name}: {_counted(boxes)}{_conversions(film, labels)}"
+        if present or current.is_read or earlier is not None:
+            if _same_labels(present, boxes):
+                return result(Outcome.SKIPPED, f"{film.name} has these labels already.")
+            if earlier is not None:
+                raise InputError(f"The same picture came twice, as {film.name}, with other labels.")
+            if not self._options.replace:
+                both = f"{_counted(present)}; the import has {_counted(boxes)}"
+                return result(Outcome.CLASH, f"{film.name} keeps its own labels ({both}).")
+            message += f", replacing {_counted(present)}"
+        self._placed[film.pixel_sha256] = boxes
+        if self._options.is_preview:
+            return result(Outcome.LABELLED, f"{message}.")
+        saved = save_labels(
             film,
             base_revision=current.number,
             boxes=boxes,
             is_read=True,
-            author_id=self._author_id,
+            author_id=self._options.author_id,
             source=LabelRevision.Source.IMPORT,
         )
-        count = f"{len(boxes)} box{'es' * (len(boxes) != 1)}" if boxes else "Read and clean"
-        return f"{count}: {film.name}."
+        return result(Outcome.LABELLED, f"{message}.", saved.number)
 
-    def _vote(self, boxes: Sequence[StoredBox], pixels: NDArray[Any]) -> None:
-        for box in boxes:
-            contrast = box["class_id"] in self._unknown and measure_contrast(pixels, box_of(box))
-            if contrast and contrast.darker_by != contrast.brighter_by:
-                is_dark = contrast.darker_by > contrast.brighter_by
-                polarity = ClassPolarity.BLACK if is_dark else ClassPolarity.WHITE
-                self._votes[box["class_id"], polarity] += 1
 
-    def settle_class_polarities(self) -> None:
-        """Gives classes of unknown polarity the one that most of their boxes show."""
-        totals: Counter[int] = Counter()
-        for (class_id, _), votes in self._votes.items():
-            totals[class_id] += votes
-        for (class_id, polarity), votes in self._votes.items():
-            if votes >= AGREEMENT_FOR_CLASS_POLARITY * totals[class_id]:
-                DefectClass.objects.filter(pk=class_id).update(polarity=polarity)
+def undo_imported_labels(film: Film, number: int, author_id: int | None) -> bool:
+    """Takes back what revision `number` changed. False if someone has since edited those boxes."""
+    before = revision_of(film, number - 1)
+    try:
+        save_labels(
+            film,
+            base_revision=number,
+            boxes=before.boxes,
+            is_read=before.is_read,
+            author_id=author_id,
+            source=LabelRevision.Source.RESTORE,
+        )
+    except LabelClashError:
+        return False
+    return True
+
+
+def _scale_factors(film: Film, labels: FilmLabels) -> tuple[float, float]:
+    if labels.are_fractions:
+        return film.width, film.height
+    width, height = labels.drawn_on_px or (film.width, film.height)
+    across, down = film.width / width, film.height / height
+    if across <= 0 or not math.isclose(across, down, rel_tol=SAME_PROPORTIONS):
+        raise InputError(
+            f"The labels were drawn on a picture of {width:g} × {height:g} px, "
+            f"but {film.name} is {film.width} × {film.height}."
+        )
+    return across, down
+
+
+def _counted(boxes: Sequence[StoredBox]) -> str:
+    return f"{len(boxes)} box{'es' * (len(boxes) != 1)}" if boxes else "no boxes"
+
+
+def _conversions(film: Film, labels: FilmLabels) -> str:
+    said = ""
+    if outlines := sum(shape.from_outline for shape in labels.shapes):
+        said += f", {outlines} from polygons or rotated boxes"
+    if labels.drawn_on_px and labels.drawn_on_px != (film.width, film.height):
+        said += ", scaled from a picture of {:g} × {:g} px".format(*labels.drawn_on_px)
+    return said
 
 
 def _same_labels(first: Sequence[StoredBox], second: Sequence[StoredBox]) -> bool:
-    one, other = (
-        sorted((box["class_id"], *box_of(box)) for box in boxes) for boxes in (first, second)
+    if len(first) != len(second):
+        return False
+    rows = [[(box["class_id"], *box_of(box)) for box in boxes] for boxes in (first, second)]
+    # In their own order first, since rounding can change how boxes sort.
+    return any(
+        np.allclose(one, other, rtol=0, atol=ROUNDING_PX)
+        for one, other in (rows, map(sorted, rows))
     )
-    return len(one) == len(other) and np.allclose(one, other, rtol=0, atol=ROUNDING_PX)

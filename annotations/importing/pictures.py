@@ -2,80 +2,137 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from django.db import IntegrityError, transaction
-from numpy.typing import NDArray
 
 from annotations.films import develop, hash_of_pixels
 from annotations.importing.results import Outcome, Result
 from annotations.models import Film, Project
+from annotations.pictures import polarity_of
 from annotations.storage import hash_of, keep_original
 from pipeline import films
 from pipeline.errors import InputError
 from pipeline.formats import Note, SourceFile
 
+SOURCES_IN_WORDS = {
+    "user": "as you said",
+    "list": "as listed",
+    "tags": "from its tags",
+    "picture": "from the picture",
+    "batch": "like the films that came with it",
+    "default": "assumed",
+}
+
+
+class PolarityInDoubtError(Exception):
+    """Raised before any of the file is stored."""
+
+    def __init__(self, guess: films.PolarityGuess) -> None:
+        self.guess = guess
+
 
 @dataclass(frozen=True)
 class Frame:
     result: Result
-    pixels: NDArray[Any] | None = None
-    """In film polarity, when the frame was just stored."""
+    frame_count: int = 1
+    pixels: films.Pixels | None = None
+    """In film polarity, when the frame was just decoded."""
 
 
-def guess_file_polarity(file: SourceFile) -> films.PolarityGuess | None:
-    """None for a file that can't be read, which storing it reports."""
-    try:
-        with file.open() as stream:
-            return films.guess_polarity(films.decode(stream))
-    except InputError:
-        return None
+class PictureImporter:
+    def __init__(self, project: Project, *, is_preview: bool = False) -> None:
+        self._project = project
+        self._is_preview = is_preview
+        self._previewed: dict[str, Film] = {}
+        self.stored_ids: set[int] = set()
+        self.sure_guesses: list[films.PolarityGuess] = []
+
+    def add(
+        self, file: SourceFile, polarity: films.PolarityGuess | None, *, may_wait: bool = False
+    ) -> Iterator[Frame]:
+        """With no polarity, the first new frame is judged for the whole file."""
+        try:
+            with file.open() as stream:
+                count, sha256 = films.frame_count(stream), hash_of(stream)
+                for index in range(count):
+                    film = Film(project=self._project, file_sha256=sha256, frame=index)
+                    film.name = _printable(file.frame_name(index, count))
+                    film.file_name = _printable(file.path.name)
+                    decoded, twin = self._decode_unless_known(film, stream)
+                    if decoded is None:
+                        yield Frame(self._duplicate(file, twin), count)
+                        continue
+                    polarity = polarity or self._judge(decoded, may_wait and index == 0)
+                    pixels = self._fill_in(film, decoded, polarity)
+                    yield Frame(self._store(film, file, stream), count, pixels)
+        except InputError as error:
+            yield Frame(Result(Outcome.REFUSED, Note.of(file.path, error)))
+
+    def _decode_unless_known(
+        self, film: Film, stream: BinaryIO
+    ) -> tuple[films.DecodedFilm | None, Film]:
+        """The decoded frame and the film, or nothing and the film that shows it already."""
+        known = self._project.films.order_by()
+        for twin in known.filter(file_sha256=film.file_sha256, frame=film.frame)[:1]:
+            return None, twin
+        decoded = films.decode(stream, film.frame)
+        film.pixel_sha256 = hash_of_pixels(decoded)
+        for twin in known.filter(pixel_sha256=film.pixel_sha256)[:1]:
+            if decoded.mm_per_px and not twin.mm_per_px and not self._is_preview:
+                twin.mm_per_px, twin.scale_source = decoded.mm_per_px, decoded.scale_source
+                twin.save(update_fields=["mm_per_px", "scale_source"])
+            return None, twin
+        if film.pixel_sha256 in self._previewed:
+            return None, self._previewed[film.pixel_sha256]
+        return decoded, film
+
+    def _judge(self, decoded: films.DecodedFilm, may_wait: bool) -> films.PolarityGuess:
+        guess = films.guess_polarity(decoded)
+        if guess.sure:
+            self.sure_guesses.append(guess)
+        elif may_wait:
+            raise PolarityInDoubtError(guess)
+        return guess if guess.sure else films.settle_batch([*self.sure_guesses, guess])[-1]
+
+    def _fill_in(
+        self, film: Film, decoded: films.DecodedFilm, polarity: films.PolarityGuess
+    ) -> films.Pixels | None:
+        film.height, film.width = decoded.pixels.shape
+        film.bit_depth = decoded.bit_depth
+        film.mm_per_px, film.scale_source = decoded.mm_per_px, decoded.scale_source
+        film.component_id, film.thickness_mm = decoded.component_id[:200], decoded.thickness_mm
+        film.polarity, film.polarity_source = polarity.polarity, polarity.source
+        return None if self._is_preview else develop(film, decoded)
+
+    def _store(self, film: Film, file: SourceFile, stream: BinaryIO) -> Result:
+        if self._is_preview:
+            self._previewed[film.pixel_sha256] = film
+        else:
+            keep_original(stream, film.file_sha256)
+            try:
+                with transaction.atomic():
+                    film.save()
+            except IntegrityError:
+                # Another import stored it meanwhile.
+                return self._duplicate(
+                    file, self._project.films.get(pixel_sha256=film.pixel_sha256)
+                )
+            self.stored_ids.add(film.pk)
+        source = SOURCES_IN_WORDS.get(film.polarity_source, film.polarity_source)
+        size = f"{film.width} × {film.height} px, {film.bit_depth} bit"
+        note = Note(file.path, f"{size}, {film.polarity} polarity ({source}).")
+        return Result(Outcome.STORED, note, film)
+
+    def _duplicate(self, file: SourceFile, twin: Film) -> Result:
+        # So that the rest of an interrupted import follows the films stored before.
+        if twin.pk and twin.polarity_source in ("tags", "picture", "user"):
+            guess = films.PolarityGuess(polarity_of(twin), twin.polarity_source, sure=True)
+            self.sure_guesses.append(guess)
+        place = "in the bin" if twin.binned_at else "there"
+        note = Note(file.path, f"The same picture is already {place}, as {twin.name}.")
+        return Result(Outcome.DUPLICATE, note, twin)
 
 
-def store_frames(
-    project: Project, file: SourceFile, polarity: films.Polarity, polarity_source: str
-) -> Iterator[Frame]:
-    try:
-        with file.open() as stream:
-            frame_count = films.frame_count(stream)
-            sha256 = hash_of(stream)
-            for frame in range(frame_count):
-                film = Film(project=project, file_sha256=sha256, frame=frame)
-                film.file_name = file.path.name[-255:]
-                film.name = file.frame_name(frame, frame_count)[-255:]
-                yield _store(film, file, stream, polarity, polarity_source)
-    except InputError as error:
-        yield Frame(Result(Outcome.REFUSED, Note.of(file.path, error)))
-
-
-def _store(
-    film: Film, file: SourceFile, stream: BinaryIO, polarity: films.Polarity, polarity_source: str
-) -> Frame:
-    known = film.project.films
-    if twin := known.filter(file_sha256=film.file_sha256, frame=film.frame).first():
-        return _duplicate(file, twin)
-    decoded = films.decode(stream, film.frame)
-    film.pixel_sha256 = hash_of_pixels(decoded)
-    if twin := known.filter(pixel_sha256=film.pixel_sha256).first():
-        return _duplicate(file, twin)
-
-    film.height, film.width = decoded.pixels.shape
-    film.bit_depth = decoded.bit_depth
-    film.mm_per_px, film.scale_source = decoded.mm_per_px, decoded.scale_source
-    film.component_id, film.thickness_mm = decoded.component_id[:200], decoded.thickness_mm
-    pixels = develop(film, decoded, polarity, polarity_source)
-    keep_original(stream, film.file_sha256)
-    try:
-        with transaction.atomic():
-            film.save()
-    except IntegrityError:
-        # Another import stored it meanwhile.
-        return _duplicate(file, known.get(pixel_sha256=film.pixel_sha256))
-    message = f"{film.width} × {film.height} px, {film.bit_depth} bit, {polarity} polarity."
-    return Frame(Result(Outcome.STORED, Note(file.path, message), film), pixels)
-
-
-def _duplicate(file: SourceFile, twin: Film) -> Frame:
-    place = "bin" if twin.binned_at else "project"
-    note = Note(file.path, f"The same picture is already in the {place}, as {twin.name}.")
-    return Frame(Result(Outcome.DUPLICATE, note, twin))
+def _printable(name: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in name)[-255:]

@@ -1,4 +1,5 @@
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from django.db import models
 
@@ -12,12 +13,25 @@ class PolarityChoice(models.TextChoices):
     INVERTED = "inverted"
 
 
+@dataclass(frozen=True)
+class Options:
+    polarity: str = PolarityChoice.AUTO
+    class_map: Mapping[str, str | None] = field(default_factory=dict)
+    """The project's class for an imported name, or None to leave its boxes out."""
+    replace: bool = False
+    """Whether labels and details replace different ones that a film has."""
+    is_preview: bool = False
+    """Gives the same results, but stores nothing."""
+    author_id: int | None = None
+
+
 class Outcome(models.TextChoices):
     STORED = "stored"
     DUPLICATE = "duplicate"
     REFUSED = "refused"
     SKIPPED = "skipped"
     LABELLED = "labelled"
+    CLASH = "clash"
     PROBLEM = "problem"
 
 
@@ -28,3 +42,5 @@ class Result:
     outcome: Outcome
     note: Note
     film: Film | None = None
+    revision: int | None = None
+    """The number of the revision that was added."""

@@ -41,6 +41,10 @@ class FilmSettings(models.Model):
     def weld_region(self) -> Region | None:
         return Region(tuple((x, y) for x, y in self.region)) if self.region else None
 
+    @weld_region.setter
+    def weld_region(self, region: Region | None) -> None:
+        self.region = [list(point) for point in region.points] if region else None
+
 
 class Film(FilmSettings):
     """One frame of a stored file, in one project."""
@@ -57,6 +61,7 @@ class Film(FilmSettings):
     scale_source = models.CharField(max_length=100, blank=True)
     component_id = models.CharField(max_length=200, blank=True)
     thickness_mm = models.FloatField(null=True, blank=True)
+    region_edited = models.BooleanField(default=False)
     simulated = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
     binned_at = models.DateTimeField(null=True, blank=True)
@@ -65,6 +70,7 @@ class Film(FilmSettings):
     revision = models.PositiveIntegerField(default=0)
     is_read = models.BooleanField(default=False)
     label_count = models.PositiveIntegerField(default=0)
+    outside_count = models.PositiveIntegerField(default=0)
 
     class Meta:
         ordering = ["name", "id"]
@@ -93,6 +99,7 @@ class LabelRevision(models.Model):
         EDITOR = "editor"
         IMPORT = "import"
         POLARITY = "polarity"
+        RESTORE = "restore"
         SIMULATOR = "simulator"
 
     film = models.ForeignKey(Film, models.PROTECT, related_name="revisions")

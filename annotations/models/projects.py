@@ -48,6 +48,7 @@ class DefectClass(models.Model):
     index = models.PositiveIntegerField()
     name = models.CharField(max_length=100)
     polarity = models.CharField(max_length=10, choices=ClassPolarity, default=ClassPolarity.UNKNOWN)
+    polarity_measured = models.BooleanField(default=False)
     iso_number = models.CharField(max_length=10, blank=True)
     used = models.BooleanField(default=False)
     """Once a revision refers to a class, it can't be deleted."""

@@ -19,6 +19,7 @@ from pipeline.films.jpeg import check_jpeg_complete, decode_jpeg, read_jpeg_head
 from pipeline.films.levels import fit_levels, to_grey, upright
 from pipeline.films.limits import check_frame_size
 from pipeline.films.scale import RESOLUTION_SOURCE, scanned_pixel_mm
+from pipeline.pictures import POLARITY_KEYWORD
 
 _HIGHEST_DEFAULT_DPI = 351
 """Cameras and editors stamp these formats with anything up to 350 dpi."""
@@ -72,6 +73,7 @@ def _film(samples: NDArray[Any], bits: int, info: dict[Any, Any]) -> DecodedFilm
         levels.bit_depth,
         mm_per_px,
         RESOLUTION_SOURCE if mm_per_px else "",
+        "film" if info.get(POLARITY_KEYWORD) == "film" else None,
     )
 
 

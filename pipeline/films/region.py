@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from pipeline.boxes import Box
 
@@ -25,17 +27,21 @@ class Region:
     def area(self) -> float:
         return abs(sum(x1 * y2 - x2 * y1 for (x1, y1), (x2, y2) in _sides(self.points))) / 2
 
+    @cached_property
+    def _contour(self) -> NDArray[np.float32]:
+        return np.array(self.points, np.float32)
+
     def contains(self, point: Point) -> bool:
         """Points on the outline count as inside."""
-        return cv2.pointPolygonTest(np.array(self.points, np.float32), point, False) >= 0
+        return cv2.pointPolygonTest(self._contour, point, False) >= 0
 
     def holds(self, box: Box) -> bool:
         """Whether the defect in a box is inside, judged by the middle 80% of either diagonal.
 
         The upright box round a slanted crack has two corners far from the crack and its bead.
         """
-        steps = np.linspace(0.1, 0.9, 9)
-        xs, ys = (box.x + steps * box.width).tolist(), (box.y + steps * box.height).tolist()
+        xs = [box.x + tenth * box.width / 10 for tenth in range(1, 10)]
+        ys = [box.y + tenth * box.height / 10 for tenth in range(1, 10)]
         return any(all(map(self.contains, zip(xs, way, strict=True))) for way in (ys, ys[::-1]))
 
     def clipped(self, frame: Box) -> "Region | None":

@@ -1,80 +1,155 @@
 """COCO annotation files."""
 
-from collections import Counter
-from collections.abc import Sequence
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
 from typing import Annotated, Any
 
-from pydantic import BaseModel, FailFast, Field, FiniteFloat
+from pydantic import BaseModel, BeforeValidator, FailFast, Field, FiniteFloat
 
+from pipeline.boxes import Box
 from pipeline.errors import InputError
-from pipeline.formats.exported import ExportedFilm
-from pipeline.formats.json_files import read_json
-from pipeline.formats.sources import SourceFile
+from pipeline.formats.dataset import (
+    SPLIT_NAMES,
+    ClassDetails,
+    Entry,
+    FilmLabels,
+    Note,
+    Shape,
+    Sheet,
+)
+from pipeline.formats.exported import ExportedClass, ExportedFilm
+from pipeline.formats.film_lists import DETAIL_COLUMNS, read_details
+from pipeline.formats.json_files import shaped
+from pipeline.formats.numbers import NumberReader
+from pipeline.formats.outlines import around_line, around_rotated
+from pipeline.formats.sources import fold
 
 Id = Annotated[int | str, Field(union_mode="left_to_right")]
 Extent = Annotated[FiniteFloat, Field(ge=0)]
 CocoBox = tuple[FiniteFloat, FiniteFloat, Extent, Extent]
 
 
-class CocoImage(BaseModel):
+class CocoImage(BaseModel, extra="allow"):
     id: Id
     file_name: str = ""
+    width: FiniteFloat | None = None
+    height: FiniteFloat | None = None
 
 
-class CocoCategory(BaseModel):
+class CocoCategory(BaseModel, coerce_numbers_to_str=True):
     id: Id
     name: str
+    supercategory: str | None = None
+    polarity: str | None = None
+    iso_number: str | None = None
+
+
+class OnImage(BaseModel):
+    image_id: Id
+
+
+class Attributes(BaseModel):
+    rotation: FiniteFloat = 0
 
 
 class CocoAnnotation(BaseModel):
-    image_id: Id
     category_id: Id
-    bbox: CocoBox
-    iscrowd: bool = False
+    bbox: Annotated[CocoBox | None, BeforeValidator(lambda written: written or None)] = None
+    segmentation: list[list[FiniteFloat]] | dict[str, Any] | None = None
+    attributes: Attributes | list[Any] | None = None
 
 
 class CocoFile(BaseModel):
     images: Annotated[list[CocoImage], FailFast()]
     categories: Annotated[list[CocoCategory], FailFast()]
-    annotations: Annotated[list[CocoAnnotation], FailFast()]
+    annotations: list[Any]
 
 
-def read_coco_file(file: SourceFile) -> CocoFile:
-    """The file, once every id in it is known to mean one thing."""
-    coco = read_json(file, CocoFile, "a COCO annotation file")
-    image_ids = Counter(image.id for image in coco.images)
-    category_ids = Counter(category.id for category in coco.categories)
-    names = Counter(category.name for category in coco.categories)
-    for what, counts in (("image id", image_ids), ("category id", category_ids), ("name", names)):
-        for value, count in counts.items():
-            if count > 1:
-                raise InputError(f"The {what} {value!r} is used {count} times.")
-    for index, annotation in enumerate(coco.annotations):
-        if annotation.image_id not in image_ids:
-            raise InputError(f"annotations[{index}] has the unknown image {annotation.image_id}.")
-        if annotation.category_id not in category_ids:
-            raise InputError(
-                f"annotations[{index}] has the unknown category {annotation.category_id}."
-            )
-    return coco
+def read_coco(path: PurePosixPath, content: Any) -> Sheet | None:
+    if not isinstance(content, dict) or not {"images", "annotations"} & content.keys():
+        return None
+    coco = shaped(content, CocoFile)
+    names = {category.id: category.name for category in coco.categories}
+    sheet = Sheet(path, "COCO")
+    entries = {image.id: _entry(sheet, image) for image in coco.images}
+    if len(entries) < len(coco.images) or len(names) < len(coco.categories):
+        raise InputError("Two images or two categories have the same id.")
+    for index, written in enumerate(coco.annotations):
+        place = f"annotations[{index}]"
+        entry = entries.get(image_id := shaped(written, OnImage, place).image_id)
+        if entry is None:
+            raise InputError(f"{place} is on the image {image_id}, which the file doesn't list.")
+        try:
+            assert entry.labels
+            entry.labels.shapes.append(_shape(shaped(written, CocoAnnotation, place), names, place))
+        except InputError as error:
+            entry.fault = entry.fault or error
+    sheet.entries = list(entries.values())
+    sheet.classes = _classes(coco.categories, sheet.entries)
+    return sheet
 
 
-def coco_content(class_names: Sequence[str], films: Sequence[ExportedFilm]) -> dict[str, Any]:
+def _entry(sheet: Sheet, image: CocoImage) -> Entry:
+    size = (image.width, image.height) if image.width and image.height else None
+    entry = Entry(image.file_name, labels=FilmLabels(sheet.source, [], drawn_on_px=size))
+    cells = {key: str(value) for key, value in (image.model_extra or {}).items() if value}
+    try:
+        entry.details = read_details(cells, NumberReader([]))
+    except InputError as error:
+        sheet.remarks.append(Note(sheet.source, f"{image.file_name}: {error}"))
+    # As in instances_train2017.json.
+    words = re.findall("[a-z]+", fold(sheet.source.stem))
+    if len(splits := {SPLIT_NAMES[word] for word in words if word in SPLIT_NAMES}) == 1:
+        entry.details.setdefault("split", splits.pop())
+    return entry
+
+
+def _shape(annotation: CocoAnnotation, names: dict[Id, str], place: str) -> Shape:
+    if annotation.category_id not in names:
+        raise InputError(f"{place} has the unknown category {annotation.category_id}.")
+    if annotation.bbox:
+        attributes = annotation.attributes
+        degrees = attributes.rotation if isinstance(attributes, Attributes) else 0
+        box = around_rotated(Box(*annotation.bbox), degrees)
+        from_outline = bool(degrees or annotation.segmentation)
+        return Shape(names[annotation.category_id], box, from_outline=from_outline)
+    if not annotation.segmentation or isinstance(annotation.segmentation, dict):
+        raise InputError(f"{place} has neither a bbox nor a polygon.")
+    points = [
+        ring[at : at + 2] for ring in annotation.segmentation for at in range(0, len(ring), 2)
+    ]
+    return Shape(names[annotation.category_id], around_line(points), from_outline=True)
+
+
+def _classes(categories: list[CocoCategory], entries: list[Entry]) -> dict[str, ClassDetails]:
+    used = {shape.class_name for entry in entries if entry.labels for shape in entry.labels.shapes}
+    # Roboflow lists the project itself, as the parent of the real classes.
+    parents = {each.supercategory for each in categories if each.supercategory != each.name}
+    classes: dict[str, ClassDetails] = {}
+    for category in sorted(categories, key=lambda each: each.id if type(each.id) is int else 0):
+        if category.name in used or category.name not in parents:
+            details = classes[category.name] = ClassDetails()
+            if category.polarity in ("black", "white"):
+                details["polarity"] = category.polarity
+            if category.iso_number:
+                details["iso_number"] = category.iso_number[:10]
+    return classes
+
+
+def coco_files(
+    classes: Sequence[ExportedClass], films: Sequence[ExportedFilm]
+) -> Iterator[tuple[str, bytes]]:
     """Every id starts at 1, since pycocotools takes an id of 0 for no match."""
     labels = [(number, label) for number, film in enumerate(films, 1) for label in film.labels]
-    return {
+    content = {
         "info": {"description": "Exported by weldweb"},
         "licenses": [],
-        "categories": [{"id": number, "name": name} for number, name in enumerate(class_names, 1)],
+        "categories": [{"id": number, **vars(each)} for number, each in enumerate(classes, 1)],
         "images": [
-            {
-                "id": number,
-                "file_name": film.file_name,
-                "width": film.width,
-                "height": film.height,
-                "weld": film.weld,
-                "split": film.split,
-            }
+            {"id": number, "file_name": film.file_name, "width": film.width, "height": film.height}
+            | {name: film.details.get(name) for name in DETAIL_COLUMNS}
             for number, film in enumerate(films, 1)
         ],
         "annotations": [
@@ -89,3 +164,4 @@ def coco_content(class_names: Sequence[str], films: Sequence[ExportedFilm]) -> d
             for number, (image_id, label) in enumerate(labels, 1)
         ],
     }
+    yield "annotations.json", json.dumps(content).encode()

@@ -1,5 +1,6 @@
-"""COCO results lists: a model's detections."""
+"""COCO results lists, and the annotation files that they are scored against."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Annotated, Any
@@ -8,11 +9,24 @@ from pydantic import BaseModel, FailFast, FiniteFloat, RootModel
 
 from pipeline.boxes import Box, Detection, Label
 from pipeline.errors import InputError
-from pipeline.formats.coco import CocoBox, CocoFile, Id
+from pipeline.formats.coco import CocoBox, CocoCategory, CocoImage, Id
 from pipeline.formats.finder import PictureFinder
-from pipeline.formats.json_files import read_json
+from pipeline.formats.json_files import read_json_as
 from pipeline.formats.sources import SourceFile, clean_path
 from pipeline.metrics import ScoredFilm
+
+
+class TrueBox(BaseModel):
+    image_id: Id
+    category_id: Id
+    bbox: CocoBox
+    iscrowd: bool = False
+
+
+class Truth(BaseModel):
+    images: Annotated[list[CocoImage], FailFast()]
+    categories: Annotated[list[CocoCategory], FailFast()]
+    annotations: Annotated[list[TrueBox], FailFast()]
 
 
 class CocoResult(BaseModel):
@@ -28,8 +42,28 @@ class CocoResults(RootModel[Annotated[list[CocoResult], FailFast()]]):
     pass
 
 
+def read_truth(file: SourceFile) -> Truth:
+    """Stricter than an import: a label left out here would change the score."""
+    coco = read_json_as(file, Truth, "a COCO annotation file")
+    image_ids = Counter(image.id for image in coco.images)
+    category_ids = Counter(category.id for category in coco.categories)
+    names = Counter(category.name for category in coco.categories)
+    for what, counts in (("image id", image_ids), ("category id", category_ids), ("name", names)):
+        for value, count in counts.items():
+            if count > 1:
+                raise InputError(f"The {what} {value!r} is used {count} times.")
+    for index, annotation in enumerate(coco.annotations):
+        if annotation.image_id not in image_ids:
+            raise InputError(f"annotations[{index}] has the unknown image {annotation.image_id}.")
+        if annotation.category_id not in category_ids:
+            raise InputError(
+                f"annotations[{index}] has the unknown category {annotation.category_id}."
+            )
+    return coco
+
+
 def read_results(file: SourceFile) -> list[CocoResult]:
-    return read_json(file, CocoResults, "a COCO results list").root
+    return read_json_as(file, CocoResults, "a COCO results list").root
 
 
 def results_content(
@@ -49,7 +83,7 @@ def results_content(
     ]
 
 
-def pair_with_truth(truth: CocoFile, results: Sequence[CocoResult]) -> list[ScoredFilm]:
+def pair_with_truth(truth: Truth, results: Sequence[CocoResult]) -> list[ScoredFilm]:
     """Names win over ids, which two tools seldom number alike."""
     # pycocotools breaks ties between scores by image id.
     image_ids = sorted((image.id for image in truth.images), key=lambda id: (type(id) is str, id))

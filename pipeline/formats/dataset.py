@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypedDict
 
 from pipeline.boxes import Box
 from pipeline.errors import InputError
-from pipeline.formats.sources import SourceFile, fold
+from pipeline.films import Polarity
+from pipeline.formats.sources import SourceFile
 
 Split = Literal["train", "val", "test"]
 SPLIT_NAMES: dict[str, Split] = {
@@ -48,7 +49,7 @@ class Shape(NamedTuple):
     box: Box
     line: int | None = None
     from_outline: bool = False
-    """True when the box stands in for a polygon or a rotated box."""
+    """True when the box stands in for a polygon, a line or a rotated box."""
 
 
 @dataclass(frozen=True)
@@ -59,21 +60,70 @@ class FilmLabels:
     shapes: list[Shape]
     are_fractions: bool = False
     """True when boxes are fractions of the film's width and height, not pixels."""
+    drawn_on_px: tuple[float, float] | None = None
+    """The width and height of the picture that was labelled, where the file says."""
+
+
+class FilmDetails(TypedDict, total=False):
+    weld: str
+    split: Split
+    mm_per_px: float
+    thickness_mm: float
+    component_id: str
+    polarity: Polarity
+
+
+class ClassDetails(TypedDict, total=False):
+    polarity: str
+    iso_number: str
+
+
+@dataclass
+class Entry:
+    """What a file says of one film, which it knows only by name."""
+
+    picture_name: str
+    line: int | None = None
+    labels: FilmLabels | None = None
+    details: FilmDetails = field(default_factory=FilmDetails)
+    fault: InputError | None = None
+    """Set when some label can't be read. The rest must then not pass for all of them."""
+    other_name: str = ""
+    """Tried when no film has the first name."""
+
+
+@dataclass
+class Sheet:
+    """What one file says."""
+
+    source: PurePosixPath
+    format: str
+    entries: list[Entry] = field(default_factory=list)
+    classes: dict[str, ClassDetails] = field(default_factory=dict)
+    """Those that the file declares, in its order."""
+    remarks: list[Note] = field(default_factory=list)
 
 
 @dataclass
 class Dataset:
-    """The dictionaries are keyed by the path of a picture."""
+    """Labels and details are keyed by the path of a picture, or of a film that was known."""
 
     pictures: dict[PurePosixPath, SourceFile] = field(default_factory=dict)
-    class_names: list[str] = field(default_factory=list)
+    formats: list[str] = field(default_factory=list)
+    classes: dict[str, ClassDetails] = field(default_factory=dict)
     labels: dict[PurePosixPath, FilmLabels] = field(default_factory=dict)
-    splits: dict[PurePosixPath, Split] = field(default_factory=dict)
-    welds: dict[PurePosixPath, str] = field(default_factory=dict)
+    details: dict[PurePosixPath, FilmDetails] = field(default_factory=dict)
     refused: list[Note] = field(default_factory=list)
     skipped: list[Note] = field(default_factory=list)
     problems: list[Note] = field(default_factory=list)
 
-    def add_classes(self, names: list[str]) -> None:
-        known = {fold(name) for name in self.class_names}
-        self.class_names += [name for name in names if fold(name) not in known]
+    @property
+    def class_names(self) -> list[str]:
+        return list(self.classes)
+
+    @property
+    def splits(self) -> dict[PurePosixPath, Split]:
+        return {path: own["split"] for path, own in self.details.items() if "split" in own}
+
+    def set_split(self, picture: PurePosixPath, split: Split) -> None:
+        self.details.setdefault(picture, {})["split"] = split

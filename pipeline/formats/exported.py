@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from pipeline.boxes import Label
+from pipeline.formats.dataset import FilmDetails
 from pipeline.formats.finder import stem_of
 from pipeline.formats.sources import fold
 
@@ -14,20 +15,32 @@ MAX_STEM_BYTES = 230
 
 
 @dataclass(frozen=True)
+class ExportedClass:
+    name: str
+    polarity: str = "unknown"
+    iso_number: str = ""
+
+
+@dataclass(frozen=True)
 class ExportedFilm:
-    file_name: str
+    stem: str
+    suffix: str
     width: int
     height: int
     labels: Sequence[Label]
-    weld: str | None = None
-    split: str | None = None
+    details: FilmDetails
+
+    @property
+    def file_name(self) -> str:
+        return self.stem + self.suffix
 
 
 def distinct_stems(film_names: Iterable[str]) -> list[str]:
     """Each film's own stem, numbered only where two would share a file on some system."""
     stems = [_safe_stem(name) for name in film_names]
     reserved = {fold(stem) for stem in stems}
-    next_number: dict[str, int] = {}
+    # A YOLO label file of this name would pass for the list of classes.
+    next_number = {"classes": 2}
     result = []
     for stem in stems:
         if fold(stem) not in next_number:
@@ -42,5 +55,6 @@ def distinct_stems(film_names: Iterable[str]) -> list[str]:
 
 
 def _safe_stem(name: str) -> str:
-    stem = stem_of(PurePosixPath(UNSAFE_IN_FILE_NAMES.sub("_", name)))
+    stem = stem_of(PurePosixPath(UNSAFE_IN_FILE_NAMES.sub("_", name.strip())))
+    stem = stem.strip() or "film"
     return stem.encode()[:MAX_STEM_BYTES].decode(errors="ignore")

@@ -20,6 +20,8 @@ class SourceFile:
     """Where it lay among the files that came with it."""
     size_bytes: int
     open: Callable[[], BinaryIO]
+    peek: Callable[[int], bytes] | None = None
+    """Reads the first bytes, where that is cheaper than opening the file."""
 
     @classmethod
     def on_disk(cls, file: Path, path: PurePosixPath | None = None) -> "SourceFile":
@@ -33,7 +35,9 @@ class SourceFile:
 
     @property
     def is_clutter(self) -> bool:
-        return any(part.startswith(".") or fold(part) in CLUTTER_NAMES for part in self.path.parts)
+        return any(
+            part.startswith((".", "~$")) or fold(part) in CLUTTER_NAMES for part in self.path.parts
+        )
 
     def frame_name(self, frame: int, frame_count: int) -> str:
         """What the film in one of the file's frames is called."""
@@ -43,14 +47,19 @@ class SourceFile:
         return f"{self.path.stem}-frame{number}{self.path.suffix}"
 
     def head(self, size_bytes: int) -> bytes:
+        if self.peek:
+            return self.peek(size_bytes)
         with self.open() as stream:
             return stream.read(size_bytes)
 
-    def text(self, max_bytes: int = MAX_TEXT_BYTES) -> str:
+    def content(self, max_bytes: int = MAX_TEXT_BYTES) -> bytes:
         if self.size_bytes > max_bytes:
-            raise InputError(f"It is over the limit of {max_bytes / 2**20:g} MB for such a file.")
+            raise InputError(f"It is over the limit of {max_bytes / 2**20:g} MiB for such a file.")
+        return self.head(self.size_bytes)
+
+    def text(self, max_bytes: int = MAX_TEXT_BYTES) -> str:
         try:
-            return self.head(max_bytes).decode("utf-8-sig")
+            return self.content(max_bytes).decode("utf-8-sig")
         except UnicodeDecodeError as error:
             raise InputError("It is not UTF-8 text. Save it again as UTF-8.") from error
 

@@ -1,124 +1,35 @@
 """YOLO labels: a text file for each picture, with a line for each box."""
 
 import math
-from collections import defaultdict
-from collections.abc import Mapping
-from pathlib import PurePosixPath
+import re
+from collections.abc import Iterator, Sequence
+
+import yaml
 
 from pipeline.boxes import Box
-from pipeline.errors import InputError
-from pipeline.formats.dataset import Dataset, FilmLabels, LineError, Note, Shape
-from pipeline.formats.finder import stem_of
-from pipeline.formats.sources import SourceFile, fold
-from pipeline.formats.yolo_manifest import (
-    MAX_MANIFEST_BYTES,
-    apply_manifest,
-    checked_class_names,
-    read_manifest,
-)
+from pipeline.formats.dataset import Entry, FilmLabels, LineError, Shape, Sheet
+from pipeline.formats.exported import ExportedClass, ExportedFilm
+from pipeline.formats.film_lists import film_list_content
+from pipeline.formats.sources import SourceFile
 
 MAX_LABEL_FILE_BYTES = 8 * 2**20
-PICTURE_FOLDERS = {"images", "jpegimages"}
-LEFT_OUT = "None of this file's labels were imported."
 # Boxes may overhang a little. Larger numbers are pixels or percentages.
 MAX_FRACTION = 1.5
+FIRST_LINE = re.compile(rb"(\xef\xbb\xbf)?\s*\d+(\.0*)?([ \t]+[-+.,\de]+){4}")
 
 
-def read_yolo(dataset: Dataset, files: list[SourceFile]) -> set[PurePosixPath]:
-    """Adds classes, splits and labels to the dataset. Returns the files that it dealt with."""
-    texts = {fold(file.path): file for file in files if file.suffix == ".txt"}
-    names_by_folder, used = _read_class_lists(dataset, files, texts)
-    for label_file, pictures in _pair_up(dataset, texts).items():
-        if label_file.path in used:
-            continue
-        used.add(label_file.path)
-        try:
-            if len(pictures) > 1:
-                raise InputError(f"It is ambiguous: it fits both {pictures[0]} and {pictures[1]}.")
-            names = _nearest_names(names_by_folder, label_file.path)
-            shapes = parse_labels(label_file.text(MAX_LABEL_FILE_BYTES), names)
-            dataset.labels[pictures[0]] = FilmLabels(label_file.path, shapes, are_fractions=True)
-        except InputError as error:
-            dataset.problems.append(Note.of(label_file.path, error, LEFT_OUT))
-    return used
+def looks_like_labels(file: SourceFile) -> bool:
+    return FIRST_LINE.match(file.head(400)) is not None
 
 
-def _read_class_lists(
-    dataset: Dataset, files: list[SourceFile], texts: Mapping[str, SourceFile]
-) -> tuple[dict[PurePosixPath, list[str]], set[PurePosixPath]]:
-    """The class names that hold in each folder. A folder's first manifest governs it."""
-    manifests = [file for file in files if file.suffix in (".yaml", ".yml")]
-    manifests.sort(key=lambda file: fold(file.path.stem) != "data")
-    name_lists = [
-        file for file in files if file.suffix == ".names" or fold(file.path.name) == "classes.txt"
-    ]
-    names_by_folder: dict[PurePosixPath, list[str]] = {}
-    governed: set[PurePosixPath] = set()
-    used = set()
-    for file in manifests + name_lists:
-        folder = file.path.parent
-        if folder in governed or (file in name_lists and governed & set(file.path.parents)):
-            continue
-        try:
-            if file in name_lists:
-                lines = file.text(MAX_MANIFEST_BYTES).splitlines()
-                names = checked_class_names([line.strip() for line in lines if line.strip()])
-            elif manifest := read_manifest(file):
-                apply_manifest(dataset, manifest, texts)
-                names = manifest.class_names
-                governed.add(folder)
-            else:
-                continue
-        except InputError as error:
-            dataset.problems.append(Note.of(file.path, error))
-        else:
-            names_by_folder[folder] = names
-            dataset.add_classes(names)
-        used.add(file.path)
-    return names_by_folder, used
-
-
-def _pair_up(
-    dataset: Dataset, texts: Mapping[str, SourceFile]
-) -> dict[SourceFile, list[PurePosixPath]]:
-    pictures_of = defaultdict(list)
-    for picture in dataset.pictures:
-        places = [
-            folder / name
-            for name in (f"{picture.name}.txt", f"{stem_of(picture)}.txt")
-            for folder in _label_folders(picture.parent)
-        ]
-        if label_file := next((texts[fold(p)] for p in places if fold(p) in texts), None):
-            pictures_of[label_file].append(picture)
-    return pictures_of
-
-
-def _label_folders(folder: PurePosixPath) -> list[PurePosixPath]:
-    parts = folder.parts
-    mirrored = [
-        PurePosixPath(*parts[:index], "labels", *parts[index + 1 :])
-        for index in reversed(range(len(parts)))
-        if fold(parts[index]) in PICTURE_FOLDERS
-    ]
-    return [*mirrored, folder, folder / "labels"]
-
-
-def _nearest_names(
-    names_by_folder: dict[PurePosixPath, list[str]], label_path: PurePosixPath
-) -> list[str]:
-    for folder in label_path.parents:
-        if folder in names_by_folder:
-            return names_by_folder[folder]
-    return next(iter(names_by_folder.values())) if len(names_by_folder) == 1 else []
-
-
-def parse_labels(text: str, class_names: list[str]) -> list[Shape]:
-    """Boxes in fractions of the picture's size."""
-    return [
+def read_yolo(file: SourceFile, class_names: list[str]) -> Sheet:
+    shapes = [
         _parse_line(line, number, class_names)
-        for number, line in enumerate(text.splitlines(), start=1)
+        for number, line in enumerate(file.text(MAX_LABEL_FILE_BYTES).splitlines(), start=1)
         if line.strip() and not line.lstrip().startswith("#")
     ]
+    entry = Entry(file.path.stem, labels=FilmLabels(file.path, shapes, are_fractions=True))
+    return Sheet(file.path, "YOLO", [entry])
 
 
 def _parse_line(line: str, number: int, class_names: list[str]) -> Shape:
@@ -138,6 +49,38 @@ def _parse_line(line: str, number: int, class_names: list[str]) -> Shape:
     if is_outline:
         box = Box.around(zip(values[::2], values[1::2], strict=True))
     else:
-        x, y, width, height = values
-        box = Box(x - width / 2, y - height / 2, width, height)
+        box = Box.from_centre(*values)
     return Shape(class_names[int(index)], box, number, from_outline=is_outline)
+
+
+def _folder(film: ExportedFilm) -> str:
+    return film.details.get("split", "train")
+
+
+def yolo_picture_path(film: ExportedFilm) -> str:
+    return f"images/{_folder(film)}/{film.file_name}"
+
+
+def yolo_files(
+    classes: Sequence[ExportedClass], films: Sequence[ExportedFilm]
+) -> Iterator[tuple[str, bytes]]:
+    for film in films:
+        lines = []
+        for box, index in film.labels:
+            fractions = box.scaled(1 / film.width, 1 / film.height)
+            values = (*fractions.centre, fractions.width, fractions.height)
+            lines.append(f"{index} {' '.join(f'{value:.10f}' for value in values)}\n")
+        yield f"labels/{_folder(film)}/{film.stem}.txt", "".join(lines).encode()
+    present = {_folder(film) for film in films}
+    places = {split: f"images/{split}" for split in ("train", "val", "test") if split in present}
+    # Ultralytics insists on both.
+    stand_in = next(iter(places.values()), "images")
+    lacking = [split for split in ("train", "val") if split not in places]
+    notes = [
+        f"# There are no {split} films, so scores made with this flatter.\n" for split in lacking
+    ]
+    names = {index: each.name for index, each in enumerate(classes)}
+    manifest = dict.fromkeys(lacking, stand_in) | places | {"names": names}
+    text = yaml.safe_dump(manifest, allow_unicode=True, sort_keys=False)
+    yield "data.yaml", "".join([*notes, text]).encode()
+    yield "welds.csv", film_list_content(films)

@@ -8,13 +8,10 @@ from typing import Any
 import yaml
 
 from pipeline.errors import InputError
+from pipeline.formats.class_names import MAX_LIST_BYTES, checked_names
 from pipeline.formats.dataset import SPLIT_NAMES, Dataset, LineError, Note, Split
 from pipeline.formats.finder import PictureFinder
 from pipeline.formats.sources import SourceFile, clean_path, fold
-
-MAX_MANIFEST_BYTES = 2**20
-MAX_CLASSES = 1000
-MAX_CLASS_NAME_LENGTH = 100
 
 
 @dataclass(frozen=True)
@@ -30,7 +27,7 @@ def read_manifest(file: SourceFile) -> Manifest | None:
     """None if the file is some other YAML."""
     try:
         # The base loader builds nothing but text, so a class called `no` or `010` keeps its name.
-        content = yaml.load(file.text(MAX_MANIFEST_BYTES), Loader=yaml.BaseLoader)
+        content = yaml.load(file.text(MAX_LIST_BYTES), Loader=yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise LineError(line, f"It is not valid YAML: {error.problem}.") from error
@@ -64,25 +61,14 @@ def _class_names(names: Any) -> list[str]:
         names = [names[str(index)] for index in range(len(names))]
     if not isinstance(names, list):
         raise InputError("`names` must list the classes.")
-    return checked_class_names(_texts(names, "names"))
-
-
-def checked_class_names(names: list[str]) -> list[str]:
-    if not 0 < len(names) <= MAX_CLASSES:
-        raise InputError(f"It must name between 1 and {MAX_CLASSES} classes.")
-    seen = set()
-    for index, name in enumerate(names):
-        if not 0 < len(name) <= MAX_CLASS_NAME_LENGTH or not name.isprintable():
-            raise InputError(f"Class {index} needs a name of 1 to {MAX_CLASS_NAME_LENGTH} letters.")
-        if fold(name) in seen:
-            raise InputError(f"Two classes are called {name!r}.")
-        seen.add(fold(name))
-    return names
+    return checked_names(_texts(names, "names"))
 
 
 def apply_manifest(dataset: Dataset, manifest: Manifest, texts: Mapping[str, SourceFile]) -> None:
     """Sets the splits, and drops the pictures below the manifest that it doesn't list."""
     governed = [path for path in dataset.pictures if path.is_relative_to(manifest.path.parent)]
+    if not governed:
+        return
     splits_of: dict[PurePosixPath, set[Split]] = {}
     for split, places in manifest.places.items():
         for place in places:
@@ -99,7 +85,7 @@ def apply_manifest(dataset: Dataset, manifest: Manifest, texts: Mapping[str, Sou
             dataset.skipped.append(Note(picture, f"{manifest.path.name} does not list it."))
         elif len(splits_of[picture]) == 1:
             # A picture listed twice, as when `val` repeats `train`, is dealt a split later.
-            dataset.splits[picture] = splits_of[picture].pop()
+            dataset.set_split(picture, splits_of[picture].pop())
 
 
 def _pictures_at(
@@ -113,10 +99,14 @@ def _pictures_at(
     for ending in endings:
         target = manifest.path.parent.joinpath(*ending)
         if fold(target) in texts:
-            finder = PictureFinder(pictures)
-            listed = map(finder.find, texts[fold(target)].text().splitlines())
-            return [picture for picture in listed if picture]
+            return listed_pictures(texts[fold(target)], pictures)
         prefix = f"{fold(target)}/" if target.parts else ""
         if inside := [picture for picture in pictures if fold(picture).startswith(prefix)]:
             return inside
     return []
+
+
+def listed_pictures(file: SourceFile, pictures: list[PurePosixPath]) -> list[PurePosixPath]:
+    """Those that a text file names, one to a line."""
+    listed = map(PictureFinder(pictures).find, file.text().splitlines())
+    return [picture for picture in listed if picture]

@@ -1,5 +1,8 @@
+import io
+
 import numpy as np
 import pytest
+import tifffile
 
 from annotations.labels import box_of, revision_of
 from annotations.pictures import film_pixels
@@ -73,13 +76,13 @@ def test_importing_again_adds_nothing(project):
 def test_existing_labels_are_kept_and_the_clash_reported(project, film, count):
     save(film, [box(film)] * count)
     results = import_files(project, NAMES | {"a.png": noise_png(0), "a.txt": "1 .5 .5 .2 .2"})
-    assert outcomes(results)["a.txt"] == "problem"
+    assert outcomes(results)["a.txt"] == "clash"
     assert boxes_of(film) == [(10, 10, 20, 20)] * count
 
 
 def test_an_overhanging_box_is_clipped_and_reported(project):
     results = import_files(project, NAMES | {"a.png": noise_png(0), "a.txt": "0 1 .5 .25 .5"})
-    assert ("problem", "a.txt", "The box was clipped to the film.") in results
+    assert ("problem", "a.txt", "A box was clipped to a.png.") in results
     assert boxes_of(project.films.get()) == [(175, 25, 25, 50)]
 
 
@@ -92,3 +95,80 @@ def test_twelve_bit_values_are_all_kept(project):
     pixels = small_film(0).pixels
     import_files(project, {"a.png": encode_png(pixels)})
     assert np.array_equal(film_pixels(project.films.get()), pixels)
+
+
+def test_labels_for_one_film_leave_the_others_untouched(project):
+    import_files(project, {"a.png": noise_png(0), "b.png": noise_png(1)})
+    first, second = project.films.all()
+    save(first, [box(first)])
+    assert outcomes(import_files(project, NAMES | {"labels/b.txt": "1 .5 .5 .2 .2"})) == {
+        "labels/b.txt": "labelled"
+    }
+    assert (boxes_of(first), first.revision) == ([(10, 10, 20, 20)], 1)
+    assert boxes_of(second) == [(80, 40, 40, 20)]
+
+
+def test_a_preview_says_what_the_import_then_does_and_stores_nothing(project, film, home):
+    save(film, [box(film)])
+    files = yolo_dataset(2, ["pore", "white defect"]) | {"cut.png": noise_png(1)[:900]}
+    files |= {"copy.png": files["images/film-0.png"], "a.txt": "0 .5 .5 .2 .2"}
+    stored_before = set(home.rglob("*"))
+    preview = import_files(project, files, "auto", is_preview=True)
+    assert (project.films.count(), project.classes.count()) == (1, 2)
+    assert set(home.rglob("*")) == stored_before
+    assert preview == import_files(project, files, "auto")
+    assert set(outcomes(preview).values()) == {
+        "stored",
+        "duplicate",
+        "refused",
+        "labelled",
+        "clash",
+    }
+
+
+def test_classes_can_be_mapped_onto_the_projects_or_dropped(project):
+    files = {"classes.txt": "pore\ncrack\nspatter", "a.png": noise_png(0)}
+    files["a.txt"] = "0 .2 .5 .1 .1\n1 .5 .5 .1 .1\n2 .8 .5 .1 .1"
+    mapping = {"pore": "black defect", "CRACK": "Black defect", "spatter": None}
+    import_files(project, files, class_map=mapping)
+    black, white = project.classes.all()
+    assert (black.name, white.name) == ("black defect", "white defect")
+    assert [each["class_id"] for each in project.films.get().revisions.get().boxes] == [
+        black.pk
+    ] * 2
+
+
+@pytest.mark.parametrize(("size", "boxes"), [("100,50", [(20, 20, 20, 20)]), ("100,200", [])])
+def test_labels_drawn_on_a_smaller_copy_are_scaled_but_on_another_shape_refused(
+    project, film, size, boxes
+):
+    header = "file,image_width,image_height,class,xmin,ymin,xmax,ymax"
+    import_files(project, {"x.csv": f"{header}\na.png,{size},pore,10,10,20,20"})
+    assert (boxes_of(film), film.is_read) == (boxes, bool(boxes))
+
+
+def test_a_film_with_only_points_does_not_pass_for_clean(project, film):
+    results = import_files(project, NAMES | {"a.txt": "0 .5 .5 0 0"})
+    assert (outcomes(results), boxes_of(film), film.is_read) == ({"a.txt": "problem"}, [], False)
+
+
+def test_each_page_of_a_tiff_is_a_film(project):
+    stream = io.BytesIO()
+    pages = np.stack([decode_png(noise_png(seed)) for seed in range(2)])
+    tifffile.imwrite(stream, pages, photometric="minisblack")
+    results = import_files(project, NAMES | {"scan.tif": stream.getvalue(), "scan.txt": ""})
+    assert outcomes(results)["scan.txt"] == "problem"
+    import_files(project, NAMES | {"scan-frame2.txt": ""})
+    assert list(project.films.values_list("name", "is_read")) == [
+        ("scan-frame1.tif", False),
+        ("scan-frame2.tif", True),
+    ]
+
+
+def test_a_film_in_doubt_follows_those_that_came_with_it(project):
+    inverted = encode_png(4095 - small_film(1, 1600, 400).pixels)
+    import_files(project, {"a.png": noise_png(0), "b.png": inverted}, "auto")
+    assert list(project.films.values_list("polarity", "polarity_source")) == [
+        ("inverted", "batch"),
+        ("inverted", "picture"),
+    ]

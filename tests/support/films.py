@@ -2,9 +2,11 @@
 
 import functools
 import io
+import zipfile
 from pathlib import PurePosixPath
 
 import numpy as np
+import openpyxl
 
 from pipeline.formats import SourceFile
 from pipeline.pictures import encode_png
@@ -42,6 +44,22 @@ def source(name, content):
 
 def sources(files):
     return [source(name, content) for name, content in files.items()]
+
+
+def zipped(files):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+def workbook(rows):
+    book, stream = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(stream)
+    return stream.getvalue()
 
 
 def write_files(folder, files):

@@ -1,6 +1,6 @@
 """Shortcuts for tests that run inside Django."""
 
-from annotations.importing import PolarityChoice, import_dataset
+from annotations.importing import Importer, Options, known_films
 from annotations.labels import save_labels, stored_box
 from pipeline.boxes import Box
 from pipeline.formats import read_dataset
@@ -12,14 +12,8 @@ from weldweb.jobs.running import run_job
 
 def import_files(project, files, polarity="film", **options):
     """Gives (outcome, path, message) for each result."""
-    results = import_dataset(
-        project,
-        read_dataset(sources(files)),
-        polarity=PolarityChoice(polarity),
-        author_id=None,
-        progress=lambda *_: None,
-        **options,
-    )
+    dataset = read_dataset(sources(files), known_films=known_films(project))
+    results = Importer(project, dataset, Options(polarity, **options), lambda *_: None).run()
     return [(result.outcome, str(result.note.path), result.note.message) for result in results]
 
 

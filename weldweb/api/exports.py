@@ -1,4 +1,5 @@
 from django.http import FileResponse
+from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -16,6 +17,10 @@ from weldweb.transfers.models import Export, ExportFormat
 class ExportSerializer(Shape):
     id = serializers.IntegerField(read_only=True)
     format = serializers.ChoiceField(ExportFormat.choices)
+    pictures = serializers.CharField(
+        default="decoded", help_text="`decoded`, `originals` or a recipe's name."
+    )
+    snapshot = serializers.IntegerField(source="snapshot_id", allow_null=True, default=None)
     job = JobSerializer(read_only=True)
 
 
@@ -24,7 +29,10 @@ class Exports(Endpoint):
         summary="Export the read films", request=ExportSerializer, responses={201: ExportSerializer}
     )
     def post(self, request: Request, id: int) -> Response:
-        export = start_export(self.project(id), **self.body(ExportSerializer))
+        project, body = self.project(id), self.body(ExportSerializer)
+        if (snapshot_id := body.pop("snapshot_id")) is not None:
+            body["snapshot"] = get_object_or_404(project.snapshots, pk=snapshot_id)
+        export = start_export(project, **body)
         return Response(ExportSerializer(export).data, status=201)
 
 

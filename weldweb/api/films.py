@@ -44,8 +44,10 @@ class FilmSerializer(Shape):
     region = serializers.ListField(
         child=serializers.ListField(child=serializers.FloatField()), allow_null=True
     )
+    region_edited = serializers.BooleanField()
     is_read = serializers.BooleanField()
     label_count = serializers.IntegerField()
+    outside_count = serializers.IntegerField(help_text="Labels outside the weld region.")
     revision = serializers.IntegerField()
     simulated = serializers.BooleanField()
     binned_at = serializers.DateTimeField(allow_null=True)
@@ -73,6 +75,7 @@ class FilmQuery(BinQuery):
     search = serializers.CharField(required=False, max_length=255, help_text="In name or weld id.")
     is_read = serializers.BooleanField(required=False)
     split = SplitField(required=False)
+    outside = serializers.BooleanField(default=False, help_text="With labels outside the region.")
 
 
 class FilmChangeSerializer(Shape):
@@ -102,6 +105,8 @@ class Films(Endpoint):
     def get(self, request: Request, id: int) -> Response:
         project, query = self.project(id), self.query(FilmQuery)
         rows = project.films.filter(binned_at__isnull=not query.pop("binned"))
+        if query.pop("outside"):
+            rows = rows.filter(outside_count__gt=0)
         if search := query.pop("search", ""):
             rows = rows.filter(Q(name__icontains=search) | Q(weld__icontains=search))
         return self.page(rows.filter(**query), FilmSerializer)

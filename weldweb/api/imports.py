@@ -6,11 +6,14 @@ from rest_framework.response import Response
 
 from annotations.importing import Outcome, PolarityChoice
 from annotations.models import Role
+from annotations.models.films import FilmPolarity
 from weldweb.api.endpoint import Endpoint, Shape
-from weldweb.api.films import FilmSerializer
+from weldweb.api.films import FilmSerializer, PolarityChangeSerializer
 from weldweb.api.jobs import JobSerializer
 from weldweb.transfers import imports
-from weldweb.transfers.models import Import
+from weldweb.transfers.models import Import, Stage
+from weldweb.transfers.polarity import start_flip
+from weldweb.transfers.uploads import add_upload
 
 
 class ImportCountsSerializer(Shape):
@@ -19,6 +22,7 @@ class ImportCountsSerializer(Shape):
     refused = serializers.IntegerField()
     skipped = serializers.IntegerField()
     labelled = serializers.IntegerField()
+    clashes = serializers.IntegerField(source="clash")
     problems = serializers.IntegerField(source="problem")
 
 
@@ -26,16 +30,54 @@ class NewImportSerializer(Shape):
     polarity = serializers.ChoiceField(PolarityChoice.choices, default=PolarityChoice.AUTO)
 
 
+class FoundClassSerializer(Shape):
+    name = serializers.CharField()
+    boxes = serializers.IntegerField()
+
+
+class FoundSerializer(Shape):
+    formats = serializers.ListField(child=serializers.CharField())
+    classes = FoundClassSerializer(many=True)
+    outlines = serializers.IntegerField(help_text="Polygons and rotated boxes made into boxes.")
+    films_with_details = serializers.IntegerField()
+
+
+class PolarityCountSerializer(Shape):
+    polarity = serializers.ChoiceField(FilmPolarity.choices)
+    source = serializers.CharField()
+    films = serializers.IntegerField()
+
+
+class ImportStartSerializer(Shape):
+    review = serializers.BooleanField(
+        default=False, help_text="Stop at a preview if there is more than pictures."
+    )
+    class_map = serializers.DictField(
+        child=serializers.CharField(allow_null=True, max_length=100),
+        default=dict,
+        help_text="For an imported class, the project's class (added if new), or null to drop it.",
+    )
+    replace = serializers.BooleanField(default=False, help_text="Replace labels that clash.")
+
+
 class ImportSerializer(Shape):
     id = serializers.IntegerField()
     polarity = serializers.ChoiceField(PolarityChoice.choices)
     job = JobSerializer(allow_null=True)
+    stage = serializers.ChoiceField(Stage.choices, help_text="In `review`, nothing is stored yet.")
+    found = FoundSerializer(allow_null=True)
+    replace = serializers.BooleanField()
     counts = serializers.SerializerMethodField()
+    polarities = serializers.SerializerMethodField()
     created_at = serializers.DateTimeField()
 
     @extend_schema_field(ImportCountsSerializer)
     def get_counts(self, batch: Import) -> object:
         return ImportCountsSerializer(imports.outcome_counts(batch)).data
+
+    @extend_schema_field(PolarityCountSerializer(many=True))
+    def get_polarities(self, batch: Import) -> object:
+        return imports.polarity_counts(batch)
 
 
 class UploadSerializer(Shape):
@@ -84,16 +126,44 @@ class ImportFiles(Endpoint):
     @extend_schema(summary="Upload one file", request=UploadSerializer, responses={204: None})
     def post(self, request: Request, id: int) -> Response:
         batch, body = self.find(Import, id, Role.LABELLER), self.body(UploadSerializer)
-        imports.add_upload(batch, body.get("path") or body["file"].name, body["file"])
+        add_upload(batch, body.get("path") or body["file"].name, body["file"])
         return Response(status=204)
 
 
 class ImportStart(Endpoint):
-    @extend_schema(summary="Import the uploaded files", request=None, responses=ImportSerializer)
+    @extend_schema(
+        summary="Import the uploaded files, or carry on after a review or an interruption",
+        request=ImportStartSerializer,
+        responses=ImportSerializer,
+    )
     def post(self, request: Request, id: int) -> Response:
         batch = self.find(Import, id, Role.LABELLER)
-        imports.start_import(batch)
+        imports.start_import(batch, **self.body(ImportStartSerializer))
         return Response(ImportSerializer(batch).data)
+
+
+class ImportUndo(Endpoint):
+    @extend_schema(
+        summary="Give films back the labels they had before",
+        request=None,
+        responses=ImportSerializer,
+    )
+    def post(self, request: Request, id: int) -> Response:
+        batch = self.find(Import, id, Role.LABELLER)
+        imports.start_undo(batch, self.user.pk)
+        return Response(ImportSerializer(batch).data)
+
+
+class ImportPolarity(Endpoint):
+    @extend_schema(
+        summary="Set the polarity of all the films that it stored",
+        request=PolarityChangeSerializer,
+        responses=JobSerializer,
+    )
+    def post(self, request: Request, id: int) -> Response:
+        batch, body = self.find(Import, id, Role.LABELLER), self.body(PolarityChangeSerializer)
+        job = start_flip(batch, body["polarity"], body.get("labels"), self.user.pk)
+        return Response(JobSerializer(job).data)
 
 
 class ImportItems(Endpoint):

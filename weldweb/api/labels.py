@@ -4,7 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations import labels
-from annotations.models import Film, Role
+from annotations.models import Film, LabelRevision, Role
 from weldweb.api.endpoint import Endpoint, FiniteFloatField, Shape
 
 
@@ -26,6 +26,10 @@ class RevisionSerializer(Shape):
     boxes = BoxSerializer(many=True)
     author = serializers.CharField(source="author.username", allow_null=True)
     created_at = serializers.DateTimeField()
+    outside_region = serializers.SerializerMethodField(help_text="The ids of such boxes.")
+
+    def get_outside_region(self, revision: LabelRevision) -> list[str]:
+        return labels.ids_outside_region(revision.film, revision.boxes)
 
 
 class LabelSaveSerializer(Shape):

@@ -72,21 +72,29 @@ def import_(
     project: Project,
     polarity: Polarity = "auto",
     welds: Annotated[Path | None, Option(help="A table of the columns file and weld.")] = None,
+    class_map: Annotated[
+        list[str] | None,
+        Option("--map", metavar="FROM=TO", help="Import a class as another. `FROM=` drops it."),
+    ] = None,
+    replace: Annotated[bool, Option("--replace", help="Replace labels that clash.")] = False,
+    preview: Annotated[bool, Option("--preview", help="Report, but store nothing.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Import films and their labels. The project is created if it is new."""
-    _run("import_", paths, project, polarity, welds, as_json)
+    _run("import_", paths, project, polarity, welds, class_map or [], replace, preview, as_json)
 
 
 @app.command()
 def export(
     out_dir: Annotated[Path, Argument(help="A new or empty folder.")],
     project: Project,
-    format: Annotated[Literal["coco"], Option()] = "coco",
+    format: Annotated[Literal["coco", "yolo", "voc", "cvat", "csv"], Option()] = "coco",
+    pictures: Annotated[str, Option(help="decoded, originals or a recipe's name.")] = "decoded",
+    snapshot: Annotated[int | None, Option(metavar="NUMBER", help="Export a snapshot.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Export the films that are marked as read, with their labels."""
-    _run("export", out_dir, project, format, as_json)
+    _run("export", out_dir, project, format, pictures, snapshot, as_json)
 
 
 @app.command()

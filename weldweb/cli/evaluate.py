@@ -5,8 +5,7 @@ from pathlib import Path
 
 from pipeline.errors import InputError
 from pipeline.formats import SourceFile
-from pipeline.formats.coco import read_coco_file
-from pipeline.formats.coco_results import pair_with_truth, read_results
+from pipeline.formats.coco_results import pair_with_truth, read_results, read_truth
 from pipeline.metrics import score
 from weldweb.cli.output import print_json, print_table
 
@@ -22,7 +21,7 @@ def _reading(path: Path) -> Iterator[SourceFile]:
 
 def run(truth_path: Path, predictions_path: Path, as_json: bool) -> None:
     with _reading(truth_path) as file:
-        truth = read_coco_file(file)
+        truth = read_truth(file)
     with _reading(predictions_path) as file:
         films = pair_with_truth(truth, read_results(file))
     scores = score([category.name for category in truth.categories], films)

@@ -10,16 +10,23 @@ from weldweb.cli.own_jobs import reserve, run_here
 from weldweb.transfers.exports import start_export
 
 
-def run(out_dir: Path, project_name: str, format: str, as_json: bool) -> None:
+def run(
+    out_dir: Path, project_name: str, format: str, pictures: str, number: int | None, as_json: bool
+) -> None:
     project = project_named(project_name)
+    snapshot = None if number is None else project.snapshots.filter(number=number).first()
+    if number is not None and snapshot is None:
+        raise InputError(f"{project.name} has no snapshot {number}.")
     if out_dir.exists() and (not out_dir.is_dir() or any(out_dir.iterdir())):
         raise InputError(f"{out_dir} is not an empty folder, and exporting could overwrite labels.")
     with transaction.atomic():
-        job = start_export(project, format, out_dir).job
+        job = start_export(project, format, pictures, snapshot, out_dir).job
         reserve(job)
         out_dir.mkdir(parents=True, exist_ok=True)
     run_here({job: ""})
     read, unread = (films_of(project).filter(is_read=state).count() for state in (True, False))
+    if snapshot:
+        read, unread = snapshot.films.count(), 0
     if as_json:
         print_json({"folder": str(out_dir), "films": read, "unread_left_out": unread})
     else:

@@ -1,61 +1,129 @@
-from collections import defaultdict
-from pathlib import Path
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from django.db import transaction
 
-from annotations.importing import Outcome
-from annotations.projects import find_or_create_project
+from annotations.importing import Importer, Options, Outcome, known_films
+from annotations.models import Project
+from annotations.projects import create_project, find_project, project_named
 from pipeline.errors import InputError
-from pipeline.formats import SourceFile, local_files, read_dataset
-from weldweb.cli.output import messages, print_json
+from pipeline.formats import Dataset, Note, SourceFile, local_files, read_dataset
+from weldweb.cli.output import ProgressLine, messages, print_json
 from weldweb.cli.own_jobs import reserve, run_here
-from weldweb.transfers.imports import create_import, outcome_counts, start_import
-from weldweb.transfers.models import Import, ImportItem
+from weldweb.transfers import imports
 
-REMARKABLE = [Outcome.SKIPPED, Outcome.DUPLICATE, Outcome.REFUSED, Outcome.PROBLEM]
+FAULTS = (Outcome.REFUSED, Outcome.CLASH, Outcome.PROBLEM)
+
+
+class Item(NamedTuple):
+    path: str
+    line: int | None
+    outcome: str
+    message: str
+    film: int | None
+
+    def __str__(self) -> str:
+        return f"{Note(PurePosixPath(self.path), '', self.line).place}: {self.message}"
 
 
 def run(
-    paths: list[Path], project_name: str, polarity: str, welds: Path | None, as_json: bool
+    paths: list[Path],
+    project_name: str,
+    polarity: str,
+    welds: Path | None,
+    mappings: list[str],
+    replace: bool,
+    preview: bool,
+    as_json: bool,
 ) -> None:
-    _check_before_making_a_project(paths, welds)
+    project = project_named(project_name) if find_project(project_name) else None
+    dataset = _read(paths, welds, project)
+    options = Options(polarity, _class_map(mappings), replace, is_preview=preview)
+    imports.check_class_map(options.class_map, dataset)
+    if preview:
+        # An id that no project has, so that a new one is previewed without being made.
+        items = _preview(project or Project(pk=0), dataset, options)
+    else:
+        items = _import(project, project_name, paths, welds, options)
+    counts = dict.fromkeys(Outcome.values, 0) | Counter(item.outcome for item in items)
+    if as_json:
+        rows = [item._asdict() for item in items]
+        found = imports.describe(dataset)
+        print_json({"project": project_name, "counts": counts, "found": found, "items": rows})
+    else:
+        _print_remarks(items)
+        _print_summary(f"{project_name}{' (preview)' * preview}", counts, dataset)
+    if faults := [item for item in items if item.outcome in FAULTS]:
+        more = f" ({len(faults) - 1} more)" if len(faults) > 1 else ""
+        raise InputError(
+            f"Not everything {'can be' if preview else 'was'} imported. {faults[0]}{more}"
+        )
+
+
+def _read(paths: list[Path], welds: Path | None, project: Project | None) -> Dataset:
+    """Before a project is made, so that a mistyped command leaves none behind."""
+    weld_list = SourceFile.on_disk(welds) if welds else None
+    dataset = read_dataset(local_files(paths), weld_list, known_films(project) if project else [])
+    if not (dataset.pictures or dataset.labels or dataset.details):
+        reasons = [f" {note.place}: {note.message}" for note in dataset.refused + dataset.problems]
+        raise InputError(f"No films were found.{''.join(reasons[:1])}")
+    return dataset
+
+
+def _class_map(mappings: list[str]) -> dict[str, str | None]:
+    if any("=" not in mapping for mapping in mappings):
+        raise InputError("Write --map as FROM=TO, or as FROM= to drop a class.")
+    pairs = (mapping.rpartition("=") for mapping in mappings)
+    return {name.strip(): target.strip() or None for name, _, target in pairs}
+
+
+def _preview(project: Project, dataset: Dataset, options: Options) -> list[Item]:
+    with ProgressLine() as line:
+        return [
+            Item(str(r.note.path), r.note.line, r.outcome, r.note.message, r.film and r.film.pk)
+            for r in Importer(project, dataset, options, line.progress).run()
+        ]
+
+
+def _import(
+    project: Project | None, name: str, paths: list[Path], welds: Path | None, options: Options
+) -> list[Item]:
     with transaction.atomic():
-        batch = create_import(find_or_create_project(project_name), polarity, None)
-        start_import(batch, paths, welds)
+        batch = imports.create_import(project or create_project(name), options.polarity, None)
+        imports.start_import(
+            batch,
+            class_map=options.class_map,
+            replace=options.replace,
+            paths=paths,
+            weld_list=welds,
+        )
         assert batch.job
         reserve(batch.job)
     run_here({batch.job: ""})
-    counts = outcome_counts(batch)
-    if as_json:
-        items = batch.items.values("path", "line", "outcome", "message", "film")
-        print_json({"project": batch.project.name, "counts": counts, "items": list(items)})
-    else:
-        _print_remarks(batch)
-        summary = ", ".join(f"{count} {outcome}" for outcome, count in counts.items() if count)
-        print(f"{batch.project.name}: {summary}.")
-    if faults := batch.items.filter(outcome__in=[Outcome.REFUSED, Outcome.PROBLEM]):
-        more = f" ({len(faults) - 1} more)" if len(faults) > 1 else ""
-        raise InputError(f"Not everything was imported. {_line(faults[0])}{more}")
+    return [Item(*row) for row in batch.items.values_list(*Item._fields)]
 
 
-def _check_before_making_a_project(paths: list[Path], welds: Path | None) -> None:
-    dataset = read_dataset(local_files(paths), SourceFile.on_disk(welds) if welds else None)
-    if not dataset.pictures:
-        reasons = [f" {note.place}: {note.message}" for note in dataset.refused + dataset.problems]
-        raise InputError(f"No films were found.{''.join(reasons[:1])}")
-
-
-def _line(item: ImportItem) -> str:
-    return f"{item.path}{f', line {item.line}' if item.line else ''}: {item.message}"
-
-
-def _print_remarks(batch: Import) -> None:
+def _print_remarks(items: Sequence[Item]) -> None:
     skipped = defaultdict(list)
-    for item in batch.items.filter(outcome__in=REMARKABLE):
+    for item in items:
         if item.outcome == Outcome.SKIPPED:
-            skipped[Path(item.path).parent, item.message].append(item)
-        else:
-            messages.print(f"{item.outcome}: {_line(item)}")
-    for (folder, message), items in skipped.items():
-        many = f"{len(items)} files in {folder}: {message}"
-        messages.print(f"skipped: {_line(items[0]) if len(items) == 1 else many}")
+            skipped[PurePosixPath(item.path).parent, item.message].append(item)
+        elif item.outcome in (*FAULTS, Outcome.DUPLICATE):
+            messages.print(f"{item.outcome}: {item}")
+    for (folder, message), alike in skipped.items():
+        many = f"{len(alike)} files in {folder}: {message}"
+        messages.print(f"skipped: {alike[0] if len(alike) == 1 else many}")
+
+
+def _print_summary(title: str, counts: dict[str, int], dataset: Dataset) -> None:
+    print(
+        f"{title}: {', '.join(f'{n} {outcome}' for outcome, n in counts.items() if n) or 'done'}."
+    )
+    found = imports.describe(dataset)
+    if found["formats"]:
+        classes = ", ".join(f"{each['name']} ({each['boxes']})" for each in found["classes"])
+        print(f"Labels in {' and '.join(found['formats'])}: {classes or 'no boxes'}.")
+    if found["outlines"]:
+        print(f"Polygons and rotated boxes made into upright boxes: {found['outlines']}.")

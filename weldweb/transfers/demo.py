@@ -6,10 +6,11 @@ from pathlib import PurePosixPath
 from django.db import transaction
 
 from annotations.films import update_film
-from annotations.importing.pictures import store_frames
+from annotations.importing.pictures import PictureImporter
 from annotations.labels import save_labels, stored_box
 from annotations.models import LabelRevision, Project
 from annotations.projects import create_project
+from pipeline.films import PolarityGuess
 from pipeline.formats import SourceFile
 from pipeline.pictures import encode_png
 from pipeline.simulate import simulate_film
@@ -41,7 +42,7 @@ def add_simulated_film(project: Project, seed: int, *, labelled: bool, **shape: 
     simulated = simulate_film(seed, **shape)
     png = encode_png(simulated.pixels)
     file = SourceFile(PurePosixPath(f"simulated-{seed:02}.png"), len(png), lambda: io.BytesIO(png))
-    (frame,) = store_frames(project, file, "film", "simulator")
+    (frame,) = PictureImporter(project).add(file, PolarityGuess("film", "simulator", sure=True))
     film = frame.result.film
     assert film is not None, frame.result.note
     update_film(

@@ -2,6 +2,7 @@ import tempfile
 import zipfile
 from collections.abc import Iterable
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
 from django.conf import settings
@@ -10,10 +11,13 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
-from annotations.exporting import export_coco
+from annotations import exporting
 from annotations.labels import read_revisions
-from annotations.models import Project
+from annotations.models import Film, FilmSettings, Project, Snapshot
+from annotations.storage import open_stored
 from pipeline.errors import InputError
+from pipeline.preprocess import Recipe, recipe_named
+from weldweb.experiments.preprocessing import cached_name, fill_cache
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.queueing import enqueue
@@ -25,19 +29,44 @@ Files = Iterable[tuple[str, bytes]]
 
 
 @transaction.atomic
-def start_export(project: Project, format: str, folder: Path | None = None) -> Export:
+def start_export(
+    project: Project,
+    format: str,
+    pictures: str = "decoded",
+    snapshot: Snapshot | None = None,
+    folder: Path | None = None,
+) -> Export:
     """Makes a zip to download, or fills a folder when a command runs the job itself."""
-    if not read_revisions(project).exists():
+    if snapshot is None and not read_revisions(project).exists():
         raise InputError("No film is marked as read, so there is nothing to export.")
+    _picture_maker(format, pictures)
     job = enqueue(run_export, project, folder=folder and str(folder))
-    return project.exports.create(format=format, job=job)
+    return project.exports.create(format=format, pictures=pictures, snapshot=snapshot, job=job)
+
+
+def _picture_maker(format: str, pictures: str) -> exporting.PictureMaker:
+    if pictures == "originals":
+        return exporting.original_picture
+    if pictures == "decoded":
+        # Ultralytics would keep only the high byte of deeper pictures.
+        return exporting.windowed_picture if format == "yolo" else exporting.decoded_picture
+    return partial(_recipe_picture, recipe_named(pictures)[1])
+
+
+def _recipe_picture(recipe: Recipe, film: Film, state: FilmSettings) -> exporting.Picture:
+    fill_cache(film, [recipe], state)
+    with open_stored(cached_name(film, recipe, state)) as stream:
+        return exporting.Picture(stream.read())
 
 
 @job_kind("export")
 def run_export(context: JobContext) -> None:
     export = Export.objects.get(job=context.job)
     _discard_old_archives()
-    files = export_coco(export.project, context.steady_progress)
+    maker = _picture_maker(export.format, export.pictures)
+    files = exporting.export_files(
+        export.project, export.snapshot, export.format, maker, context.steady_progress
+    )
     if folder := context.job.arguments["folder"]:
         _write_folder(Path(folder), files)
     else:

@@ -1,90 +1,155 @@
-import uuid
-from collections.abc import Sequence
-from datetime import timedelta
-from functools import partial
-from pathlib import Path, PurePosixPath
+"""An import's life: upload, perhaps a preview to review, the import itself, and perhaps undo."""
 
-from django.core.files import File
-from django.core.files.storage import default_storage
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
 from django.db import transaction
-from django.db.models import Count, QuerySet
-from django.utils import timezone
+from django.db.models import Count
 
-from annotations.importing import Outcome, PolarityChoice, import_dataset
+from annotations.importing import Importer, Options, Outcome, known_films
+from annotations.importing.labels import undo_imported_labels
 from annotations.models import Project
-from annotations.storage import open_stored
 from pipeline.errors import InputError
-from pipeline.films import MAX_FILE_BYTES
-from pipeline.formats import SourceFile, local_files, read_dataset
-from pipeline.formats.sources import clean_path
+from pipeline.formats import Dataset, SourceFile, local_files, read_dataset
+from pipeline.formats.class_names import checked_name
+from pipeline.formats.sources import fold
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.models import ACTIVE_STATES
 from weldweb.jobs.queueing import enqueue
-from weldweb.transfers.models import Import, Upload
-
-KEEP_UNUSED_UPLOADS = timedelta(days=2)
+from weldweb.transfers import uploads
+from weldweb.transfers.models import Import, Stage
 
 
 def create_import(project: Project, polarity: str, author_id: int | None) -> Import:
-    stale = Upload.objects.filter(batch__created_at__lt=timezone.now() - KEEP_UNUSED_UPLOADS)
-    _discard(stale.exclude(batch__job__state__in=ACTIVE_STATES))
+    uploads.discard_stale_uploads()
     return project.imports.create(polarity=polarity, author_id=author_id)
 
 
-def add_upload(batch: Import, written_path: str, content: "File[bytes]") -> None:
-    """Sending a path again replaces it, so that a broken upload can be repeated."""
-    path = clean_path(written_path)
-    if batch.job_id:
-        raise InputError("This import has started. Begin a new one for more files.")
-    if not path.name:
-        raise InputError("The file needs a name.")
-    if content.size > MAX_FILE_BYTES:
-        raise InputError(f"{path.name} is over the limit of {MAX_FILE_BYTES / 2**30:g} GB.")
-    stored_as = f"uploads/{uuid.uuid5(uuid.NAMESPACE_URL, f'{batch.pk}/{path}')}"
-    default_storage.save(stored_as, content)
-    batch.uploads.update_or_create(
-        path=str(path), defaults={"stored_as": stored_as, "size_bytes": content.size}
-    )
+def _lock_unless_busy(batch: Import) -> bool:
+    batch.refresh_from_db(from_queryset=Import.objects.select_for_update())
+    return not (batch.job and batch.job.state in ACTIVE_STATES)
 
 
 @transaction.atomic
-def start_import(batch: Import, paths: Sequence[Path] = (), weld_list: Path | None = None) -> None:
-    """Imports the uploads, or paths on this computer when a command runs the job itself."""
-    batch.refresh_from_db(from_queryset=Import.objects.select_for_update())
-    if batch.job_id:
+def start_import(
+    batch: Import,
+    *,
+    review: bool = False,
+    class_map: Mapping[str, str | None] | None = None,
+    replace: bool = False,
+    paths: Sequence[Path] = (),
+    weld_list: Path | None = None,
+) -> None:
+    """Imports the uploads, or paths on this computer when a command runs the job itself.
+
+    With `review`, an import that holds more than pictures stops at a preview.
+    """
+    if not _lock_unless_busy(batch) or batch.stage in (Stage.DONE, Stage.UNDONE):
         return
     if not paths and not batch.uploads.exists():
-        raise InputError("Upload some files first.")
+        raise InputError("Upload some files first. Those that wait two days are discarded.")
+    batch.class_map = {name: to and checked_name(to) for name, to in (class_map or {}).items()}
+    batch.replace = replace
     batch.job = enqueue(
         run_import,
         batch.project,
+        review=review and batch.stage != Stage.IMPORTING,
         paths=[str(path) for path in paths],
         weld_list=weld_list and str(weld_list),
     )
-    batch.save(update_fields=["job"])
+    batch.save()
 
 
 @job_kind("import")
 def run_import(context: JobContext) -> None:
-    batch = Import.objects.get(job=context.job)
-    paths, weld_list = context.job.arguments["paths"], context.job.arguments["weld_list"]
+    batch, arguments = Import.objects.get(job=context.job), context.job.arguments
     context.progress(0, "Looking through the files")
-    files = local_files([Path(path) for path in paths]) if paths else _uploaded_files(batch)
-    dataset = read_dataset(files, SourceFile.on_disk(Path(weld_list)) if weld_list else None)
-    batch.items.all().delete()
-    for result in import_dataset(
-        batch.project,
-        dataset,
-        polarity=PolarityChoice(batch.polarity),
-        author_id=batch.author_id,
-        progress=context.steady_progress,
-    ):
+    paths = [Path(path) for path in arguments["paths"]]
+    dataset = read_dataset(
+        local_files(paths) if paths else uploads.uploaded_files(batch),
+        arguments["weld_list"] and SourceFile.on_disk(Path(arguments["weld_list"])),
+        known_films(batch.project),
+    )
+    is_preview = arguments["review"] and bool(dataset.labels or dataset.details or dataset.problems)
+    earlier = _begin(batch, dataset, is_preview)
+    options = Options(batch.polarity, batch.class_map, batch.replace, is_preview, batch.author_id)
+    for result in Importer(batch.project, dataset, options, context.steady_progress).run():
         path, message, line = result.note
-        batch.items.create(
-            outcome=result.outcome, path=str(path), line=line, message=message, film=result.film
-        )
-    _discard(batch.uploads.all())
+        film_id = result.film and result.film.pk
+        is_repeat = result.outcome in (Outcome.DUPLICATE, Outcome.SKIPPED)
+        if not (is_repeat and (str(path), film_id) in earlier):
+            batch.items.create(
+                outcome=result.outcome,
+                path=str(path),
+                line=line,
+                message=message,
+                film_id=film_id,
+                revision=result.revision,
+            )
+    with context.writing_results():
+        batch.stage = Stage.REVIEW if is_preview else Stage.DONE
+        batch.save(update_fields=["stage"])
+    if not is_preview:
+        uploads.discard(batch.uploads.all())
+
+
+def _begin(batch: Import, dataset: Dataset, is_preview: bool) -> set[tuple[str, int | None]]:
+    """Clears the results, except for what an interrupted attempt really added."""
+    added = [Outcome.STORED, Outcome.LABELLED] if batch.stage == Stage.IMPORTING else []
+    batch.items.exclude(outcome__in=added).delete()
+    batch.stage = Stage.PREVIEWING if is_preview else Stage.IMPORTING
+    batch.found = describe(dataset)
+    batch.save(update_fields=["stage", "found"])
+    return set(batch.items.values_list("path", "film"))
+
+
+def describe(dataset: Dataset) -> dict[str, Any]:
+    shapes = [shape for labels in dataset.labels.values() for shape in labels.shapes]
+    boxes = Counter(shape.class_name for shape in shapes)
+    return {
+        "formats": dataset.formats,
+        "classes": [{"name": name, "boxes": boxes[name]} for name in dataset.classes],
+        "outlines": sum(shape.from_outline for shape in shapes),
+        "films_with_details": len(dataset.details),
+    }
+
+
+def check_class_map(class_map: Mapping[str, str | None], dataset: Dataset) -> None:
+    for name in class_map:
+        if fold(name) not in map(fold, dataset.classes):
+            found = ", ".join(dataset.classes) or "none"
+            raise InputError(f"The labels have no class {name!r}. Theirs are: {found}.")
+
+
+@transaction.atomic
+def start_undo(batch: Import, author_id: int | None) -> None:
+    if not _lock_unless_busy(batch):
+        raise InputError("Wait for the import to end, or stop it.")
+    if batch.stage == Stage.UNDONE or not batch.items.exclude(revision=None).exists():
+        raise InputError("This import has no labels to undo.")
+    batch.job = enqueue(run_undo, batch.project, author_id=author_id)
+    batch.save(update_fields=["job"])
+
+
+@job_kind("undo")
+def run_undo(context: JobContext) -> None:
+    batch = Import.objects.get(job=context.job)
+    items = list(batch.items.exclude(revision=None).select_related("film"))
+    for done, item in enumerate(items):
+        context.steady_progress(done / len(items), f"Restoring film {done + 1} of {len(items)}")
+        assert item.film and item.revision
+        with context.writing_results():
+            if undo_imported_labels(item.film, item.revision, context.job.arguments["author_id"]):
+                item.outcome, item.message = Outcome.SKIPPED, f"Undone. {item.message}"
+            else:
+                item.outcome = Outcome.PROBLEM
+                item.message = f"Not undone: {item.film.name}'s boxes have been edited since."
+            item.revision = None
+            item.save()
+    Import.objects.filter(pk=batch.pk).update(stage=Stage.UNDONE)
 
 
 def outcome_counts(batch: Import) -> dict[str, int]:
@@ -92,17 +157,8 @@ def outcome_counts(batch: Import) -> dict[str, int]:
     return dict.fromkeys(Outcome.values, 0) | dict(counts)
 
 
-def _uploaded_files(batch: Import) -> list[SourceFile]:
-    return [
-        SourceFile(
-            PurePosixPath(upload.path), upload.size_bytes, partial(open_stored, upload.stored_as)
-        )
-        for upload in batch.uploads.all()
-    ]
-
-
-def _discard(uploads: QuerySet[Upload]) -> None:
-    names = list(uploads.values_list("stored_as", flat=True))
-    uploads.delete()
-    for name in names:
-        default_storage.delete(name)
+def polarity_counts(batch: Import) -> list[dict[str, Any]]:
+    """How many of the stored films now have each polarity, by what settled it."""
+    stored = batch.items.filter(outcome=Outcome.STORED).exclude(film=None).order_by()
+    counts = stored.values_list("film__polarity", "film__polarity_source").annotate(Count("id"))
+    return [{"polarity": p, "source": s, "films": count} for p, s, count in sorted(counts)]

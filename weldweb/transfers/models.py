@@ -1,9 +1,18 @@
 from django.db import models
 
 from annotations.importing import Outcome, PolarityChoice
-from annotations.models import Film, Project
+from annotations.models import Film, Project, Snapshot
 from weldweb.accounts.models import User
 from weldweb.jobs.models import Job
+
+
+class Stage(models.TextChoices):
+    UPLOADING = "uploading"
+    PREVIEWING = "previewing"
+    REVIEW = "review"
+    IMPORTING = "importing"
+    DONE = "done"
+    UNDONE = "undone"
 
 
 class Import(models.Model):
@@ -12,6 +21,11 @@ class Import(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="imports")
     author = models.ForeignKey(User, models.PROTECT, null=True)
     polarity = models.CharField(max_length=10, choices=PolarityChoice)
+    stage = models.CharField(max_length=10, choices=Stage, default=Stage.UPLOADING)
+    class_map = models.JSONField(default=dict)
+    replace = models.BooleanField(default=False)
+    found = models.JSONField(null=True)
+    """The formats and classes in its files."""
     job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -38,6 +52,8 @@ class ImportItem(models.Model):
     line = models.PositiveIntegerField(null=True)
     message = models.TextField()
     film = models.ForeignKey(Film, models.SET_NULL, null=True, related_name="+")
+    revision = models.PositiveIntegerField(null=True)
+    """The film's revision that this added, until it is undone."""
 
     class Meta:
         ordering = ["id"]
@@ -45,11 +61,18 @@ class ImportItem(models.Model):
 
 class ExportFormat(models.TextChoices):
     COCO = "coco"
+    YOLO = "yolo"
+    VOC = "voc"
+    CVAT = "cvat"
+    CSV = "csv"
 
 
 class Export(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="exports")
     format = models.CharField(max_length=10, choices=ExportFormat)
+    pictures = models.CharField(max_length=100)
+    """`decoded`, `originals` or a recipe's name."""
+    snapshot = models.ForeignKey(Snapshot, models.PROTECT, null=True, related_name="+")
     job = models.OneToOneField(Job, models.PROTECT, related_name="+")
     stored_as = models.CharField(max_length=100, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)

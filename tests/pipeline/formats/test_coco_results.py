@@ -3,8 +3,7 @@ import json
 import pytest
 
 from pipeline.errors import InputError
-from pipeline.formats.coco import read_coco_file
-from pipeline.formats.coco_results import pair_with_truth, read_results
+from pipeline.formats.coco_results import pair_with_truth, read_results, read_truth
 from pipeline.metrics import score
 from tests.support.films import source
 
@@ -18,7 +17,7 @@ HIT = {"image_id": 0, "category_id": 0, "bbox": BOX, "score": 0.9}
 
 
 def map50(results, truth=TRUTH):
-    coco = read_coco_file(source("truth.json", json.dumps(truth)))
+    coco = read_truth(source("truth.json", json.dumps(truth)))
     films = pair_with_truth(coco, read_results(source("found.json", json.dumps(results))))
     return score(["pore", "crack"], films).map50
 

@@ -22,7 +22,7 @@ def read(table):
 )
 def test_tables_as_people_save_them(table):
     dataset = read(table)
-    assert list(dataset.welds.values()) == ["007", "W 2"]
+    assert [own["weld"] for own in dataset.details.values()] == ["007", "W 2"]
     assert list(dataset.splits.values()) == ["train", "test"]
     assert dataset.problems == []
 
@@ -31,7 +31,7 @@ def test_tables_as_people_save_them(table):
     ("row", "cause"),
     [
         ("c.png,W3,", "No film is called 'c.png'"),
-        ("a.png,W9,", "listed under weld W1 too"),
+        ("a.png,W9,", "but keeps W1"),
         ("焊缝 1.png,,", "no weld id"),
         ("焊缝 1.png,W2,holdout", "not train, val or test"),
         ("焊缝 1.png,W2,b,test", "more cells"),

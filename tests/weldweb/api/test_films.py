@@ -79,3 +79,17 @@ def test_the_tile_cache_keeps_to_its_size(owner, project, settings):
     for film in [*project.films.all(), project.films.first()]:
         assert owner.get(f"/api/films/{film.pk}/tiles/film/0/0/0").status_code == 200
     assert len(list((settings.CACHE_DIR / "tiles").iterdir())) == 2
+
+
+def test_labels_outside_an_edited_region_are_shown_and_the_region_survives_a_flip(owner, film):
+    url = f"/api/films/{film.pk}"
+    save(film, [box(film, "in"), box(film, "out", x=150)])
+    points = [[0, 0], [100, 0], [100, 100], [0, 100]]
+    assert owner.put(f"{url}/region", {"points": points}).json()["outside_count"] == 1
+    assert owner.get(f"{url}/labels").json()["outside_region"] == ["out"]
+    assert owner.get(f"/api/projects/{film.project_id}/films?outside=true").json()["count"] == 1
+    flipped = owner.post(f"{url}/polarity", {"polarity": "inverted", "labels": "keep"}).json()
+    assert flipped["region"] == points
+    assert owner.put(f"{url}/region", {"points": [[0, 0], [1, 1], [2, 2]]}).status_code == 400
+    found = owner.post(f"{url}/region").json()
+    assert (found["region"], found["region_edited"], found["outside_count"]) == (None, False, 0)

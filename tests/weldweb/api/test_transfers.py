@@ -5,17 +5,20 @@ import zipfile
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.support.films import noise_png, yolo_dataset
-from tests.support.site import run_jobs
+from tests.support.site import box, run_jobs, save
+from weldweb.jobs.context import JobContext, JobStoppedError
+from weldweb.jobs.models import Job
+from weldweb.jobs.queueing import cancel
 
 
-def upload(client, project, files):
+def upload(client, project, files, **options):
     batch = client.post(f"/api/projects/{project.pk}/imports", {"polarity": "film"}).json()
     url = f"/api/imports/{batch['id']}"
     for path, content in files.items():
         file = SimpleUploadedFile("blob", content.encode() if isinstance(content, str) else content)
         sent = client.post(f"{url}/files", {"file": file, "path": path}, format="multipart")
         assert sent.status_code == 204
-    client.post(f"{url}/start")
+    client.post(f"{url}/start", options)
     run_jobs()
     return url
 
@@ -44,3 +47,68 @@ def test_an_uploads_path_is_only_a_name(owner, project, home):
     url = upload(owner, project, {"../../outside.png": noise_png(0)})
     assert owner.get(f"{url}/items").json()["results"][0]["path"] == "outside.png"
     assert list(home.parent.rglob("outside.png")) == []
+
+
+def boxes_on(client, film):
+    return [each["x"] for each in client.get(f"/api/films/{film.pk}/labels").json()["boxes"]]
+
+
+def test_replacing_labels_is_previewed_and_can_be_undone(owner, project, film):
+    save(film, [box(film)])
+    url = upload(owner, project, {"classes.txt": "pore", "a.txt": "0 .5 .5 .2 .2"}, review=True)
+    preview = owner.get(url).json()
+    assert (preview["stage"], preview["counts"]["clashes"]) == ("review", 1)
+    assert preview["found"]["classes"] == [{"name": "pore", "boxes": 1}]
+    assert boxes_on(owner, film) == [10]
+
+    owner.post(f"{url}/start", {"replace": True, "class_map": {"pore": "white defect"}})
+    run_jobs()
+    assert (owner.get(url).json()["stage"], boxes_on(owner, film)) == ("done", [80])
+    assert project.classes.count() == 2
+
+    owner.post(f"{url}/undo")
+    run_jobs()
+    assert (owner.get(url).json()["stage"], boxes_on(owner, film)) == ("undone", [10])
+    assert film.revisions.count() == 3
+
+
+def test_pictures_alone_need_no_review(owner, project):
+    url = upload(owner, project, {"a.png": noise_png(0)}, review=True)
+    assert (owner.get(url).json()["stage"], project.films.count()) == ("done", 1)
+
+
+def test_an_interrupted_import_is_finished_without_duplicates(owner, project, monkeypatch):
+    def cancel_at_the_third(context, fraction, message):
+        if message.startswith("Storing film 3"):
+            cancel(Job.objects.all())
+            raise JobStoppedError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(JobContext, "steady_progress", cancel_at_the_third)
+        url = upload(owner, project, yolo_dataset(4))
+    assert project.films.count() == 2
+    owner.post(f"{url}/start")
+    run_jobs()
+    counts = {name: count for name, count in owner.get(url).json()["counts"].items() if count}
+    assert (counts, project.films.count()) == ({"stored": 4, "labelled": 4}, 4)
+
+
+def test_flipping_a_batch_measures_its_classes_again(owner, project):
+    url = upload(owner, project, yolo_dataset(3, ["pore", "tungsten"]))
+    assert owner.post(f"{url}/polarity", {"polarity": "inverted"}).status_code == 400
+    owner.post(f"{url}/polarity", {"polarity": "inverted", "labels": "keep"})
+    run_jobs()
+    expected = [{"polarity": "inverted", "source": "user", "films": 3}]
+    assert owner.get(url).json()["polarities"] == expected
+    assert list(project.classes.values_list("polarity", flat=True)) == ["white", "black"]
+
+
+def test_a_recipes_pictures_can_be_exported(owner, project, film):
+    save(film, [])
+    url = f"/api/projects/{project.pk}/exports"
+    assert owner.post(url, {"format": "voc", "pictures": "sharp"}).status_code == 400
+    export = owner.post(url, {"format": "voc", "pictures": "proposed"}).json()
+    run_jobs()
+    download = owner.get(f"/api/exports/{export['id']}/download").getvalue()
+    picture = zipfile.ZipFile(io.BytesIO(download)).read("JPEGImages/a.png")
+    assert picture == owner.get(f"/api/films/{film.pk}/pictures/proposed").getvalue()

@@ -1,0 +1,92 @@
+"""CVAT for images 1.1: one XML file for a whole task or project."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+from xml.etree.ElementTree import Element, SubElement
+
+from pipeline.boxes import Box
+from pipeline.errors import InputError
+from pipeline.formats.dataset import SPLIT_NAMES, Entry, FilmLabels, LineError, Shape, Sheet
+from pipeline.formats.exported import ExportedClass, ExportedFilm
+from pipeline.formats.film_lists import film_list_content
+from pipeline.formats.outlines import around_ellipse, around_line, around_rotated
+from pipeline.formats.sources import fold
+from pipeline.formats.xml_files import line_of, numbers_in, text_in, xml_content
+
+
+def read_cvat(path: PurePosixPath, root: Element) -> Sheet | None:
+    if root.tag != "annotations":
+        return None
+    if root.find("track") is not None:
+        raise InputError("It holds video tracks. Export the task as `CVAT for images`.")
+    sheet = Sheet(path, "CVAT")
+    for label in root.iterfind("meta/*/labels/label"):
+        if text_in(label, "type") != "tag":
+            sheet.classes[text_in(label, "name")] = {}
+    for image in root.iterfind("image"):
+        entry = Entry(text_in(image, "name"), line_of(image))
+        sheet.entries.append(entry)
+        if split := SPLIT_NAMES.get(fold(text_in(image, "subset"))):
+            entry.details["split"] = split
+        try:
+            width, height = numbers_in(image, "width", "height", default=0)
+            shapes = [_shape(node) for node in image if node.tag != "tag"]
+            size = (width, height) if width and height else None
+            entry.labels = FilmLabels(path, shapes, drawn_on_px=size)
+        except InputError as error:
+            entry.fault = error
+    return sheet
+
+
+def _shape(node: Element) -> Shape:
+    (degrees,) = numbers_in(node, "rotation", default=0)
+    match node.tag:
+        case "box":
+            upright = Box.from_corners(*numbers_in(node, "xtl", "ytl", "xbr", "ybr"))
+            box = around_rotated(upright, degrees)
+        case "ellipse":
+            x, y, radius_x, radius_y = numbers_in(node, "cx", "cy", "rx", "ry")
+            box = around_ellipse(x, y, radius_x, radius_y, degrees)
+        case "mask":
+            box = Box(*numbers_in(node, "left", "top", "width", "height"))
+        case "polygon" | "polyline":
+            box = _around_points(node)
+        case "points":
+            box = Box(0, 0, 0, 0)
+        case _:
+            raise LineError(line_of(node), f"A <{node.tag}> can't be made into a box.")
+    return Shape(text_in(node, "label"), box, line_of(node), node.tag != "box" or bool(degrees))
+
+
+def _around_points(node: Element) -> Box:
+    pairs = [pair.split(",") for pair in text_in(node, "points").split(";")]
+    try:
+        return around_line([[float(number) for number in pair] for pair in pairs])
+    except (ValueError, InputError) as error:
+        raise LineError(line_of(node), "Its points must be written as x,y;x,y.") from error
+
+
+def cvat_picture_path(film: ExportedFilm) -> str:
+    return f"images/{film.file_name}"
+
+
+def cvat_files(
+    classes: Sequence[ExportedClass], films: Sequence[ExportedFilm]
+) -> Iterator[tuple[str, bytes]]:
+    root = Element("annotations")
+    SubElement(root, "version").text = "1.1"
+    task = SubElement(SubElement(root, "meta"), "task")
+    SubElement(task, "size").text = str(len(films))
+    SubElement(task, "mode").text = "annotation"
+    labels = SubElement(task, "labels")
+    for each in classes:
+        SubElement(SubElement(labels, "label"), "name").text = each.name
+    for number, film in enumerate(films):
+        size = {"width": str(film.width), "height": str(film.height)}
+        image = SubElement(root, "image", {"id": str(number), "name": film.file_name, **size})
+        for box, index in film.labels:
+            corners = {"xtl": box.x, "ytl": box.y, "xbr": box.right, "ybr": box.bottom}
+            fixed = {"label": classes[index].name, "occluded": "0", "z_order": "0"}
+            SubElement(image, "box", fixed | {key: str(value) for key, value in corners.items()})
+    yield "annotations.xml", xml_content(root)
+    yield "welds.csv", film_list_content(films)

@@ -1,0 +1,58 @@
+"""Files that wait for their import to run."""
+
+import uuid
+from datetime import timedelta
+from functools import partial
+from pathlib import PurePosixPath
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotations.storage import open_stored
+from pipeline.errors import InputError
+from pipeline.films import MAX_FILE_BYTES
+from pipeline.formats import SourceFile
+from pipeline.formats.sources import clean_path
+from weldweb.jobs.models import ACTIVE_STATES
+from weldweb.transfers.models import Import, Upload
+
+KEEP_UNUSED = timedelta(days=2)
+
+
+def add_upload(batch: Import, written_path: str, content: "File[bytes]") -> None:
+    """Sending a path again replaces it, so that a broken upload can be repeated."""
+    path = clean_path(written_path)
+    if batch.job_id:
+        raise InputError("This import has started. Begin a new one for more files.")
+    if not path.name:
+        raise InputError("The file needs a name.")
+    if content.size > MAX_FILE_BYTES:
+        raise InputError(f"{path.name} is over the limit of {MAX_FILE_BYTES / 2**30:g} GiB.")
+    stored_as = f"uploads/{uuid.uuid5(uuid.NAMESPACE_URL, f'{batch.pk}/{path}')}"
+    default_storage.save(stored_as, content)
+    batch.uploads.update_or_create(
+        path=str(path), defaults={"stored_as": stored_as, "size_bytes": content.size}
+    )
+
+
+def uploaded_files(batch: Import) -> list[SourceFile]:
+    return [
+        SourceFile(PurePosixPath(path), size_bytes, partial(open_stored, stored_as))
+        for path, size_bytes, stored_as in batch.uploads.values_list(
+            "path", "size_bytes", "stored_as"
+        )
+    ]
+
+
+def discard_stale_uploads() -> None:
+    stale = Upload.objects.filter(batch__created_at__lt=timezone.now() - KEEP_UNUSED)
+    discard(stale.exclude(batch__job__state__in=ACTIVE_STATES))
+
+
+def discard(uploads: QuerySet[Upload]) -> None:
+    names = list(uploads.values_list("stored_as", flat=True))
+    uploads.delete()
+    for name in names:
+        default_storage.delete(name)
