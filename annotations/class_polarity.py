@@ -9,9 +9,9 @@ from annotations.labels import box_of, read_revisions
 from annotations.models import ClassPolarity, DefectClass, Project, StoredBox
 from annotations.pictures import film_pixels
 from pipeline.films import Pixels
-from pipeline.metrics import measure_contrast
+from pipeline.metrics import looks_dark
 
-AGREEMENT = 2 / 3
+AGREEMENT = 0.6
 FILMS_PER_CLASS = 20
 
 
@@ -37,7 +37,5 @@ def measure_class_polarities(project: Project, *, again: bool = False) -> None:
 
 def _vote(votes: dict[int, Counter[str]], boxes: Iterable[StoredBox], pixels: Pixels) -> None:
     for box in boxes:
-        contrast = measure_contrast(pixels, box_of(box))
-        if contrast and contrast.darker_by != contrast.brighter_by:
-            is_dark = contrast.darker_by > contrast.brighter_by
+        if (is_dark := looks_dark(pixels, box_of(box))) is not None:
             votes[box["class_id"]][ClassPolarity.BLACK if is_dark else ClassPolarity.WHITE] += 1

@@ -25,7 +25,7 @@ def films_of(project: Project) -> QuerySet[Film]:
 
 
 def hash_of_pixels(decoded: films.DecodedFilm) -> str:
-    digest = hashlib.sha256(f"{decoded.pixels.shape} {decoded.bit_depth}".encode())
+    digest = hashlib.sha256(f"{decoded.pixels.shape}".encode())
     digest.update(np.ascontiguousarray(decoded.pixels).data)
     return digest.hexdigest()
 

@@ -34,7 +34,7 @@ def film_pixels(film: Film, as_in: FilmSettings | None = None) -> NDArray[Any]:
 def picture_key(film: Film, as_in: FilmSettings | None = None) -> str:
     """Changes whenever the windowed picture does."""
     state = as_in or film
-    identity = f"{film.pixel_sha256} {state.polarity} {state.window_low} {state.window_high}"
+    identity = f"{film.pixel_sha256} {film.bit_depth} {state.polarity} {tuple(state.window)}"
     return hashlib.sha256(identity.encode()).hexdigest()[:32]
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from annotations.classes import add_default_classes
 from annotations.models import Membership, Project, Role
 from pipeline.errors import InputError
-from pipeline.formats.sources import fold
+from pipeline.formats.sources import fold, is_one_line
 
 MAX_NAME_LENGTH = 100
 
@@ -41,7 +41,7 @@ def find_project(name: str) -> Project | None:
 
 def _checked_name(name: str, renaming: Project | None = None) -> str:
     name = name.strip()
-    if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable():
+    if not 0 < len(name) <= MAX_NAME_LENGTH or not is_one_line(name):
         raise InputError(f"A project's name has 1 to {MAX_NAME_LENGTH} characters, on one line.")
     if (other := find_project(name)) and other != renaming:
         place = " in the bin" if other.binned_at else ""

@@ -40,6 +40,7 @@ class Importer:
     def run(self) -> Iterator[Result]:
         yield from (Result(Outcome.REFUSED, note) for note in self._dataset.refused)
         yield from (Result(Outcome.PROBLEM, note) for note in self._dataset.problems)
+        yield from (Result(Outcome.ADJUSTED, note) for note in self._dataset.adjusted)
         yield from (Result(Outcome.SKIPPED, note) for note in self._dataset.skipped)
         yield from self._add_pictures()
         for path in self._known:

@@ -58,9 +58,9 @@ class LabelImporter:
             return
         yield result
         if result.outcome == Outcome.LABELLED:
-            yield from (Result(Outcome.PROBLEM, remark, film) for remark in remarks)
+            yield from remarks
 
-    def _place(self, film: Film, labels: FilmLabels) -> tuple[list[StoredBox], list[Note]]:
+    def _place(self, film: Film, labels: FilmLabels) -> tuple[list[StoredBox], list[Result]]:
         if len(labels.shapes) > MAX_BOXES_PER_FILM:
             raise InputError(f"A film can have at most {MAX_BOXES_PER_FILM:,} boxes.")
         factors = _scale_factors(film, labels)
@@ -87,7 +87,8 @@ class LabelImporter:
                 if max(abs(a - b) for a, b in zip(inside, box, strict=True)) > ROUNDING_PX:
                     remark = f"A box was clipped to {film.name}."
             if remark:
-                remarks.append(Note(labels.source, remark, shape.line))
+                outcome = Outcome.ADJUSTED if box.area else Outcome.PROBLEM
+                remarks.append(Result(outcome, Note(labels.source, remark, shape.line), film))
         if remarks and not boxes:
             raise InputError(f"{film.name} has points but no boxes, and must not pass for clean.")
         return boxes, remarks

@@ -14,6 +14,7 @@ from annotations.storage import hash_of, keep_original
 from pipeline import films
 from pipeline.errors import InputError
 from pipeline.formats import Note, SourceFile
+from pipeline.formats.sources import is_one_line
 
 SOURCES_IN_WORDS = {
     "user": "as you said",
@@ -135,4 +136,4 @@ class PictureImporter:
 
 
 def _printable(name: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in name)[-255:]
+    return "".join(letter if is_one_line(letter) else " " for letter in name)[-255:]

@@ -31,6 +31,7 @@ class Outcome(models.TextChoices):
     REFUSED = "refused"
     SKIPPED = "skipped"
     LABELLED = "labelled"
+    ADJUSTED = "adjusted"
     CLASH = "clash"
     PROBLEM = "problem"
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 
 from pipeline.errors import InputError
-from pipeline.formats.sources import SourceFile, fold
+from pipeline.formats.sources import SourceFile, fold, is_one_line
 
 MAX_CLASSES = 1000
 MAX_NAME_LENGTH = 100
@@ -12,8 +12,10 @@ def checked_name(written: str) -> str:
     name = " ".join(written.split())
     if not name:
         raise InputError("A class has no name.")
-    if len(name) > MAX_NAME_LENGTH or not name.isprintable():
-        raise InputError(f"A class name has at most {MAX_NAME_LENGTH} printable characters.")
+    if len(name) > MAX_NAME_LENGTH or not is_one_line(name):
+        raise InputError(
+            f"A class name has at most {MAX_NAME_LENGTH} characters, and no control codes."
+        )
     return name
 
 

@@ -57,7 +57,7 @@ class Attributes(BaseModel):
 class CocoAnnotation(BaseModel):
     category_id: Id
     bbox: Annotated[CocoBox | None, BeforeValidator(lambda written: written or None)] = None
-    segmentation: list[list[FiniteFloat]] | dict[str, Any] | None = None
+    segmentation: Any = None
     attributes: Attributes | list[Any] | None = None
 
 
@@ -95,10 +95,8 @@ def _entry(sheet: Sheet, image: CocoImage) -> Entry:
     size = (image.width, image.height) if image.width and image.height else None
     entry = Entry(image.file_name, labels=FilmLabels(sheet.source, [], drawn_on_px=size))
     cells = {key: str(value) for key, value in (image.model_extra or {}).items() if value}
-    try:
-        entry.details = read_details(cells, NumberReader([]))
-    except InputError as error:
-        sheet.remarks.append(Note(sheet.source, f"{image.file_name}: {error}"))
+    entry.details, faults = read_details(cells, NumberReader([]))
+    sheet.problems += [Note(sheet.source, f"{image.file_name}: {fault}") for fault in faults]
     # As in instances_train2017.json.
     words = re.findall("[a-z]+", fold(sheet.source.stem))
     if len(splits := {SPLIT_NAMES[word] for word in words if word in SPLIT_NAMES}) == 1:
@@ -117,9 +115,8 @@ def _shape(annotation: CocoAnnotation, names: dict[Id, str], place: str) -> Shap
         return Shape(names[annotation.category_id], box, from_outline=from_outline)
     if not annotation.segmentation or isinstance(annotation.segmentation, dict):
         raise InputError(f"{place} has neither a bbox nor a polygon.")
-    points = [
-        ring[at : at + 2] for ring in annotation.segmentation for at in range(0, len(ring), 2)
-    ]
+    rings = shaped(annotation.segmentation, list[list[FiniteFloat]], f"{place}.segmentation")
+    points = [ring[at : at + 2] for ring in rings for at in range(0, len(ring), 2)]
     return Shape(names[annotation.category_id], around_line(points), from_outline=True)
 
 

@@ -47,7 +47,8 @@ class Collector:
         return self._spellings[fold(name)]
 
     def add(self, sheet: Sheet) -> None:
-        self._dataset.problems += sheet.remarks
+        self._dataset.problems += sheet.problems
+        self._dataset.adjusted += sheet.adjusted
         for entry in sheet.entries:
             try:
                 picture = self._picture_of(entry, sheet)

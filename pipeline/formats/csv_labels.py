@@ -71,13 +71,12 @@ def _detail_entries(sheet: Sheet, table: Table, numbers: NumberReader) -> Iterat
         if said in seen:
             continue
         seen.add(said)
-        try:
-            if is_weld_list and not cells["weld"]:
-                raise InputError("It has no weld id. Fill in every row, also under merged cells.")
-            if details := read_details(cells, numbers):
-                yield Entry(cells["file"], line, details=details)
-        except InputError as error:
-            sheet.remarks.append(Note(sheet.source, str(error), line))
+        details, faults = read_details(cells, numbers)
+        if is_weld_list and not cells["weld"]:
+            faults.append(InputError("It has no weld id. Fill in every row, also merged cells."))
+        sheet.problems += [Note(sheet.source, str(fault), line) for fault in faults]
+        if details:
+            yield Entry(cells["file"], line, details=details)
 
 
 def _label_entries(sheet: Sheet, table: Table, numbers: NumberReader) -> Iterator[Entry]:

@@ -101,7 +101,8 @@ class Sheet:
     entries: list[Entry] = field(default_factory=list)
     classes: dict[str, ClassDetails] = field(default_factory=dict)
     """Those that the file declares, in its order."""
-    remarks: list[Note] = field(default_factory=list)
+    problems: list[Note] = field(default_factory=list)
+    adjusted: list[Note] = field(default_factory=list)
 
 
 @dataclass
@@ -114,6 +115,7 @@ class Dataset:
     labels: dict[PurePosixPath, FilmLabels] = field(default_factory=dict)
     details: dict[PurePosixPath, FilmDetails] = field(default_factory=dict)
     refused: list[Note] = field(default_factory=list)
+    adjusted: list[Note] = field(default_factory=list)
     skipped: list[Note] = field(default_factory=list)
     problems: list[Note] = field(default_factory=list)
 

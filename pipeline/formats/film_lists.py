@@ -1,13 +1,13 @@
 """Weld lists, and the other details of films that a table or a label file may give."""
 
 from collections.abc import Mapping, Sequence
+from typing import cast
 
 from pipeline.errors import InputError
-from pipeline.films import Polarity
 from pipeline.formats.dataset import SPLIT_NAMES, FilmDetails
 from pipeline.formats.exported import ExportedFilm
 from pipeline.formats.numbers import NumberReader
-from pipeline.formats.sources import fold
+from pipeline.formats.sources import fold, is_one_line
 from pipeline.formats.tables import csv_content
 
 MAX_ID_LENGTH = 200
@@ -21,42 +21,41 @@ DETAIL_COLUMNS = {
     "polarity": [],
 }
 NUMBER_COLUMNS = ["mm_per_px", "thickness_mm"]
-POLARITIES: dict[str, Polarity] = {"film": "film", "inverted": "inverted"}
+CHOICES: dict[str, tuple[Mapping[str, str], str]] = {
+    "split": (SPLIT_NAMES, "train, val or test"),
+    "polarity": ({"film": "film", "inverted": "inverted"}, "film or inverted"),
+}
 
 
-def read_details(cells: Mapping[str, str], numbers: NumberReader) -> FilmDetails:
-    """Empty cells say nothing."""
-    details = FilmDetails()
-    if weld := cells.get("weld"):
-        details["weld"] = _checked_id(weld, "weld id")
-    if component := cells.get("component_id"):
-        details["component_id"] = _checked_id(component, "component id")
-    if split := cells.get("split"):
-        if fold(split) not in SPLIT_NAMES:
-            raise InputError(f"The split {split[:40]!r} is not train, val or test.")
-        details["split"] = SPLIT_NAMES[fold(split)]
-    if polarity := cells.get("polarity"):
-        if fold(polarity) not in POLARITIES:
-            raise InputError(f"The polarity {polarity[:40]!r} is not film or inverted.")
-        details["polarity"] = POLARITIES[fold(polarity)]
-    if scale := cells.get("mm_per_px"):
-        details["mm_per_px"] = _positive(numbers.read(scale, "scale"), "scale")
-    if thickness := cells.get("thickness_mm"):
-        details["thickness_mm"] = _positive(numbers.read(thickness, "thickness"), "thickness")
-    return details
+def read_details(
+    cells: Mapping[str, str], numbers: NumberReader
+) -> tuple[FilmDetails, list[InputError]]:
+    """Empty cells say nothing. A bad one spares the others, above all the weld id."""
+    details, faults = {}, []
+    for column in DETAIL_COLUMNS:
+        try:
+            if cell := " ".join(cells.get(column, "").split()):
+                details[column] = _read_cell(column, cell, numbers)
+        except InputError as error:
+            faults.append(error)
+    return cast(FilmDetails, details), faults
 
 
-def _checked_id(written: str, what: str) -> str:
-    text = " ".join(written.split())
-    if len(text) > MAX_ID_LENGTH or not text.isprintable():
-        raise InputError(f"A {what} has at most {MAX_ID_LENGTH} printable characters.")
-    return text
-
-
-def _positive(number: float, what: str) -> float:
-    if number <= 0:
-        raise InputError(f"The {what} must be more than 0.")
-    return number
+def _read_cell(column: str, cell: str, numbers: NumberReader) -> object:
+    if column in NUMBER_COLUMNS:
+        if (number := numbers.read(cell, column)) <= 0:
+            raise InputError(f"The {column} must be more than 0.")
+        return number
+    if column in CHOICES:
+        choices, in_words = CHOICES[column]
+        if fold(cell) not in choices:
+            raise InputError(f"The {column} {cell[:40]!r} is not {in_words}.")
+        return choices[fold(cell)]
+    if len(cell) > MAX_ID_LENGTH or not is_one_line(cell):
+        raise InputError(
+            f"A {column} has at most {MAX_ID_LENGTH} characters, and no control codes."
+        )
+    return cell
 
 
 def detail_cells(film: ExportedFilm) -> list[object]:

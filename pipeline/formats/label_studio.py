@@ -74,7 +74,7 @@ def _read_task(sheet: Sheet, task: Task, place: str) -> None:
     chosen = max(finished, key=lambda each: (each.ground_truth, each.updated_at or ""))
     if len(finished) > 1 and not chosen.ground_truth:
         message = f"{name} was annotated {len(finished)} times. Only the latest was taken."
-        sheet.remarks.append(Note(sheet.source, message))
+        sheet.adjusted.append(Note(sheet.source, message))
     # A shape and its label may be two results with one id.
     regions: dict[object, dict[str, Any]] = {}
     for index, result in enumerate(chosen.result):

@@ -1,6 +1,7 @@
 """Files that a user hands over, whether they lie on disk or were uploaded."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -80,7 +81,12 @@ def clean_path(written: str) -> PurePosixPath:
 
 def fold(name: str | PurePosixPath) -> str:
     """The form in which names are compared, since Windows and macOS ignore letter case."""
-    return unicodedata.normalize("NFC", str(name)).casefold()
+    return unicodedata.normalize("NFKC", str(name)).casefold()
+
+
+def is_one_line(text: str) -> bool:
+    """Whether it has no control characters, which no name needs and XML can't hold."""
+    return not re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", text)
 
 
 def local_files(paths: Sequence[Path]) -> list[SourceFile]:

@@ -1,6 +1,15 @@
 """The one scorer, and the contrast of defects."""
 
 from pipeline.metrics.contrast import Contrast, measure_contrast
+from pipeline.metrics.darkness import looks_dark
 from pipeline.metrics.scoring import ClassScores, ScoredFilm, Scores, score
 
-__all__ = ["ClassScores", "Contrast", "ScoredFilm", "Scores", "measure_contrast", "score"]
+__all__ = [
+    "ClassScores",
+    "Contrast",
+    "ScoredFilm",
+    "Scores",
+    "looks_dark",
+    "measure_contrast",
+    "score",
+]

@@ -82,7 +82,7 @@ def test_existing_labels_are_kept_and_the_clash_reported(project, film, count):
 
 def test_an_overhanging_box_is_clipped_and_reported(project):
     results = import_files(project, NAMES | {"a.png": noise_png(0), "a.txt": "0 1 .5 .25 .5"})
-    assert ("problem", "a.txt", "A box was clipped to a.png.") in results
+    assert ("adjusted", "a.txt", "A box was clipped to a.png.") in results
     assert boxes_of(project.films.get()) == [(175, 25, 25, 50)]
 
 

@@ -22,6 +22,7 @@ class ImportCountsSerializer(Shape):
     refused = serializers.IntegerField()
     skipped = serializers.IntegerField()
     labelled = serializers.IntegerField()
+    adjusted = serializers.IntegerField()
     clashes = serializers.IntegerField(source="clash")
     problems = serializers.IntegerField(source="problem")
 

@@ -110,7 +110,7 @@ def _print_remarks(items: Sequence[Item]) -> None:
     for item in items:
         if item.outcome == Outcome.SKIPPED:
             skipped[PurePosixPath(item.path).parent, item.message].append(item)
-        elif item.outcome in (*FAULTS, Outcome.DUPLICATE):
+        elif item.outcome in (*FAULTS, Outcome.DUPLICATE, Outcome.ADJUSTED):
             messages.print(f"{item.outcome}: {item}")
     for (folder, message), alike in skipped.items():
         many = f"{len(alike)} files in {folder}: {message}"

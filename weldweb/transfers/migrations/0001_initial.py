@@ -52,7 +52,7 @@ class Migration(migrations.Migration):
             name='ImportItem',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('outcome', models.CharField(choices=[('stored', 'Stored'), ('duplicate', 'Duplicate'), ('refused', 'Refused'), ('skipped', 'Skipped'), ('labelled', 'Labelled'), ('clash', 'Clash'), ('problem', 'Problem')], max_length=10)),
+                ('outcome', models.CharField(choices=[('stored', 'Stored'), ('duplicate', 'Duplicate'), ('refused', 'Refused'), ('skipped', 'Skipped'), ('labelled', 'Labelled'), ('adjusted', 'Adjusted'), ('clash', 'Clash'), ('problem', 'Problem')], max_length=10)),
                 ('path', models.TextField()),
                 ('line', models.PositiveIntegerField(null=True)),
                 ('message', models.TextField()),
