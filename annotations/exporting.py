@@ -68,7 +68,7 @@ def export_files(
     iso_numbers = dict(project.classes.values_list("pk", "iso_number"))
     classes = snapshot.classes if snapshot else list(project.classes.values())
     class_ids = [each["id"] for each in classes]
-    exported = []
+    exported: list[ExportedFilm] = []
     for row, stem in zip(rows, distinct_stems(row.state.name for row in rows), strict=True):
         progress(len(exported) / len(rows), f"Writing film {len(exported) + 1} of {len(rows)}")
         picture = make_picture(row.film, row.state)

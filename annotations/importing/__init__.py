@@ -1,6 +1,6 @@
 """Importing a dataset into a project. Repeating an import finishes it and adds nothing twice."""
 
 from annotations.importing.importer import Importer, known_films
-from annotations.importing.results import Options, Outcome, PolarityChoice, Result
+from annotations.importing.results import FAULTS, Options, Outcome, PolarityChoice, Result
 
-__all__ = ["Importer", "Options", "Outcome", "PolarityChoice", "Result", "known_films"]
+__all__ = ["FAULTS", "Importer", "Options", "Outcome", "PolarityChoice", "Result", "known_films"]

@@ -36,6 +36,9 @@ class Outcome(models.TextChoices):
     PROBLEM = "problem"
 
 
+FAULTS = (Outcome.REFUSED, Outcome.CLASH, Outcome.PROBLEM)
+
+
 @dataclass(frozen=True)
 class Result:
     """What became of one file, or one line of it."""
@@ -45,3 +48,7 @@ class Result:
     film: Film | None = None
     revision: int | None = None
     """The number of the revision that was added."""
+
+    @property
+    def film_id(self) -> int | None:
+        return self.film.pk if self.film else None

@@ -1,6 +1,6 @@
 """Tables with a row for each box, or for each film."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from pipeline.boxes import Box
 from pipeline.errors import InputError
@@ -39,7 +39,7 @@ COLUMNS = {
     **DETAIL_COLUMNS,
 }
 CORNERS = ("xmin", "ymin", "xmax", "ymax")
-LAYOUTS = {
+LAYOUTS: dict[tuple[str, ...], Callable[..., Box]] = {
     CORNERS: Box.from_corners,
     ("x", "y", "width", "height"): Box,
     ("xmin", "ymin", "width", "height"): Box,

@@ -125,8 +125,8 @@ class _Reading:
                     self.names_by_folder[file.path.parent] = manifest.class_names
                     self._governed.add(file.path.parent)
                     del self.unused[file.path]
-        self._unlisted = before - set(self.dataset.pictures)
-        self._unlisted -= set(filter(masks.is_named_as_mask, self._unlisted))
+        dropped = before - set(self.dataset.pictures)
+        self._unlisted = {path for path in dropped if not masks.is_named_as_mask(path)}
         self._finder_before_manifests = PictureFinder([*self.dataset.pictures, *self._unlisted])
         for file in list(filter(is_class_list, self.unused.values())):
             del self.unused[file.path]

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from pipeline.boxes import Box
 
-WORKING_SIDE_PX = 16
+WORKING_SIDE_PX = 24
 MARGIN_SIDES = 2
-DETAIL_SIDES = (0.3, 0.6)
+DETAIL_SIDES = (0.2, 0.4)
 
 
 def looks_dark(pixels: NDArray[Any], box: Box) -> bool | None:

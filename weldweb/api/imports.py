@@ -1,10 +1,11 @@
+from django.db.models import Case, When
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.importing import Outcome, PolarityChoice
+from annotations.importing import FAULTS, Outcome, PolarityChoice
 from annotations.models import Role
 from annotations.models.films import FilmPolarity
 from weldweb.api.endpoint import Endpoint, Shape
@@ -45,7 +46,7 @@ class FoundSerializer(Shape):
 
 class PolarityCountSerializer(Shape):
     polarity = serializers.ChoiceField(FilmPolarity.choices)
-    source = serializers.CharField()
+    settled_by = serializers.CharField()
     films = serializers.IntegerField()
 
 
@@ -175,4 +176,8 @@ class ImportItems(Endpoint):
     )
     def get(self, request: Request, id: int) -> Response:
         items = self.find(Import, id).items.filter(**self.query(ImportItemQuery))
-        return self.page(items.select_related("film"), ImportItemSerializer)
+        faults_first = Case(
+            When(outcome__in=FAULTS, then=0), When(outcome="skipped", then=2), default=1
+        )
+        rows = items.select_related("film").order_by(faults_first, "id")
+        return self.page(rows, ImportItemSerializer)

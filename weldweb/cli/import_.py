@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from annotations.importing import Importer, Options, Outcome, known_films
+from annotations.importing import FAULTS, Importer, Options, Outcome, known_films
 from annotations.models import Project
 from annotations.projects import create_project, find_project, project_named
 from pipeline.errors import InputError
@@ -13,8 +13,6 @@ from pipeline.formats import Dataset, Note, SourceFile, local_files, read_datase
 from weldweb.cli.output import ProgressLine, messages, print_json
 from weldweb.cli.own_jobs import reserve, run_here
 from weldweb.transfers import imports
-
-FAULTS = (Outcome.REFUSED, Outcome.CLASH, Outcome.PROBLEM)
 
 
 class Item(NamedTuple):
@@ -82,7 +80,7 @@ def _class_map(mappings: list[str]) -> dict[str, str | None]:
 def _preview(project: Project, dataset: Dataset, options: Options) -> list[Item]:
     with ProgressLine() as line:
         return [
-            Item(str(r.note.path), r.note.line, r.outcome, r.note.message, r.film and r.film.pk)
+            Item(str(r.note.path), r.note.line, r.outcome, r.note.message, r.film_id)
             for r in Importer(project, dataset, options, line.progress).run()
         ]
 

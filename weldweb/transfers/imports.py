@@ -78,15 +78,14 @@ def run_import(context: JobContext) -> None:
     options = Options(batch.polarity, batch.class_map, batch.replace, is_preview, batch.author_id)
     for result in Importer(batch.project, dataset, options, context.steady_progress).run():
         path, message, line = result.note
-        film_id = result.film and result.film.pk
         is_repeat = result.outcome in (Outcome.DUPLICATE, Outcome.SKIPPED)
-        if not (is_repeat and (str(path), film_id) in earlier):
+        if not (is_repeat and (str(path), result.film_id) in earlier):
             batch.items.create(
                 outcome=result.outcome,
                 path=str(path),
                 line=line,
                 message=message,
-                film_id=film_id,
+                film_id=result.film_id,
                 revision=result.revision,
             )
     with context.writing_results():
@@ -161,4 +160,4 @@ def polarity_counts(batch: Import) -> list[dict[str, Any]]:
     """How many of the stored films now have each polarity, by what settled it."""
     stored = batch.items.filter(outcome=Outcome.STORED).exclude(film=None).order_by()
     counts = stored.values_list("film__polarity", "film__polarity_source").annotate(Count("id"))
-    return [{"polarity": p, "source": s, "films": count} for p, s, count in sorted(counts)]
+    return [{"polarity": p, "settled_by": s, "films": count} for p, s, count in sorted(counts)]

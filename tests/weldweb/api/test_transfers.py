@@ -98,7 +98,7 @@ def test_flipping_a_batch_measures_its_classes_again(owner, project):
     assert owner.post(f"{url}/polarity", {"polarity": "inverted"}).status_code == 400
     owner.post(f"{url}/polarity", {"polarity": "inverted", "labels": "keep"})
     run_jobs()
-    expected = [{"polarity": "inverted", "source": "user", "films": 3}]
+    expected = [{"polarity": "inverted", "settled_by": "user", "films": 3}]
     assert owner.get(url).json()["polarities"] == expected
     assert list(project.classes.values_list("polarity", flat=True)) == ["white", "black"]
 
