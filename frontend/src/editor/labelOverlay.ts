@@ -33,32 +33,29 @@ export function labelOverlay(
   tool: BoxTool,
   classes: DefectClass[],
 ): Overlay {
-  const clashMarks = (): Mark[] => {
-    const state = store.state.get();
-    if (state.kind !== "clash") return [];
-    return state.clashes.flatMap(({ mine, theirs }) => {
-      const markOf = (box: LabelBox, whose: string) => {
-        const mark = labelMark(box, classes, true);
-        return { ...mark, tag: `${whose}: ${mark.tag}`, dashed: box === theirs };
-      };
-      return [
-        ...(mine ? [markOf(mine, "Mine")] : []),
-        ...(theirs ? [markOf(theirs, "Theirs")] : []),
-      ];
-    });
+  const versionMark = (box: LabelBox, whose: string): Mark => {
+    const mark = labelMark(box, classes, true);
+    return { ...mark, tag: `${whose}: ${mark.tag}` };
   };
 
   const draw = (surface: Surface) => {
     const preview = tool.preview.get();
     const selected = editor.selected;
+    const state = store.state.get();
+    const clashes = state.kind === "clash" ? state.clashes : [];
+    const clashing = new Set(clashes.map(({ id }) => id));
     const marks = editor.boxes.map((box) => {
       if (box.id === preview?.id) return labelMark({ ...box, ...preview.rect }, classes);
+      if (clashing.has(box.id)) return versionMark(box, "Mine");
       return labelMark(box, classes, box === selected || box.id === tool.hoveredId.get());
     });
+    for (const { theirs } of clashes) {
+      if (theirs) marks.push({ ...versionMark(theirs, "Theirs"), dashed: true });
+    }
     if (preview?.id === null) {
       marks.push(labelMark({ ...preview.rect, class_id: editor.classId.get() }, classes, true));
     }
-    drawMarks(surface, [...clashMarks(), ...marks]);
+    drawMarks(surface, marks);
     if (selected && !preview && tool.isEditing.get()) drawHandles(surface, selected);
   };
 

@@ -4,8 +4,9 @@ import { grown, overlap, type Point, type Rect, type Size } from "./geometry";
 /** A box as it is drawn over a picture. */
 export interface Mark extends Rect {
   colour: string;
-  /** Says in text what the colour says. It is left out where it would hide another box. */
+  /** Says in text what the colour says. It is left out where it would hide another label. */
   tag: string;
+  /** For a box that is not one of the user's labels. Its line is white; its tag keeps the colour. */
   dashed?: boolean;
   /** Drawn last and bolder, always with its tag. */
   prominent?: boolean;
@@ -37,7 +38,7 @@ export function drawMarks(surface: Surface, marks: readonly Mark[]): void {
   const taken = new TakenCells(pane, CELL_PX * pixelRatio);
   // A tag may lie inside a long crack's box, but not over a pore's.
   const small = shown.filter(({ rect }) => Math.max(rect.width, rect.height) < 80 * pixelRatio);
-  for (const { rect } of small) taken.take(rect);
+  for (const { mark, rect } of small) if (!mark.dashed) taken.take(rect);
   surface.context.font = `600 ${10 * pixelRatio}px system-ui, sans-serif`;
   surface.context.textBaseline = "middle";
   for (const { mark, rect } of shown) if (mark.tag) drawTag(surface, mark, rect, taken);
@@ -56,11 +57,16 @@ function drawOutline({ context, pixelRatio }: Surface, mark: Mark, rect: Rect): 
   context.setLineDash([]);
   stroke(HALO, 0, weight + hair);
   if (mark.dashed) context.setLineDash([4 * hair, 3 * hair]);
-  stroke(mark.colour, 0, weight);
+  stroke(mark.dashed ? "#fff" : mark.colour, 0, weight);
   context.setLineDash([]);
 }
 
-function drawTag({ context, pixelRatio }: Surface, mark: Mark, rect: Rect, taken: TakenCells) {
+function drawTag(
+  { context, pane, pixelRatio }: Surface,
+  mark: Mark,
+  rect: Rect,
+  taken: TakenCells,
+) {
   const padding = TAG_PADDING_PX * pixelRatio;
   const width = Math.ceil(context.measureText(mark.tag).width + 2 * padding);
   const height = Math.round(TAG_HEIGHT_PX * pixelRatio);
@@ -69,7 +75,9 @@ function drawTag({ context, pixelRatio }: Surface, mark: Mark, rect: Rect, taken
   const above = { x, y: rect.y - gap - height, width, height };
   const below = { x, y: rect.y + rect.height + gap, width, height };
   // Detections prefer the other side, so that a found defect shows both tags.
-  const places = (mark.dashed ? [below, above] : [above, below]).filter((place) => place.y >= 0);
+  const places = (mark.dashed ? [below, above] : [above, below]).filter(
+    (place) => place.y >= 0 && place.y + height <= pane.height,
+  );
   const place = mark.prominent ? places[0] : places.find((place) => taken.isFree(place));
   if (!place) return;
   taken.take(place);

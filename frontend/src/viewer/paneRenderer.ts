@@ -25,7 +25,7 @@ export class PaneRenderer {
   #layer: PictureLayer | null = null;
   #overlay: Overlay | null = null;
   #pictureStale = true;
-  #frame = 0;
+  #isFrameRequested = false;
 
   constructor(
     private readonly view: View,
@@ -91,11 +91,12 @@ export class PaneRenderer {
   };
 
   #repaintOverlay = (): void => {
-    this.#frame ||= requestAnimationFrame(this.#paint);
+    if (!this.#isFrameRequested) requestAnimationFrame(this.#paint);
+    this.#isFrameRequested = true;
   };
 
   #paint = (): void => {
-    this.#frame = 0;
+    this.#isFrameRequested = false;
     if (!this.#element) return;
     if (this.#pictureStale) {
       this.#pictureStale = false;
