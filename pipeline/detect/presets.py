@@ -7,7 +7,7 @@ from dataclasses import dataclass
 class Preset:
     description: str
     estimated_seconds: float | None
-    """One run on two idle cores. None where that is hours."""
+    """One run on two idle cores. None where that is hours or more."""
     model: str
     """One of our networks, or the name of one of Ultralytics' yaml files."""
     tile_px: int
@@ -53,11 +53,11 @@ PRESETS: dict[str, Preset] = {
         tile_px=128,
         batch=16,
         epochs=12,
-        steps_per_epoch=280,
+        steps_per_epoch=250,
         validation_tiles=2000,
     ),
     "thorough": Preset(
-        description="A wider network on larger tiles, for a GPU or a night without one.",
+        description="A wider network on larger tiles, for a GPU or several hours without one.",
         estimated_seconds=None,
         model="weld-medium",
         tile_px=192,
