@@ -68,6 +68,7 @@ class ImportSerializer(Shape):
     job = JobSerializer(allow_null=True)
     stage = serializers.ChoiceField(Stage.choices, help_text="In `review`, nothing is stored yet.")
     found = FoundSerializer(allow_null=True)
+    class_map = serializers.DictField(child=serializers.CharField(allow_null=True))
     replace = serializers.BooleanField()
     counts = serializers.SerializerMethodField()
     polarities = serializers.SerializerMethodField()
@@ -100,6 +101,7 @@ class ImportItemSerializer(Shape):
 
 class ImportItemQuery(Shape):
     outcome = serializers.ChoiceField(Outcome.choices, required=False)
+    settled_by = serializers.CharField(source="film__polarity_source", required=False)
 
 
 class Imports(Endpoint):
