@@ -34,7 +34,7 @@ def sign_in(page, username, password):
 def open_new_project(page, server):
     project = server.api("POST", "projects", {"name": f"project {uuid.uuid4().hex[:6]}"})
     page.goto(f"/projects/{project['id']}")
-    expect(page.get_by_text("Drop films or a folder here")).to_be_visible()
+    expect(page.get_by_text("Drop films, a folder or a zip here")).to_be_visible()
     return project
 
 

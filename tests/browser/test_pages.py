@@ -15,7 +15,7 @@ from tests.browser.controls import (
     sign_in,
     submit_dialog,
 )
-from tests.support.films import noise_png, small_film, write_files, yolo_dataset
+from tests.support.films import film_png, noise_png, small_film, write_files, yolo_dataset
 from tests.support.installation import PASSWORD
 
 
@@ -120,7 +120,8 @@ def test_a_dropped_folder_is_imported_with_a_result_for_each_file(page, server, 
     expect(page.get_by_role("dialog")).to_contain_text("Import 6 files")
     submit_dialog(page, "Import")
 
-    expect(page.get_by_text("2 films added. 1 file refused.")).to_be_visible()
+    button(page, "Confirm import").click()
+    expect(page.get_by_text("2 films added. 2 films labelled. 1 file refused.")).to_be_visible()
     expect(page.get_by_role("row", name="batch/images/broken.png")).to_contain_text("Refused")
     link(page, "See the films").click()
     expect(film_cards(page)).to_contain_text(
@@ -174,3 +175,12 @@ def test_the_export_holds_every_film_and_label(page, make_project):
         coco = json.loads(archive.read("annotations.json"))
         assert len([name for name in archive.namelist() if name.endswith(".png")]) == 5
     assert len(coco["annotations"]) == sum(len(small_film(seed).flaws) for seed in range(5))
+
+    page.get_by_label("Format").select_option("Pascal VOC")
+    page.get_by_label("Pictures").select_option("Original files")
+    button(page, "Prepare export").click()
+    with page.expect_download() as download:
+        link(page, "Download zip").click()
+    with zipfile.ZipFile(download.value.path()) as archive:
+        assert archive.read("JPEGImages/film-0.png") == film_png(0)
+        assert "Annotations/film-0.xml" in archive.namelist()

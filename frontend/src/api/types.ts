@@ -25,3 +25,5 @@ export type Member = Schemas["Member"];
 export type Token = Schemas["Token"];
 export type Account = Schemas["User"];
 export type AccountChanges = Schemas["PatchedUserChangeRequest"];
+export type ImportOrder = Schemas["ImportStartRequest"];
+export type ExportOrder = Schemas["ExportRequest"];

@@ -1,31 +1,117 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
+import { useState } from "react";
 
-import { api, byId, unwrap } from "../../api/client";
+import { api, byId, unwrap, WHOLE_LIST } from "../../api/client";
 import { isActive, useJob } from "../../api/jobs";
-import { useProject } from "../../api/project";
+import { projectKey, useProject } from "../../api/project";
+import type { ExportOrder } from "../../api/types";
 import { Button, buttonClass } from "../../ui/Button";
 import { Dialog, DialogActions } from "../../ui/Dialog";
+import { Field } from "../../ui/Field";
+import { formatTime, plural } from "../../ui/format";
 import { JobProgress } from "../../ui/JobStatus";
 import { ErrorNotice, Notice } from "../../ui/Notice";
 
+type Format = ExportOrder["format"];
+
+const FORMATS: Record<Format, { label: string; hint: string }> = {
+  coco: { label: "COCO", hint: "One annotations.json, with each film's weld and split." },
+  yolo: {
+    label: "YOLO",
+    hint: "A data.yaml and a text file for each film, as Ultralytics reads them.",
+  },
+  voc: { label: "Pascal VOC", hint: "An XML file for each film, and welds.csv." },
+  cvat: { label: "CVAT", hint: "One annotations.xml (CVAT for images), and welds.csv." },
+  csv: { label: "CSV", hint: "A row for each box, to open in a spreadsheet." },
+};
+
+function describePictures({ format, pictures }: ExportOrder): string {
+  if (pictures === "originals") return "The files as they arrived, in their own polarity.";
+  if (pictures !== "decoded") return "Three-channel PNGs, as a detector gets them.";
+  return `In film polarity, ${format === "yolo" ? "windowed to 8 bits" : "at full depth"}.`;
+}
+
 export function ExportDialog({ onClose }: { onClose: () => void }) {
   const project = useProject();
+  const recipes = useQuery({
+    queryKey: [...projectKey(project.id), "recipes"],
+    queryFn: () => unwrap(api.GET("/api/projects/{id}/recipes", byId(project.id))),
+  });
+  const snapshots = useQuery({
+    queryKey: [...projectKey(project.id), "snapshots"],
+    queryFn: () => {
+      const params = { path: { id: project.id }, query: WHOLE_LIST };
+      return unwrap(api.GET("/api/projects/{id}/snapshots", { params }));
+    },
+  });
+  const [order, setOrder] = useState<ExportOrder>({
+    format: "coco",
+    pictures: "decoded",
+    snapshot: null,
+  });
   const start = useMutation({
     mutationFn: () =>
-      unwrap(
-        api.POST("/api/projects/{id}/exports", { ...byId(project.id), body: { format: "coco" } }),
-      ),
+      unwrap(api.POST("/api/projects/{id}/exports", { ...byId(project.id), body: order })),
   });
+  const change = (changes: Partial<ExportOrder>) => {
+    setOrder({ ...order, ...changes });
+    start.reset();
+  };
   const job = useJob(start.data?.job.id).data ?? start.data?.job;
-  const isWorking = isActive(job?.state);
+  const isWorking = start.isPending || isActive(job?.state);
+  const unread = project.film_count - project.read_count;
+  const leftOut =
+    unread > 0
+      ? `Leaves out ${plural(unread, "unread film")}, which would pass for clean.`
+      : undefined;
   return (
-    <Dialog title="Export as COCO" onClose={onClose}>
-      <p>
-        A zip with the films as PNGs, in film polarity, and <code>annotations.json</code> with their
-        labels, welds and splits.
-      </p>
-      <ErrorNotice error={start.error} />
+    <Dialog title="Export" onClose={onClose}>
+      <fieldset className="stack" disabled={isWorking}>
+        <Field
+          label="Films"
+          hint={order.snapshot ? "With the labels and splits they had then." : leftOut}
+        >
+          <select
+            value={order.snapshot ?? ""}
+            onChange={({ target }) => change({ snapshot: Number(target.value) || null })}
+          >
+            <option value="">The project now: {plural(project.read_count, "read film")}</option>
+            {snapshots.data?.results.map(({ id, number, created_at }) => (
+              <option key={id} value={id}>
+                Snapshot {number}, {formatTime(created_at)}
+              </option>
+            ))}
+          </select>
+        </Field>
+        <Field label="Format" hint={FORMATS[order.format].hint}>
+          <select
+            value={order.format}
+            onChange={({ target }) => change({ format: target.value as Format })}
+          >
+            {Object.entries(FORMATS).map(([format, { label }]) => (
+              <option key={format} value={format}>
+                {label}
+              </option>
+            ))}
+          </select>
+        </Field>
+        <Field label="Pictures" hint={describePictures(order)}>
+          <select
+            value={order.pictures}
+            onChange={({ target }) => change({ pictures: target.value })}
+          >
+            <option value="decoded">Decoded PNGs</option>
+            <option value="originals">Original files</option>
+            <optgroup label="Through a recipe">
+              {recipes.data?.map(({ name }) => (
+                <option key={name}>{name}</option>
+              ))}
+            </optgroup>
+          </select>
+        </Field>
+      </fieldset>
+      <ErrorNotice error={start.error ?? recipes.error ?? snapshots.error} />
       {job && isWorking && <JobProgress job={job} label="Exporting" />}
       {job?.state === "failed" && <Notice tone="danger">{job.error}</Notice>}
       {job?.state === "succeeded" && <Notice tone="good">The export is ready.</Notice>}
@@ -39,11 +125,7 @@ export function ExportDialog({ onClose }: { onClose: () => void }) {
             <Download /> Download zip
           </a>
         ) : (
-          <Button
-            variant="primary"
-            busy={start.isPending || isWorking}
-            onClick={() => start.mutate()}
-          >
+          <Button variant="primary" busy={isWorking} onClick={() => start.mutate()}>
             Prepare export
           </Button>
         )}

@@ -12,11 +12,8 @@ import { Field } from "../../ui/Field";
 import type { FormValues } from "../../ui/Form";
 import { plural, SPLIT_NAMES } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
-import { thumbnailUrl } from "./films";
+import { isStrip, thumbnailUrl } from "./films";
 import styles from "./Gallery.module.css";
-
-/** Films at least this many times as wide as high take two columns. */
-const STRIP_ASPECT = 2;
 
 interface FilmCardProps {
   film: Film;
@@ -31,9 +28,14 @@ export function FilmCard({ film, isBinned, onMove }: FilmCardProps) {
   const canMove = hasRole(project, "reviewer");
   const aspect = film.width / film.height;
   return (
-    <li className={styles.card} data-strip={aspect >= STRIP_ASPECT}>
+    <li className={styles.card} data-strip={isStrip(film)}>
       <div className={styles.picture} style={{ aspectRatio: Math.max(aspect, 1) }}>
         <img src={thumbnailUrl(film)} alt="" loading="lazy" draggable={false} />
+        {film.outside_count > 0 && (
+          <span className={styles.outside}>
+            <Badge tone="warning">{plural(film.outside_count, "label")} outside the region</Badge>
+          </span>
+        )}
       </div>
       <div className={styles.caption}>
         <span className={styles.name}>

@@ -1,9 +1,13 @@
-import { Search } from "lucide-react";
+import { useQuery } from "@tanstack/react-query";
+import { Search, TriangleAlert } from "lucide-react";
 import { useEffect, useRef } from "react";
 
+import { useProject } from "../../api/project";
+import { Button } from "../../ui/Button";
 import { plural, SPLIT_NAMES } from "../../ui/format";
 import { Segmented } from "../../ui/Segmented";
 import { useUrlState } from "../../ui/useUrlState";
+import { filmsQuery } from "./films";
 import styles from "./Gallery.module.css";
 
 const TYPING_PAUSE_MS = 200;
@@ -33,10 +37,24 @@ export function Filters({ matchCount }: { matchCount?: number }) {
         options={[["", "Any split"], ...Object.entries(SPLIT_NAMES)]}
         onChange={(split) => update({ split })}
       />
+      <OutsideFilter />
       <span role="status" className="muted">
         {matchCount !== undefined && plural(matchCount, "film")}
       </span>
     </div>
+  );
+}
+
+/** Offered only while some film needs it. */
+function OutsideFilter() {
+  const { params, update } = useUrlState();
+  const count = useQuery(filmsQuery(useProject().id, { outside: true, page_size: 1 })).data?.count;
+  const isOn = params.has("outside");
+  if (!count && !isOn) return null;
+  return (
+    <Button aria-pressed={isOn} onClick={() => update({ outside: isOn ? null : 1 })}>
+      <TriangleAlert /> Labels outside the weld region
+    </Button>
   );
 }
 

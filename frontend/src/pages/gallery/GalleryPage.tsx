@@ -30,6 +30,7 @@ export function GalleryPage() {
     search: params.get("search") ?? undefined,
     is_read: params.has("read") ? params.get("read") === "yes" : undefined,
     split: SPLITS.find((split) => split === params.get("split")),
+    outside: params.has("outside") || undefined,
   };
   const isFiltered = Object.values(filter).some((value) => value !== undefined);
   const films = useQuery({

@@ -19,6 +19,11 @@ export function thumbnailUrl(film: Film): string {
   return `/api/films/${film.id}/thumbnail?v=${film.picture_version}`;
 }
 
+/** A film this long takes two columns of a grid. */
+export function isStrip(film: Film): boolean {
+  return film.width >= 2 * film.height;
+}
+
 export function describeContents({ film_count, read_count, label_count }: Project): string {
   if (film_count === 0) return "No films yet";
   const read = read_count === film_count ? "all" : formatCount(read_count);

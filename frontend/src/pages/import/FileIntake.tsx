@@ -57,10 +57,11 @@ export function DropZone() {
     <div className={styles.zone}>
       <Empty
         icon={Upload}
-        title="Drop films or a folder here"
+        title="Drop films, a folder or a zip here"
         action={<FilePickers variant="primary" />}
       >
-        Radiographs alone, or a YOLO dataset with its labels. A <code>welds.csv</code> among them
+        Radiographs alone, or with labels from YOLO, COCO, VOC, CVAT, LabelMe, Label Studio, CSV or
+        masks. You see a preview before any label is stored. A <code>welds.csv</code> among them
         says which weld each film shows.
       </Empty>
     </div>

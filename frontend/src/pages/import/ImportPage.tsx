@@ -1,20 +1,25 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { RotateCw } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useEffectEvent } from "react";
 
 import { api, byId, unwrap } from "../../api/client";
 import { isActive, POLL_MS } from "../../api/jobs";
-import { hasRole, useIdParam, useProject } from "../../api/project";
-import type { Import, Job } from "../../api/types";
-import { Button, ButtonLink } from "../../ui/Button";
+import { hasRole, projectKey, useIdParam, useProject } from "../../api/project";
+import type { Import, ImportOrder, Job } from "../../api/types";
+import { useRefresh } from "../../api/useRefresh";
+import { Button } from "../../ui/Button";
 import { formatBytes, formatCount, formatTime, plural } from "../../ui/format";
-import { CaptionedProgress, JobProgress } from "../../ui/JobStatus";
+import { CaptionedProgress } from "../../ui/JobStatus";
 import { ErrorNotice, Notice } from "../../ui/Notice";
 import { Page, Panel, Table } from "../../ui/Page";
 import { Loaded } from "../../ui/States";
 import { ImportReport } from "./ImportReport";
+import { isPreview } from "./outcomes";
+import { PolarityPanel } from "./PolarityPanel";
+import { Review } from "./Review";
 import type { UploadState } from "./uploadQueue";
-import { dropUpload, resumeUpload, startImport, useUpload } from "./uploads";
+import { dropUpload, resumeUpload, startImport, type Start, useUpload } from "./uploads";
+import { Verdict, Working } from "./Verdict";
 
 const FAILURES_SHOWN = 50;
 
@@ -29,11 +34,11 @@ export function ImportPage() {
     refetchInterval: ({ state }) => isActive(state.data?.job?.state) && POLL_MS,
   });
   const start = useMutation({
-    mutationFn: () => startImport(id),
+    mutationFn: (order?: ImportOrder) => startImport(id, order),
     onSuccess: () => query.refetch(),
   });
   const startButton = hasRole(project, "labeller") && (
-    <Button busy={start.isPending} onClick={() => start.mutate()}>
+    <Button busy={start.isPending} onClick={() => start.mutate(undefined)}>
       Import what has arrived
     </Button>
   );
@@ -50,10 +55,7 @@ export function ImportPage() {
         <Loaded query={query}>
           {(item) =>
             item.job ? (
-              <>
-                <Verdict item={item} job={item.job} />
-                <ImportReport item={item} />
-              </>
+              <Started item={item} job={item.job} onStart={start} />
             ) : (
               <Notice tone="warning" action={startButton}>
                 This upload has not finished. If it was interrupted, add the same files again as a
@@ -114,44 +116,27 @@ function Uploading(props: { id: number; upload: UploadState; startButton: ReactN
   );
 }
 
-function Verdict({ item, job }: { item: Import; job: Job }) {
-  const project = useProject();
-  const cancel = useMutation({
-    mutationFn: () => unwrap(api.POST("/api/jobs/{id}/cancel", byId(job.id))),
-  });
-  if (isActive(job.state)) {
-    const stop = hasRole(project, "labeller") && (
-      <Button busy={cancel.isPending || job.cancel_requested} onClick={() => cancel.mutate()}>
-        Stop
-      </Button>
-    );
-    return (
-      <Panel title="Importing" summary="This goes on if you close the page." actions={stop}>
-        <JobProgress job={job} label="Importing" />
-        <ErrorNotice error={cancel.error} />
-      </Panel>
-    );
-  }
-  if (job.state === "failed") return <Notice tone="danger">{job.error}</Notice>;
+function Started({ item, job, onStart }: { item: Import; job: Job; onStart: Start }) {
+  const refreshProject = useEffectEvent(useRefresh(projectKey(useProject().id)));
+  const isBusy = isActive(job.state);
+  // An import changes the project's classes and counts.
+  useEffect(() => {
+    if (!isBusy) void refreshProject();
+  }, [isBusy]);
 
-  const { stored, refused, problems } = item.counts;
-  const isStopped = job.state === "cancelled";
-  const sentences = [
-    isStopped && "Stopped early.",
-    stored > 0 ? `${plural(stored, "film")} added.` : "No new films.",
-    refused > 0 && `${plural(refused, "file")} refused.`,
-    problems > 0 && `${plural(problems, "problem")} to look at.`,
-  ];
   return (
-    <Notice
-      tone={isStopped || refused + problems > 0 ? "warning" : "good"}
-      action={
-        <ButtonLink variant="primary" to={`/projects/${project.id}`}>
-          See the films
-        </ButtonLink>
-      }
-    >
-      {sentences.filter(Boolean).join(" ")}
-    </Notice>
+    <>
+      {isBusy ? (
+        <Working key={job.id} item={item} job={job} />
+      ) : item.stage === "review" ? (
+        <Review item={item} onStart={onStart} />
+      ) : (
+        <>
+          <Verdict item={item} job={job} onStart={onStart} />
+          {!isPreview(item) && item.polarities.length > 0 && <PolarityPanel item={item} />}
+        </>
+      )}
+      <ImportReport item={item} />
+    </>
   );
 }

@@ -10,7 +10,7 @@ import { Segmented } from "../../ui/Segmented";
 import { useUrlState } from "../../ui/useUrlState";
 import { thumbnailUrl } from "../gallery/films";
 import styles from "./Import.module.css";
-import { describeTally, OUTCOMES, tally } from "./outcomes";
+import { describeTally, nameOutcome, OUTCOMES, tally } from "./outcomes";
 
 export function ImportReport({ item }: { item: Import }) {
   const { params, page, update } = useUrlState();
@@ -18,7 +18,7 @@ export function ImportReport({ item }: { item: Import }) {
   const outcome = counts.find(([name]) => name === params.get("outcome"))?.[0];
   const query = { outcome, page, page_size: PAGE_SIZE };
   const results = useQuery({
-    queryKey: ["imports", item.id, "items", query, item.counts, item.job?.state],
+    queryKey: ["imports", item.id, "items", query, item.counts, item.stage, item.job?.state],
     queryFn: () =>
       unwrap(api.GET("/api/imports/{id}/items", { params: { path: { id: item.id }, query } })),
     placeholderData: keepPreviousData,
@@ -33,7 +33,7 @@ export function ImportReport({ item }: { item: Import }) {
           value={outcome ?? ""}
           options={[
             ["", "All"],
-            ...counts.map((entry) => [entry[0], describeTally(...entry)] as const),
+            ...counts.map((entry) => [entry[0], describeTally(item, ...entry)] as const),
           ]}
           onChange={(next) => update({ outcome: next })}
         />
@@ -52,7 +52,7 @@ export function ImportReport({ item }: { item: Import }) {
             </thead>
             <tbody>
               {rows.map((row) => (
-                <ResultRow key={row.id} row={row} />
+                <ResultRow key={row.id} item={item} row={row} />
               ))}
             </tbody>
           </Table>
@@ -62,8 +62,8 @@ export function ImportReport({ item }: { item: Import }) {
   );
 }
 
-function ResultRow({ row }: { row: ImportItem }) {
-  const { label, tone } = OUTCOMES[row.outcome];
+function ResultRow({ item, row }: { item: Import; row: ImportItem }) {
+  const { tone } = OUTCOMES[row.outcome];
   const { film } = row;
   return (
     <tr>
@@ -72,7 +72,7 @@ function ResultRow({ row }: { row: ImportItem }) {
         {row.line !== null && <span className="muted">, line {row.line}</span>}
       </th>
       <td>
-        <Badge tone={tone}>{label}</Badge>
+        <Badge tone={tone}>{nameOutcome(item, row.outcome)}</Badge>
       </td>
       <td className="muted">{row.message}</td>
       <td>

@@ -52,7 +52,11 @@ export function ImportsPage() {
                         <Link to={String(item.id)}>{formatTime(item.created_at)}</Link>
                       </th>
                       <td>
-                        {item.job ? (
+                        {item.stage === "review" && !isActive(item.job?.state) ? (
+                          <Badge tone="warning">Awaits review</Badge>
+                        ) : item.stage === "undone" ? (
+                          <Badge>Labels undone</Badge>
+                        ) : item.job ? (
                           <StateBadge state={item.job.state} />
                         ) : (
                           <Badge>{item.id === uploadingId ? "Uploading" : "Not started"}</Badge>
@@ -60,7 +64,7 @@ export function ImportsPage() {
                       </td>
                       <td>
                         {tally(item)
-                          .map((entry) => describeTally(...entry))
+                          .map((entry) => describeTally(item, ...entry))
                           .join(" · ")}
                       </td>
                     </tr>

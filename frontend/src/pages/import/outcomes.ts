@@ -1,6 +1,6 @@
 import type { Import, ImportItem } from "../../api/types";
 import type { Tone } from "../../ui/Badge";
-import { formatCount } from "../../ui/format";
+import { formatCount, plural } from "../../ui/format";
 
 export const POLARITIES: Record<Import["polarity"], { label: string; hint: string }> = {
   auto: { label: "Work it out", hint: "For each film, from its tags and its picture." },
@@ -12,18 +12,41 @@ export type Outcome = ImportItem["outcome"];
 
 interface OutcomeLook {
   label: string;
+  /** In a preview, where it has not happened yet. */
+  planned?: string;
+  /** After a count above one. */
+  many?: string;
   tone: Tone;
   counter: keyof Import["counts"];
 }
 
 export const OUTCOMES: Record<Outcome, OutcomeLook> = {
-  stored: { label: "Added", tone: "good", counter: "stored" },
-  labelled: { label: "Labelled", tone: "good", counter: "labelled" },
+  stored: { label: "Added", planned: "To add", tone: "good", counter: "stored" },
+  labelled: { label: "Labelled", planned: "To label", tone: "good", counter: "labelled" },
+  adjusted: { label: "Adjusted", planned: "To adjust", tone: "neutral", counter: "adjusted" },
   duplicate: { label: "Already here", tone: "neutral", counter: "duplicate" },
   skipped: { label: "Skipped", tone: "neutral", counter: "skipped" },
+  clash: { label: "Clash", many: "Clashes", tone: "warning", counter: "clashes" },
   refused: { label: "Refused", tone: "danger", counter: "refused" },
-  problem: { label: "Problem", tone: "warning", counter: "problems" },
+  problem: { label: "Problem", many: "Problems", tone: "warning", counter: "problems" },
 };
+
+export function isPreview({ stage }: Import): boolean {
+  return stage === "previewing" || stage === "review";
+}
+
+export function nameOutcome(item: Import, outcome: Outcome): string {
+  const { label, planned = label } = OUTCOMES[outcome];
+  return isPreview(item) ? planned : label;
+}
+
+export function describeFaults({ counts: { refused, problems } }: Import): string {
+  const sentences = [
+    refused > 0 && `${plural(refused, "file")} refused.`,
+    problems > 0 && `${plural(problems, "problem")} to look at.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
 
 /** The outcomes that occurred, with their counts. */
 export function tally({ counts }: Import): [Outcome, number][] {
@@ -32,7 +55,7 @@ export function tally({ counts }: Import): [Outcome, number][] {
     .filter(([, count]) => count > 0);
 }
 
-export function describeTally(outcome: Outcome, count: number): string {
-  const words = outcome === "problem" && count > 1 ? "problems" : OUTCOMES[outcome].label;
+export function describeTally(item: Import, outcome: Outcome, count: number): string {
+  const words = (count > 1 && OUTCOMES[outcome].many) || nameOutcome(item, outcome);
   return `${formatCount(count)} ${words.toLowerCase()}`;
 }

@@ -3,6 +3,7 @@ import { useSyncExternalStore } from "react";
 
 import { api, ApiError, byId, csrfToken, unwrap } from "../../api/client";
 import { loginExpiry } from "../../api/loginExpiry";
+import type { ImportOrder } from "../../api/types";
 import type { PickedFile } from "./pickedFiles";
 import { type Send, UploadQueue, type UploadState } from "./uploadQueue";
 
@@ -58,9 +59,18 @@ export async function resumeUpload(importId: number): Promise<void> {
   await startImport(importId).catch(() => dropUpload(importId));
 }
 
-export async function startImport(importId: number): Promise<void> {
-  await unwrap(api.POST("/api/imports/{id}/start", byId(importId)));
+export async function startImport(
+  importId: number,
+  body: ImportOrder = { review: true },
+): Promise<void> {
+  await unwrap(api.POST("/api/imports/{id}/start", { ...byId(importId), body }));
   dropUpload(importId);
+}
+
+/** `startImport` as a page runs it. */
+export interface Start {
+  mutate: (order: ImportOrder) => void;
+  isPending: boolean;
 }
 
 export function dropUpload(importId: number): void {
