@@ -1,16 +1,13 @@
 import type { DefectClass } from "../api/types";
 import { classColour } from "../ui/classColour";
-import { toPane } from "../viewer/camera";
 import { type Rect } from "../viewer/geometry";
-import { drawMarks, HALO, type Mark, type Surface } from "../viewer/marks";
+import { drawHandle, drawMarks, type Mark, type Surface } from "../viewer/marks";
 import type { Overlay } from "../viewer/paneRenderer";
 import { handlesOf } from "./boxGeometry";
 import type { BoxTool } from "./boxTool";
 import type { Editor } from "./editor";
 import type { LabelBox } from "./labels";
 import type { LabelStore } from "./labelStore";
-
-const HANDLE_SIZE_PX = 5;
 
 /** A class's number is its key, and its tag on the film. A lone class needs no tag. */
 export function labelMark(
@@ -56,22 +53,13 @@ export function labelOverlay(
       marks.push(labelMark({ ...preview.rect, class_id: editor.classId.get() }, classes, true));
     }
     drawMarks(surface, marks);
-    if (selected && !preview && tool.isEditing.get()) drawHandles(surface, selected);
+    if (selected && !preview && tool.isEditing.get()) {
+      const handles = handlesOf(selected, surface.camera.scale / surface.pixelRatio);
+      for (const { at } of handles) drawHandle(surface, at);
+    }
   };
 
   const { labels, state } = store;
   const { preview, hoveredId, isEditing } = tool;
   return { draw, sources: [labels, state, editor.selectedId, preview, hoveredId, isEditing] };
-}
-
-function drawHandles({ context, camera, pane, pixelRatio }: Surface, box: Rect): void {
-  const size = Math.round(HANDLE_SIZE_PX * pixelRatio);
-  for (const { at } of handlesOf(box, camera.scale / pixelRatio)) {
-    const centre = toPane(camera, pane, at);
-    const [x, y] = [Math.round(centre.x - size / 2), Math.round(centre.y - size / 2)];
-    context.fillStyle = HALO;
-    context.fillRect(x - 1, y - 1, size + 2, size + 2);
-    context.fillStyle = "#fff";
-    context.fillRect(x, y, size, size);
-  }
 }

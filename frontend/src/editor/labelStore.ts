@@ -39,6 +39,8 @@ export class LabelStore {
   readonly state = new Observable<SaveState>(SAVED);
   /** False while edits exist only in this page, because the browser's storage is full. */
   readonly isDraftKept = new Observable(true);
+  /** The boxes outside the weld region, as the server last judged them. */
+  readonly outsideIds: Observable<ReadonlySet<string>>;
   #base: Revision;
   #unconfirmed: Labels[] = [];
   #mustLoad = false;
@@ -53,6 +55,7 @@ export class LabelStore {
   ) {
     this.#base = latest;
     this.labels = new Observable<Labels>(latest);
+    this.outsideIds = new Observable<ReadonlySet<string>>(new Set(latest.outside_region));
     if (this.#adoptDraft()) void this.sync();
   }
 
@@ -141,6 +144,7 @@ export class LabelStore {
 
   #rebase(base: Revision, labels: Labels): void {
     this.#base = base;
+    this.outsideIds.set(new Set(base.outside_region));
     this.#unconfirmed = [];
     if (!sameLabels(labels, this.labels.get())) this.labels.set(labels);
     this.#writeDraft();

@@ -14,6 +14,7 @@ export interface Labels {
 export interface Revision extends Labels {
   number: number;
   author?: string | null;
+  outside_region?: readonly string[];
 }
 
 /** Less than any edit, and more than the rounding of a trip through the server. */

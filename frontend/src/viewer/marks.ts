@@ -1,4 +1,4 @@
-import { rectToPane, type Camera } from "./camera";
+import { rectToPane, toPane, type Camera } from "./camera";
 import { grown, overlap, type Point, type Rect, type Size } from "./geometry";
 
 /** A box as it is drawn over a picture. */
@@ -85,6 +85,21 @@ function drawTag(
   context.fillRect(place.x, place.y, width, height);
   context.fillStyle = mark.colour;
   context.fillText(mark.tag, place.x + padding, place.y + height / 2 + pixelRatio / 2);
+}
+
+/** A square to drag by, at a point of the film. */
+export function drawHandle(
+  { context, camera, pane, pixelRatio }: Surface,
+  at: Point,
+  sizePx = 5,
+): void {
+  const size = Math.round(sizePx * pixelRatio);
+  const centre = toPane(camera, pane, at);
+  const [x, y] = [Math.round(centre.x - size / 2), Math.round(centre.y - size / 2)];
+  context.fillStyle = HALO;
+  context.fillRect(x - 1, y - 1, size + 2, size + 2);
+  context.fillStyle = "#fff";
+  context.fillRect(x, y, size, size);
 }
 
 /** Four strokes around a point that leave the point itself clear. */

@@ -1,4 +1,4 @@
-import { Trash2 } from "lucide-react";
+import { Trash2, TriangleAlert } from "lucide-react";
 import { memo, useEffect, useRef } from "react";
 
 import { useProject } from "../../api/project";
@@ -18,19 +18,22 @@ interface BoxListProps {
   tool: BoxTool;
   view: View;
   canEdit: boolean;
+  outsideIds: ReadonlySet<string>;
 }
 
 export function BoxList(props: BoxListProps) {
-  const { editor, canEdit } = props;
+  const { editor, canEdit, outsideIds } = props;
   const { classes } = useProject();
   const { boxes, is_read } = useObserved(editor.store.labels);
   const selectedId = useObserved(editor.selectedId);
   const stopId = boxes.some((box) => box.id === selectedId) ? selectedId : null;
+  const outside = boxes.filter(({ id }) => outsideIds.has(id)).length;
 
   return (
     <section className={styles.boxes}>
       <h2>{boxes.length === 1 ? "1 box" : `${boxes.length || "No"} boxes`}</h2>
       {boxes.length === 0 && <p className={styles.hint}>{emptyHint(is_read, canEdit)}</p>}
+      {outside > 0 && <p className={styles.outside}>{outside} outside the weld region</p>}
       <ul aria-label="Boxes">
         {inReadingOrder(boxes, editor.film).map((box, position) => (
           <BoxRow
@@ -88,6 +91,13 @@ const BoxRow = memo(function BoxRow(props: BoxRowProps) {
         <span className="truncate">
           {classes.find(({ id }) => id === box.class_id)?.name ?? "Unknown class"}
         </span>
+        {props.outsideIds.has(box.id) && (
+          <TriangleAlert
+            role="img"
+            aria-label="Outside the weld region"
+            className={styles.outside}
+          />
+        )}
         <span className={styles.figure}>
           {Math.round(box.width)} × {Math.round(box.height)} px
         </span>

@@ -15,9 +15,10 @@ interface FilmDetailsProps {
   film: Film;
   store: LabelStore;
   canEdit: boolean;
+  onEditRegion?: () => void;
 }
 
-export function FilmDetails({ film, store, canEdit }: FilmDetailsProps) {
+export function FilmDetails({ film, store, canEdit, onEditRegion }: FilmDetailsProps) {
   const weldId = useId();
   const queryClient = useQueryClient();
   const [isFlipping, setFlipping] = useState(false);
@@ -61,6 +62,20 @@ export function FilmDetails({ film, store, canEdit }: FilmDetailsProps) {
           {canEdit && (
             <button type="button" aria-label="Flip the polarity" onClick={() => setFlipping(true)}>
               Flip…
+            </button>
+          )}
+        </dd>
+        <dt>Region</dt>
+        <dd>
+          {film.region ? (film.region_edited ? "Edited" : "Found") : "Whole film"}
+          {onEditRegion && (
+            <button
+              type="button"
+              aria-label="Edit the weld region"
+              title="Edit the weld region (W)"
+              onClick={onEditRegion}
+            >
+              Edit
             </button>
           )}
         </dd>

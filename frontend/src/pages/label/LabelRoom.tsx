@@ -9,6 +9,7 @@ import { BoxTool } from "../../editor/boxTool";
 import { Editor } from "../../editor/editor";
 import { labelOverlay } from "../../editor/labelOverlay";
 import type { LabelStore } from "../../editor/labelStore";
+import { withRegion } from "../../editor/regionOverlay";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
 import { usePageTitle } from "../../ui/usePageTitle";
@@ -21,6 +22,7 @@ import { Pane } from "../../viewer/Pane";
 import { searchOf, withPlace } from "../../viewer/place";
 import room from "../../viewer/Room.module.css";
 import { useFilmSteps } from "../../viewer/useFilmSteps";
+import { useObserved } from "../../viewer/useObserved";
 import { useView } from "../../viewer/useView";
 import { ViewBar } from "../../viewer/ViewBar";
 import { BoxList } from "./BoxList";
@@ -28,9 +30,11 @@ import { ClassList } from "./ClassList";
 import { EditTools, ReadButton } from "./EditTools";
 import { FilmDetails } from "./FilmDetails";
 import styles from "./Label.module.css";
-import { labelShortcuts } from "./labelShortcuts";
+import { labelShortcuts, regionShortcuts } from "./labelShortcuts";
+import { RegionPanel } from "./RegionPanel";
 import { SaveNotice, SaveStatus } from "./SaveStatus";
 import { usePrefetchedFilm } from "./usePrefetchedFilm";
+import { useRegion } from "./useRegion";
 
 interface LabelRoomProps {
   film: Film;
@@ -56,10 +60,18 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
     () => new BoxTool(editor, view.overlaysShown, canDraw),
     [editor, view, canDraw],
   );
+  const region = useRegion(film, store);
+  const isOnRegion = useObserved(region.tool.isEditing);
+  const outsideIds = useObserved(store.outsideIds);
   const overlay = useMemo(
-    () => labelOverlay(store, editor, tool, classes),
-    [store, editor, tool, classes],
+    () => withRegion(labelOverlay(store, editor, tool, classes), region.tool),
+    [store, editor, tool, classes, region.tool],
   );
+  const editRegion = () => {
+    editor.selectedId.set(null);
+    view.overlaysShown.set(true);
+    region.tool.isEditing.set(true);
+  };
 
   usePageTitle(film.name);
   usePrefetchedFilm(steps.nextId, view);
@@ -85,7 +97,7 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
     <div className={room.room}>
       <FilmBar film={film} steps={steps}>
         {canEdit ? <SaveStatus store={store} /> : <Badge>View only</Badge>}
-        {canDraw && <EditTools editor={editor} tool={tool} />}
+        {canDraw && !isOnRegion && <EditTools editor={editor} tool={tool} />}
         <Button variant="quiet" title="Compare the recipes (C)" onClick={compare}>
           <Columns3 />
           Compare
@@ -106,19 +118,38 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
           picture={picture}
           channel={0}
           overlay={overlay}
-          tool={tool}
+          tool={isOnRegion ? region.tool : tool}
         >
           <SaveNotice store={store} view={view} />
         </Pane>
         <aside className={styles.panel} aria-label="Labels and film">
-          <ClassList editor={editor} canEdit={canEdit} />
-          <BoxList editor={editor} tool={tool} view={view} canEdit={canEdit} />
-          <FilmDetails film={film} store={store} canEdit={canEdit} />
+          {isOnRegion ? (
+            <RegionPanel film={film} editing={region} />
+          ) : (
+            <ClassList editor={editor} canEdit={canEdit} />
+          )}
+          <BoxList
+            editor={editor}
+            tool={tool}
+            view={view}
+            canEdit={canEdit}
+            outsideIds={outsideIds}
+          />
+          <FilmDetails
+            film={film}
+            store={store}
+            canEdit={canEdit}
+            onEditRegion={canEdit && !isOnRegion ? editRegion : undefined}
+          />
         </aside>
       </div>
       <ViewBar view={view}>
         <KeyHelp
-          groups={labelShortcuts({ editor, tool, view, steps, classes, canEdit, compare })}
+          groups={
+            isOnRegion
+              ? regionShortcuts(region.tool, view)
+              : labelShortcuts({ editor, tool, view, steps, classes, canEdit, compare, editRegion })
+          }
         />
       </ViewBar>
     </div>

@@ -1,6 +1,7 @@
 import type { DefectClass } from "../../api/types";
 import type { BoxTool } from "../../editor/boxTool";
 import type { Editor } from "../../editor/editor";
+import type { RegionTool } from "../../editor/regionTool";
 import { ARROWS, arrowOf, panByArrow, viewShortcuts } from "../../viewer/shortcuts";
 import type { Shortcut, ShortcutGroup } from "../../viewer/shortcuts";
 import { type FilmSteps, stepShortcuts } from "../../viewer/useFilmSteps";
@@ -16,6 +17,7 @@ interface Room {
   classes: DefectClass[];
   canEdit: boolean;
   compare: () => void;
+  editRegion: () => void;
 }
 
 export function labelShortcuts(room: Room): ShortcutGroup[] {
@@ -32,6 +34,23 @@ export function labelShortcuts(room: Room): ShortcutGroup[] {
         { keys: ["C"], description: "Compare the recipes here", run: compare },
       ],
     },
+  ];
+}
+
+export function regionShortcuts(tool: RegionTool, view: View): ShortcutGroup[] {
+  const shortcuts: Shortcut[] = [
+    { keys: ["Drag"], description: "Move a corner, or add one on a side" },
+    {
+      keys: ["Delete", "Backspace"],
+      description: "Remove the selected corner",
+      run: () => tool.removeSelected(),
+    },
+    { keys: ["Ctrl+Z"], description: "Undo", run: () => tool.undo() },
+    { keys: ["W"], description: "Back to the boxes", run: () => tool.isEditing.set(false) },
+  ];
+  return [
+    { title: "Weld region", shortcuts },
+    { title: "View", shortcuts: viewShortcuts(view) },
   ];
 }
 
@@ -108,8 +127,9 @@ function selecting({ editor, view }: Room): Shortcut[] {
   ];
 }
 
-function reading({ editor, steps }: Room): Shortcut[] {
+function reading({ editor, steps, editRegion }: Room): Shortcut[] {
   return [
+    { keys: ["W"], description: "Edit the weld region", run: editRegion },
     {
       keys: ["R"],
       description: "Mark as read, or unread",

@@ -1,0 +1,50 @@
+import { Undo2 } from "lucide-react";
+
+import type { Film } from "../../api/types";
+import { Button } from "../../ui/Button";
+import { ErrorNotice } from "../../ui/Notice";
+import { useObserved } from "../../viewer/useObserved";
+import styles from "./Label.module.css";
+import type { RegionEditing } from "./useRegion";
+
+/** Stands in for the classes while the weld region is being edited. */
+export function RegionPanel({ film, editing }: { film: Film; editing: RegionEditing }) {
+  const { tool, findAgain, isSaving, error } = editing;
+  const region = useObserved(tool.region);
+  const history = useObserved(tool.history);
+  const selected = useObserved(tool.selected);
+  return (
+    <section className={styles.region}>
+      <h2>Weld region</h2>
+      <p className={styles.hint}>
+        Drag a corner to move it, or a side to add one. Take in the bead, and leave out letters and
+        wires.
+      </p>
+      {!film.region && !film.region_edited && (
+        <p className={styles.hint}>No bead was found, so the whole film is used.</p>
+      )}
+      <div className={styles.regionTools}>
+        <Button
+          disabled={selected === null || !tool.canRemove}
+          title="Click a corner first (Delete)"
+          onClick={() => tool.removeSelected()}
+        >
+          Remove corner
+        </Button>
+        <Button disabled={history.length === 0} title="Ctrl+Z" onClick={() => tool.undo()}>
+          <Undo2 /> Undo
+        </Button>
+        <Button disabled={isSaving} onClick={findAgain}>
+          Find again
+        </Button>
+        <Button disabled={!region} onClick={() => tool.change(null)}>
+          Whole film
+        </Button>
+        <Button variant="primary" busy={isSaving} onClick={() => tool.isEditing.set(false)}>
+          Done
+        </Button>
+      </div>
+      <ErrorNotice error={error} />
+    </section>
+  );
+}
