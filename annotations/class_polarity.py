@@ -20,7 +20,7 @@ def measure_class_polarities(project: Project, *, again: bool = False) -> None:
     wanted = Q(polarity=ClassPolarity.UNKNOWN)
     classes = project.classes.filter(wanted | Q(polarity_measured=True) if again else wanted)
     votes: dict[int, Counter[str]] = {each.pk: Counter() for each in classes if each.used}
-    films_seen: Counter[int] = Counter()
+    films_seen: Counter[int | None] = Counter()
     # By hash, which draws on many welds rather than the first in the alphabet.
     for revision in read_revisions(project).order_by("film__pixel_sha256").iterator():
         open_classes = {pk for pk in votes if films_seen[pk] < FILMS_PER_CLASS}
@@ -38,4 +38,6 @@ def measure_class_polarities(project: Project, *, again: bool = False) -> None:
 def _vote(votes: dict[int, Counter[str]], boxes: Iterable[StoredBox], pixels: Pixels) -> None:
     for box in boxes:
         if (is_dark := looks_dark(pixels, box_of(box))) is not None:
-            votes[box["class_id"]][ClassPolarity.BLACK if is_dark else ClassPolarity.WHITE] += 1
+            votes[box["class_id"] or 0][
+                ClassPolarity.BLACK if is_dark else ClassPolarity.WHITE
+            ] += 1

@@ -8,6 +8,7 @@ from django.db.models import F
 
 from annotations.models import ClassPolarity, DefectClass, Project
 from pipeline.errors import InputError
+from pipeline.formats.dataset import IGNORED
 from pipeline.formats.sources import fold
 
 DEFAULT_CLASSES = {"black defect": ClassPolarity.BLACK, "white defect": ClassPolarity.WHITE}
@@ -19,6 +20,8 @@ def add_default_classes(project: Project) -> None:
 
 
 def _refuse_namesake(project_id: int, name: str, renaming: int | None = None) -> None:
+    if name == IGNORED:
+        raise InputError(f"{IGNORED} stands for ignored regions in exports. Choose another name.")
     others = DefectClass.objects.filter(project_id=project_id).exclude(pk=renaming or 0)
     if any(fold(other) == fold(name) for other in others.values_list("name", flat=True)):
         raise InputError(f"There is already a class called {name!r}.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import NamedTuple, cast
 
-from annotations.labels import labels_of, read_revisions
+from annotations.labels import defects_in, ignored_in, labels_of, read_revisions
 from annotations.models import Film, FilmSettings, LabelRevision, Project, Snapshot
 from annotations.pictures import film_pixels
 from annotations.snapshots import propose_splits
@@ -72,9 +72,21 @@ def export_files(
     for row, stem in zip(rows, distinct_stems(row.state.name for row in rows), strict=True):
         progress(len(exported) / len(rows), f"Writing film {len(exported) + 1} of {len(rows)}")
         picture = make_picture(row.film, row.state)
-        labels = labels_of(row.revision, class_ids)
-        size = (row.film.width, row.film.height)
-        exported.append(ExportedFilm(stem, picture.suffix, *size, labels, _details(row, picture)))
+        boxes = row.revision.boxes
+        exported.append(
+            ExportedFilm(
+                stem=stem,
+                suffix=picture.suffix,
+                width=row.film.width,
+                height=row.film.height,
+                labels=labels_of(boxes, class_ids),
+                details=_details(row, picture),
+                uncertain=frozenset(
+                    i for i, box in enumerate(defects_in(boxes)) if box["uncertain"]
+                ),
+                ignored=ignored_in(boxes),
+            )
+        )
         yield writer.picture_path(exported[-1]), picture.content
     yield from writer.label_files(
         [ExportedClass(c["name"], c["polarity"], iso_numbers.get(c["id"], "")) for c in classes],

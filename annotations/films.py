@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotations import pictures
@@ -91,23 +91,11 @@ def _swap_black_and_white(film: Film, author_id: int | None) -> None:
 
 
 def update_film(film: Film, **changes: Any) -> None:
+    if "mm_per_px" in changes:
+        changes.setdefault("scale_source", "calibrated" if changes["mm_per_px"] else "")
     Film.objects.filter(pk=film.pk).update(**changes)
     film.refresh_from_db()
 
 
 def set_film_binned(film: Film, binned: bool) -> None:
     update_film(film, binned_at=timezone.now() if binned else None)
-
-
-def neighbours_of(film: Film) -> dict[str, int | None]:
-    """Where the film stands in the gallery. The search for an unread film wraps round."""
-    others = films_of(film.project).exclude(pk=film.pk).values_list("pk", flat=True)
-    earlier = Q(name__lt=film.name) | Q(name=film.name, pk__lt=film.pk)
-    before, after = others.filter(earlier), others.exclude(earlier)
-    return {
-        "previous": before.last(),
-        "next": after.first(),
-        "next_unread": after.filter(is_read=False).first() or before.filter(is_read=False).first(),
-        "position": before.count() + 1,
-        "count": others.count() + 1,
-    }

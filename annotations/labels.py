@@ -1,53 +1,70 @@
 """Saving and reading labels. A save never overwrites: it merges or reports a clash."""
 
-from collections.abc import Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from annotations.models import DefectClass, Film, LabelRevision, Project, StoredBox
+from annotations.merging import merge
+from annotations.models import (
+    CurrentBox,
+    DefectClass,
+    Film,
+    FilmState,
+    LabelRevision,
+    Project,
+    ReviewEvent,
+    StoredBox,
+)
 from pipeline.boxes import Box, Label
 from pipeline.errors import InputError
 
 MAX_BOXES_PER_FILM = 10_000
-
-Value = TypeVar("Value")
-
-
-class LabelClashError(InputError):
-    """Two people changed the same boxes in different ways."""
-
-    def __init__(self, current: LabelRevision, box_ids: list[str]) -> None:
-        super().__init__("Someone else changed the same boxes meanwhile. Nothing was overwritten.")
-        self.current = current
-        self.box_ids = box_ids
+SUMMARY_FIELDS = ["revision", "is_read", "label_count", "outside_count", "state"]
 
 
 def box_of(stored: StoredBox) -> Box:
     return Box(stored["x"], stored["y"], stored["width"], stored["height"])
 
 
-def stored_box(box_id: str, class_id: int, box: Box) -> StoredBox:
+def stored_box(box_id: str, class_id: int | None, box: Box, uncertain: bool = False) -> StoredBox:
     return StoredBox(
-        id=box_id, class_id=class_id, x=box.x, y=box.y, width=box.width, height=box.height
+        id=box_id,
+        class_id=class_id,
+        x=box.x,
+        y=box.y,
+        width=box.width,
+        height=box.height,
+        uncertain=uncertain and class_id is not None,
     )
 
 
-def labels_of(revision: LabelRevision, class_ids: Sequence[int]) -> list[Label]:
-    return [Label(box_of(box), class_ids.index(box["class_id"])) for box in revision.boxes]
+def defects_in(boxes: Iterable[StoredBox]) -> list[StoredBox]:
+    """All but the regions to ignore."""
+    return [box for box in boxes if box["class_id"] is not None]
+
+
+def labels_of(boxes: Iterable[StoredBox], class_ids: Sequence[int]) -> list[Label]:
+    return [Label(box_of(box), class_ids.index(box["class_id"])) for box in defects_in(boxes)]
+
+
+def ignored_in(boxes: Iterable[StoredBox]) -> list[Box]:
+    return [box_of(box) for box in boxes if box["class_id"] is None]
 
 
 def ids_outside_region(film: Film, boxes: Sequence[StoredBox]) -> list[str]:
     region = film.weld_region
-    return [box["id"] for box in boxes if not region.holds(box_of(box))] if region else []
+    return [box["id"] for box in defects_in(boxes) if region and not region.holds(box_of(box))]
 
 
 def revision_of(film: Film, number: int) -> LabelRevision:
     """Revision 0 is the empty start, which is not stored."""
     if number == 0:
         return LabelRevision(film=film, number=0, created_at=film.created_at)
-    return film.revisions.select_related("author").get(number=number)
+    revision = film.revisions.select_related("author").filter(number=number).first()
+    if revision is None:
+        raise InputError(f"The film has no revision {number}.")
+    return revision
 
 
 def read_revisions(project: Project) -> QuerySet[LabelRevision]:
@@ -58,6 +75,11 @@ def read_revisions(project: Project) -> QuerySet[LabelRevision]:
         .select_related("film")
         .order_by("film__name", "film_id")
     )
+
+
+def lock_film(film: Film) -> None:
+    """Reads it afresh, and makes other writers wait until the transaction ends."""
+    film.refresh_from_db(from_queryset=Film.objects.select_for_update())
 
 
 @transaction.atomic
@@ -71,59 +93,78 @@ def save_labels(
     source: LabelRevision.Source = LabelRevision.Source.EDITOR,
 ) -> LabelRevision:
     """Applies the changes made since `base_revision` to the newest revision."""
-    boxes = _checked(film, boxes)
-    newest = Film.objects.select_for_update().values_list("revision", flat=True).get(pk=film.pk)
-    if base_revision > newest:
-        raise InputError(f"The film has no revision {base_revision}.")
-    current = revision_of(film, newest)
-    if base_revision < newest:
-        base = revision_of(film, base_revision)
-        boxes = _merge_boxes(base, boxes, current)
-        is_read = _merge(base.is_read, is_read, current.is_read)
+    boxes = checked_boxes(film, boxes)
+    lock_film(film)
+    current = revision_of(film, film.revision)
+    if base_revision != current.number:
+        boxes, is_read = merge(revision_of(film, base_revision), boxes, is_read, current)
     if (boxes, is_read) == (current.boxes, current.is_read):
         return current
 
-    film.revision, film.is_read, film.label_count = newest + 1, is_read, len(boxes)
+    film.revision, film.is_read = current.number + 1, is_read
+    film.label_count = len(defects_in(boxes))
     film.outside_count = len(ids_outside_region(film, boxes))
-    film.save(update_fields=["revision", "is_read", "label_count", "outside_count"])
-    DefectClass.objects.filter(pk__in={box["class_id"] for box in boxes}, used=False).update(
-        used=True
-    )
+    _advance_state(film, author_id)
+    film.save(update_fields=SUMMARY_FIELDS)
+    _update_current_boxes(film, current.boxes, boxes)
     return film.revisions.create(
         number=film.revision, boxes=boxes, is_read=is_read, author_id=author_id, source=source
     )
 
 
-def _checked(film: Film, boxes: Sequence[StoredBox]) -> list[StoredBox]:
+@transaction.atomic
+def set_read(film: Film, is_read: bool, author_id: int | None) -> None:
+    lock_film(film)
+    boxes = revision_of(film, film.revision).boxes
+    save_labels(
+        film, base_revision=film.revision, boxes=boxes, is_read=is_read, author_id=author_id
+    )
+
+
+def _advance_state(film: Film, author_id: int | None) -> None:
+    """An approval is of one revision, so any change withdraws it."""
+    if film.state == FilmState.APPROVED:
+        film.state = FilmState.WITHDRAWN
+        kind = ReviewEvent.Kind.WITHDRAWN
+        film.review_events.create(kind=kind, revision=film.revision, author_id=author_id)
+    elif film.is_read and film.state in (FilmState.UNREAD, FilmState.SENT_BACK):
+        film.state = FilmState.READ
+    elif not film.is_read and film.state != FilmState.SENT_BACK:
+        film.state = FilmState.UNREAD
+
+
+def _update_current_boxes(film: Film, old: Sequence[StoredBox], new: Sequence[StoredBox]) -> None:
+    before, after = ({box["id"]: box for box in defects_in(boxes)} for boxes in (old, new))
+    film.boxes.filter(box_id__in=[id for id in before if before[id] != after.get(id)]).delete()
+    added = [box for id, box in after.items() if box != before.get(id)]
+    CurrentBox.objects.bulk_create(
+        CurrentBox(
+            film=film,
+            box_id=box["id"],
+            defect_class_id=box["class_id"],
+            uncertain=box["uncertain"],
+            **box_of(box)._asdict(),
+        )
+        for box in added
+    )
+
+
+def checked_boxes(film: Film, boxes: Sequence[StoredBox]) -> list[StoredBox]:
+    """Clips them to the film, and marks their classes as used."""
     if len(boxes) > MAX_BOXES_PER_FILM:
         raise InputError(f"A film can have at most {MAX_BOXES_PER_FILM:,} boxes.")
     if len({box["id"] for box in boxes}) < len(boxes):
         raise InputError("Two boxes have the same id.")
     classes = DefectClass.objects.filter(project_id=film.project_id)
-    class_ids = set(classes.values_list("pk", flat=True))
+    is_used: dict[int | None, bool] = {None: True, **dict(classes.values_list("pk", "used"))}
     checked = []
     for box in boxes:
-        if box["class_id"] not in class_ids:
+        if box["class_id"] not in is_used:
             raise InputError(f"Box {box['id']} has a class that this project lacks.")
         inside = box_of(box).clipped(Box(0, 0, film.width, film.height))
         if inside is None:
             raise InputError(f"Box {box['id']} has no area inside the film.")
-        checked.append(stored_box(box["id"], box["class_id"], inside))
+        checked.append(stored_box(box["id"], box["class_id"], inside, box["uncertain"]))
+    if first_uses := {box["class_id"] for box in boxes if not is_used[box["class_id"]]}:
+        classes.filter(pk__in=first_uses).update(used=True)
     return checked
-
-
-def _merge(base: Value, mine: Value, theirs: Value) -> Value:
-    return theirs if mine == base else mine
-
-
-def _merge_boxes(
-    base: LabelRevision, boxes: Sequence[StoredBox], current: LabelRevision
-) -> list[StoredBox]:
-    before, mine, theirs = (
-        {box["id"]: box for box in version} for version in (base.boxes, boxes, current.boxes)
-    )
-    versions = {id: (before.get(id), mine.get(id), theirs.get(id)) for id in theirs | mine}
-    clashes = [id for id, (old, my, their) in versions.items() if old != my != their != old]
-    if clashes:
-        raise LabelClashError(current, clashes)
-    return [box for version in versions.values() if (box := _merge(*version))]

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 from django.conf import settings
 from filelock import FileLock
@@ -15,6 +16,11 @@ from numpy.typing import NDArray
 from annotations.models import Film, FilmSettings
 from annotations.storage import open_stored, original_name, whole_or_nothing
 from pipeline import films
+from pipeline.boxes import Box
+
+CROP_PX = 160
+CROP_SPAN = 2
+LEAST_CROP_PX = 48
 
 
 def decode_film(film: Film) -> films.DecodedFilm:
@@ -48,10 +54,8 @@ def thumbnail(film: Film, pixels: NDArray[Any] | None = None) -> Path:
     return path
 
 
-def tile(
-    key: str, pixels: Callable[[], NDArray[Any]], level: int, column: int, row: int
-) -> NDArray[Any]:
-    """A tile of the picture called `key`, empty beyond its edge. `pixels` is called on a miss."""
+def layer(key: str, pixels: Callable[[], NDArray[Any]], level: int = 0) -> NDArray[Any]:
+    """A level of the picture called `key`, mapped from disk. `pixels` is called on a miss."""
     path = Path(settings.CACHE_DIR, "tiles", key, f"{level}.npy")
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -60,16 +64,18 @@ def tile(
             if not path.exists():
                 build_pyramid(key, pixels())
     os.utime(path.parent)
-    top, left = row * films.TILE_PX, column * films.TILE_PX
-    layer = np.load(path, mmap_mode="r")
-    return np.array(layer[top : top + films.TILE_PX, left : left + films.TILE_PX])
+    return np.asarray(np.load(path, mmap_mode="r"))
+
+
+def film_layer(film: Film, level: int = 0) -> NDArray[Any]:
+    return layer(picture_key(film), lambda: film_pixels(film), level)
 
 
 def build_pyramid(key: str, pixels: NDArray[Any]) -> None:
     folder = Path(settings.CACHE_DIR, "tiles", key)
-    for level, layer in enumerate(films.pyramid(pixels)):
+    for level, samples in enumerate(films.pyramid(pixels)):
         with whole_or_nothing(folder / f"{level}.npy", durable=False) as stream:
-            np.save(stream, layer)
+            np.save(stream, samples)
     _trim_tile_cache(spare=folder)
 
 
@@ -78,6 +84,23 @@ def _trim_tile_cache(spare: Path) -> None:
     with FileLock(spare.parent.with_name("tiles.lock")):
         room_bytes = settings.TILE_CACHE_BYTES
         for folder in sorted(spare.parent.iterdir(), key=lambda path: -path.stat().st_mtime):
-            room_bytes -= sum(layer.stat().st_size for layer in folder.glob("*.npy"))
+            room_bytes -= sum(file.stat().st_size for file in folder.glob("*.npy"))
             if room_bytes < 0 and folder != spare:
                 shutil.rmtree(folder, ignore_errors=True)
+
+
+def crop_round(pixels: NDArray[Any], box: Box, window: films.Window | None) -> NDArray[np.uint8]:
+    """A square with the box in its middle, `CROP_SPAN` times its longer side and black off the film."""
+    side = max(CROP_SPAN * max(box.width, box.height), LEAST_CROP_PX)
+    square = Box.from_centre(*box.centre, side, side)
+    left, top = max(int(square.x), 0), max(int(square.y), 0)
+    part = np.asarray(pixels[top : int(square.bottom) + 1, left : int(square.right) + 1])
+    part = films.apply_window(part, window) if window else part
+    zoom = CROP_PX / side
+    if zoom < 1:
+        part = cv2.blur(part, (round(1 / zoom),) * 2)
+    shifts = [
+        (start + 0.5 - edge) * zoom - 0.5 for start, edge in ((left, square.x), (top, square.y))
+    ]
+    matrix = np.array([[zoom, 0, shifts[0]], [0, zoom, shifts[1]]])
+    return np.asarray(cv2.warpAffine(part, matrix, (CROP_PX, CROP_PX)), np.uint8)

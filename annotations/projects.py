@@ -114,6 +114,8 @@ def set_role(membership: Membership, role: Role | None) -> None:
     others = membership.project.memberships.exclude(pk=membership.pk)
     if role != Role.OWNER and not others.filter(role=Role.OWNER, user__is_active=True).exists():
         raise InputError("A project needs an owner. Make someone else an owner first.")
+    if role in (None, Role.VIEWER):
+        membership.project.films.filter(assignee=membership.user).update(assignee=None)
     if role is None:
         membership.delete()
     else:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from annotations.labels import ids_outside_region, revision_of
+from annotations.labels import ids_outside_region, lock_film, revision_of
 from annotations.models import Film
 from annotations.pictures import film_pixels
 from pipeline.boxes import Box
@@ -33,7 +33,7 @@ def find_region_again(film: Film) -> None:
 
 @transaction.atomic
 def save_region(film: Film, region: Region | None, *, by_user: bool) -> None:
-    film.refresh_from_db(from_queryset=Film.objects.select_for_update())
+    lock_film(film)
     film.weld_region, film.region_edited = region, by_user
     film.outside_count = len(ids_outside_region(film, revision_of(film, film.revision).boxes))
     film.save(update_fields=["region", "region_edited", "outside_count"])

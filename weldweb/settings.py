@@ -119,6 +119,11 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "ClassPolarityEnum": "annotations.models.ClassPolarity",
         "FilmPolarityEnum": "annotations.models.films.FilmPolarity",
+        "FilmStateEnum": "annotations.models.FilmState",
+        "JobStateEnum": "weldweb.jobs.models.JobState",
+        "ImportStageEnum": "weldweb.transfers.models.Stage",
+        "ReadingStageEnum": "annotations.readings.Stage",
+        "ColourEnum": ["black", "white"],
         "PolarityChoiceEnum": "annotations.importing.PolarityChoice",
     },
     "SERVE_INCLUDE_SCHEMA": False,

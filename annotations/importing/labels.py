@@ -10,18 +10,18 @@ from annotations.classes import adopt_classes
 from annotations.importing.results import Options, Outcome, Result
 from annotations.labels import (
     MAX_BOXES_PER_FILM,
-    LabelClashError,
     box_of,
     revision_of,
     save_labels,
     stored_box,
 )
+from annotations.merging import LabelClashError
 from annotations.models import Film, LabelRevision, Project, StoredBox
 from pipeline.boxes import Box
 from pipeline.errors import InputError
 from pipeline.formats import Dataset, FilmLabels, Note
 from pipeline.formats.collecting import LEFT_OUT
-from pipeline.formats.dataset import ClassDetails, LineError
+from pipeline.formats.dataset import IGNORED, ClassDetails, LineError
 from pipeline.formats.sources import fold
 
 # Six decimals of a film's width can be this far out, and no reader is more exact.
@@ -46,7 +46,8 @@ class LabelImporter:
             ids = adopt_classes(
                 project, wanted, is_mapped=any(name != target for name, target in targets.items())
             )
-        self._class_ids = {name: ids[fold(target)] for name, target in targets.items() if target}
+        self._class_ids: dict[str, int | None] = {IGNORED: None}
+        self._class_ids |= {name: ids[fold(target)] for name, target in targets.items() if target}
         self._placed: dict[str, list[StoredBox]] = {}
 
     def add(self, film: Film, labels: FilmLabels) -> Iterator[Result]:
@@ -81,9 +82,8 @@ class LabelImporter:
                 remark = f"A repeated box on {film.name} was left out."
             else:
                 seen.add((shape.class_name, box))
-                boxes.append(
-                    stored_box(uuid.uuid4().hex[:12], self._class_ids[shape.class_name], inside)
-                )
+                class_id = self._class_ids[shape.class_name]
+                boxes.append(stored_box(uuid.uuid4().hex[:12], class_id, inside, shape.uncertain))
                 if max(abs(a - b) for a, b in zip(inside, box, strict=True)) > ROUNDING_PX:
                     remark = f"A box was clipped to {film.name}."
             if remark:
@@ -172,7 +172,7 @@ def _conversions(film: Film, labels: FilmLabels) -> str:
 def _same_labels(first: Sequence[StoredBox], second: Sequence[StoredBox]) -> bool:
     if len(first) != len(second):
         return False
-    rows = [[(box["class_id"], *box_of(box)) for box in boxes] for boxes in (first, second)]
+    rows = [[(box["class_id"] or 0, *box_of(box)) for box in boxes] for boxes in (first, second)]
     # In their own order first, since rounding can change how boxes sort.
     return any(
         np.allclose(one, other, rtol=0, atol=ROUNDING_PX)

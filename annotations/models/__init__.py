@@ -1,16 +1,38 @@
-from annotations.models.films import Film, FilmSettings, LabelRevision, Split, StoredBox
+from annotations.models.films import (
+    CurrentBox,
+    Film,
+    FilmSettings,
+    FilmState,
+    LabelRevision,
+    Split,
+    StoredBox,
+)
 from annotations.models.projects import ClassPolarity, DefectClass, Membership, Project, Role
+from annotations.models.review import (
+    Comment,
+    Invitation,
+    ReadingRevision,
+    ReviewEvent,
+    SecondReading,
+)
 from annotations.models.snapshots import Snapshot, SnapshotFilm
 
 __all__ = [
     "ClassPolarity",
+    "Comment",
+    "CurrentBox",
     "DefectClass",
     "Film",
     "FilmSettings",
+    "FilmState",
+    "Invitation",
     "LabelRevision",
     "Membership",
     "Project",
+    "ReadingRevision",
+    "ReviewEvent",
     "Role",
+    "SecondReading",
     "Snapshot",
     "SnapshotFilm",
     "Split",

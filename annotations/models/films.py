@@ -3,7 +3,7 @@ from typing import TypedDict
 from django.conf import settings
 from django.db import models
 
-from annotations.models.projects import Project
+from annotations.models.projects import DefectClass, Project
 from pipeline.films import Region, Window
 
 
@@ -11,6 +11,16 @@ class Split(models.TextChoices):
     TRAIN = "train", "training"
     VAL = "val", "validation"
     TEST = "test", "test"
+
+
+class FilmState(models.TextChoices):
+    UNREAD = "unread"
+    READ = "read"
+    SUBMITTED = "submitted"
+    APPROVED = "approved"
+    SENT_BACK = "sent_back"
+    WITHDRAWN = "withdrawn"
+    """Approved, and then changed."""
 
 
 class FilmPolarity(models.TextChoices):
@@ -63,6 +73,8 @@ class Film(FilmSettings):
     thickness_mm = models.FloatField(null=True, blank=True)
     region_edited = models.BooleanField(default=False)
     simulated = models.BooleanField(default=False)
+    state = models.CharField(max_length=10, choices=FilmState, default=FilmState.UNREAD)
+    assignee = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
     created_at = models.DateTimeField(auto_now_add=True)
     binned_at = models.DateTimeField(null=True, blank=True)
 
@@ -85,11 +97,13 @@ class Film(FilmSettings):
 
 class StoredBox(TypedDict):
     id: str
-    class_id: int
+    class_id: int | None
+    """None marks a region that training and scoring ignore."""
     x: float
     y: float
     width: float
     height: float
+    uncertain: bool
 
 
 class LabelRevision(models.Model):
@@ -100,6 +114,7 @@ class LabelRevision(models.Model):
         IMPORT = "import"
         POLARITY = "polarity"
         RESTORE = "restore"
+        SETTLEMENT = "settlement"
         SIMULATOR = "simulator"
 
     film = models.ForeignKey(Film, models.PROTECT, related_name="revisions")
@@ -112,3 +127,16 @@ class LabelRevision(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["film", "number"], name="revisions_in_line")]
+
+
+class CurrentBox(models.Model):
+    """A defect in a film's newest revision, copied here so that boxes can be searched."""
+
+    film = models.ForeignKey(Film, models.CASCADE, related_name="boxes")
+    box_id = models.CharField(max_length=40)
+    defect_class = models.ForeignKey(DefectClass, models.PROTECT, related_name="boxes")
+    x = models.FloatField()
+    y = models.FloatField()
+    width = models.FloatField()
+    height = models.FloatField()
+    uncertain = models.BooleanField()

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from pipeline.boxes import Detection, Label
+from pipeline.boxes import Box, Detection, Label
 from pipeline.films.region import Region
 
 
 @dataclass(frozen=True)
 class Picture:
-    """An RGB PNG of a whole film after a recipe, and its weld region (None: the whole film)."""
+    """An RGB PNG of a whole film after a recipe, and the region to crop it to (None: all of it)."""
 
     path: Path
     region: Region | None = None
@@ -21,6 +21,7 @@ class Picture:
 class LabelledPicture:
     picture: Picture
     labels: tuple[Label, ...]
+    ignored: tuple[Box, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import median
 
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.boxes import Box, Label
+from pipeline.detect.masking import filled, hidden_pixels
 from pipeline.detect.types import LabelledPicture, Picture, TrainingError
 from pipeline.pictures import decode_png
 
@@ -27,7 +28,7 @@ class Framing:
 
     tile_px: int
     scale: float | None
-    """Working pixels per film pixel. None stretches the weld region to one tile."""
+    """Working pixels per film pixel. None stretches the film, or its region, to one tile."""
 
 
 @dataclass(frozen=True)
@@ -56,20 +57,26 @@ def working_scale(labels: Iterable[Label]) -> float:
     return round(max(DEFECT_SIDE_PX / max(smallest_side, DEFECT_SIDE_PX), SMALLEST_SCALE), 3)
 
 
-def load_view(picture: Picture, framing: Framing, labels: Iterable[Label] = ()) -> View:
+def load_view(
+    picture: Picture, framing: Framing, labels: Sequence[Label] = (), ignored: Sequence[Box] = ()
+) -> View:
     try:
         film = decode_png(picture.path.read_bytes())
     except (FileNotFoundError, RuntimeError, ValueError) as error:
         raise TrainingError(
             f"The preprocessed picture {picture.path.name} is missing or damaged."
         ) from error
-    window = Box(0, 0, film.shape[1], film.shape[0])
+    window, region = Box(0, 0, film.shape[1], film.shape[0]), picture.region
+    if region or ignored:
+        spared = [label.box for label in labels]
+        film = filled(film, hidden_pixels(film.shape, region, ignored, spared))
+    if region and (bounds := region.bounds.clipped(window)):
+        left, top = math.floor(bounds.x), math.floor(bounds.y)
+        right, bottom = math.ceil(bounds.right), math.ceil(bounds.bottom)
+        film, window = film[top:bottom, left:right], Box.from_corners(left, top, right, bottom)
+        labels = [label for label in labels if region.clipped(label.box)]
     if framing.scale is None:
         width = height = framing.tile_px
-        if picture.region and (bounds := picture.region.bounds.clipped(window)):
-            left, top = math.floor(bounds.x), math.floor(bounds.y)
-            right, bottom = math.ceil(bounds.right), math.ceil(bounds.bottom)
-            film, window = film[top:bottom, left:right], Box.from_corners(left, top, right, bottom)
     else:
         width = max(1, round(window.width * framing.scale))
         height = max(1, round(window.height * framing.scale))
@@ -85,7 +92,7 @@ def load_view(picture: Picture, framing: Framing, labels: Iterable[Label] = ()) 
 
 
 def load_labelled_view(film: LabelledPicture, framing: Framing) -> View:
-    return load_view(film.picture, framing, film.labels)
+    return load_view(film.picture, framing, film.labels, film.ignored)
 
 
 def reframe(box: Box, window: Box, width: int, height: int) -> Box:

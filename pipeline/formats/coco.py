@@ -11,6 +11,7 @@ from pydantic import BaseModel, BeforeValidator, FailFast, Field, FiniteFloat
 from pipeline.boxes import Box
 from pipeline.errors import InputError
 from pipeline.formats.dataset import (
+    IGNORED,
     SPLIT_NAMES,
     ClassDetails,
     Entry,
@@ -52,12 +53,14 @@ class OnImage(BaseModel):
 
 class Attributes(BaseModel):
     rotation: FiniteFloat = 0
+    uncertain: bool = False
 
 
 class CocoAnnotation(BaseModel):
     category_id: Id
     bbox: Annotated[CocoBox | None, BeforeValidator(lambda written: written or None)] = None
     segmentation: Any = None
+    ignore: bool = False
     attributes: Attributes | list[Any] | None = None
 
 
@@ -83,7 +86,10 @@ def read_coco(path: PurePosixPath, content: Any) -> Sheet | None:
             raise InputError(f"{place} is on the image {image_id}, which the file doesn't list.")
         try:
             assert entry.labels
-            entry.labels.shapes.append(_shape(shaped(written, CocoAnnotation, place), names, place))
+            shape = _shape(shaped(written, CocoAnnotation, place), names, place)
+            # An ignored region is written once for each class.
+            if shape.class_name != IGNORED or entry.labels.shapes[-1:] != [shape]:
+                entry.labels.shapes.append(shape)
         except InputError as error:
             entry.fault = entry.fault or error
     sheet.entries = list(entries.values())
@@ -108,11 +114,14 @@ def _shape(annotation: CocoAnnotation, names: dict[Id, str], place: str) -> Shap
     if annotation.category_id not in names:
         raise InputError(f"{place} has the unknown category {annotation.category_id}.")
     if annotation.bbox:
-        attributes = annotation.attributes
-        degrees = attributes.rotation if isinstance(attributes, Attributes) else 0
-        box = around_rotated(Box(*annotation.bbox), degrees)
-        from_outline = bool(degrees or annotation.segmentation)
-        return Shape(names[annotation.category_id], box, from_outline=from_outline)
+        given = annotation.attributes
+        attributes = given if isinstance(given, Attributes) else Attributes()
+        return Shape(
+            IGNORED if annotation.ignore else names[annotation.category_id],
+            around_rotated(Box(*annotation.bbox), attributes.rotation),
+            from_outline=bool(attributes.rotation or annotation.segmentation),
+            uncertain=attributes.uncertain,
+        )
     if not annotation.segmentation or isinstance(annotation.segmentation, dict):
         raise InputError(f"{place} has neither a bbox nor a polygon.")
     rings = shaped(annotation.segmentation, list[list[FiniteFloat]], f"{place}.segmentation")
@@ -139,7 +148,11 @@ def coco_files(
     classes: Sequence[ExportedClass], films: Sequence[ExportedFilm]
 ) -> Iterator[tuple[str, bytes]]:
     """Every id starts at 1, since pycocotools takes an id of 0 for no match."""
-    labels = [(number, label) for number, film in enumerate(films, 1) for label in film.labels]
+    annotations = [
+        {"image_id": number, **annotation}
+        for number, film in enumerate(films, 1)
+        for annotation in _annotations(film, len(classes))
+    ]
     content = {
         "info": {"description": "Exported by weldweb"},
         "licenses": [],
@@ -149,16 +162,16 @@ def coco_files(
             | {name: film.details.get(name) for name in DETAIL_COLUMNS}
             for number, film in enumerate(films, 1)
         ],
-        "annotations": [
-            {
-                "id": number,
-                "image_id": image_id,
-                "category_id": label.class_index + 1,
-                "bbox": list(label.box),
-                "area": label.box.area,
-                "iscrowd": 0,
-            }
-            for number, (image_id, label) in enumerate(labels, 1)
-        ],
+        "annotations": [{"id": id, **each} for id, each in enumerate(annotations, 1)],
     }
     yield "annotations.json", json.dumps(content).encode()
+
+
+def _annotations(film: ExportedFilm, class_count: int) -> Iterator[dict[str, Any]]:
+    """An ignored region is a crowd of every class, which COCO's scoring ignores as ours does."""
+    for index, (box, class_index) in enumerate(film.labels):
+        flags = {"attributes": {"uncertain": True}} if index in film.uncertain else {}
+        yield {"category_id": class_index + 1, "bbox": box, "area": box.area, "iscrowd": 0, **flags}
+    for box in film.ignored:
+        for id in range(1, class_count + 1):
+            yield {"category_id": id, "bbox": box, "area": box.area, "iscrowd": 1, "ignore": 1}

@@ -9,6 +9,7 @@ from typing import Any, cast
 from pipeline.errors import InputError
 from pipeline.formats.class_names import MAX_CLASSES, checked_name
 from pipeline.formats.dataset import (
+    IGNORED,
     ClassDetails,
     Dataset,
     Entry,
@@ -35,10 +36,12 @@ class Collector:
 
     def add_classes(self, classes: Mapping[str, ClassDetails]) -> None:
         for name, details in classes.items():
-            self._dataset.classes[self._class_called(name)].update(details)
+            self._dataset.classes.get(self._class_called(name), {}).update(details)
 
     def _class_called(self, written: str) -> str:
         name = checked_name(written)
+        if name == IGNORED:
+            return name
         if fold(name) not in self._spellings:
             if len(self._spellings) == MAX_CLASSES:
                 raise InputError(f"There are more than {MAX_CLASSES:,} classes.")

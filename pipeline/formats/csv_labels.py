@@ -15,7 +15,7 @@ from pipeline.formats.film_lists import (
     read_details,
 )
 from pipeline.formats.numbers import NumberReader
-from pipeline.formats.sources import SourceFile
+from pipeline.formats.sources import SourceFile, fold
 from pipeline.formats.tables import Row, Table, csv_content, read_tables
 
 GEOMETRY_COLUMNS = {
@@ -35,6 +35,7 @@ GEOMETRY_COLUMNS = {
 COLUMNS = {
     "file": [*FILE_HEADINGS, "name"],
     "class": ["class name", "label", "label name", "category", "defect", "defect type", "type"],
+    "uncertain": [],
     **GEOMETRY_COLUMNS,
     **DETAIL_COLUMNS,
 }
@@ -107,7 +108,8 @@ def _entry(
         try:
             if cells["class"] or any(cells[column] for column in layout[:2]):
                 box = LAYOUTS[layout](*(numbers.read(cells[column], column) for column in layout))
-                shapes.append(Shape(cells["class"], box, line))
+                uncertain = fold(cells["uncertain"]) in ("1", "true", "yes", "x")
+                shapes.append(Shape(cells["class"], box, line, uncertain=uncertain))
             prefix = "" if layout == CORNERS and not cells["image width"] else "image "
             sides = [f"{prefix}width", f"{prefix}height"]
             # Beside corners, a plain width is the picture's, unless it equals the box's.
@@ -126,10 +128,19 @@ def csv_files(
     rows = []
     for film in films:
         boxes: list[list[object]] = [
-            [classes[index].name, box.x, box.y, box.right, box.bottom] for box, index in film.labels
+            [name, box.x, box.y, box.right, box.bottom, int(uncertain)]
+            for name, box, *_, uncertain in film.shapes(classes)
         ]
-        for cells in boxes or [[None] * 5]:
+        for cells in boxes or [[None] * 6]:
             rows.append([film.file_name, *cells, film.width, film.height, *detail_cells(film)])
-    header = ["file", "class", *CORNERS, "image_width", "image_height", *DETAIL_COLUMNS]
+    header = [
+        "file",
+        "class",
+        *CORNERS,
+        "uncertain",
+        "image_width",
+        "image_height",
+        *DETAIL_COLUMNS,
+    ]
     yield "labels.csv", csv_content(header, rows)
     yield "classes.txt", class_list_content(each.name for each in classes)

@@ -6,12 +6,28 @@ from xml.etree.ElementTree import Element, SubElement
 
 from pipeline.boxes import Box
 from pipeline.errors import InputError
-from pipeline.formats.dataset import SPLIT_NAMES, Entry, FilmLabels, LineError, Shape, Sheet
+from pipeline.formats.dataset import (
+    IGNORED,
+    SPLIT_NAMES,
+    Entry,
+    FilmLabels,
+    LineError,
+    Shape,
+    Sheet,
+)
 from pipeline.formats.exported import ExportedClass, ExportedFilm
 from pipeline.formats.film_lists import film_list_content
 from pipeline.formats.outlines import around_ellipse, around_line, around_rotated
 from pipeline.formats.sources import fold
 from pipeline.formats.xml_files import line_of, numbers_in, text_in, xml_content
+
+UNCERTAIN_ATTRIBUTE = {
+    "name": "uncertain",
+    "mutable": "False",
+    "input_type": "checkbox",
+    "default_value": "false",
+    "values": "false",
+}
 
 
 def read_cvat(path: PurePosixPath, root: Element) -> Sheet | None:
@@ -55,7 +71,9 @@ def _shape(node: Element) -> Shape:
             box = Box(0, 0, 0, 0)
         case _:
             raise LineError(line_of(node), f"A <{node.tag}> can't be made into a box.")
-    return Shape(text_in(node, "label"), box, line_of(node), node.tag != "box" or bool(degrees))
+    uncertain = node.findtext("attribute[@name='uncertain']") == "true"
+    from_outline = node.tag != "box" or bool(degrees)
+    return Shape(text_in(node, "label"), box, line_of(node), from_outline, uncertain)
 
 
 def _around_points(node: Element) -> Box:
@@ -79,14 +97,19 @@ def cvat_files(
     SubElement(task, "size").text = str(len(films))
     SubElement(task, "mode").text = "annotation"
     labels = SubElement(task, "labels")
-    for each in classes:
-        SubElement(SubElement(labels, "label"), "name").text = each.name
+    for name in [each.name for each in classes] + [IGNORED] * any(film.ignored for film in films):
+        label = SubElement(labels, "label")
+        SubElement(label, "name").text = name
+        attribute = SubElement(SubElement(label, "attributes"), "attribute")
+        for key, value in UNCERTAIN_ATTRIBUTE.items():
+            SubElement(attribute, key).text = value
     for number, film in enumerate(films):
         size = {"width": str(film.width), "height": str(film.height)}
         image = SubElement(root, "image", {"id": str(number), "name": film.file_name, **size})
-        for box, index in film.labels:
+        for name, box, *_, uncertain in film.shapes(classes):
             corners = {"xtl": box.x, "ytl": box.y, "xbr": box.right, "ybr": box.bottom}
-            fixed = {"label": classes[index].name, "occluded": "0", "z_order": "0"}
-            SubElement(image, "box", fixed | {key: str(value) for key, value in corners.items()})
+            fixed = {"label": name, "occluded": "0", "z_order": "0"}
+            node = SubElement(image, "box", fixed | {key: str(at) for key, at in corners.items()})
+            SubElement(node, "attribute", name="uncertain").text = str(uncertain).lower()
     yield "annotations.xml", xml_content(root)
     yield "welds.csv", film_list_content(films)

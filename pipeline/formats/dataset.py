@@ -21,6 +21,10 @@ SPLIT_NAMES: dict[str, Split] = {
 }
 
 
+IGNORED = "(ignore)"
+"""In place of a class name, marks a region that training and scoring ignore."""
+
+
 class LineError(InputError):
     """A fault at a known line of a file."""
 
@@ -50,6 +54,7 @@ class Shape(NamedTuple):
     line: int | None = None
     from_outline: bool = False
     """True when the box stands in for a polygon, a line or a rotated box."""
+    uncertain: bool = False
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from pipeline.boxes import Label
-from pipeline.formats.dataset import FilmDetails
+from pipeline.boxes import Box, Label
+from pipeline.formats.dataset import IGNORED, FilmDetails, Shape
 from pipeline.formats.finder import stem_of
 from pipeline.formats.sources import fold
 
@@ -29,6 +29,16 @@ class ExportedFilm:
     height: int
     labels: Sequence[Label]
     details: FilmDetails
+    uncertain: frozenset[int] = frozenset()
+    """The indexes of such labels."""
+    ignored: Sequence[Box] = ()
+
+    def shapes(self, classes: Sequence[ExportedClass]) -> list[Shape]:
+        """The labels, and then the ignored regions."""
+        return [
+            Shape(classes[class_index].name, box, uncertain=index in self.uncertain)
+            for index, (box, class_index) in enumerate(self.labels)
+        ] + [Shape(IGNORED, box) for box in self.ignored]
 
     @property
     def file_name(self) -> str:

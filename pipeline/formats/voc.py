@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from pipeline.boxes import Box
 from pipeline.formats.class_names import class_list_content
-from pipeline.formats.dataset import FilmLabels, LineError, Shape, Sheet
+from pipeline.formats.dataset import IGNORED, FilmLabels, LineError, Shape, Sheet
 from pipeline.formats.exported import ExportedClass, ExportedFilm
 from pipeline.formats.film_lists import film_list_content
 from pipeline.formats.finder import entry_of_own_file
@@ -20,7 +20,10 @@ def read_voc(path: PurePosixPath, root: Element) -> Sheet | None:
         return None
     size = root.find("size")
     width, height = (0, 0) if size is None else numbers_in(size, "width", "height", default=0)
-    shapes = [_shape(node) for node in root.iter("object")]
+    shapes = [
+        _shape(node)._replace(uncertain=text_in(node, "difficult") == "1")
+        for node in (*root.iter("object"), *root.iter("ignore"))
+    ]
     labels = FilmLabels(path, shapes, drawn_on_px=(width, height) if width and height else None)
     return Sheet(path, "Pascal VOC", [entry_of_own_file(labels, text_in(root, "filename"))])
 
@@ -48,8 +51,10 @@ def voc_files(
     for film in films:
         root = _fill(Element("annotation"), folder="JPEGImages", filename=film.file_name)
         _fill(SubElement(root, "size"), width=film.width, height=film.height, depth=1)
-        for box, index in film.labels:
-            node = _fill(SubElement(root, "object"), name=classes[index].name, difficult=0)
+        for name, box, *_, uncertain in film.shapes(classes):
+            # Other readers pass over an element that they don't know.
+            node = SubElement(root, "ignore" if name == IGNORED else "object")
+            _fill(node, name=name, difficult=int(uncertain))
             _fill(
                 SubElement(node, "bndbox"), xmin=box.x, ymin=box.y, xmax=box.right, ymax=box.bottom
             )

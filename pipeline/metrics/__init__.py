@@ -1,7 +1,8 @@
 """The one scorer, and the contrast of defects."""
 
-from pipeline.metrics.contrast import Contrast, measure_contrast
+from pipeline.metrics.contrast import Contrast, measure_contrast, profile_across
 from pipeline.metrics.darkness import looks_dark
+from pipeline.metrics.pointing import propose_box
 from pipeline.metrics.scoring import ClassScores, ScoredFilm, Scores, score
 
 __all__ = [
@@ -11,5 +12,7 @@ __all__ = [
     "Scores",
     "looks_dark",
     "measure_contrast",
+    "profile_across",
+    "propose_box",
     "score",
 ]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.boxes import Detection, Label
+from pipeline.boxes import Box, Detection, Label
 from pipeline.metrics.matching import UNMATCHED, match, share_ignored
 
 IOU_THRESHOLDS: list[float] = np.linspace(0.5, 0.95, 10).tolist()
@@ -21,6 +21,18 @@ class ScoredFilm(NamedTuple):
     detections: Sequence[Detection]
     ignored: Sequence[Label] = ()
     """Regions in which a detection that matches no label counts neither way (COCO's crowds)."""
+
+    @classmethod
+    def ignoring(
+        cls,
+        labels: Sequence[Label],
+        detections: Sequence[Detection],
+        regions: Sequence[Box],
+        class_count: int,
+    ) -> "ScoredFilm":
+        """With regions that are ignored for every class."""
+        ignored = [Label(box, index) for box in regions for index in range(class_count)]
+        return cls(labels, detections, ignored)
 
 
 @dataclass(frozen=True)

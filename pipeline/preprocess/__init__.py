@@ -1,6 +1,7 @@
 """Recipes: pure functions from a film to the three 8-bit channels that a detector sees."""
 
 from pipeline.preprocess.denoising import denoise
+from pipeline.preprocess.previewing import preview
 from pipeline.preprocess.recipes import (
     ALGORITHM_VERSION,
     COMPARED_RECIPES,
@@ -17,5 +18,6 @@ __all__ = [
     "Recipe",
     "Stages",
     "denoise",
+    "preview",
     "recipe_named",
 ]

@@ -12,7 +12,7 @@ from pipeline.preprocess.denoising import denoise
 ALGORITHM_VERSION = 1
 """Part of every cache key. Raise it when a recipe's pixels change."""
 
-Method = Literal["raw", "typical", "proposed", "proposed-algorithm1"]
+Method = Literal["raw", "clahe", "typical", "proposed", "proposed-algorithm1"]
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,22 @@ class Recipe:
     denoise_patch_px: int = 7
     denoise_search_px: int = 21
     threshold: float = 127.5
+
+    @property
+    def denoises(self) -> bool:
+        return self.method not in ("raw", "clahe")
+
+    @property
+    def thresholds(self) -> bool:
+        return self.method in ("proposed", "proposed-algorithm1")
+
+    @property
+    def denoise_settings(self) -> tuple[float, int, int]:
+        return self.denoise_h, self.denoise_patch_px, self.denoise_search_px
+
+    def channel_for(self, is_dark: bool) -> int:
+        """The index of the processed channel that serves dark or light defects."""
+        return (1 if is_dark else 2) if self.thresholds else 0
 
 
 RECIPES: dict[str, Recipe] = {
@@ -58,19 +74,24 @@ class Stages:
         return np.asarray(clahe.apply(self.film), np.uint8)
 
     def denoised(self, recipe: Recipe) -> NDArray[np.uint8]:
-        settings = (recipe.denoise_h, recipe.denoise_patch_px, recipe.denoise_search_px)
-        key = (recipe.clahe_clip, recipe.clahe_grid, *settings)
+        key = (recipe.clahe_clip, recipe.clahe_grid, *recipe.denoise_settings)
         if key not in self._denoised:
-            self._denoised[key] = denoise(self.equalised(recipe), *settings)
+            self._denoised[key] = denoise(self.equalised(recipe), *recipe.denoise_settings)
         return self._denoised[key]
 
     def apply(self, recipe: Recipe) -> NDArray[np.uint8]:
         """Height × width × channels 1, 2 and 3."""
         if recipe.method == "raw":
             return np.dstack([self.film] * 3)
-        denoised = self.denoised(recipe)
-        if recipe.method == "typical":
-            return np.dstack([denoised] * 3)
-        black = np.minimum(denoised, math.floor(recipe.threshold))
-        white = np.maximum(denoised, math.ceil(recipe.threshold))
-        return np.dstack([self.film if recipe.method == "proposed" else denoised, black, white])
+        processed = self.denoised(recipe) if recipe.denoises else self.equalised(recipe)
+        return compose(recipe, self.film, processed)
+
+
+def compose(
+    recipe: Recipe, film: NDArray[np.uint8], processed: NDArray[np.uint8]
+) -> NDArray[np.uint8]:
+    if not recipe.thresholds:
+        return np.dstack([processed] * 3)
+    black = np.minimum(processed, math.floor(recipe.threshold))
+    white = np.maximum(processed, math.ceil(recipe.threshold))
+    return np.dstack([film if recipe.method == "proposed" else processed, black, white])

@@ -1,6 +1,6 @@
 import pytest
 
-from annotations.labels import LabelClashError
+from annotations.merging import LabelClashError
 from pipeline.errors import InputError
 from tests.support.site import box, save
 

@@ -4,8 +4,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations import classes
+from annotations.class_sets import CLASS_SETS, add_class_set
 from annotations.models import ClassPolarity, DefectClass, Role
-from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.endpoint import Endpoint, Shape, one_line_field
 
 
 class DefectClassSerializer(Shape):
@@ -18,9 +19,41 @@ class DefectClassSerializer(Shape):
 
 
 class ClassDetailsSerializer(Shape):
-    name = serializers.RegexField(r"\A[^\x00-\x1f]+\Z", max_length=100)
+    name = one_line_field(100)
     polarity = serializers.ChoiceField(ClassPolarity.choices, required=False)
     iso_number = serializers.CharField(max_length=10, required=False, allow_blank=True)
+
+
+class ReadyClassSerializer(Shape):
+    name = serializers.CharField()
+    polarity = serializers.ChoiceField(ClassPolarity.choices)
+    iso_number = serializers.CharField()
+
+
+class ClassSetSerializer(Shape):
+    name = serializers.ChoiceField(list(CLASS_SETS))
+    title = serializers.CharField(read_only=True)
+    classes = ReadyClassSerializer(many=True, read_only=True)
+
+
+class ClassSets(Endpoint):
+    pagination_class = None
+
+    @extend_schema(summary="List ready-made class sets", responses=ClassSetSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        sets = [{"name": name, **each._asdict()} for name, each in CLASS_SETS.items()]
+        return Response(ClassSetSerializer(sets, many=True).data)
+
+
+class ProjectClassSet(Endpoint):
+    @extend_schema(
+        summary="Add a class set, in place of the two starting classes if those are unused",
+        request=ClassSetSerializer,
+        responses={204: None},
+    )
+    def post(self, request: Request, id: int) -> Response:
+        add_class_set(self.project(id, Role.OWNER), **self.body(ClassSetSerializer))
+        return Response(status=204)
 
 
 class Classes(Endpoint):

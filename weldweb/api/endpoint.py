@@ -11,7 +11,9 @@ from rest_framework.generics import GenericAPIView
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.response import Response
 
-from annotations.models import Membership, Project, Role
+from annotations.models import Film, Membership, Project, Role
+from annotations.readings import blind_films
+from pipeline.formats.sources import is_one_line
 from weldweb.accounts.models import User
 from weldweb.api.errors import NOT_FOUND
 
@@ -25,6 +27,19 @@ class FiniteFloatField(serializers.FloatField):
         if not math.isfinite(value):
             self.fail("invalid")
         return value
+
+
+class IdField(serializers.IntegerField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=0, max_value=2**62, **options)
+
+
+def one_line_field(max_length: int, **options: Any) -> serializers.CharField:
+    def check(text: str) -> None:
+        if not is_one_line(text):
+            raise serializers.ValidationError("It must be one line, with no control codes.")
+
+    return serializers.CharField(max_length=max_length, validators=[check], **options)
 
 
 class AnyAccept(DefaultContentNegotiation):
@@ -54,7 +69,13 @@ class Endpoint(GenericAPIView[Any]):
         return dict(serializer.validated_data)
 
     def page(self, rows: QuerySet[Any], shape: type[Shape]) -> Response:
-        return self.get_paginated_response(shape(self.paginate_queryset(rows), many=True).data)
+        page = shape(self.paginate_queryset(rows), many=True, context=self.context)
+        return self.get_paginated_response(page.data)
+
+    @property
+    def context(self) -> dict[str, Any]:
+        """What serializers need to know of the user."""
+        return {"user_id": self.user.pk}
 
     def require(self, project_id: int, role: Role, *, even_binned: bool = False) -> None:
         """Outsiders get the same answer as for something that doesn't exist."""
@@ -79,3 +100,10 @@ class Endpoint(GenericAPIView[Any]):
             raise NotFound(NOT_FOUND)
         self.require(cast(Any, row).project_id, role)
         return row
+
+    def sighted_film(self, id: int, role: Role = Role.VIEWER) -> Film:
+        """A film whose labels the user may see."""
+        film = self.find(Film, id, role)
+        if blind_films(self.user.pk).filter(film=film).exists():
+            raise PermissionDenied("You are this film's second reader. Finish that reading first.")
+        return film

@@ -9,12 +9,21 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from annotations.history import StaleViewError
+from annotations.merging import LabelClashError
 from pipeline.errors import InputError
 
+VERSION_FIELDS = ("number", "is_read", "boxes", "created_at")
 NOT_FOUND = "It does not exist, or it belongs to a project that you are not a member of."
 
 
 def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, LabelClashError):
+        current = {name: getattr(error.current, name) for name in VERSION_FIELDS}
+        clash = {"detail": str(error), "current": current, "clashing_ids": error.box_ids}
+        return Response(clash, status=409)
+    if isinstance(error, StaleViewError):
+        return Response({"detail": str(error)}, status=409)
     if isinstance(error, InputError):
         return Response({"detail": str(error)}, status=400)
     if isinstance(error, RequestDataTooBig):

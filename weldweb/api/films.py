@@ -1,19 +1,21 @@
-from typing import Any
+from typing import Any, cast
 
-from django.db.models import Q
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import films
-from annotations.models import Film, Role, Split
+from annotations import films, gallery
+from annotations.models import Film, FilmState, Role, Split
 from annotations.models.films import FilmPolarity
 from annotations.pictures import picture_key
+from annotations.readings import blind_films
 from pipeline.films import TILE_PX, level_count
 from pipeline.preprocess import ALGORITHM_VERSION
-from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Shape, one_line_field
 from weldweb.api.projects import BinQuery
+
+MAX_FILMS_AT_ONCE = 500
 
 
 class SplitField(serializers.ChoiceField):
@@ -49,6 +51,11 @@ class FilmSerializer(Shape):
     label_count = serializers.IntegerField()
     outside_count = serializers.IntegerField(help_text="Labels outside the weld region.")
     revision = serializers.IntegerField()
+    state = serializers.ChoiceField(FilmState.choices)
+    assignee_id = serializers.IntegerField(allow_null=True)
+    my_reading = serializers.SerializerMethodField(
+        help_text="Your open second reading. Until you finish it, the label counts show 0."
+    )
     simulated = serializers.BooleanField()
     binned_at = serializers.DateTimeField(allow_null=True)
     picture_version = serializers.SerializerMethodField(
@@ -56,6 +63,16 @@ class FilmSerializer(Shape):
     )
     tile_size = serializers.SerializerMethodField()
     levels = serializers.SerializerMethodField()
+
+    def to_representation(self, instance: Film) -> dict[str, Any]:
+        shown = super().to_representation(instance)
+        return shown | {"label_count": 0, "outside_count": 0} if shown["my_reading"] else shown
+
+    def get_my_reading(self, film: Film) -> int | None:
+        if "readings" not in self.context:
+            own = blind_films(self.context["user_id"]).values_list("film", "pk")
+            cast(dict[str, Any], self.context)["readings"] = dict(own)
+        return cast(int | None, self.context["readings"].get(film.pk))
 
     def get_picture_version(self, film: Film) -> str:
         return picture_version(film)
@@ -76,11 +93,29 @@ class FilmQuery(BinQuery):
     is_read = serializers.BooleanField(required=False)
     split = SplitField(required=False)
     outside = serializers.BooleanField(default=False, help_text="With labels outside the region.")
+    state = serializers.ChoiceField(FilmState.choices, required=False)
+    class_id = IdField(required=False, help_text="With a label of this class.")
+    weld = serializers.CharField(required=False, max_length=200)
+    assignee = IdField(required=False, help_text="A user's id, or 0 for nobody.")
+    queue = serializers.BooleanField(
+        default=False, help_text="Yours to label, and if you may review, those awaiting a verdict."
+    )
 
 
-class FilmChangeSerializer(Shape):
-    name = serializers.CharField(max_length=255)
-    weld = serializers.CharField(max_length=200, allow_blank=True)
+class FilmDetailsSerializer(Shape):
+    weld = one_line_field(200, allow_blank=True, required=False)
+    mm_per_px = FiniteFloatField(min_value=1e-5, max_value=100, allow_null=True, required=False)
+
+
+class FilmChangeSerializer(FilmDetailsSerializer):
+    name = one_line_field(255, required=False)
+
+
+class FilmsChangeSerializer(FilmDetailsSerializer):
+    ids = serializers.ListField(child=IdField(), min_length=1, max_length=MAX_FILMS_AT_ONCE)
+    is_read = serializers.BooleanField(required=False)
+    assignee_id = IdField(allow_null=True, required=False, help_text="Needs a reviewer.")
+    binned = serializers.BooleanField(required=False, help_text="Needs a reviewer.")
 
 
 class PolarityChangeSerializer(Shape):
@@ -98,30 +133,40 @@ class NeighboursSerializer(Shape):
     count = serializers.IntegerField()
 
 
+class FilmEndpoint(Endpoint):
+    def answer(self, film: Film) -> Response:
+        return Response(FilmSerializer(film, context=self.context).data)
+
+
 class Films(Endpoint):
     @extend_schema(
         summary="List films", parameters=[FilmQuery], responses=FilmSerializer(many=True)
     )
     def get(self, request: Request, id: int) -> Response:
-        project, query = self.project(id), self.query(FilmQuery)
-        rows = project.films.filter(binned_at__isnull=not query.pop("binned"))
-        if query.pop("outside"):
-            rows = rows.filter(outside_count__gt=0)
-        if search := query.pop("search", ""):
-            rows = rows.filter(Q(name__icontains=search) | Q(weld__icontains=search))
-        return self.page(rows.filter(**query), FilmSerializer)
+        rows = gallery.find_films(self.project(id), self.user.pk, self.query(FilmQuery))
+        return self.page(rows, FilmSerializer)
+
+    @extend_schema(
+        summary="Change many films", request=FilmsChangeSerializer, responses={204: None}
+    )
+    def post(self, request: Request, id: int) -> Response:
+        project, body = self.project(id, Role.LABELLER), self.body(FilmsChangeSerializer)
+        if {"assignee_id", "binned"} & body.keys():
+            self.require(id, Role.REVIEWER)
+        gallery.change_films(project, author_id=self.user.pk, **body)
+        return Response(status=204)
 
 
-class FilmDetail(Endpoint):
+class FilmDetail(FilmEndpoint):
     @extend_schema(summary="Read a film", responses=FilmSerializer)
     def get(self, request: Request, id: int) -> Response:
-        return Response(FilmSerializer(self.find(Film, id)).data)
+        return self.answer(self.find(Film, id))
 
     @extend_schema(summary="Change a film", request=FilmChangeSerializer, responses=FilmSerializer)
     def patch(self, request: Request, id: int) -> Response:
         film = self.find(Film, id, Role.LABELLER)
         films.update_film(film, **self.body(FilmChangeSerializer, partial=True))
-        return Response(FilmSerializer(film).data)
+        return self.answer(film)
 
     @extend_schema(summary="Move a film to the bin", responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
@@ -129,15 +174,15 @@ class FilmDetail(Endpoint):
         return Response(status=204)
 
 
-class FilmRestore(Endpoint):
+class FilmRestore(FilmEndpoint):
     @extend_schema(summary="Take a film out of the bin", request=None, responses=FilmSerializer)
     def post(self, request: Request, id: int) -> Response:
         film = self.find(Film, id, Role.REVIEWER)
         films.set_film_binned(film, False)
-        return Response(FilmSerializer(film).data)
+        return self.answer(film)
 
 
-class FilmPolarityChange(Endpoint):
+class FilmPolarityChange(FilmEndpoint):
     @extend_schema(
         summary="Correct a film's polarity",
         request=PolarityChangeSerializer,
@@ -146,10 +191,16 @@ class FilmPolarityChange(Endpoint):
     def post(self, request: Request, id: int) -> Response:
         film, body = self.find(Film, id, Role.LABELLER), self.body(PolarityChangeSerializer)
         films.set_polarity(film, body["polarity"], body.get("labels"), self.user.pk)
-        return Response(FilmSerializer(film).data)
+        return self.answer(film)
 
 
 class FilmNeighbours(Endpoint):
-    @extend_schema(summary="The films before and after one", responses=NeighboursSerializer)
+    @extend_schema(
+        summary="The films before and after one, among those that pass the filters",
+        parameters=[FilmQuery],
+        responses=NeighboursSerializer,
+    )
     def get(self, request: Request, id: int) -> Response:
-        return Response(films.neighbours_of(self.find(Film, id)))
+        film = self.find(Film, id)
+        among = gallery.find_films(film.project, self.user.pk, self.query(FilmQuery))
+        return Response(gallery.neighbours_of(film, among))

@@ -3,51 +3,42 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import labels
+from annotations import labels, pictures
 from annotations.models import Film, LabelRevision, Role
+from pipeline.errors import InputError
+from pipeline.metrics import propose_box
+from weldweb.api.boxes import LabelSaveSerializer, RectangleSerializer, VersionSerializer
 from weldweb.api.endpoint import Endpoint, FiniteFloatField, Shape
 
 
-class RectangleSerializer(Shape):
-    x = FiniteFloatField()
-    y = FiniteFloatField()
-    width = FiniteFloatField()
-    height = FiniteFloatField()
-
-
-class BoxSerializer(RectangleSerializer):
-    id = serializers.CharField(max_length=40, help_text="Yours to choose; saves merge by it.")
-    class_id = serializers.IntegerField()
-
-
-class RevisionSerializer(Shape):
-    number = serializers.IntegerField()
-    is_read = serializers.BooleanField()
-    boxes = BoxSerializer(many=True)
+class RevisionSerializer(VersionSerializer):
     author = serializers.CharField(source="author.username", allow_null=True)
-    created_at = serializers.DateTimeField()
     outside_region = serializers.SerializerMethodField(help_text="The ids of such boxes.")
 
     def get_outside_region(self, revision: LabelRevision) -> list[str]:
         return labels.ids_outside_region(revision.film, revision.boxes)
 
 
-class LabelSaveSerializer(Shape):
-    base_revision = serializers.IntegerField(min_value=0)
-    is_read = serializers.BooleanField()
-    boxes = serializers.ListField(child=BoxSerializer(), max_length=labels.MAX_BOXES_PER_FILM)
-
-
 class ClashSerializer(Shape):
     detail = serializers.CharField()
-    current = RevisionSerializer()
+    current = VersionSerializer()
     clashing_ids = serializers.ListField(child=serializers.CharField())
+
+
+class PointSerializer(Shape):
+    x = FiniteFloatField(min_value=0)
+    y = FiniteFloatField(min_value=0)
+
+
+class ProposalSerializer(Shape):
+    box = RectangleSerializer(allow_null=True, help_text="Null if nothing stands out there.")
+    polarity = serializers.ChoiceField(["black", "white"], allow_null=True)
 
 
 class Labels(Endpoint):
     @extend_schema(summary="Read a film's labels", responses=RevisionSerializer)
     def get(self, request: Request, id: int) -> Response:
-        film = self.find(Film, id)
+        film = self.sighted_film(id)
         return Response(RevisionSerializer(labels.revision_of(film, film.revision)).data)
 
     @extend_schema(
@@ -57,10 +48,21 @@ class Labels(Endpoint):
         responses={200: RevisionSerializer, 409: ClashSerializer},
     )
     def put(self, request: Request, id: int) -> Response:
-        film, body = self.find(Film, id, Role.LABELLER), self.body(LabelSaveSerializer)
-        try:
-            revision = labels.save_labels(film, author_id=self.user.pk, **body)
-        except labels.LabelClashError as clash:
-            answer = {"detail": str(clash), "current": clash.current, "clashing_ids": clash.box_ids}
-            return Response(ClashSerializer(answer).data, status=409)
+        film, body = self.sighted_film(id, Role.LABELLER), self.body(LabelSaveSerializer)
+        revision = labels.save_labels(film, author_id=self.user.pk, **body)
         return Response(RevisionSerializer(revision).data)
+
+
+class Proposal(Endpoint):
+    @extend_schema(
+        summary="Propose a box for the defect at a point",
+        parameters=[PointSerializer],
+        responses=ProposalSerializer,
+    )
+    def get(self, request: Request, id: int) -> Response:
+        film, point = self.find(Film, id), self.query(PointSerializer)
+        if point["x"] >= film.width or point["y"] >= film.height:
+            raise InputError("The point is not on the film.")
+        found = propose_box(pictures.film_layer(film), **point)
+        polarity = found and ("black" if found.is_dark else "white")
+        return Response({"box": found and found.box._asdict(), "polarity": polarity})

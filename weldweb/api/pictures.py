@@ -1,9 +1,9 @@
-from functools import partial
 from pathlib import PurePosixPath
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.http import FileResponse, HttpResponse, HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, extend_schema
+from numpy.typing import NDArray
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
@@ -12,14 +12,22 @@ from rest_framework.response import Response
 from annotations import pictures
 from annotations.models import Film
 from annotations.storage import open_stored
-from pipeline.films import level_count
-from pipeline.preprocess import Recipe, recipe_named
+from pipeline.boxes import Box
+from pipeline.errors import InputError
+from pipeline.films import TILE_PX, level_count
+from pipeline.pictures import encode_png
+from pipeline.preprocess import Recipe, preview
+from weldweb.api.boxes import RectangleSerializer, box_on
 from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.api.films import picture_version
 from weldweb.api.jobs import JobSerializer
+from weldweb.api.recipes import ParametersSerializer
 from weldweb.experiments import preprocessing
+from weldweb.experiments.recipes import find_picture
 
 VERSION = OpenApiParameter("v", str, description="The film's `picture_version`.")
+
+MAX_PREVIEW_PIXELS = 1_500_000
 
 Answer = TypeVar("Answer", bound=HttpResponseBase)
 
@@ -33,6 +41,18 @@ class PicturesSerializer(Shape):
     job = JobSerializer(allow_null=True, help_text="Makes those that are not ready.")
 
 
+class CropQuery(RectangleSerializer):
+    picture = serializers.CharField(default="film")
+
+
+class PreviewSerializer(Shape):
+    parameters = ParametersSerializer()
+    x = serializers.IntegerField(min_value=0)
+    y = serializers.IntegerField(min_value=0)
+    width = serializers.IntegerField(min_value=1)
+    height = serializers.IntegerField(min_value=1)
+
+
 class PictureEndpoint(Endpoint):
     def keepable(self, response: Answer, film: Film) -> Answer:
         is_current = self.request.query_params.get("v") == picture_version(film)
@@ -41,10 +61,15 @@ class PictureEndpoint(Endpoint):
         return response
 
     def prepared_recipe(self, film: Film, name: str) -> Recipe:
-        _, recipe = recipe_named(name)
+        recipe = find_picture(film.project, name)
         if not preprocessing.is_cached(film, recipe):
             raise NotFound(f"The {name} picture is not ready. Ask for it with POST to pictures.")
         return recipe
+
+    def layer(self, film: Film, picture: str, level: int = 0) -> NDArray[Any]:
+        if picture == "film":
+            return pictures.film_layer(film, level)
+        return preprocessing.picture_layer(film, self.prepared_recipe(film, picture), level)
 
 
 class Thumbnail(PictureEndpoint):
@@ -71,13 +96,8 @@ class Tile(PictureEndpoint):
         film = self.find(Film, id)
         if level >= level_count(film.width, film.height):
             raise NotFound("The picture has no such level.")
-        if picture == "film":
-            key, pixels = pictures.picture_key(film), partial(pictures.film_pixels, film)
-        else:
-            recipe = self.prepared_recipe(film, picture)
-            key = preprocessing.recipe_key(film, recipe)
-            pixels = partial(preprocessing.cached_picture, film, recipe)
-        tile = pictures.tile(key, pixels, level, column, row)
+        top, left = row * TILE_PX, column * TILE_PX
+        tile = self.layer(film, picture, level)[top : top + TILE_PX, left : left + TILE_PX]
         if not tile.size:
             raise NotFound("The picture has no such tile.")
         samples = tile.astype("<u2" if picture == "film" else "u1", copy=False).tobytes()
@@ -92,7 +112,7 @@ class Pictures(Endpoint):
     )
     def post(self, request: Request, id: int) -> Response:
         film, names = self.find(Film, id), self.body(PicturesWantedSerializer)["recipes"]
-        recipes = {name: recipe_named(name)[1] for name in names}
+        recipes = {name: find_picture(film.project, name) for name in names}
         ready = [name for name in recipes if preprocessing.is_cached(film, recipes[name])]
         is_done = len(ready) == len(recipes)
         job = None if is_done else preprocessing.request_pictures(film, list(recipes.values()))
@@ -110,3 +130,37 @@ class Picture(PictureEndpoint):
         stream = open_stored(preprocessing.cached_name(film, self.prepared_recipe(film, recipe)))
         name = f"{PurePosixPath(film.name).stem}-{recipe}.png"
         return self.keepable(FileResponse(stream, filename=name), film)
+
+
+class Crop(PictureEndpoint):
+    @extend_schema(
+        summary="A small square picture round a box",
+        description=f"It spans {pictures.CROP_SPAN} times the box's longer side, and at least "
+        f"{pictures.LEAST_CROP_PX} px of the film, with the box in the middle.",
+        parameters=[CropQuery, VERSION],
+        responses={(200, "image/png"): bytes},
+    )
+    def get(self, request: Request, id: int) -> HttpResponse:
+        film, query = self.find(Film, id), self.query(CropQuery)
+        window = film.window if query["picture"] == "film" else None
+        crop = pictures.crop_round(self.layer(film, query["picture"]), box_on(film, query), window)
+        return self.keepable(HttpResponse(encode_png(crop), content_type="image/png"), film)
+
+
+class Preview(Endpoint):
+    @extend_schema(
+        summary="Try parameters on part of a film",
+        description="Three uint8 a pixel, row by row, the same as in the whole film's picture. "
+        f"The area must lie on the film, and have at most {MAX_PREVIEW_PIXELS:,} pixels.",
+        request=PreviewSerializer,
+        responses={(200, "application/octet-stream"): bytes},
+    )
+    def post(self, request: Request, id: int) -> HttpResponse:
+        film, body = self.find(Film, id), self.body(PreviewSerializer)
+        recipe, area = Recipe(**body.pop("parameters")), Box(**body)
+        if area.right > film.width or area.bottom > film.height or area.area > MAX_PREVIEW_PIXELS:
+            raise InputError(
+                f"The area must lie on the film, within {MAX_PREVIEW_PIXELS:,} pixels."
+            )
+        samples = preview(preprocessing.windowed_film(film), recipe, area).tobytes()
+        return HttpResponse(samples, content_type="application/octet-stream")

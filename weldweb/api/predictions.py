@@ -6,9 +6,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.models import Film
+from weldweb.api.boxes import RectangleSerializer
 from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.api.films import SplitField
-from weldweb.api.labels import RectangleSerializer
 from weldweb.api.studies import StudySummarySerializer
 from weldweb.experiments.models import Prediction, Study
 
@@ -52,7 +52,7 @@ class Predictions(Endpoint):
         responses=PredictionSerializer(many=True),
     )
     def get(self, request: Request, id: int) -> Response:
-        film, study_id = self.find(Film, id), self.query(PredictionQuery)["study"]
+        film, study_id = self.sighted_film(id), self.query(PredictionQuery)["study"]
         predictions = film.predictions.filter(run__study=study_id).order_by("run")
         rows = predictions.select_related("run__study__snapshot")
         return Response(PredictionSerializer(rows, many=True).data)

@@ -5,8 +5,8 @@ from rest_framework.response import Response
 
 from annotations import regions
 from annotations.models import Film, Role
-from weldweb.api.endpoint import Endpoint, FiniteFloatField, Shape
-from weldweb.api.films import FilmSerializer
+from weldweb.api.endpoint import FiniteFloatField, Shape
+from weldweb.api.films import FilmEndpoint, FilmSerializer
 
 FAR_PX = 10**6
 
@@ -23,17 +23,17 @@ class RegionSerializer(Shape):
     )
 
 
-class FilmRegion(Endpoint):
+class FilmRegion(FilmEndpoint):
     @extend_schema(
         summary="Set the weld region", request=RegionSerializer, responses=FilmSerializer
     )
     def put(self, request: Request, id: int) -> Response:
         film = self.find(Film, id, Role.LABELLER)
         regions.set_region(film, **self.body(RegionSerializer))
-        return Response(FilmSerializer(film).data)
+        return self.answer(film)
 
     @extend_schema(summary="Find the weld region again", request=None, responses=FilmSerializer)
     def post(self, request: Request, id: int) -> Response:
         film = self.find(Film, id, Role.LABELLER)
         regions.find_region_again(film)
-        return Response(FilmSerializer(film).data)
+        return self.answer(film)

@@ -27,6 +27,7 @@ class RunSerializer(Shape):
     recipe = serializers.CharField()
     seed = serializers.IntegerField()
     preset = serializers.CharField(source="study.preset")
+    bead_crop = serializers.BooleanField(source="study.bead_crop")
     state = serializers.SerializerMethodField()
     job = JobSerializer(source="current_job", help_text="The step that the run is at.")
     train_seconds = serializers.FloatField(allow_null=True)

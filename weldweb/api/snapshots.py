@@ -3,6 +3,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotations.labels import defects_in
 from annotations.models import ClassPolarity, Role, Snapshot, SnapshotFilm
 from annotations.snapshots import take_snapshot
 from weldweb.api.endpoint import Endpoint, Shape
@@ -48,7 +49,7 @@ class SnapshotFilmSerializer(Shape):
     label_count = serializers.SerializerMethodField()
 
     def get_label_count(self, entry: SnapshotFilm) -> int:
-        return len(entry.revision.boxes)
+        return len(defects_in(entry.revision.boxes))
 
 
 class SplitQuery(Shape):

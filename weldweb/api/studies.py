@@ -27,6 +27,7 @@ class StudySummarySerializer(Shape):
     snapshot = serializers.IntegerField(source="snapshot_id")
     snapshot_number = serializers.IntegerField(source="snapshot.number")
     preset = serializers.CharField()
+    bead_crop = serializers.BooleanField()
     created_at = serializers.DateTimeField()
 
 
@@ -43,6 +44,9 @@ class NewStudySerializer(Shape):
         default=list(COMPARED_RECIPES),
     )
     seeds = serializers.IntegerField(min_value=1, max_value=studies.MAX_SEEDS, default=1)
+    bead_crop = serializers.BooleanField(
+        default=False, help_text="Show the detector only weld regions, as `paper` always does."
+    )
     snapshot = serializers.IntegerField(required=False, help_text="By default one is taken now.")
 
 

@@ -114,11 +114,12 @@ def compare(
     recipes: Annotated[str, Option(help="Parted by commas.")] = "raw,typical,proposed",
     seeds: Annotated[int, Option(help="How many runs of each recipe.")] = 1,
     preset: Annotated[str, Option(help="smoke, demo, quick, thorough or paper.")] = "quick",
+    bead_crop: Annotated[bool, Option("--bead-crop", help="Show only weld regions.")] = False,
     detector: Annotated[Literal["yolo"], Option()] = "yolo",
     as_json: AsJson = False,
 ) -> None:
     """Train a detector on each recipe, and score them all."""
-    _run("compare", project, _names(recipes), seeds, preset, as_json)
+    _run("compare", project, _names(recipes), seeds, preset, bead_crop, as_json)
 
 
 @app.command()

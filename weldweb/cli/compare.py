@@ -11,10 +11,16 @@ from weldweb.experiments.leaderboard import runs_in_full, scores_of
 from weldweb.experiments.studies import start_study
 
 
-def run(project_name: str, recipes: list[str], seeds: int, preset: str, as_json: bool) -> None:
+def run(
+    project_name: str, recipes: list[str], seeds: int, preset: str, bead_crop: bool, as_json: bool
+) -> None:
     with transaction.atomic():
         study = start_study(
-            project_named(project_name), preset=preset, recipes=recipes, seeds=seeds
+            project_named(project_name),
+            preset=preset,
+            recipes=recipes,
+            seeds=seeds,
+            bead_crop=bead_crop,
         )
         titles = {study.job: ""}
         for each in study.runs.all():

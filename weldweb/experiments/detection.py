@@ -42,7 +42,8 @@ def detect_in_files(
             path = Path(folder, f"{done}.png")
             path.write_bytes(encode_png(Stages(windowed).apply(run.frozen_recipe)))
             names.append(name)
-            pictures.append(detect.Picture(path, films.find_region(pixels)))
+            region = films.find_region(pixels) if run.study.bead_crop else None
+            pictures.append(detect.Picture(path, region))
         found = detect.detect(local_path(run.weights), run.settings, pictures, monitor)
     return list(zip(names, found, strict=True))
 

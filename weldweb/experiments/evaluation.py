@@ -1,6 +1,6 @@
 from dataclasses import asdict
 
-from annotations.labels import labels_of
+from annotations.labels import ignored_in, labels_of
 from annotations.models import Snapshot, Split
 from pipeline.metrics import ScoredFilm, score
 from weldweb.experiments.models import Run
@@ -28,6 +28,11 @@ def scored_films(run: Run, snapshot: Snapshot, split: Split) -> list[ScoredFilm]
     predictions = run.predictions.filter(film__in=entries.values("film"))
     detections = {prediction.film_id: prediction.detections for prediction in predictions}
     return [
-        ScoredFilm(labels_of(entry.revision, snapshot.class_ids), detections[entry.film_id])
+        ScoredFilm.ignoring(
+            labels_of(entry.revision.boxes, snapshot.class_ids),
+            detections[entry.film_id],
+            ignored_in(entry.revision.boxes),
+            len(snapshot.classes),
+        )
         for entry in entries
     ]

@@ -7,12 +7,26 @@ from weldweb.accounts.models import User
 from weldweb.jobs.models import Job, JobState
 
 
+class ProjectRecipe(models.Model):
+    project = models.ForeignKey(Project, models.PROTECT, related_name="recipes")
+    name = models.CharField(max_length=40)
+    parameters = models.JSONField()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "name"], name="one_recipe_a_name")
+        ]
+
+
 class Study(models.Model):
     """Runs that differ only in recipe and seed."""
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="studies")
     snapshot = models.ForeignKey(Snapshot, models.PROTECT, related_name="studies")
     preset = models.CharField(max_length=20)
+    bead_crop = models.BooleanField(default=False)
+    """Whether the detector sees only each film's weld region."""
     job = models.OneToOneField(Job, models.PROTECT, related_name="+")
     """Preprocesses the snapshot for all the runs."""
     author = models.ForeignKey(User, models.PROTECT, null=True)
@@ -83,3 +97,33 @@ class Evaluation(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["run", "snapshot", "split"], name="scored_once")
         ]
+
+
+class ContrastSurvey(models.Model):
+    project = models.ForeignKey(Project, models.PROTECT, related_name="surveys")
+    pictures = models.JSONField()
+    """The name, title and parameters of each picture that is measured."""
+    job = models.OneToOneField(Job, models.PROTECT, related_name="+")
+
+    class Meta:
+        ordering = ["-id"]
+
+
+class DefectContrast(models.Model):
+    """One label in one picture."""
+
+    survey = models.ForeignKey(ContrastSurvey, models.CASCADE, related_name="defects")
+    film = models.ForeignKey(Film, models.CASCADE, related_name="+")
+    box = models.JSONField()
+    picture = models.CharField(max_length=60)
+    polarity = models.CharField(max_length=5)
+    contrast = models.FloatField()
+    contrast_to_noise = models.FloatField()
+    film_contrast = models.FloatField()
+    film_contrast_to_noise = models.FloatField()
+    level = models.PositiveSmallIntegerField()
+    weakened = models.BooleanField()
+    erased = models.BooleanField()
+
+    class Meta:
+        ordering = ["-film_contrast_to_noise", "id"]

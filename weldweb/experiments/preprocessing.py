@@ -12,7 +12,7 @@ from django.db import transaction
 from numpy.typing import NDArray
 
 from annotations.models import Film, FilmSettings
-from annotations.pictures import film_pixels, picture_key
+from annotations.pictures import film_layer, film_pixels, layer, picture_key
 from annotations.storage import open_stored
 from pipeline.films import apply_window
 from pipeline.pictures import decode_png, encode_png
@@ -43,6 +43,15 @@ def cached_picture(
 ) -> NDArray[np.uint8]:
     with open_stored(cached_name(film, recipe, as_in)) as stream:
         return decode_png(stream.read())
+
+
+def picture_layer(film: Film, recipe: Recipe, level: int = 0) -> NDArray[np.uint8]:
+    """A level of a cached picture's pyramid, from which parts are cheap to cut."""
+    return layer(recipe_key(film, recipe), lambda: cached_picture(film, recipe), level)
+
+
+def windowed_film(film: Film) -> NDArray[np.uint8]:
+    return layer(f"{picture_key(film)}-8", lambda: apply_window(film_layer(film), film.window))
 
 
 def fill_cache(film: Film, recipes: Iterable[Recipe], as_in: FilmSettings | None = None) -> None:

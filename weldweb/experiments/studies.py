@@ -9,10 +9,10 @@ from annotations.models import Project, Snapshot
 from annotations.snapshots import take_snapshot
 from pipeline.detect import PRESETS
 from pipeline.errors import InputError
-from pipeline.preprocess import recipe_named
 from weldweb.experiments.evaluation import evaluate_run
 from weldweb.experiments.models import Run, Study
 from weldweb.experiments.preprocessing import preprocess_study
+from weldweb.experiments.recipes import find_recipe
 from weldweb.experiments.training import train_run
 from weldweb.jobs.models import Job
 from weldweb.jobs.queueing import cancel, enqueue
@@ -27,6 +27,7 @@ def start_study(
     preset: str,
     recipes: Sequence[str],
     seeds: int,
+    bead_crop: bool = False,
     snapshot: Snapshot | None = None,
     author_id: int | None = None,
 ) -> Study:
@@ -35,11 +36,13 @@ def start_study(
         raise InputError(f"There is no preset {preset!r}. Choose from {', '.join(PRESETS)}.")
     if not 1 <= seeds <= MAX_SEEDS:
         raise InputError(f"Use 1 to {MAX_SEEDS} seeds.")
-    if not (named := dict(map(recipe_named, recipes))):
+    found = [find_recipe(project, name) for name in recipes]
+    if not (named := {recipe.name: recipe.parameters for recipe in found}):
         raise InputError("Choose at least one recipe.")
     study = project.studies.create(
         snapshot=snapshot or take_snapshot(project),
         preset=preset,
+        bead_crop=bead_crop or PRESETS[preset].resize_region,
         author_id=author_id,
         job=enqueue(preprocess_study, project),
     )

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 
-from annotations.labels import labels_of
+from annotations.labels import ignored_in, labels_of
 from annotations.models import Snapshot, SnapshotFilm, Split
 from annotations.storage import local_path
 from pipeline import detect
@@ -48,7 +48,7 @@ def train_run(context: JobContext) -> None:
     pictures = []
     for entry in entries:
         context.progress(0, "Gathering the pictures")
-        pictures.append(_picture(entry, run.frozen_recipe))
+        pictures.append(_picture(entry, run.frozen_recipe, run.study.bead_crop))
     with tempfile.TemporaryDirectory(dir=settings.SCRATCH_DIR, prefix="training-") as work_dir:
         request = detect.TrainingRequest(
             class_names=snapshot.class_names,
@@ -78,16 +78,21 @@ def train_run(context: JobContext) -> None:
         Prediction.objects.bulk_create(predictions, batch_size=100)
 
 
-def _picture(entry: SnapshotFilm, recipe: Recipe) -> detect.Picture:
+def _picture(entry: SnapshotFilm, recipe: Recipe, bead_crop: bool) -> detect.Picture:
     fill_cache(entry.film, [recipe], as_in=entry)
-    return detect.Picture(local_path(cached_name(entry.film, recipe, entry)), entry.weld_region)
+    region = entry.weld_region if bead_crop else None
+    return detect.Picture(local_path(cached_name(entry.film, recipe, entry)), region)
 
 
 def _labelled(
     snapshot: Snapshot, entries: list[SnapshotFilm], pictures: list[detect.Picture], split: Split
 ) -> list[detect.LabelledPicture]:
     return [
-        detect.LabelledPicture(picture, tuple(labels_of(entry.revision, snapshot.class_ids)))
+        detect.LabelledPicture(
+            picture,
+            tuple(labels_of(entry.revision.boxes, snapshot.class_ids)),
+            tuple(ignored_in(entry.revision.boxes)),
+        )
         for entry, picture in zip(entries, pictures, strict=True)
         if entry.split == split
     ]

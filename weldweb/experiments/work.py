@@ -1,5 +1,6 @@
+from weldweb.experiments.contrast import survey_contrast
 from weldweb.experiments.evaluation import evaluate_run
 from weldweb.experiments.preprocessing import preprocess_film, preprocess_study
 from weldweb.experiments.training import train_run
 
-__all__ = ["evaluate_run", "preprocess_film", "preprocess_study", "train_run"]
+__all__ = ["evaluate_run", "preprocess_film", "preprocess_study", "survey_contrast", "train_run"]

@@ -16,8 +16,9 @@ from annotations.labels import read_revisions
 from annotations.models import Film, FilmSettings, Project, Snapshot
 from annotations.storage import open_stored
 from pipeline.errors import InputError
-from pipeline.preprocess import Recipe, recipe_named
+from pipeline.preprocess import Recipe
 from weldweb.experiments.preprocessing import cached_name, fill_cache
+from weldweb.experiments.recipes import find_recipe
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.queueing import enqueue
@@ -39,18 +40,18 @@ def start_export(
     """Makes a zip to download, or fills a folder when a command runs the job itself."""
     if snapshot is None and not read_revisions(project).exists():
         raise InputError("No film is marked as read, so there is nothing to export.")
-    _picture_maker(format, pictures)
+    _picture_maker(project, format, pictures)
     job = enqueue(run_export, project, folder=folder and str(folder))
     return project.exports.create(format=format, pictures=pictures, snapshot=snapshot, job=job)
 
 
-def _picture_maker(format: str, pictures: str) -> exporting.PictureMaker:
+def _picture_maker(project: Project, format: str, pictures: str) -> exporting.PictureMaker:
     if pictures == "originals":
         return exporting.original_picture
     if pictures == "decoded":
         # Ultralytics would keep only the high byte of deeper pictures.
         return exporting.windowed_picture if format == "yolo" else exporting.decoded_picture
-    return partial(_recipe_picture, recipe_named(pictures)[1])
+    return partial(_recipe_picture, find_recipe(project, pictures).parameters)
 
 
 def _recipe_picture(recipe: Recipe, film: Film, state: FilmSettings) -> exporting.Picture:
@@ -63,7 +64,7 @@ def _recipe_picture(recipe: Recipe, film: Film, state: FilmSettings) -> exportin
 def run_export(context: JobContext) -> None:
     export = Export.objects.get(job=context.job)
     _discard_old_archives()
-    maker = _picture_maker(export.format, export.pictures)
+    maker = _picture_maker(export.project, export.format, export.pictures)
     files = exporting.export_files(
         export.project, export.snapshot, export.format, maker, context.steady_progress
     )

@@ -12,7 +12,7 @@ from pipeline.detect.views import Framing, View, load_labelled_view
 from pipeline.detect.yolo.inference import SCORE_FLOOR, detect_in_view
 from pipeline.detect.yolo.loss import DetectionLoss
 from pipeline.detect.yolo.network import Network
-from pipeline.metrics import score
+from pipeline.metrics import ScoredFilm, score
 
 MOST_LOSS_BATCHES = 8
 
@@ -47,7 +47,12 @@ class Validation:
 
     def map50(self, network: Network) -> float | None:
         results = [
-            (film.labels, detect_in_view(network, view, self.tile_px, SCORE_FLOOR))
+            ScoredFilm.ignoring(
+                film.labels,
+                detect_in_view(network, view, self.tile_px, SCORE_FLOOR),
+                film.ignored,
+                len(self.class_names),
+            )
             for film, view in zip(self.films, self.views, strict=False)
         ]
         return score(self.class_names, results).map50

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -38,9 +40,10 @@ def projects(draw):
     names = draw(st.lists(words, min_size=1, max_size=4, unique_by=str.casefold))
     boxes = st.builds(lambda x, y, w, h: Box(x, y, w + 2, h + 2), *[coordinates] * 4)
     labels = st.lists(st.builds(Label, boxes, st.integers(0, len(names) - 1)), max_size=4)
+    flags = st.tuples(st.frozensets(st.integers(0, 3)), st.lists(boxes, max_size=2, unique=True))
     film_names = draw(st.lists(words | st.sampled_from(["a.jpg", "A.png", "classes"]), min_size=1))
     films = [
-        ExportedFilm(stem, ".png", 4973, 4111, draw(labels), draw(details))
+        ExportedFilm(stem, ".png", 4973, 4111, draw(labels), draw(details), *draw(flags))
         for stem in distinct_stems(film_names)
     ]
     return [ExportedClass(name) for name in names], films
@@ -62,12 +65,17 @@ def test_a_round_trip_loses_nothing(format, project):
         labels = dataset.labels[path]
         factors = (film.width, film.height) if labels.are_fractions else (1, 1)
         assert dataset.details[path] == film.details
-        assert [s.class_name for s in labels.shapes] == [classes[i].name for _, i in film.labels]
+        # YOLO has no place for flags or ignored regions.
+        held = replace(film, uncertain=frozenset(), ignored=()) if format == "yolo" else film
+        expected = held.shapes(classes)
+        assert [(s.class_name, s.uncertain) for s in labels.shapes] == [
+            (s.class_name, s.uncertain) for s in expected
+        ]
         boxes = [shape.box.scaled(*factors) for shape in labels.shapes]
-        assert np.allclose(boxes, [box for box, _ in film.labels], rtol=0, atol=1e-5)
+        assert np.allclose(boxes, [shape.box for shape in expected], rtol=0, atol=1e-5)
 
 
 def test_a_formula_stays_text_in_a_spreadsheet():
     film = ExportedFilm("@a", ".png", 9, 9, [Label(Box(1, 1, 2, 2), 0)], {"weld": "-2+3"})
     files = dict(WRITERS["csv"].label_files([ExportedClass("=1+1")], [film]))
-    assert files["labels.csv"].splitlines()[1] == b"'@a.png,'=1+1,1,1,3,3,9,9,'-2+3,,,,,"
+    assert files["labels.csv"].splitlines()[1] == b"'@a.png,'=1+1,1,1,3,3,0,9,9,'-2+3,,,,,"

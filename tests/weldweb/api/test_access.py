@@ -6,21 +6,47 @@ import pytest
 from django.db import transaction
 from drf_spectacular.generators import SchemaGenerator
 
+from annotations.invitations import invite
 from tests.support.films import yolo_dataset
 from tests.support.site import import_files
+from weldweb.experiments.contrast import start_survey
 from weldweb.experiments.studies import start_study
 from weldweb.transfers.exports import start_export
 from weldweb.transfers.imports import create_import
 
 ROLES = ["viewer", "labeller", "reviewer", "owner"]
-PUBLIC = {"/api/session", "/api/first-account"}
-ANY_ACCOUNT = {"/api/password", "/api/presets", "/api/projects", "/api/tokens", "/api/tokens/{id}"}
+PUBLIC = {
+    "/api/session",
+    "/api/first-account",
+    "/api/invitations/look-up",
+    "/api/invitations/accept",
+}
+ANY_ACCOUNT = {
+    "/api/password",
+    "/api/presets",
+    "/api/class-sets",
+    "/api/projects",
+    "/api/tokens",
+    "/api/tokens/{id}",
+}
 ADMINISTRATORS = {"/api/users", "/api/users/{id}"}
 # Reading needs a viewer, and changing an owner, except for these.
 LEAST_ROLES = {
-    "viewer": ["POST films/{id}/pictures", "POST projects/{id}/exports"],
+    "owner": ["GET projects/{id}/invitations"],
+    "viewer": ["POST films/{id}/preview", "POST films/{id}/pictures", "POST projects/{id}/exports"],
     "labeller": [
+        "GET readings/{id}/labels",
+        "PATCH comments/{id}",
         "PATCH films/{id}",
+        "POST films/{id}/comments",
+        "POST films/{id}/review",
+        "POST films/{id}/revisions/{number}/restore",
+        "POST projects/{id}/boxes",
+        "POST projects/{id}/films",
+        "POST projects/{id}/recipes",
+        "POST projects/{id}/surveys",
+        "POST readings/{id}/finish",
+        "PUT readings/{id}/labels",
         "POST films/{id}/polarity",
         "POST imports/{id}/files",
         "POST imports/{id}/polarity",
@@ -33,6 +59,9 @@ LEAST_ROLES = {
     ],
     "reviewer": [
         "DELETE films/{id}",
+        "DELETE readings/{id}",
+        "POST projects/{id}/readings",
+        "POST readings/{id}/settle",
         "POST films/{id}/restore",
         "POST jobs/{id}/cancel",
         "POST projects/{id}/snapshots",
@@ -61,6 +90,10 @@ def call(project, owner):
     study = start_study(project, preset="smoke", recipes=["raw"], seeds=1)
     rows = {
         "classes": project.classes.first(),
+        "comments": project.films.first().comments.create(author=owner.user, text="x"),
+        "invitations": invite(project, "viewer", owner.user.pk)[0],
+        "readings": project.readings.create(film=project.films.last(), reader=owner.user),
+        "surveys": start_survey(project, ["raw"]),
         "exports": start_export(project, "coco"),
         "films": project.films.first(),
         "imports": create_import(project, "auto", None),
@@ -103,8 +136,9 @@ def test_outsiders_learn_nothing_even_as_administrators(call, client_as):
 
 
 @pytest.mark.parametrize("role", ROLES)
-def test_members_may_do_what_their_role_allows(call, client_as, role):
+def test_members_may_do_what_their_role_allows(call, client_as, project, role):
     member = client_as(role, "member")
+    project.readings.update(reader=member.user)
     for method, path in operations():
         if path not in PUBLIC | ANY_ACCOUNT:
             is_allowed = ROLES.index(role) >= ROLES.index(least_role(method, path))

@@ -2,7 +2,7 @@ import pytest
 
 from annotations.labels import labels_of
 from tests.support.films import yolo_dataset
-from tests.support.site import import_files, run_jobs
+from tests.support.site import box, import_files, run_jobs, save
 from weldweb.experiments.models import Run
 from weldweb.jobs.models import Job, JobState
 
@@ -38,7 +38,9 @@ def test_the_leaderboard_scores_each_split_and_ranks_on_validation_films(owner, 
     for run, perfect_on in zip(Run.objects.all(), ["test", "val"], strict=True):
         snapshot = run.study.snapshot
         for entry in snapshot.films.all():
-            labels = labels_of(entry.revision, snapshot.class_ids) * (entry.split == perfect_on)
+            labels = labels_of(entry.revision.boxes, snapshot.class_ids) * (
+                entry.split == perfect_on
+            )
             run.predictions.create(film=entry.film, rows=[[*box, i, 0.9] for box, i in labels])
     Job.objects.filter(kind="train").update(state=JobState.SUCCEEDED)
     run_jobs()
@@ -51,3 +53,15 @@ def test_the_leaderboard_scores_each_split_and_ranks_on_validation_films(owner, 
     film_id = snapshot.films.get(split="test").film_id
     raw, typical = owner.get(f"/api/films/{film_id}/predictions?study={study['id']}").json()
     assert (raw["split"], len(raw["detections"]), typical["detections"]) == ("test", 4, [])
+
+
+def test_a_detection_in_an_ignored_region_counts_neither_way(project, start):
+    for film in project.films.all():
+        save(film, [box(film), box(film, "skip", x=100) | {"class_id": None}])
+    start(recipes=["raw"])
+    run = Run.objects.get()
+    for film in project.films.all():
+        run.predictions.create(film=film, rows=[[102, 12, 8, 8, 0, 0.9], [10, 10, 20, 20, 0, 0.5]])
+    Job.objects.filter(kind="train").update(state=JobState.SUCCEEDED)
+    run_jobs()
+    assert run.evaluations.get(split="test").scores["map50"] == 1

@@ -15,10 +15,44 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='ContrastSurvey',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('pictures', models.JSONField()),
+                ('job', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='jobs.job')),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='surveys', to='annotations.project')),
+            ],
+            options={
+                'ordering': ['-id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='DefectContrast',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('box', models.JSONField()),
+                ('picture', models.CharField(max_length=60)),
+                ('polarity', models.CharField(max_length=5)),
+                ('contrast', models.FloatField()),
+                ('contrast_to_noise', models.FloatField()),
+                ('film_contrast', models.FloatField()),
+                ('film_contrast_to_noise', models.FloatField()),
+                ('level', models.PositiveSmallIntegerField()),
+                ('weakened', models.BooleanField()),
+                ('erased', models.BooleanField()),
+                ('film', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotations.film')),
+                ('survey', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='defects', to='experiments.contrastsurvey')),
+            ],
+            options={
+                'ordering': ['-film_contrast_to_noise', 'id'],
+            },
+        ),
+        migrations.CreateModel(
             name='Study',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('preset', models.CharField(max_length=20)),
+                ('bead_crop', models.BooleanField(default=False)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL)),
                 ('job', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='jobs.job')),
@@ -47,6 +81,19 @@ class Migration(migrations.Migration):
             ],
             options={
                 'ordering': ['id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='ProjectRecipe',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=40)),
+                ('parameters', models.JSONField()),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='recipes', to='annotations.project')),
+            ],
+            options={
+                'ordering': ['id'],
+                'constraints': [models.UniqueConstraint(fields=('project', 'name'), name='one_recipe_a_name')],
             },
         ),
         migrations.CreateModel(

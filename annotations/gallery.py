@@ -1,0 +1,82 @@
+"""Finding films, and changing many at once."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from annotations.films import set_film_binned, update_film
+from annotations.labels import set_read
+from annotations.models import CurrentBox, Film, FilmState, Project, Role
+from annotations.readings import blind_films
+from pipeline.errors import InputError
+
+TO_LABEL = [FilmState.UNREAD, FilmState.SENT_BACK]
+TO_REVIEW = [FilmState.SUBMITTED, FilmState.WITHDRAWN]
+
+
+def find_films(project: Project, user_id: int, query: Mapping[str, Any]) -> QuerySet[Film]:
+    films = project.films.filter(binned_at__isnull=not query.get("binned"))
+    films = films.filter(
+        **{key: query[key] for key in ("is_read", "split", "state") if key in query}
+    )
+    if search := query.get("search"):
+        films = films.filter(Q(name__icontains=search) | Q(weld__icontains=search))
+    if "weld" in query:
+        films = films.filter(weld__iexact=query["weld"])
+    if "assignee" in query:
+        films = films.filter(assignee=query["assignee"] or None)
+    if query.get("outside"):
+        films = films.filter(outside_count__gt=0).exclude(pk__in=blind_films(user_id))
+    if "class_id" in query:
+        boxes = CurrentBox.objects.filter(film=OuterRef("pk"), defect_class=query["class_id"])
+        films = films.filter(Exists(boxes)).exclude(pk__in=blind_films(user_id))
+    if query.get("queue"):
+        films = films.filter(_in_queue(project, user_id)).exclude(pk__in=blind_films(user_id))
+    return films
+
+
+def _in_queue(project: Project, user_id: int) -> Q:
+    """A person's own films that need labelling, and for a reviewer all that await a verdict."""
+    own = Q(assignee=user_id, state__in=TO_LABEL)
+    role = Role(project.memberships.get(user=user_id).role)
+    return own | Q(state__in=TO_REVIEW) if role.includes(Role.REVIEWER) else own
+
+
+def neighbours_of(film: Film, among: QuerySet[Film]) -> dict[str, int | None]:
+    """Where the film stands among the others. The search for an unread film wraps round."""
+    others = among.exclude(pk=film.pk).values_list("pk", flat=True)
+    earlier = Q(name__lt=film.name) | Q(name=film.name, pk__lt=film.pk)
+    before, after = others.filter(earlier), others.exclude(earlier)
+    return {
+        "previous": before.last(),
+        "next": after.first(),
+        "next_unread": after.filter(is_read=False).first() or before.filter(is_read=False).first(),
+        "position": before.count() + 1,
+        "count": others.count() + 1,
+    }
+
+
+def films_by_id(project: Project, ids: Iterable[int]) -> list[Film]:
+    wanted = set(ids)
+    films = list(project.films.filter(pk__in=wanted))
+    if len(films) < len(wanted):
+        raise InputError("Some of those films are not in this project.")
+    return films
+
+
+@transaction.atomic
+def change_films(project: Project, ids: Sequence[int], author_id: int, **changes: Any) -> None:
+    is_read, binned = changes.pop("is_read", None), changes.pop("binned", None)
+    if assignee_id := changes.get("assignee_id"):
+        labellers = project.memberships.exclude(role=Role.VIEWER)
+        if not labellers.filter(user=assignee_id).exists():
+            raise InputError("Films can be assigned only to members who may label.")
+    for film in films_by_id(project, ids):
+        if changes:
+            update_film(film, **changes)
+        if is_read is not None:
+            set_read(film, is_read, author_id)
+        if binned is not None:
+            set_film_binned(film, binned)

@@ -1,0 +1,56 @@
+"""All of a project's current boxes, for finding mistakes and mending them together."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from annotations.gallery import films_by_id
+from annotations.labels import lock_film, revision_of, save_labels
+from annotations.models import CurrentBox, Project
+from annotations.readings import blind_films
+from pipeline.errors import InputError
+
+AREA = F("width") * F("height")
+ORDERS: dict[str, list[Any]] = {
+    "film": ["film__name", "film_id", "x"],
+    "smallest": [AREA.asc()],
+    "largest": [AREA.desc()],
+}
+
+
+def find_boxes(
+    project: Project, user_id: int, order: str = "film", **filters: Any
+) -> QuerySet[CurrentBox]:
+    boxes = CurrentBox.objects.filter(film__project=project, film__binned_at=None, **filters)
+    return boxes.exclude(film__in=blind_films(user_id)).order_by(*ORDERS[order], "pk")
+
+
+@transaction.atomic
+def change_boxes(
+    project: Project,
+    picked: Iterable[Mapping[str, Any]],
+    author_id: int,
+    *,
+    delete: bool = False,
+    **changes: Any,
+) -> None:
+    """Gives each film one new revision. If any box has gone, nothing is changed."""
+    ids_on = defaultdict(set)
+    for box in picked:
+        ids_on[box["film"]].add(box["id"])
+    for film in sorted(films_by_id(project, ids_on), key=lambda film: film.pk):
+        lock_film(film)
+        current, ids = revision_of(film, film.revision), ids_on[film.pk]
+        if not ids <= {box["id"] for box in current.boxes}:
+            raise InputError(f"A box on {film.name} has been deleted meanwhile. Look again.")
+        kept = [box for box in current.boxes if not (delete and box["id"] in ids)]
+        save_labels(
+            film,
+            base_revision=current.number,
+            boxes=[box | changes if box["id"] in ids else box for box in kept],
+            is_read=current.is_read,
+            author_id=author_id,
+        )

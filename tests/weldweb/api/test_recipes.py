@@ -1,0 +1,65 @@
+from dataclasses import asdict
+
+import numpy as np
+import pytest
+
+from pipeline.pictures import decode_png, encode_png
+from pipeline.preprocess import Recipe
+from tests.support.site import box, import_files, run_jobs, save
+
+PARAMETERS = asdict(Recipe("proposed", clahe_clip=3.0, denoise_h=8.0))
+
+
+def test_a_saved_recipe_gives_the_pixels_that_its_preview_showed(owner, film):
+    url, recipes = f"/api/films/{film.pk}", f"/api/projects/{film.project_id}/recipes"
+    area = {"x": 40, "y": 30, "width": 60, "height": 50}
+    shown = owner.post(f"{url}/preview", area | {"parameters": PARAMETERS}).content
+    saved = owner.post(recipes, {"name": "mine", "parameters": PARAMETERS}).json()
+    owner.post(f"{url}/pictures", {"recipes": [stage["picture"] for stage in saved["stages"]]})
+    run_jobs()
+    assert (
+        decode_png(owner.get(f"{url}/pictures/mine").getvalue())[30:80, 40:100].tobytes() == shown
+    )
+    assert owner.get(f"{url}/tiles/mine@clahe/0/0/0").status_code == 200
+    for name in ("mine", "raw", "film", "a/b"):
+        assert owner.post(recipes, {"name": name, "parameters": PARAMETERS}).status_code == 400
+
+
+@pytest.fixture
+def bright_bead(project):
+    """One pore that stays above the paper's threshold, and a deep one that crosses it."""
+    pixels = np.random.default_rng(0).normal(200, 1, (100, 200))
+    pixels[14:26, 14:26] -= 18
+    pixels[14:26, 104:116] -= 150
+    import_files(project, {"a.png": encode_png(pixels.astype(np.uint8))})
+    film = project.films.get()
+    save(film, [box(film, "faint", 10), box(film, "deep", 100)])
+    return film
+
+
+def test_the_contrast_table_finds_the_defect_that_a_recipe_erased(owner, bright_bead):
+    url = f"/api/projects/{bright_bead.project_id}/surveys"
+    owner.post(url, {"recipes": ["typical", "proposed"]})
+    run_jobs()
+    (survey,) = owner.get(url).json()["results"]
+    rows = {row["title"]: row for row in survey["rows"]}
+    assert list(rows) == ["raw", "typical, CLAHE", "typical", "proposed"]
+    assert (rows["raw"]["levels"], rows["raw"]["erased_count"]) == ([1, 1, 0], 0)
+    assert (rows["proposed"]["levels"], rows["proposed"]["erased_count"]) == ([1, 0, 1], 1)
+    lost = owner.get(f"/api/surveys/{survey['id']}/defects?picture=proposed&weakened=true").json()
+    assert [defect["box"]["id"] for defect in lost["results"]] == ["faint"]
+
+    query = "x=10&y=10&width=20&height=20&pictures=raw,proposed"
+    raw, proposed = owner.get(f"/api/films/{bright_bead.pk}/measure?{query}").json()["pictures"]
+    assert raw["contrast"] == pytest.approx(18, abs=2)
+    assert (proposed["channel"], set(proposed["profile"]["values"])) == (2, {127})
+
+
+def test_a_click_proposes_a_box_and_a_crop_centres_it(owner, bright_bead):
+    url = f"/api/films/{bright_bead.pk}"
+    proposal = owner.get(f"{url}/proposal?x=110&y=20").json()
+    assert proposal["polarity"] == "black"
+    assert list(proposal["box"].values()) == pytest.approx([104, 14, 12, 12], abs=2)
+    crop = decode_png(owner.get(f"{url}/crop?x=104&y=14&width=12&height=12").content)
+    dark = np.flatnonzero(crop[80] < 125)
+    assert (dark[0], dark[-1]) == (60, 99)

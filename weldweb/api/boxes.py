@@ -1,0 +1,52 @@
+"""How boxes are written in requests and answers."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from annotations.labels import MAX_BOXES_PER_FILM
+from annotations.models import Film
+from pipeline.boxes import Box
+from pipeline.errors import InputError
+from weldweb.api.endpoint import FiniteFloatField, Shape
+
+
+class RectangleSerializer(Shape):
+    x = FiniteFloatField()
+    y = FiniteFloatField()
+    width = FiniteFloatField()
+    height = FiniteFloatField()
+
+
+class BoxSerializer(RectangleSerializer):
+    id = serializers.CharField(max_length=40, help_text="Yours to choose; saves merge by it.")
+    class_id = serializers.IntegerField(
+        allow_null=True, help_text="Null marks a region that training and scoring ignore."
+    )
+    uncertain = serializers.BooleanField(default=False)
+
+
+class VersionSerializer(Shape):
+    number = serializers.IntegerField()
+    is_read = serializers.BooleanField()
+    boxes = BoxSerializer(many=True)
+    created_at = serializers.DateTimeField()
+
+
+class LabelSaveSerializer(Shape):
+    base_revision = serializers.IntegerField(min_value=0)
+    is_read = serializers.BooleanField()
+    boxes = serializers.ListField(child=BoxSerializer(), max_length=MAX_BOXES_PER_FILM)
+
+
+class SeenSerializer(Shape):
+    revision = serializers.IntegerField(
+        min_value=0, help_text="The newest that you have seen. If there is a newer, you get 409."
+    )
+
+
+def box_on(film: Film, fields: dict[str, Any]) -> Box:
+    box = Box(*(fields[side] for side in Box._fields)).clipped(Box(0, 0, film.width, film.height))
+    if box is None:
+        raise InputError("The box has no area inside the film.")
+    return box

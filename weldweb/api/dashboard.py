@@ -1,0 +1,50 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.dashboard import dashboard_of
+from weldweb.api.endpoint import Endpoint, Shape
+
+
+class StateCountsSerializer(Shape):
+    unread = serializers.IntegerField()
+    read = serializers.IntegerField()
+    submitted = serializers.IntegerField()
+    approved = serializers.IntegerField()
+    sent_back = serializers.IntegerField()
+    withdrawn = serializers.IntegerField()
+
+
+class PersonSerializer(Shape):
+    user_id = serializers.IntegerField()
+    username = serializers.CharField()
+    assigned = StateCountsSerializer()
+    films_edited = serializers.IntegerField()
+
+
+class ClassCountsSerializer(Shape):
+    class_id = serializers.IntegerField()
+    labels = serializers.IntegerField()
+    films = serializers.IntegerField()
+    uncertain = serializers.IntegerField()
+    sizes = serializers.ListField(
+        child=serializers.IntegerField(), help_text="Labels whose longer side is from each step up."
+    )
+
+
+class DashboardSerializer(Shape):
+    states = StateCountsSerializer()
+    unassigned = StateCountsSerializer()
+    people = PersonSerializer(many=True)
+    size_unit = serializers.ChoiceField(
+        ["px", "mm"], help_text="mm if all labelled films have a scale."
+    )
+    size_steps = serializers.ListField(child=serializers.FloatField())
+    classes = ClassCountsSerializer(many=True)
+
+
+class Dashboard(Endpoint):
+    @extend_schema(summary="A project's progress and contents", responses=DashboardSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        return Response(dashboard_of(self.project(id)))

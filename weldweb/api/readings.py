@@ -1,0 +1,168 @@
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations import agreement, readings
+from annotations.models import Role, SecondReading
+from weldweb.api.boxes import BoxSerializer, LabelSaveSerializer, SeenSerializer, VersionSerializer
+from weldweb.api.endpoint import Endpoint, FiniteFloatField, Shape
+from weldweb.api.labels import ClashSerializer
+
+
+class PairSerializer(Shape):
+    key = serializers.CharField()
+    first = BoxSerializer(allow_null=True)
+    second = BoxSerializer(allow_null=True)
+    agrees = serializers.BooleanField()
+
+
+class ReadingSerializer(Shape):
+    id = serializers.IntegerField()
+    film = serializers.IntegerField(source="film_id")
+    film_name = serializers.CharField(source="film.name")
+    reader_id = serializers.IntegerField()
+    reader = serializers.CharField(source="reader.username")
+    stage = serializers.ChoiceField(SecondReading.Stage.choices)
+    revision = serializers.IntegerField()
+    differences = serializers.SerializerMethodField(help_text="0 until it is finished.")
+
+    def get_differences(self, reading: SecondReading) -> int:
+        return sum(not pair.agrees for pair in agreement.pairs_of(reading))
+
+
+class ReadingDetailSerializer(ReadingSerializer):
+    pairs = serializers.SerializerMethodField(help_text="Empty until it is finished.")
+
+    @extend_schema_field(PairSerializer(many=True))
+    def get_pairs(self, reading: SecondReading) -> object:
+        return PairSerializer(agreement.pairs_of(reading), many=True).data
+
+
+class ReadingQuery(Shape):
+    stage = serializers.ChoiceField(SecondReading.Stage.choices, required=False)
+    mine = serializers.BooleanField(default=False)
+
+
+class NewReadingsSerializer(Shape):
+    share = FiniteFloatField(min_value=0.001, max_value=1, help_text="Of all the read films.")
+    readers = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=2**62), min_length=1, max_length=500
+    )
+
+
+class ReadingsDrawnSerializer(Shape):
+    count = serializers.IntegerField()
+
+
+class SettlementSerializer(Shape):
+    choices = serializers.DictField(
+        child=serializers.ChoiceField(["first", "second", "neither"]),
+        help_text="By the key of each pair that differs.",
+    )
+
+
+class ClassAgreementSerializer(Shape):
+    class_id = serializers.IntegerField()
+    both = serializers.IntegerField()
+    only_first = serializers.IntegerField()
+    only_second = serializers.IntegerField()
+    agreement = serializers.FloatField(allow_null=True)
+
+
+class Readings(Endpoint):
+    @extend_schema(
+        summary="List second readings",
+        parameters=[ReadingQuery],
+        responses=ReadingSerializer(many=True),
+    )
+    def get(self, request: Request, id: int) -> Response:
+        rows, query = (
+            self.project(id).readings.filter(film__binned_at=None),
+            self.query(ReadingQuery),
+        )
+        if query.pop("mine"):
+            rows = rows.filter(reader=self.user)
+        return self.page(rows.filter(**query).select_related("film", "reader"), ReadingSerializer)
+
+    @extend_schema(
+        summary="Draw films for a blind second reading",
+        request=NewReadingsSerializer,
+        responses={201: ReadingsDrawnSerializer},
+    )
+    def post(self, request: Request, id: int) -> Response:
+        project, body = self.project(id, Role.REVIEWER), self.body(NewReadingsSerializer)
+        count = readings.request_readings(project, body["share"], body["readers"])
+        return Response({"count": count}, status=201)
+
+
+class ReadingEndpoint(Endpoint):
+    def own_reading(self, id: int) -> SecondReading:
+        reading = self.find(SecondReading, id, Role.LABELLER)
+        if reading.reader_id != self.user.pk:
+            raise PermissionDenied("This second reading is someone else's.")
+        return reading
+
+
+class ReadingDetail(Endpoint):
+    @extend_schema(summary="Read a second reading", responses=ReadingDetailSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        return Response(ReadingDetailSerializer(self.find(SecondReading, id)).data)
+
+    @extend_schema(summary="Withdraw one that has not begun", responses={204: None})
+    def delete(self, request: Request, id: int) -> Response:
+        readings.withdraw_reading(self.find(SecondReading, id, Role.REVIEWER))
+        return Response(status=204)
+
+
+class ReadingLabels(ReadingEndpoint):
+    @extend_schema(summary="Read your second reading's labels", responses=VersionSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        reading = self.own_reading(id)
+        return Response(
+            VersionSerializer(readings.reading_revision(reading, reading.revision)).data
+        )
+
+    @extend_schema(
+        summary="Save your second reading's labels",
+        request=LabelSaveSerializer,
+        responses={200: VersionSerializer, 409: ClashSerializer},
+    )
+    def put(self, request: Request, id: int) -> Response:
+        saved = readings.save_reading(self.own_reading(id), **self.body(LabelSaveSerializer))
+        return Response(VersionSerializer(saved).data)
+
+
+class ReadingFinish(ReadingEndpoint):
+    @extend_schema(
+        summary="Finish your second reading, for good",
+        request=SeenSerializer,
+        responses=ReadingDetailSerializer,
+    )
+    def post(self, request: Request, id: int) -> Response:
+        reading = self.own_reading(id)
+        readings.finish_reading(reading, self.body(SeenSerializer)["revision"])
+        return Response(ReadingDetailSerializer(reading).data)
+
+
+class ReadingSettle(Endpoint):
+    @extend_schema(
+        summary="Settle the differences, in a new revision of the film",
+        request=SettlementSerializer,
+        responses={200: ReadingDetailSerializer, 409: ClashSerializer},
+    )
+    def post(self, request: Request, id: int) -> Response:
+        reading = self.find(SecondReading, id, Role.REVIEWER)
+        agreement.settle(reading, self.body(SettlementSerializer)["choices"], self.user.pk)
+        return Response(ReadingDetailSerializer(reading).data)
+
+
+class Agreement(Endpoint):
+    pagination_class = None
+
+    @extend_schema(
+        summary="How first and second readings agree", responses=ClassAgreementSerializer(many=True)
+    )
+    def get(self, request: Request, id: int) -> Response:
+        return Response(agreement.agreement_by_class(self.project(id)))

@@ -1,0 +1,68 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations import wall
+from annotations.models import CurrentBox, Role
+from pipeline.errors import InputError
+from weldweb.api.boxes import RectangleSerializer
+from weldweb.api.endpoint import Endpoint, IdField, Shape
+from weldweb.api.films import picture_version
+
+MAX_BOXES_AT_ONCE = 1000
+
+
+class WallBoxSerializer(RectangleSerializer):
+    id = serializers.CharField(source="box_id")
+    class_id = serializers.IntegerField(source="defect_class_id")
+    uncertain = serializers.BooleanField()
+    film = serializers.IntegerField(source="film_id")
+    film_name = serializers.CharField(source="film.name")
+    mm_per_px = serializers.FloatField(source="film.mm_per_px", allow_null=True)
+    picture_version = serializers.SerializerMethodField()
+
+    def get_picture_version(self, box: CurrentBox) -> str:
+        return picture_version(box.film)
+
+
+class WallQuery(Shape):
+    class_id = IdField(source="defect_class_id", required=False)
+    uncertain = serializers.BooleanField(required=False)
+    order = serializers.ChoiceField(list(wall.ORDERS), default="film")
+
+
+class PickedBoxSerializer(Shape):
+    film = IdField()
+    id = serializers.CharField(max_length=40)
+
+
+class BoxesChangeSerializer(Shape):
+    boxes = serializers.ListField(child=PickedBoxSerializer(), max_length=MAX_BOXES_AT_ONCE)
+    class_id = IdField(required=False)
+    uncertain = serializers.BooleanField(required=False)
+    delete = serializers.BooleanField(required=False)
+
+
+class Boxes(Endpoint):
+    @extend_schema(
+        summary="List a project's labels",
+        parameters=[WallQuery],
+        responses=WallBoxSerializer(many=True),
+    )
+    def get(self, request: Request, id: int) -> Response:
+        boxes = wall.find_boxes(self.project(id), self.user.pk, **self.query(WallQuery))
+        return self.page(boxes.select_related("film"), WallBoxSerializer)
+
+    @extend_schema(
+        summary="Reclass, flag or delete many labels",
+        request=BoxesChangeSerializer,
+        responses={204: None},
+    )
+    def post(self, request: Request, id: int) -> Response:
+        project, body = self.project(id, Role.LABELLER), self.body(BoxesChangeSerializer)
+        picked = body.pop("boxes")
+        if not body:
+            raise InputError("Say what to change: class_id, uncertain or delete.")
+        wall.change_boxes(project, picked, self.user.pk, **body)
+        return Response(status=204)

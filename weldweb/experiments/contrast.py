@@ -1,0 +1,149 @@
+"""The contrast of labelled defects in each recipe's picture: the ship weld paper's Table 2."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Avg, Count, Q
+from numpy.typing import NDArray
+
+from annotations.labels import box_of, defects_in, read_revisions
+from annotations.models import ClassPolarity, Film, LabelRevision, Project
+from pipeline.boxes import Box
+from pipeline.errors import InputError
+from pipeline.metrics import Contrast, looks_dark, measure_contrast, profile_across
+from pipeline.preprocess import RECIPES, Recipe
+from weldweb.experiments import preprocessing
+from weldweb.experiments.models import ContrastSurvey, DefectContrast
+from weldweb.experiments.recipes import find_picture, find_recipe
+from weldweb.jobs.context import JobContext
+from weldweb.jobs.kinds import job_kind
+from weldweb.jobs.models import ACTIVE_STATES
+from weldweb.jobs.queueing import enqueue
+
+LEVELS = (1, 2, 3)
+
+
+def is_dark_defect(polarity: str, raw: NDArray[Any], box: Box) -> bool:
+    """A class's polarity holds for all its defects. Without one, the film tells."""
+    if polarity == ClassPolarity.UNKNOWN:
+        return looks_dark(raw, box) is not False
+    return polarity == ClassPolarity.BLACK
+
+
+def measure_defect(film: Film, box: Box, polarity: str, names: Sequence[str]) -> dict[str, Any]:
+    """One box in each of the pictures that is ready."""
+    raw = preprocessing.windowed_film(film)
+    is_dark = is_dark_defect(polarity, raw, box)
+    on_film = measure_contrast(raw, box, is_dark)
+    measures = []
+    for name in names:
+        recipe = find_picture(film.project, name)
+        if preprocessing.is_cached(film, recipe):
+            channel = recipe.channel_for(is_dark)
+            pixels = preprocessing.picture_layer(film, recipe)[..., channel]
+            contrast = measure_contrast(pixels, box, is_dark)
+            measures.append(
+                {"picture": name, "channel": channel + 1, **_figures(contrast, on_film)}
+                | {"profile": profile_across(pixels, box)._asdict()}
+            )
+    return {"polarity": "black" if is_dark else "white", "pictures": measures}
+
+
+def _figures(contrast: Contrast, on_film: Contrast) -> dict[str, Any]:
+    return {
+        "contrast": contrast.difference,
+        "contrast_to_noise": contrast.to_noise,
+        "level": contrast.level,
+        "weakened": contrast.is_weakened_from(on_film),
+        "erased": contrast.is_erased_from(on_film),
+    }
+
+
+@transaction.atomic
+def start_survey(project: Project, recipe_names: Sequence[str]) -> ContrastSurvey:
+    """Measures the film, and every stage of the recipes. It replaces the project's last survey."""
+    if not read_revisions(project).filter(film__label_count__gt=0).exists():
+        raise InputError("No film that is marked as read has a label.")
+    if project.surveys.filter(job__state__in=ACTIVE_STATES).exists():
+        raise InputError("The labels are being measured already.")
+    recipes = [find_recipe(project, name) for name in recipe_names]
+    pictures = {RECIPES["raw"]: ("raw", "raw")}
+    for recipe in recipes:
+        for stage in recipe.stages:
+            parameters = find_picture(project, stage.picture)
+            title = f"{recipe.name}, {stage.title}" if "@" in stage.picture else stage.picture
+            pictures.setdefault(parameters, (stage.picture, title))
+    pictures |= {recipe.parameters: (recipe.name, recipe.name) for recipe in recipes}
+    return project.surveys.create(
+        pictures=[
+            {"name": name, "title": title, "parameters": asdict(parameters)}
+            for parameters, (name, title) in pictures.items()
+        ],
+        job=enqueue(survey_contrast, project),
+    )
+
+
+@job_kind("contrast")
+def survey_contrast(context: JobContext) -> None:
+    survey = ContrastSurvey.objects.get(job=context.job)
+    survey.defects.all().delete()
+    revisions = list(read_revisions(survey.project).filter(film__label_count__gt=0))
+    for done, revision in enumerate(revisions):
+        context.steady_progress(
+            done / len(revisions), f"Measuring film {done + 1} of {len(revisions)}"
+        )
+        DefectContrast.objects.bulk_create(list(_survey_film(survey, revision)))
+    survey.project.surveys.filter(pk__lt=survey.pk).delete()
+
+
+def _survey_film(survey: ContrastSurvey, revision: LabelRevision) -> Iterator[DefectContrast]:
+    film = revision.film
+    recipes = {each["name"]: Recipe(**each["parameters"]) for each in survey.pictures}
+    preprocessing.fill_cache(film, recipes.values())
+    raw = preprocessing.cached_picture(film, RECIPES["raw"])[..., 0]
+    polarities = dict(survey.project.classes.values_list("pk", "polarity"))
+    defects = []
+    for stored in defects_in(revision.boxes):
+        box = box_of(stored)
+        is_dark = is_dark_defect(polarities[stored["class_id"] or 0], raw, box)
+        defects.append((stored, is_dark, measure_contrast(raw, box, is_dark)))
+    for name, recipe in recipes.items():
+        picture = preprocessing.cached_picture(film, recipe)
+        for stored, is_dark, on_film in defects:
+            contrast = measure_contrast(
+                picture[..., recipe.channel_for(is_dark)], box_of(stored), is_dark
+            )
+            yield DefectContrast(
+                survey=survey,
+                film=film,
+                box=stored,
+                picture=name,
+                polarity="black" if is_dark else "white",
+                film_contrast=on_film.difference,
+                film_contrast_to_noise=on_film.to_noise,
+                **_figures(contrast, on_film),
+            )
+
+
+def contrast_table(survey: ContrastSurvey) -> list[dict[str, Any]]:
+    """A row for each picture and polarity that has defects."""
+    groups = (
+        survey.defects.order_by()
+        .values("picture", "polarity")
+        .annotate(
+            mean_contrast=Avg("contrast"),
+            mean_contrast_to_noise=Avg("contrast_to_noise"),
+            weakened_count=Count("id", filter=Q(weakened=True)),
+            erased_count=Count("id", filter=Q(erased=True)),
+            **{f"level{level}": Count("id", filter=Q(level=level)) for level in LEVELS},
+        )
+    )
+    found: dict[tuple[str, str], Any] = {(row["picture"], row["polarity"]): row for row in groups}
+    return [
+        row | {"title": picture["title"], "levels": [row[f"level{level}"] for level in LEVELS]}
+        for polarity in ("black", "white")
+        for picture in survey.pictures
+        if (row := found.get((picture["name"], polarity)))
+    ]
