@@ -10,7 +10,10 @@ from django.db.models.functions import Greatest
 from annotations.films import films_of
 from annotations.models import CurrentBox, FilmState, LabelRevision, Project
 
-SIZE_STEPS = {"px": [0, 8, 16, 32, 64, 128, 256, 512], "mm": [0, 0.5, 1, 2, 4, 8, 16, 32]}
+SIZE_STEPS: dict[str, list[float]] = {
+    "px": [0, 8, 16, 32, 64, 128, 256, 512],
+    "mm": [0, 0.5, 1, 2, 4, 8, 16, 32],
+}
 
 
 def dashboard_of(project: Project) -> dict[str, Any]:

@@ -165,6 +165,6 @@ def checked_boxes(film: Film, boxes: Sequence[StoredBox]) -> list[StoredBox]:
         if inside is None:
             raise InputError(f"Box {box['id']} has no area inside the film.")
         checked.append(stored_box(box["id"], box["class_id"], inside, box["uncertain"]))
-    if first_uses := {box["class_id"] for box in boxes if not is_used[box["class_id"]]}:
+    if first_uses := {id for box in boxes if (id := box["class_id"]) and not is_used[id]}:
         classes.filter(pk__in=first_uses).update(used=True)
     return checked

@@ -90,7 +90,7 @@ def _trim_tile_cache(spare: Path) -> None:
 
 
 def crop_round(pixels: NDArray[Any], box: Box, window: films.Window | None) -> NDArray[np.uint8]:
-    """A square with the box in its middle, `CROP_SPAN` times its longer side and black off the film."""
+    """A square with the box in its middle, black where it runs off the film."""
     side = max(CROP_SPAN * max(box.width, box.height), LEAST_CROP_PX)
     square = Box.from_centre(*box.centre, side, side)
     left, top = max(int(square.x), 0), max(int(square.y), 0)

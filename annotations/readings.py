@@ -36,7 +36,7 @@ def blind_films(user_id: int) -> QuerySet[SecondReading, Any]:
 
 @transaction.atomic
 def request_readings(project: Project, share: float, reader_ids: Sequence[int]) -> int:
-    """Draws films until `share` of the read ones have a second reading. Returns how many it drew."""
+    """Draws films until `share` of the read ones have a second reading, and counts the new."""
     lock_project(project)
     labellers = project.memberships.exclude(role=Role.VIEWER).filter(user__in=reader_ids)
     if labellers.count() < len(set(reader_ids)):

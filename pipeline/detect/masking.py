@@ -24,7 +24,7 @@ def hidden_pixels(
             )
     if region:
         corners = np.rint(region.points).astype(np.int32)
-        hidden |= cv2.fillPoly(np.ones_like(hidden), [corners], 0)
+        hidden[cv2.fillPoly(np.zeros_like(hidden), [corners], 1) == 0] = 1
     return hidden.astype(bool)
 
 

@@ -11,14 +11,15 @@ from pipeline.boxes import Box
 # Each scale sees the same number of working pixels, so large defects cost no more than small.
 SHRINK_FACTORS = (1, 2, 4)
 REACH_PX = 128
-BACKGROUND_PX = 41
+BACKGROUND_PX = 31
+LONGEST_PX = 160
 AIM_PX = 3
 SMOOTHING_PX = 1.0
 EDGE_SHARE = 0.3
-LEAST_PEAK_TO_NOISE = 3.5
-LEAST_EDGE_TO_NOISE = 2.0
-# A coarser scale wins only if the defect is clearly deeper there: the finer one saw just its core.
-COARSER_GAIN = 1.4
+LEAST_PEAK_TO_NOISE = 2.5
+LEAST_EDGE_TO_NOISE = 1.0
+# Something this thick bends the median, so the next scale sees it better.
+THICK_PX = 16
 
 
 class Proposal(NamedTuple):
@@ -28,23 +29,24 @@ class Proposal(NamedTuple):
 
 def propose_box(pixels: NDArray[Any], x: float, y: float) -> Proposal | None:
     """None if nothing there stands out from the grain."""
-    best, best_peak = None, 0.0
+    best = None
     for factor in SHRINK_FACTORS:
         found = _at_scale(pixels, int(x), int(y), factor)
-        if found and (best is None or found[0].is_dark == best.is_dark):
-            if best and found[1] < COARSER_GAIN * best_peak:
-                break
-            best, best_peak = found
+        if found and (best is None or found.is_dark == best.is_dark):
+            best = found
+        if best and min(best.box.width, best.box.height) < THICK_PX * factor:
+            break
     return best
 
 
-def _at_scale(pixels: NDArray[Any], x: int, y: int, factor: int) -> tuple[Proposal, float] | None:
+def _at_scale(pixels: NDArray[Any], x: int, y: int, factor: int) -> Proposal | None:
     reach = REACH_PX * factor
     left, top = max(x - reach, 0), max(y - reach, 0)
     patch = np.asarray(pixels[top : y + reach, left : x + reach], np.float32)
     if min(patch.shape) < 4 * factor or patch.min() == patch.max():
         return None
-    patch = cv2.resize(patch, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
+    shrunk = cv2.resize(patch, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
+    patch = np.asarray(shrunk, np.float32)
     residual = cv2.GaussianBlur(patch, (0, 0), SMOOTHING_PX) - _background(patch)
     column = min((x - left) // factor, patch.shape[1] - 1)
     row = min((y - top) // factor, patch.shape[0] - 1)
@@ -58,9 +60,13 @@ def _at_scale(pixels: NDArray[Any], x: int, y: int, factor: int) -> tuple[Propos
     marked = (depth > max(EDGE_SHARE * peak, LEAST_EDGE_TO_NOISE * noise)).astype(np.uint8)
     _, patches, stats, _ = cv2.connectedComponentsWithStats(marked, connectivity=8)
     own = _around(patches, row, column, AIM_PX).flat[np.abs(aim).argmax()]
-    box = Box(*stats[own, :4].tolist()).scaled(factor, factor).shifted(left, top)
+    box = Box(*stats[own, :4].tolist())
+    # What runs out of sight is the bead's own shape, or needs the next scale.
+    if max(box.width, box.height) > LONGEST_PX:
+        return None
+    box = box.scaled(factor, factor).shifted(left, top)
     inside = box.clipped(Box(0, 0, pixels.shape[1], pixels.shape[0]))
-    return (Proposal(inside, is_dark), peak) if inside else None
+    return Proposal(inside, is_dark) if inside else None
 
 
 def _around(values: NDArray[Any], row: int, column: int, reach: int) -> NDArray[Any]:
