@@ -167,7 +167,8 @@ function RunHeading({ entry, onDraw }: { entry: Entry; onDraw: ScoresPanelProps[
         <div>
           <Link to={`../runs/${run.id}`}>{run.recipe}</Link>
           <div className="muted small">
-            {run.preset} · seed {run.seed} · study {run.study}
+            {run.preset}
+            {run.bead_crop && " · bead crop"} · seed {run.seed} · study {run.study}
           </div>
         </div>
       </div>

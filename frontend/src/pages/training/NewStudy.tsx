@@ -47,6 +47,7 @@ function StudyForm({ presets, recipes }: { presets: Preset[]; recipes: Recipe[] 
   const [preset, setPreset] = useState(project.simulated ? "demo" : "quick");
   const [ticked, setTicked] = useState(DEFAULT_RECIPES);
   const [seeds, setSeeds] = useState(1);
+  const [beadCrop, setBeadCrop] = useState(false);
   const start = useStartStudy();
   const snapshot = useMutation({
     mutationFn: () => unwrap(api.POST("/api/projects/{id}/snapshots", byId(project.id))),
@@ -94,6 +95,13 @@ function StudyForm({ presets, recipes }: { presets: Preset[]; recipes: Recipe[] 
             ))}
           </fieldset>
         </div>
+        <Choice
+          type="checkbox"
+          label="Crop to the weld bead"
+          hint="The detector sees only each film's weld region. The paper preset always crops."
+          checked={beadCrop}
+          onChange={({ target }) => setBeadCrop(target.checked)}
+        />
         <ErrorNotice error={snapshot.error} />
         <div className={styles.launch}>
           <Field label="Seeds" hint="Repeat each recipe to see how much of a difference is luck.">
@@ -121,7 +129,13 @@ function StudyForm({ presets, recipes }: { presets: Preset[]; recipes: Recipe[] 
           title={`Train on snapshot ${snapshot.data.number}`}
           submitLabel="Start training"
           onSubmit={() =>
-            start.mutateAsync({ preset, recipes: chosen, seeds, snapshot: snapshot.data.id })
+            start.mutateAsync({
+              preset,
+              recipes: chosen,
+              seeds,
+              bead_crop: beadCrop,
+              snapshot: snapshot.data.id,
+            })
           }
           onClose={() => snapshot.reset()}
         >
