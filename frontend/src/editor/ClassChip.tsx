@@ -3,7 +3,7 @@ import { classColour } from "../ui/classColour";
 import styles from "./ClassChip.module.css";
 
 /** A class's colour and number, as they appear on the film. */
-export function ClassChip({ classes, id }: { classes: DefectClass[]; id: number }) {
+export function ClassChip({ classes, id }: { classes: DefectClass[]; id: number | null }) {
   const position = classes.findIndex((defectClass) => defectClass.id === id);
   const defectClass = classes[position];
   return (
@@ -12,7 +12,7 @@ export function ClassChip({ classes, id }: { classes: DefectClass[]; id: number 
       className={styles.chip}
       style={defectClass && { color: classColour(defectClass.index) }}
     >
-      {defectClass ? position + 1 : "?"}
+      {defectClass ? position + 1 : id === null ? "×" : "?"}
     </span>
   );
 }

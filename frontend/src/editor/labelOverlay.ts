@@ -15,6 +15,7 @@ export function labelMark(
   classes: DefectClass[],
   named = false,
 ): Mark {
+  if (box.class_id === null) return { ...box, colour: "#c8c8cc", tag: "Ignored", prominent: named };
   const position = classes.findIndex(({ id }) => id === box.class_id);
   const defectClass = classes[position];
   if (!defectClass) return { ...box, colour: "#fff", tag: "?", prominent: named };

@@ -14,13 +14,16 @@ export function loadLabels(filmId: number): Promise<Revision> {
 export function labelServer(filmId: number): LabelServer {
   return {
     load: () => answerTo(loadLabels(filmId)),
-    save: (base_revision, { is_read, boxes }, closing) => {
+    save: async (base_revision, { is_read, boxes }, closing) => {
       const request = api.PUT("/api/films/{id}/labels", {
         params: { path: { id: filmId } },
         body: { base_revision, is_read, boxes: [...boxes] },
         ...(closing ? { keepalive: true } : { signal: AbortSignal.timeout(TIMEOUT_MS) }),
       });
-      return answerTo(unwrap(request));
+      const answer = await answerTo(unwrap(request));
+      if (answer.kind !== "outdated") return answer;
+      // A clash's own copy of the labels doesn't name their author.
+      return { ...answer, revision: await loadLabels(filmId).catch(() => answer.revision) };
     },
   };
 }

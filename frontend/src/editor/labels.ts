@@ -2,7 +2,9 @@ import type { Rect } from "../viewer/geometry";
 
 export interface LabelBox extends Rect {
   id: string;
-  class_id: number;
+  /** Null marks a region that training and scoring ignore. */
+  class_id: number | null;
+  uncertain?: boolean;
 }
 
 /** All that is saved about one film's reading. */
@@ -25,6 +27,7 @@ export function sameBox(first: LabelBox | undefined, second: LabelBox | undefine
   if (!first || !second) return first === second;
   return (
     first.class_id === second.class_id &&
+    !first.uncertain === !second.uncertain &&
     (["x", "y", "width", "height"] as const).every(
       (side) => Math.abs(first[side] - second[side]) < SAME_WITHIN_PX,
     )
