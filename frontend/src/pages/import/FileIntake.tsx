@@ -6,7 +6,7 @@ import { hasRole, useProject } from "../../api/project";
 import { Button, type ButtonVariant } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { Notice } from "../../ui/Notice";
-import { Empty } from "../../ui/States";
+import { Empty, Loading } from "../../ui/States";
 import styles from "./Import.module.css";
 import { ImportDialog } from "./ImportDialog";
 import { fromDrop, fromInput, type PickedFile } from "./pickedFiles";
@@ -39,6 +39,11 @@ export function DropAnywhere({ children }: { children: ReactNode }) {
       {isOver && (
         <div className={styles.veil} onDragLeave={() => setIsOver(false)}>
           <Empty icon={Upload} title={`Drop to import into ${project.name}`} />
+        </div>
+      )}
+      {offer.isPending && (
+        <div className={styles.veil}>
+          <Loading label="Listing the files…" />
         </div>
       )}
       {problem ? (
