@@ -11,9 +11,15 @@ export function filmQuery(id: number) {
   });
 }
 
-export function neighboursQuery(id: number) {
+/** `filter` is a query string of the gallery's filters. */
+export function neighboursQuery(id: number, filter = "") {
   return queryOptions({
-    queryKey: [...NEIGHBOURS_KEY, id],
-    queryFn: () => unwrap(api.GET("/api/films/{id}/neighbours", { params: { path: { id } } })),
+    queryKey: [...NEIGHBOURS_KEY, id, filter],
+    queryFn: () =>
+      unwrap(
+        api.GET("/api/films/{id}/neighbours", {
+          params: { path: { id }, query: Object.fromEntries(new URLSearchParams(filter)) },
+        }),
+      ),
   });
 }

@@ -7,6 +7,8 @@ export interface FilmPointer extends Point {
   /** CSS pixels per film pixel, for tolerances that should feel the same at any zoom. */
   scale: number;
   shiftKey: boolean;
+  /** Cmd counts as Ctrl. */
+  ctrlKey?: boolean;
 }
 
 export interface Gesture {
@@ -52,7 +54,12 @@ export function followPointer(
     const { left, top } = element.getBoundingClientRect();
     const camera = view.camera.get();
     const point = toFilm(camera, view.pane, { x: event.clientX - left, y: event.clientY - top });
-    return { ...point, scale: camera.scale, shiftKey: event.shiftKey };
+    return {
+      ...point,
+      scale: camera.scale,
+      shiftKey: event.shiftKey,
+      ctrlKey: event.ctrlKey || event.metaKey,
+    };
   };
 
   const hover = () => {

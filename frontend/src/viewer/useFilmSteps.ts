@@ -13,8 +13,12 @@ export interface FilmSteps {
   nextUnread?: () => void;
 }
 
-export function useFilmSteps(filmId: number, addressOf: (filmId: number) => string): FilmSteps {
-  const { data } = useQuery(neighboursQuery(filmId));
+export function useFilmSteps(
+  filmId: number,
+  addressOf: (filmId: number) => string,
+  filter = "",
+): FilmSteps {
+  const { data } = useQuery(neighboursQuery(filmId, filter));
   const navigate = useNavigate();
   const stepTo = (id: number | null | undefined) =>
     id == null || id === filmId ? undefined : () => void navigate(addressOf(id));
