@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import Any
 
-from django.db.models import Count, F, Q
-from django.db.models.functions import Greatest
+from django.db.models import Count, Q
 
 from annotations.films import films_of
 from annotations.models import CurrentBox, FilmState, LabelRevision, Project
+from annotations.wall import defect_size
 
 SIZE_STEPS: dict[str, list[float]] = {
     "px": [0, 8, 16, 32, 64, 128, 256, 512],
@@ -48,14 +48,12 @@ def _by_state(counts: Counter[str]) -> dict[str, int]:
 
 
 def _classes(project: Project, unit: str) -> list[dict[str, Any]]:
-    """A defect's size is its box's longer side."""
-    length = Greatest("width", "height") * (F("film__mm_per_px") if unit == "mm" else 1.0)
     steps = SIZE_STEPS[unit]
     bins = [Q(size__gte=low, size__lt=high) for low, high in pairwise(steps)]
     bins.append(Q(size__gte=steps[-1]))
     rows = (
         CurrentBox.objects.filter(film__project=project, film__binned_at=None)
-        .alias(size=length)
+        .alias(size=defect_size(unit))
         .values_list("defect_class")
         .annotate(
             films=Count("film", distinct=True),

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.films import set_film_binned, update_film
 from annotations.labels import set_read
-from annotations.models import CurrentBox, Film, FilmState, Project, Role
+from annotations.models import CurrentBox, Film, FilmState, LabelRevision, Project, Role
 from annotations.readings import blind_films
 from pipeline.errors import InputError
 
@@ -27,6 +27,11 @@ def find_films(project: Project, user_id: int, query: Mapping[str, Any]) -> Quer
         films = films.filter(weld__iexact=query["weld"])
     if "assignee" in query:
         films = films.filter(assignee=query["assignee"] or None)
+    if "editor" in query:
+        edits = LabelRevision.objects.filter(
+            film=OuterRef("pk"), author=query["editor"], source=LabelRevision.Source.EDITOR
+        )
+        films = films.filter(Exists(edits))
     if query.get("outside"):
         films = films.filter(outside_count__gt=0).exclude(pk__in=blind_films(user_id))
     if "class_id" in query:

@@ -6,6 +6,8 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.db.models.expressions import Combinable
+from django.db.models.functions import Greatest
 
 from annotations.gallery import films_by_id
 from annotations.labels import lock_film, revision_of, save_labels
@@ -21,10 +23,16 @@ ORDERS: dict[str, list[Any]] = {
 }
 
 
+def defect_size(unit: str) -> Combinable:
+    """A box's longer side. In mm, it is null on a film with no scale."""
+    return Greatest("width", "height") * (F("film__mm_per_px") if unit == "mm" else 1.0)
+
+
 def find_boxes(
-    project: Project, user_id: int, order: str = "film", **filters: Any
+    project: Project, user_id: int, order: str = "film", size_unit: str = "px", **filters: Any
 ) -> QuerySet[CurrentBox]:
-    boxes = CurrentBox.objects.filter(film__project=project, film__binned_at=None, **filters)
+    boxes = CurrentBox.objects.alias(size=defect_size(size_unit))
+    boxes = boxes.filter(film__project=project, film__binned_at=None, **filters)
     return boxes.exclude(film__in=blind_films(user_id)).order_by(*ORDERS[order], "pk")
 
 

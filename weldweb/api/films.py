@@ -97,6 +97,7 @@ class FilmQuery(BinQuery):
     class_id = IdField(required=False, help_text="With a label of this class.")
     weld = serializers.CharField(required=False, max_length=200)
     assignee = IdField(required=False, help_text="A user's id, or 0 for nobody.")
+    editor = IdField(required=False, help_text="Whose labels this user has edited.")
     queue = serializers.BooleanField(
         default=False, help_text="Yours to label, and if you may review, those awaiting a verdict."
     )

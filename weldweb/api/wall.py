@@ -7,7 +7,7 @@ from annotations import wall
 from annotations.models import CurrentBox, Role
 from pipeline.errors import InputError
 from weldweb.api.boxes import RectangleSerializer
-from weldweb.api.endpoint import Endpoint, IdField, Shape
+from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Shape
 from weldweb.api.films import picture_version
 
 MAX_BOXES_AT_ONCE = 1000
@@ -29,6 +29,9 @@ class WallBoxSerializer(RectangleSerializer):
 class WallQuery(Shape):
     class_id = IdField(source="defect_class_id", required=False)
     uncertain = serializers.BooleanField(required=False)
+    size_from = FiniteFloatField(source="size__gte", required=False, help_text="The longer side.")
+    size_below = FiniteFloatField(source="size__lt", required=False)
+    size_unit = serializers.ChoiceField(["px", "mm"], default="px")
     order = serializers.ChoiceField(list(wall.ORDERS), default="film")
 
 

@@ -67,6 +67,8 @@ def test_the_wall_reclasses_across_films_in_new_revisions(owner, project, films,
     owner.post(f"{url}/boxes", {"boxes": picked, "class_id": white.pk})
     counts = [owner.get(f"{url}/boxes?class_id={c.pk}").json()["count"] for c in (black, white)]
     assert (counts, a.revisions.count(), b.revisions.count()) == ([1, 2], 2, 1)
+    edited = owner.get(f"{url}/films?editor={owner.user.pk}").json()["results"]
+    assert [film["id"] for film in edited] == [a.pk]
 
 
 def test_the_dashboard_counts_states_classes_and_sizes(owner, films, url):
@@ -80,6 +82,13 @@ def test_the_dashboard_counts_states_classes_and_sizes(owner, films, url):
     owner.post(f"{url}/films", {"ids": [film.pk for film in films], "mm_per_px": 0.06})
     board = owner.get(f"{url}/dashboard").json()
     assert board["classes"][0]["sizes"][board["size_steps"].index(1)] == 2
+
+    def on_wall(sizes):
+        query = f"class_id={board['classes'][0]['class_id']}&{sizes}"
+        return owner.get(f"{url}/boxes?{query}").json()["count"]
+
+    assert on_wall("size_from=1&size_below=2&size_unit=mm") == on_wall("size_from=16") == 2
+    assert on_wall("size_from=2&size_unit=mm") == on_wall("size_below=16") == 0
 
 
 def test_a_class_set_replaces_the_starting_classes_only_while_unused(owner, project, film, url):
