@@ -11,6 +11,7 @@ import { Page } from "../../ui/Page";
 import { PAGE_SIZE, Paged } from "../../ui/Paged";
 import { Empty } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
+import { addChosenClassSet, ClassSetChoices } from "./ClassSetChoices";
 import { ProjectCard } from "./ProjectCard";
 import { ProjectFields } from "./ProjectFields";
 import styles from "./Projects.module.css";
@@ -79,11 +80,13 @@ function NewProject({ onClose }: { onClose: () => void }) {
   const create = async (value: FormValues) => {
     const body = { name: value("name"), description: value("description") };
     const project = await unwrap(api.POST("/api/projects", { body }));
+    await addChosenClassSet(project.id, value);
     await navigate(`/projects/${project.id}`);
   };
   return (
     <FormDialog title="New project" submitLabel="Create" onSubmit={create} onClose={onClose}>
       <ProjectFields />
+      <ClassSetChoices legend="Classes to start with" chosen="black-white" />
     </FormDialog>
   );
 }

@@ -10,6 +10,7 @@ import { Choice, Field } from "../../ui/Field";
 import type { FormValues } from "../../ui/Form";
 import { FormDialog } from "../../ui/FormDialog";
 import { ActionsHeading, Panel, Table } from "../../ui/Page";
+import { addChosenClassSet, ClassSetChoices } from "../projects/ClassSetChoices";
 
 const POLARITIES: Record<DefectClass["polarity"], { label: string; hint: string }> = {
   black: { label: "Black", hint: "Less metal, so darker on film: pores, slag, cracks." },
@@ -26,9 +27,14 @@ export function ClassesPanel() {
       summary="The kinds of defect that a box can mark."
       actions={
         isOwner && (
-          <DialogButton dialog={(close) => <ClassDialog onClose={close} />}>
-            <Plus /> Add class
-          </DialogButton>
+          <>
+            <DialogButton variant="quiet" dialog={(close) => <ClassSetDialog onClose={close} />}>
+              Add a class set
+            </DialogButton>
+            <DialogButton dialog={(close) => <ClassDialog onClose={close} />}>
+              <Plus /> Add class
+            </DialogButton>
+          </>
         )
       }
     >
@@ -59,6 +65,20 @@ export function ClassesPanel() {
         </Table>
       )}
     </Panel>
+  );
+}
+
+function ClassSetDialog({ onClose }: { onClose: () => void }) {
+  const { id } = useProject();
+  const refresh = useRefresh(projectKey(id));
+  const add = (value: FormValues) => addChosenClassSet(id, value).then(refresh);
+  return (
+    <FormDialog title="Add a class set" submitLabel="Add" onSubmit={add} onClose={onClose}>
+      <ClassSetChoices legend="Class set" />
+      <p className="muted small">
+        It replaces the two starting classes if no label has used them. Other classes stay.
+      </p>
+    </FormDialog>
   );
 }
 

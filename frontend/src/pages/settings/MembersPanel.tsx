@@ -18,7 +18,7 @@ import { useUrlState } from "../../ui/useUrlState";
 const ROLE_HINTS: Record<Role, string> = {
   viewer: "Sees films, labels and results.",
   labeller: "Also imports and labels films.",
-  reviewer: "Also trains detectors and moves films to the bin.",
+  reviewer: "Also assigns, approves and bins films, and trains detectors.",
   owner: "Also manages members, classes and the project.",
 };
 
@@ -75,7 +75,7 @@ export function MembersPanel() {
   );
 }
 
-function RoleChoices({ role }: { role: Role }) {
+export function RoleChoices({ role }: { role: Role }) {
   return (
     <fieldset>
       <legend>Role</legend>
@@ -104,7 +104,7 @@ function AddMember({ onClose }: { onClose: () => void }) {
   };
   return (
     <FormDialog title="Add a member" submitLabel="Add" onSubmit={add} onClose={onClose}>
-      <Field label="Username" hint="They need an account first, which an administrator can make.">
+      <Field label="Username" hint="For someone with no account yet, invite by link instead.">
         <input name="username" autoComplete="off" autoCapitalize="none" required />
       </Field>
       <RoleChoices role="labeller" />

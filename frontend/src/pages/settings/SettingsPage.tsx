@@ -13,6 +13,7 @@ import { ErrorNotice } from "../../ui/Notice";
 import { Page, Panel } from "../../ui/Page";
 import { ProjectFields } from "../projects/ProjectFields";
 import { ClassesPanel } from "./ClassesPanel";
+import { InvitationsPanel } from "./InvitationsPanel";
 import { MembersPanel } from "./MembersPanel";
 
 export function SettingsPage() {
@@ -27,6 +28,7 @@ export function SettingsPage() {
       {isOwner && <NamePanel />}
       <ClassesPanel />
       <MembersPanel />
+      {isOwner && <InvitationsPanel />}
       {isOwner && <BinPanel />}
     </Page>
   );

@@ -1,0 +1,44 @@
+import { useQuery } from "@tanstack/react-query";
+
+import { api, byId, unwrap } from "../../api/client";
+import type { Schemas } from "../../api/types";
+import { Choice } from "../../ui/Field";
+import type { FormValues } from "../../ui/Form";
+import { Loaded } from "../../ui/States";
+
+type SetName = Schemas["ClassSet"]["name"];
+
+export function ClassSetChoices({ legend, chosen }: { legend: string; chosen?: SetName }) {
+  const sets = useQuery({
+    queryKey: ["class-sets"],
+    queryFn: () => unwrap(api.GET("/api/class-sets")),
+    staleTime: "static",
+  });
+  return (
+    <fieldset>
+      <legend>{legend}</legend>
+      <Loaded query={sets}>
+        {(all) =>
+          all.map(({ name, title, classes }) => (
+            <Choice
+              key={name}
+              type="radio"
+              name="class_set"
+              value={name}
+              defaultChecked={name === chosen}
+              required
+              label={title}
+              hint={classes.map((each) => each.name).join(", ")}
+            />
+          ))
+        }
+      </Loaded>
+    </fieldset>
+  );
+}
+
+export async function addChosenClassSet(projectId: number, value: FormValues): Promise<void> {
+  const name = value("class_set") as SetName | "";
+  if (!name) return;
+  await unwrap(api.POST("/api/projects/{id}/class-set", { ...byId(projectId), body: { name } }));
+}
