@@ -2,16 +2,21 @@ import { createBrowserRouter, Outlet, type RouteObject } from "react-router";
 
 import { AccountPage } from "./pages/account/AccountPage";
 import { AccountsPage } from "./pages/account/AccountsPage";
+import { JoinPage } from "./pages/account/JoinPage";
 import { WelcomePage } from "./pages/account/WelcomePage";
+import { ContrastPage } from "./pages/contrast/ContrastPage";
+import { DashboardPage } from "./pages/dashboard/DashboardPage";
 import { GalleryPage } from "./pages/gallery/GalleryPage";
 import { ImportPage } from "./pages/import/ImportPage";
 import { ImportsPage } from "./pages/import/ImportsPage";
 import { LeaderboardPage } from "./pages/leaderboard/LeaderboardPage";
 import { ProjectsPage } from "./pages/projects/ProjectsPage";
+import { ReadingsPage } from "./pages/readings/ReadingsPage";
 import { SettingsPage } from "./pages/settings/SettingsPage";
 import { RunPage } from "./pages/training/RunPage";
 import { StudyPage } from "./pages/training/StudyPage";
 import { TrainingPage } from "./pages/training/TrainingPage";
+import { WallPage } from "./pages/wall/WallPage";
 import { Crash } from "./shell/Crash";
 import { ProjectLayout } from "./shell/ProjectLayout";
 import { Shell } from "./shell/Shell";
@@ -28,6 +33,10 @@ const projectPages: RouteObject[] = [
     path: "films/:filmId/compare",
     lazy: { Component: async () => (await import("./pages/compare/ComparePage")).ComparePage },
   },
+  { path: "labels", Component: WallPage },
+  { path: "contrast", Component: ContrastPage },
+  { path: "dashboard", Component: DashboardPage },
+  { path: "readings", Component: ReadingsPage },
   { path: "imports", Component: ImportsPage },
   { path: "imports/:importId", Component: ImportPage },
   { path: "training", Component: TrainingPage },
@@ -45,6 +54,7 @@ const otherPages: RouteObject[] = [
 ];
 
 export const router = createBrowserRouter([
+  { path: "join", Component: JoinPage, ErrorBoundary: Crash },
   { path: "welcome", Component: WelcomePage, ErrorBoundary: Crash },
   {
     Component: SignInGate,

@@ -10,6 +10,8 @@ import styles from "./Shell.module.css";
 
 const TABS = [
   { title: "Films", path: "", sections: ["", "films"] },
+  { title: "Labels", path: "/labels", sections: ["labels", "contrast"] },
+  { title: "Progress", path: "/dashboard", sections: ["dashboard", "readings"] },
   { title: "Import", path: "/imports", sections: ["imports"] },
   { title: "Training", path: "/training", sections: ["training", "studies", "runs"] },
   { title: "Leaderboard", path: "/leaderboard", sections: ["leaderboard"] },

@@ -15,6 +15,12 @@ export function plural(count: number, noun: string, nouns = `${noun}s`): string 
   return `${formatCount(count)} ${count === 1 ? noun : nouns}`;
 }
 
+/** From `from` up to, but not including, `below`. */
+export function describeRange(from: number, below: number | undefined): string {
+  if (below === undefined) return `≥ ${from}`;
+  return from === 0 ? `< ${below}` : `${from}–${below}`;
+}
+
 export function capitalise(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

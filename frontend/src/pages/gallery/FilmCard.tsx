@@ -1,4 +1,4 @@
-import { ArchiveRestore, Check, CircleDashed, Columns3, Pencil, Trash2 } from "lucide-react";
+import { ArchiveRestore, Check, Columns3, EyeOff, Pencil, Trash2, UserRound } from "lucide-react";
 import { Link } from "react-router";
 
 import { api, byId, unwrap } from "../../api/client";
@@ -9,26 +9,43 @@ import { Badge, SimulatedBadge } from "../../ui/Badge";
 import { Button, IconButton, IconLink } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
+import { FILM_STATES } from "../../ui/filmStates";
 import type { FormValues } from "../../ui/Form";
 import { plural, SPLIT_NAMES } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
-import { isStrip, thumbnailUrl } from "./films";
+import { queryString } from "../../ui/query";
+import type { Selection } from "../../ui/useSelection";
+import { isStrip, thumbnailUrl, WELD_HINT } from "./films";
 import styles from "./Gallery.module.css";
 
 interface FilmCardProps {
   film: Film;
   isBinned: boolean;
+  assignee?: string;
+  /** The gallery's filters, which the film's pages step through. */
+  search: string;
+  selection?: Selection<Film>;
   /** Moves the film into the bin, or out of it. */
   onMove: () => void;
 }
 
-export function FilmCard({ film, isBinned, onMove }: FilmCardProps) {
+export function FilmCard({ film, isBinned, assignee, search, selection, onMove }: FilmCardProps) {
   const project = useProject();
   const url = `/projects/${project.id}/films/${film.id}`;
   const canMove = hasRole(project, "reviewer");
   const aspect = film.width / film.height;
   return (
     <li className={styles.card} data-strip={isStrip(film)}>
+      {selection && (
+        <button
+          type="button"
+          className={styles.pick}
+          aria-label={`Select ${film.name}`}
+          {...selection.picker(film)}
+        >
+          <Check />
+        </button>
+      )}
       <div className={styles.picture} style={{ aspectRatio: Math.max(aspect, 1) }}>
         <img src={thumbnailUrl(film)} alt="" loading="lazy" draggable={false} />
         {film.outside_count > 0 && (
@@ -39,12 +56,23 @@ export function FilmCard({ film, isBinned, onMove }: FilmCardProps) {
       </div>
       <div className={styles.caption}>
         <span className={styles.name}>
-          {isBinned ? film.name : <Link to={url}>{film.name}</Link>}
+          {isBinned ? film.name : <Link to={url + search}>{film.name}</Link>}
           {film.simulated && !project.simulated && <SimulatedBadge />}
         </span>
-        <span className={`truncate ${styles.weld}`}>{film.weld && `Weld ${film.weld}`}</span>
+        <span className={`truncate ${styles.weld}`}>
+          {film.weld && (
+            <Link to={queryString({ weld: film.weld })} title="Show all films of this weld">
+              Weld {film.weld}
+            </Link>
+          )}
+        </span>
         <Reading film={film} />
         <span className={styles.split}>
+          {assignee && (
+            <Badge title={`Assigned to ${assignee}`}>
+              <UserRound /> <span className="truncate">{assignee}</span>
+            </Badge>
+          )}
           {film.split && <Badge>{SPLIT_NAMES[film.split]}</Badge>}
         </span>
       </div>
@@ -56,7 +84,7 @@ export function FilmCard({ film, isBinned, onMove }: FilmCardProps) {
         )
       ) : (
         <div className={styles.tools}>
-          <IconLink to={`${url}/compare`} label={`Compare recipes on ${film.name}`}>
+          <IconLink to={`${url}/compare${search}`} label={`Compare recipes on ${film.name}`}>
             <Columns3 />
           </IconLink>
           {hasRole(project, "labeller") && (
@@ -80,11 +108,20 @@ export function FilmCard({ film, isBinned, onMove }: FilmCardProps) {
 
 /** "Read and clean" is a finding, and must never look like "not read". */
 function Reading({ film }: { film: Film }) {
-  const labels = film.label_count > 0 && plural(film.label_count, "label");
+  if (film.my_reading !== null) {
+    return (
+      <span className={styles.reading} style={{ color: "var(--colour-accent)" }}>
+        <EyeOff /> Yours to read blind
+      </span>
+    );
+  }
+  const { title, colour, Icon } = FILM_STATES[film.state];
+  const finding =
+    film.label_count > 0 ? plural(film.label_count, "label") : film.is_read && "clean";
   return (
-    <span className={styles.reading} data-read={film.is_read}>
-      {film.is_read ? <Check /> : <CircleDashed />}
-      {film.is_read ? `Read, ${labels || "clean"}` : labels ? `Not read, ${labels}` : "Not read"}
+    <span className={styles.reading} style={{ color: colour }}>
+      <Icon />
+      {finding ? `${title}, ${finding}` : title}
     </span>
   );
 }
@@ -100,10 +137,7 @@ function EditFilm({ film, onClose }: { film: Film; onClose: () => void }) {
       <Field label="Name">
         <input name="name" autoComplete="off" defaultValue={film.name} required />
       </Field>
-      <Field
-        label="Weld"
-        hint="Films of one weld stay in one split, so that a detector is never tested on a weld it trained on."
-      >
+      <Field label="Weld" hint={WELD_HINT}>
         <input name="weld" autoComplete="off" defaultValue={film.weld} />
       </Field>
     </FormDialog>

@@ -1,42 +1,67 @@
 import { useQuery } from "@tanstack/react-query";
-import { Search, TriangleAlert } from "lucide-react";
+import { Search, TriangleAlert, X } from "lucide-react";
 import { useEffect, useRef } from "react";
 
-import { useProject } from "../../api/project";
+import { useMembers } from "../../api/members";
+import { hasRole, useProject } from "../../api/project";
 import { Button } from "../../ui/Button";
+import { FILM_STATES, STATE_ORDER } from "../../ui/filmStates";
 import { plural, SPLIT_NAMES } from "../../ui/format";
-import { Segmented } from "../../ui/Segmented";
+import { UrlSelect } from "../../ui/UrlSelect";
 import { useUrlState } from "../../ui/useUrlState";
 import { filmsQuery } from "./films";
 import styles from "./Gallery.module.css";
+import { QueueToggle } from "./Queue";
 
 const TYPING_PAUSE_MS = 200;
-const READ_OPTIONS = [
-  ["", "All"],
-  ["no", "Not read"],
-  ["yes", "Read"],
-] as const;
 
 export function Filters({ matchCount }: { matchCount?: number }) {
+  const project = useProject();
+  const members = useMembers();
   const { params, update } = useUrlState();
+  const people = members.map(({ user_id, username }) => [user_id, username] as const);
+  const editor = members.find(({ user_id }) => String(user_id) === params.get("editor"));
   return (
     <div role="search" className="row">
       <SearchBox
         value={params.get("search") ?? ""}
         onChange={(search) => update({ search }, { replace: true })}
       />
-      <Segmented
-        label="Reading"
-        value={params.get("read") ?? ""}
-        options={READ_OPTIONS}
-        onChange={(read) => update({ read })}
+      {hasRole(project, "labeller") && <QueueToggle />}
+      <UrlSelect
+        label="State"
+        name="state"
+        unset="Any state"
+        options={STATE_ORDER.map((state) => [state, FILM_STATES[state].title])}
       />
-      <Segmented
+      <UrlSelect
+        label="Class"
+        name="class_id"
+        unset="Any class"
+        options={project.classes.map(({ id, name }) => [id, name])}
+      />
+      <UrlSelect
+        label="Assigned to"
+        name="assignee"
+        unset="Any assignee"
+        options={[[0, "Nobody"], ...people]}
+      />
+      <UrlSelect
         label="Split"
-        value={params.get("split") ?? ""}
-        options={[["", "Any split"], ...Object.entries(SPLIT_NAMES)]}
-        onChange={(split) => update({ split })}
+        name="split"
+        unset="Any split"
+        options={Object.entries(SPLIT_NAMES)}
       />
+      {params.has("weld") && (
+        <Button aria-pressed onClick={() => update({ weld: null })}>
+          Weld {params.get("weld")} <X />
+        </Button>
+      )}
+      {editor && (
+        <Button aria-pressed onClick={() => update({ editor: null })}>
+          Edited by {editor.username} <X />
+        </Button>
+      )}
       <OutsideFilter />
       <span role="status" className="muted">
         {matchCount !== undefined && plural(matchCount, "film")}
@@ -52,7 +77,7 @@ function OutsideFilter() {
   const isOn = params.has("outside");
   if (!count && !isOn) return null;
   return (
-    <Button aria-pressed={isOn} onClick={() => update({ outside: isOn ? null : 1 })}>
+    <Button aria-pressed={isOn} onClick={() => update({ outside: isOn ? null : "true" })}>
       <TriangleAlert /> Labels outside the weld region
     </Button>
   );

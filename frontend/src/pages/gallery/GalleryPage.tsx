@@ -1,53 +1,65 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
-import { Download, Images, SearchX, Trash2, Undo2 } from "lucide-react";
+import { Download, Images, Inbox, SearchX, Trash2 } from "lucide-react";
 
 import { api, byId, unwrap } from "../../api/client";
+import { useMembers } from "../../api/members";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import type { Film } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
-import { Button, ButtonLink } from "../../ui/Button";
+import { ButtonLink } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
-import { SPLITS } from "../../ui/format";
-import { ErrorNotice, Notice } from "../../ui/Notice";
+import { Dock, Done, SelectionBar } from "../../ui/Dock";
+import { ErrorNotice } from "../../ui/Notice";
 import { Page } from "../../ui/Page";
 import { PAGE_SIZE, Paged } from "../../ui/Paged";
+import { queryString } from "../../ui/query";
 import { Empty } from "../../ui/States";
+import { useSelection } from "../../ui/useSelection";
 import { useUrlState } from "../../ui/useUrlState";
+import { KeyHelp } from "../../viewer/KeyHelp";
 import { DropAnywhere, DropZone, FilePickers } from "../import/FileIntake";
+import { BulkEdit, type FilmChanges } from "./BulkEdit";
 import { DemoInvitation } from "./DemoInvitation";
 import { ExportDialog } from "./ExportDialog";
 import { FillingProgress, useFillingJobs } from "./Filling";
 import { FilmCard } from "./FilmCard";
 import { describeContents, filmsQuery } from "./films";
+import { filterIn } from "./filter";
 import { Filters } from "./Filters";
 import styles from "./Gallery.module.css";
+import { OpenReadings } from "./Queue";
 
 export function GalleryPage() {
   const project = useProject();
+  const members = useMembers();
   const { params, page } = useUrlState();
   const binned = params.has("bin");
-  const filter = {
-    search: params.get("search") ?? undefined,
-    is_read: params.has("read") ? params.get("read") === "yes" : undefined,
-    split: SPLITS.find((split) => split === params.get("split")),
-    outside: params.has("outside") || undefined,
-  };
-  const isFiltered = Object.values(filter).some((value) => value !== undefined);
+  const filter = filterIn(params, project);
+  const search = queryString(filter);
+  const isFiltered = search !== "";
   const films = useQuery({
     ...filmsQuery(project.id, { ...filter, binned, page, page_size: PAGE_SIZE }),
     placeholderData: keepPreviousData,
   });
+  const selection = useSelection(films.data?.results ?? [], ({ id }) => String(id));
+  const canSelect = hasRole(project, binned ? "reviewer" : "labeller");
   const fillingJobs = useFillingJobs(project.id);
   const isFilling = fillingJobs.length > 0;
 
+  const refresh = useRefresh(projectKey(project.id));
+  const change = async (which: Film[], changes: FilmChanges) => {
+    const body = { ids: which.map(({ id }) => id), ...changes };
+    await unwrap(api.POST("/api/projects/{id}/films", { ...byId(project.id), body }));
+    await refresh();
+  };
   const move = useMutation({
-    mutationFn: async ({ film, toBin }: { film: Film; toBin: boolean }) => {
-      if (toBin) await unwrap(api.DELETE("/api/films/{id}", byId(film.id)));
-      else await unwrap(api.POST("/api/films/{id}/restore", byId(film.id)));
-    },
-    onSuccess: useRefresh(projectKey(project.id)),
+    mutationFn: ({ which, toBin }: { which: Film[]; toBin: boolean }) =>
+      change(which, { binned: toBin }),
   });
-  const justBinned = move.isSuccess && move.variables.toBin && !binned && move.variables.film;
+  const justBinned = move.isSuccess && move.variables.toBin && !binned && move.variables.which;
+  const keys = canSelect && project.film_count > 0 && (
+    <KeyHelp groups={[{ title: "Select", shortcuts: selection.shortcuts }]} />
+  );
 
   return (
     <DropAnywhere>
@@ -55,7 +67,12 @@ export function GalleryPage() {
         title={binned ? "Films in the bin" : "Films"}
         summary={binned ? "Left out of training and exports." : describeContents(project)}
         back={binned ? { to: `/projects/${project.id}`, label: "Films" } : undefined}
-        actions={!binned && <Actions />}
+        actions={
+          <>
+            {keys}
+            {!binned && <Actions />}
+          </>
+        }
         width="wide"
       >
         <FillingProgress jobs={fillingJobs} />
@@ -63,44 +80,51 @@ export function GalleryPage() {
         {!binned && project.film_count > 0 && (
           <Filters matchCount={isFiltered ? films.data?.count : undefined} />
         )}
-        <ErrorNotice error={move.error} />
+        {filter.queue && <OpenReadings />}
         <Paged
           query={films}
-          empty={<NoFilms binned={binned} isFiltered={isFiltered} isFilling={isFilling} />}
+          empty={<NoFilms binned={binned} search={search} isFilling={isFilling} />}
         >
           {(items) => (
-            <div className={styles.gallery}>
+            <div className={styles.gallery} data-selecting={selection.items.length > 0}>
               <ul aria-label="Films" className={styles.grid}>
                 {items.map((film) => (
                   <FilmCard
                     key={film.id}
                     film={film}
                     isBinned={binned}
-                    onMove={() => move.mutate({ film, toBin: !binned })}
+                    assignee={members.find(({ user_id }) => user_id === film.assignee_id)?.username}
+                    search={search}
+                    selection={canSelect ? selection : undefined}
+                    onMove={() => move.mutate({ which: [film], toBin: !binned })}
                   />
                 ))}
               </ul>
             </div>
           )}
         </Paged>
-        {justBinned && (
-          <div className={styles.undo}>
-            <Notice
-              action={
-                <>
-                  <Button onClick={() => move.mutate({ film: justBinned, toBin: false })}>
-                    <Undo2 /> Undo
-                  </Button>
-                  <Button variant="quiet" onClick={() => move.reset()}>
-                    Dismiss
-                  </Button>
-                </>
-              }
+        <Dock>
+          <ErrorNotice error={move.error} />
+          {justBinned && (
+            <Done
+              onUndo={() => move.mutate({ which: justBinned, toBin: false })}
+              onDismiss={move.reset}
             >
-              {justBinned.name} is in the bin.
-            </Notice>
-          </div>
-        )}
+              {justBinned.length > 1
+                ? `${justBinned.length} films are`
+                : `${justBinned[0]?.name} is`}{" "}
+              in the bin.
+            </Done>
+          )}
+          <SelectionBar selection={selection} noun="film">
+            <BulkEdit
+              films={selection.items}
+              isBinned={binned}
+              onChange={(changes) => change(selection.items, changes)}
+              onMove={() => move.mutate({ which: selection.items, toBin: !binned })}
+            />
+          </SelectionBar>
+        </Dock>
       </Page>
     </DropAnywhere>
   );
@@ -127,7 +151,7 @@ function Actions() {
   );
 }
 
-function NoFilms(props: { binned: boolean; isFiltered: boolean; isFilling: boolean }) {
+function NoFilms(props: { binned: boolean; search: string; isFilling: boolean }) {
   const project = useProject();
   if (props.binned) {
     return (
@@ -136,7 +160,18 @@ function NoFilms(props: { binned: boolean; isFiltered: boolean; isFilling: boole
       </Empty>
     );
   }
-  if (props.isFiltered) {
+  if (props.search === queryString({ queue: true })) {
+    return (
+      <Empty
+        icon={Inbox}
+        title={hasRole(project, "reviewer") ? "Nothing to label or review" : "Nothing to label"}
+      >
+        Your queue holds the films assigned to you that are not read or were sent back.
+        {hasRole(project, "reviewer") && " It also holds every film that awaits a verdict."}
+      </Empty>
+    );
+  }
+  if (props.search) {
     return (
       <Empty
         icon={SearchX}

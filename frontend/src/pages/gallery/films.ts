@@ -8,6 +8,9 @@ import { formatCount, plural } from "../../ui/format";
 
 type FilmsFilter = paths["/api/projects/{id}/films"]["get"]["parameters"]["query"];
 
+export const WELD_HINT =
+  "Films of one weld stay in one split, so that a detector is never tested on a weld it trained on.";
+
 export function filmsQuery(id: number, query: FilmsFilter) {
   return queryOptions({
     queryKey: [...projectKey(id), "films", query],

@@ -1,0 +1,44 @@
+import { api, byId, unwrap } from "../../api/client";
+import { useLabellers } from "../../api/members";
+import { projectKey, useProject } from "../../api/project";
+import { useRefresh } from "../../api/useRefresh";
+import { Choice, Field } from "../../ui/Field";
+import type { FormValues } from "../../ui/Form";
+import { capitalise, plural } from "../../ui/format";
+import { FormDialog } from "../../ui/FormDialog";
+
+export function DrawDialog({ onClose }: { onClose: () => void }) {
+  const project = useProject();
+  const labellers = useLabellers();
+  const refresh = useRefresh(projectKey(project.id));
+  const draw = async (value: FormValues) => {
+    const readers = labellers.map(({ user_id }) => user_id).filter((id) => value(`reader-${id}`));
+    if (readers.length === 0) throw new Error("Choose at least one reader.");
+    const body = { share: Number(value("percent")) / 100, readers };
+    await unwrap(api.POST("/api/projects/{id}/readings", { ...byId(project.id), body }));
+    await refresh();
+  };
+  return (
+    <FormDialog title="Draw films at random" submitLabel="Draw" onSubmit={draw} onClose={onClose}>
+      <Field
+        label="Share, in per cent"
+        hint={`Of the ${plural(project.read_count, "read film")}. Films drawn before count towards it.`}
+      >
+        <input name="percent" type="number" min={1} max={100} defaultValue={10} required />
+      </Field>
+      <fieldset>
+        <legend>Second readers</legend>
+        {labellers.map(({ user_id, username, role }) => (
+          <Choice
+            key={user_id}
+            type="checkbox"
+            name={`reader-${user_id}`}
+            label={username}
+            aside={capitalise(role)}
+          />
+        ))}
+      </fieldset>
+      <p className="muted small">Nobody gets a film that they have labelled or reviewed.</p>
+    </FormDialog>
+  );
+}

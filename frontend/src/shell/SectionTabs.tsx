@@ -1,0 +1,23 @@
+import { NavLink } from "react-router";
+
+import { useProject } from "../api/project";
+import styles from "./Shell.module.css";
+
+const SIBLINGS = {
+  Labels: { labels: "Wall", contrast: "Contrast" },
+  Progress: { dashboard: "Dashboard", readings: "Second readings" },
+};
+
+/** Switches between the pages that share one tab of the top bar. */
+export function SectionTabs({ section }: { section: keyof typeof SIBLINGS }) {
+  const { id } = useProject();
+  return (
+    <nav aria-label={section} className={`${styles.tabs} ${styles.siblings}`}>
+      {Object.entries(SIBLINGS[section]).map(([path, title]) => (
+        <NavLink key={path} to={`/projects/${id}/${path}`}>
+          {title}
+        </NavLink>
+      ))}
+    </nav>
+  );
+}
