@@ -152,7 +152,7 @@ def test_the_gallery_filters_by_url_and_undoes_a_binning(page, make_project):
     page.reload()
     expect(page.get_by_role("searchbox")).to_have_value("film-1")
 
-    page.get_by_role("radio", name="Not read").click()
+    page.get_by_label("State").select_option("Not read")
     link(page, "Show all films").click()
     expect(page.get_by_role("searchbox")).to_have_value("")
     expect(film_cards(page)).to_have_count(3)

@@ -1,0 +1,77 @@
+"""Axe on every page that needs no finished training run."""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.browser.controls import button
+from tests.support.films import yolo_dataset
+from tests.support.installation import wait_until
+
+AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
+FIND_VIOLATIONS = """async () => {
+    const { violations } = await axe.run({ resultTypes: ["violations"] });
+    return violations
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+}"""
+NAVIGATE = """(url) => {
+    history.pushState({}, "", url);
+    dispatchEvent(new PopStateEvent("popstate"));
+}"""
+
+
+def violations(page, text):
+    expect(page.get_by_role("main").get_by_text(text).first).to_be_visible()
+    expect(page.get_by_text("Loading…")).to_have_count(0)
+    if not page.evaluate("'axe' in window"):
+        # The content security policy would refuse a script tag.
+        page.evaluate(AXE.read_text())
+    return [f"{page.url} {each}" for each in page.evaluate(FIND_VIOLATIONS)]
+
+
+def test_no_page_has_a_serious_violation(page, open_page, server, make_project, add_member):
+    project = make_project(yolo_dataset(count=2))
+    path, film = f"projects/{project['id']}", project["films"][0]
+    survey = server.api("POST", f"{path}/surveys", {"recipes": ["typical"]})
+    add_member(project, "labeller")
+    members = server.api("GET", f"{path}/members")["results"]
+    readers = [each["user_id"] for each in members if each["role"] == "labeller"]
+    server.api("POST", f"{path}/readings", {"share": 0.5, "readers": readers})
+    secret = server.api("POST", f"{path}/invitations", {"role": "viewer"})["secret"]
+    (batch,) = server.api("GET", f"{path}/imports")["results"]
+    wait_until(lambda: server.api("GET", f"jobs/{survey['job']['id']}")["state"] == "succeeded")
+
+    found, stranger = [], open_page(server)
+    for url, text in {"/": "lost your password", f"/join#{secret}": "invites you"}.items():
+        stranger.goto(url)
+        found += violations(stranger, text)
+
+    page.goto(f"/{path}")
+    page.get_by_role("checkbox").first.click()
+    found += violations(page, "All on this page")
+    button(page, "Assign").click()
+    found += violations(page, "that person's queue")
+
+    # Each page is known by a text that the one before it lacks.
+    for url, text in {
+        "/": project["name"],
+        "/account": "API tokens",
+        "/accounts": "(you)",
+        "/nowhere": "Not found",
+        f"/{path}/films/{film['id']}": film["name"],
+        f"/{path}/dashboard": "Defect sizes",
+        f"/{path}/films/{film['id']}/compare": film["name"],
+        f"/{path}/contrast": "Black defects",
+        f"/{path}/contrast?picture=typical": "To noise",
+        f"/{path}/readings": "Second reader",
+        f"/{path}/labels": film["name"],
+        f"/{path}/imports": "Import",
+        f"/{path}/imports/{batch['id']}": "2 films added",
+        f"/{path}/training": "Seeds",
+        f"/{path}/leaderboard": "Leaderboard",
+        f"/{path}/settings": "Expires",
+    }.items():
+        page.evaluate(NAVIGATE, url)
+        found += violations(page, text)
+    assert found == []
