@@ -1,12 +1,12 @@
-import io
 import re
 
 import numpy as np
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.viewing import Pane, open_film
+from pipeline.pictures import encode_png
+from tests.browser.controls import button, submit_dialog
+from tests.browser.viewing import Pane, open_film, recipe_picture
 from tests.support.films import film_png, noise_png, yolo_dataset
 from tests.support.installation import wait_until
 
@@ -14,11 +14,6 @@ from tests.support.installation import wait_until
 def open_panes(page, film, settings=""):
     open_film(page, film, "/compare", settings)
     return [Pane(page, film, index).wait_until_sharp() for index in range(3)]
-
-
-def recipe_picture(page, film, recipe):
-    png = page.request.get(f"/api/films/{film['id']}/pictures/{recipe}").body()
-    return np.asarray(Image.open(io.BytesIO(png)))
 
 
 @pytest.fixture
@@ -70,6 +65,68 @@ def test_long_films_are_stacked_and_square_ones_in_a_row(page, make_project):
     for film, shared_axis in zip(films, "xy", strict=True):
         frames = [pane.element.bounding_box() for pane in open_panes(page, film)]
         assert len({frame[shared_axis] for frame in frames}) == 1
+
+
+def bright_bead():
+    """A faint pore that stays above the threshold, then a deep one that crosses it."""
+    pixels = np.random.default_rng(0).normal(200, 1, (100, 200))
+    pixels[14:26, 14:26] -= 18
+    pixels[14:26, 104:116] -= 150
+    labels = b"0 .1 .2 .06 .12\n0 .55 .2 .06 .12"
+    return {"a.png": encode_png(pixels.astype(np.uint8)), "a.txt": labels, "classes.txt": b"black"}
+
+
+def test_a_selected_defect_is_measured_in_each_pane(
+    page, open_page, server, make_project, add_member
+):
+    project = make_project(bright_bead())
+    film = project["films"][0]
+    panes = open_panes(page, film)
+    raw, _, proposed = page.locator("section[aria-label^=Pane]").all()
+    panes[1].click(20, 20)
+    expect(page.get_by_text("Defect 1 of 2: 12 × 12 px")).to_be_visible()
+    expect(proposed).to_contain_text("Erased")
+    contrast = raw.get_by_role("definition").first
+    assert float(contrast.inner_text()) == pytest.approx(18, abs=2)
+    page.keyboard.press("ArrowRight")
+    expect(contrast).to_have_text(re.compile(r"1(49|5[0-2])\.\d"))
+    expect(page).to_have_url(re.compile(r"box=.*&at=110,20,3"))
+
+    link = page.url.partition("&at=")[0]
+    page.goto(link)
+    expect(page).to_have_url(f"{link}&at=110,20,3")
+
+    username = add_member(project, "labeller")
+    reader = open_page(server, username)
+    reader_id = reader.request.get("/api/session").json()["user"]["id"]
+    server.api("POST", f"projects/{project['id']}/readings", {"share": 1, "readers": [reader_id]})
+    reader.goto(link)
+    expect(reader.get_by_text("hidden until you finish your blind second reading")).to_be_visible()
+    assert not Pane(reader, film).wait_until_sharp().overlay().any()
+
+
+def test_a_preview_shows_the_pixels_of_the_recipe_that_it_becomes(page, make_project):
+    film = make_project({"a.png": noise_png(1, 300, 64)})["films"][0]
+    pane = open_panes(page, film)[2]
+    button(page, "Add a pane").click()
+    button(page, "Close the pane").last.click()
+    button(page, "Stages and parameters").last.click()
+    button(page.get_by_role("group", name="Stages"), "CLAHE").click()
+    expect(page).to_have_url(re.compile("proposed@clahe"))
+    clahe = pane.wait_until_sharp().picture()
+    assert np.array_equal(clahe, recipe_picture(page, film, "proposed@clahe"))
+    button(page, "CLAHE").click()
+
+    for strength in ("10", "20", "30"):
+        page.get_by_label("Denoising strength").fill(strength)
+    expect(page.get_by_text("Preview, not saved")).to_be_visible()
+    previewed = pane.wait_until_sharp().picture()
+    button(page, "Save as a recipe…").click()
+    submit_dialog(page, "Save", {"Name": "smooth"})
+    expect(page).to_have_url(re.compile("recipes=raw,typical,smooth"))
+    assert np.array_equal(pane.wait_until_sharp().picture(), previewed)
+    assert np.array_equal(previewed, recipe_picture(page, film, "smooth"))
+    assert not np.array_equal(previewed, recipe_picture(page, film, "proposed"))
 
 
 def test_lays_a_studys_detections_over_the_pane_of_their_recipe(page, server, make_project):

@@ -63,3 +63,8 @@ def open_film(page, film, subpage="", settings=""):
     place = f"{film['width'] / 2},{film['height'] / 2},{ZOOM}"
     page.goto(f"/projects/{film['project']}/films/{film['id']}{subpage}?at={place}{settings}")
     return Pane(page, film).wait_until_sharp()
+
+
+def recipe_picture(page, film, recipe):
+    png = page.request.get(f"/api/films/{film['id']}/pictures/{recipe}").body()
+    return np.asarray(Image.open(io.BytesIO(png)))

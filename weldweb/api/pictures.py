@@ -1,6 +1,8 @@
+import math
 from pathlib import PurePosixPath
 from typing import Any, TypeVar
 
+import numpy as np
 from django.http import FileResponse, HttpResponse, HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from numpy.typing import NDArray
@@ -28,6 +30,7 @@ from weldweb.experiments.recipes import find_picture
 VERSION = OpenApiParameter("v", str, description="The film's `picture_version`.")
 
 MAX_PREVIEW_PIXELS = 1_500_000
+HISTOGRAM_BINS = 256
 
 Answer = TypeVar("Answer", bound=HttpResponseBase)
 
@@ -43,6 +46,16 @@ class PicturesSerializer(Shape):
 
 class CropQuery(RectangleSerializer):
     picture = serializers.CharField(default="film")
+
+
+class HistogramQuery(CropQuery):
+    channel = serializers.IntegerField(min_value=1, max_value=3, default=1)
+
+
+class HistogramSerializer(Shape):
+    low = serializers.IntegerField(help_text="The first bin's least value.")
+    bin_width = serializers.IntegerField()
+    counts = serializers.ListField(child=serializers.IntegerField())
 
 
 class PreviewSerializer(Shape):
@@ -145,6 +158,31 @@ class Crop(PictureEndpoint):
         window = film.window if query["picture"] == "film" else None
         crop = pictures.crop_round(self.layer(film, query["picture"]), box_on(film, query), window)
         return self.keepable(HttpResponse(encode_png(crop), content_type="image/png"), film)
+
+
+class Histogram(PictureEndpoint):
+    @extend_schema(
+        summary="Count the values in an area",
+        description="Every pixel counts. A recipe's bins span 0 to 255, and the film's the values "
+        "that occur in the area.",
+        parameters=[HistogramQuery],
+        responses=HistogramSerializer,
+    )
+    def get(self, request: Request, id: int) -> Response:
+        film, query = self.find(Film, id), self.query(HistogramQuery)
+        area, is_film = box_on(film, query), query["picture"] == "film"
+        pixels = self.layer(film, query["picture"])[
+            int(area.y) : math.ceil(area.bottom), int(area.x) : math.ceil(area.right)
+        ]
+        plane = pixels if is_film else pixels[..., query["channel"] - 1]
+        counts = np.zeros(2**16, np.int64)
+        # In bands, as counting widens each sample to eight bytes.
+        for top in range(0, len(plane), TILE_PX):
+            counts += np.bincount(plane[top : top + TILE_PX].ravel(), minlength=len(counts))
+        low, high = np.flatnonzero(counts)[[0, -1]].tolist() if is_film else (0, 255)
+        bin_width = math.ceil((high + 1 - low) / HISTOGRAM_BINS)
+        bins = np.add.reduceat(counts[: high + 1], np.arange(low, high + 1, bin_width))
+        return Response({"low": low, "bin_width": bin_width, "counts": bins.tolist()})
 
 
 class Preview(Endpoint):

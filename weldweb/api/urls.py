@@ -87,6 +87,7 @@ ROUTES = {
     "projects/<int:id>/surveys": contrast.Surveys,
     "surveys/<int:id>/defects": contrast.SurveyDefects,
     "films/<int:id>/crop": pictures.Crop,
+    "films/<int:id>/histogram": pictures.Histogram,
     "films/<int:id>/preview": pictures.Preview,
     "films/<int:id>/thumbnail": pictures.Thumbnail,
     "films/<int:id>/tiles/<str:picture>/<int:level>/<int:column>/<int:row>": pictures.Tile,

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import { tileCache } from "./filmPictures";
 import styles from "./Pane.module.css";
 import { type Overlay, PaneRenderer } from "./paneRenderer";
+import { PixelValue } from "./PixelValue";
 import { followPointer, type Tool } from "./pointer";
 import type { Picture } from "./pyramid";
 import { useObserved } from "./useObserved";
@@ -22,7 +23,11 @@ interface PaneProps {
 }
 
 /** One window onto a film. React only hands things over: zooming and panning render nothing. */
-export function Pane({ label, view, picture, channel, overlay, tool, children }: PaneProps) {
+export function Pane({ label, view, overlay, tool, children, ...own }: PaneProps) {
+  const substitute = useObserved(view.substitute);
+  const { picture, channel } = substitute ?? own;
+  const name = substitute?.name ?? label;
+  const { isInverted } = useObserved(view.curve);
   const surface = useRef<HTMLDivElement>(null);
   const renderer = useMemo(() => new PaneRenderer(view, tileCache), [view]);
   const state = useObserved(renderer.state);
@@ -34,6 +39,12 @@ export function Pane({ label, view, picture, channel, overlay, tool, children }:
     () => (picture ? renderer.showPicture(picture, channel) : undefined),
     [renderer, picture, channel],
   );
+  useEffect(() => {
+    if (!picture) return;
+    const shown = { name, picture, channel };
+    view.shown.set([...view.shown.get(), shown]);
+    return () => view.shown.set(view.shown.get().filter((other) => other !== shown));
+  }, [view, name, picture, channel]);
 
   return (
     <div className={styles.pane}>
@@ -45,6 +56,15 @@ export function Pane({ label, view, picture, channel, overlay, tool, children }:
         aria-busy={!picture || state !== "sharp"}
         tabIndex={-1}
       />
+      <div className={styles.notes}>
+        {substitute && <p className={styles.altered}>{substitute.name}</p>}
+        {isInverted && <p className={styles.altered}>Inverted: black defects look white</p>}
+        {picture?.channels === 3 && (
+          <p>
+            <PixelValue view={view} picture={picture} channel={channel} />
+          </p>
+        )}
+      </div>
       {/* A blurred stand-in must never pass for the film itself. */}
       {picture && state === "loading" && <p className={styles.loading}>Loading detail…</p>}
       {picture && state === "failed" && (

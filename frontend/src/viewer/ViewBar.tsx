@@ -1,22 +1,93 @@
-import { Contrast, Eye, EyeOff, Minus, Plus, RotateCcw, Sun } from "lucide-react";
-import type { ReactNode } from "react";
+import { useQuery } from "@tanstack/react-query";
+import {
+  ChartColumn,
+  Contrast,
+  Eye,
+  EyeOff,
+  Minus,
+  Plus,
+  RotateCcw,
+  Ruler,
+  Search,
+  SquareDashed,
+  Sun,
+  SunMoon,
+} from "lucide-react";
+import { type ReactNode, useMemo } from "react";
 
+import type { Film } from "../api/types";
 import { Button, IconButton } from "../ui/Button";
+import { pictureOf } from "./filmPictures";
+import { filmQuery } from "./filmQueries";
+import { FlipControl, OriginalToggle } from "./FlipControl";
+import { HistogramCard } from "./HistogramCard";
+import { toggle } from "./observable";
+import { Overview } from "./Overview";
+import { PixelValue } from "./PixelValue";
 import styles from "./Room.module.css";
+import { RulerCard } from "./RulerCard";
 import { ZOOM_STEP } from "./shortcuts";
-import { adjusted } from "./tone";
 import { useObserved } from "./useObserved";
-import { NO_ADJUSTMENT, type View } from "./view";
+import type { View } from "./view";
+
+interface ViewBarProps {
+  view: View;
+  /** Whether the panes show recipes, so that flipping leads to the original and not away from it. */
+  showsRecipes?: boolean;
+  children: ReactNode;
+}
 
 /** The controls of a view. Each part follows only its own value, so a pan renders next to nothing. */
-export function ViewBar({ view, children }: { view: View; children: ReactNode }) {
+export function ViewBar({ view, showsRecipes = false, children }: ViewBarProps) {
+  const film = useQuery({ ...filmQuery(view.film.id), refetchOnMount: false }).data;
+  const instrument = useObserved(view.instrument);
+  const isHistogramShown = useObserved(view.isHistogramShown);
+  const isMagnifying = useObserved(view.isMagnifying);
+  const areOverlaysShown = useObserved(view.overlaysShown);
+  if (!film) return null;
+  const Flip = showsRecipes ? OriginalToggle : FlipControl;
   return (
     <div className={styles.viewBar}>
       <ZoomControls view={view} />
       <WindowControls view={view} />
-      <OverlayToggle view={view} />
-      <CursorPosition view={view} />
+      <div className={styles.group} role="group" aria-label="Instruments">
+        <IconButton
+          label="Histogram and gamma (Shift+H)"
+          aria-pressed={isHistogramShown}
+          onClick={() => toggle(view.isHistogramShown)}
+        >
+          <ChartColumn />
+        </IconButton>
+        <IconButton
+          label="Magnifier (G)"
+          aria-pressed={isMagnifying}
+          onClick={() => toggle(view.isMagnifying)}
+        >
+          <Search />
+        </IconButton>
+        <IconButton
+          label="Ruler and line profile (M)"
+          aria-pressed={instrument === "ruler"}
+          onClick={() => view.toggleInstrument("ruler")}
+        >
+          <Ruler />
+        </IconButton>
+        <IconButton
+          label="Hide boxes (H)"
+          aria-pressed={!areOverlaysShown}
+          onClick={() => toggle(view.overlaysShown)}
+        >
+          {areOverlaysShown ? <Eye /> : <EyeOff />}
+        </IconButton>
+      </div>
+      <Flip view={view} film={film} />
+      <CursorReadout view={view} film={film} />
+      <Overview view={view} film={film} />
       {children}
+      <div className={styles.cards}>
+        {isHistogramShown && <HistogramCard view={view} film={film} />}
+        {instrument === "ruler" && <RulerCard view={view} film={film} />}
+      </div>
     </div>
   );
 }
@@ -52,7 +123,10 @@ function ZoomLevel({ view }: { view: View }) {
 
 function WindowControls({ view }: { view: View }) {
   const adjustment = useObserved(view.adjustment);
-  const { low, high } = adjusted(view.ownWindow, adjustment);
+  const { gamma, isInverted } = useObserved(view.curve);
+  const instrument = useObserved(view.instrument);
+  useObserved(view.substitute);
+  const { low, high } = view.window;
   const slider = (name: keyof typeof adjustment, label: string, min: number, max: number) => (
     <input
       type="range"
@@ -84,9 +158,19 @@ function WindowControls({ view }: { view: View }) {
         Auto
       </Button>
       <IconButton
-        label="Reset the window (Shift+A)"
-        disabled={adjustment.brightness === 0 && adjustment.contrast === 0}
-        onClick={() => view.adjustment.set(NO_ADJUSTMENT)}
+        label="Auto-window on an area that you drag (E)"
+        aria-pressed={instrument === "window"}
+        onClick={() => view.toggleInstrument("window")}
+      >
+        <SquareDashed />
+      </IconButton>
+      <IconButton label="Invert (Shift+I)" aria-pressed={isInverted} onClick={() => view.invert()}>
+        <SunMoon />
+      </IconButton>
+      <IconButton
+        label="Reset the greys (Shift+A)"
+        disabled={!adjustment.brightness && !adjustment.contrast && gamma === 1 && !isInverted}
+        onClick={() => view.resetGreys()}
       >
         <RotateCcw />
       </IconButton>
@@ -94,25 +178,16 @@ function WindowControls({ view }: { view: View }) {
   );
 }
 
-function OverlayToggle({ view }: { view: View }) {
-  const isShown = useObserved(view.overlaysShown);
-  return (
-    <Button
-      variant="quiet"
-      title="Hide or show the boxes (H)"
-      aria-pressed={!isShown}
-      onClick={() => view.overlaysShown.set(!isShown)}
-    >
-      {isShown ? <Eye /> : <EyeOff />}
-      Hide boxes
-    </Button>
-  );
-}
-
-function CursorPosition({ view }: { view: View }) {
+function CursorReadout({ view, film }: { view: View; film: Film }) {
+  const picture = useMemo(() => pictureOf(film), [film]);
   const { x, y } = useObserved(view.cursor) ?? { x: -1, y: -1 };
-  const isOnFilm = x >= 0 && y >= 0 && x < view.film.width && y < view.film.height;
+  const isOnFilm = x >= 0 && y >= 0 && x < film.width && y < film.height;
   return (
-    <span className={styles.position}>{isOnFilm && `x ${Math.floor(x)}, y ${Math.floor(y)}`}</span>
+    <span className={styles.position}>
+      {isOnFilm && `x ${Math.floor(x)}, y ${Math.floor(y)}: `}
+      <b>
+        <PixelValue view={view} picture={picture} channel={0} />
+      </b>
+    </span>
   );
 }

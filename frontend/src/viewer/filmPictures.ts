@@ -18,6 +18,7 @@ export function pictureOf(film: Film, recipe?: string): Picture {
   return {
     width: film.width,
     height: film.height,
+    name: recipe ?? "film",
     baseUrl: `/api/films/${film.id}/tiles/${encodeURIComponent(recipe ?? "film")}`,
     version: String(film.picture_version),
     tileSize: film.tile_size,

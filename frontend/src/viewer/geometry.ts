@@ -11,6 +11,15 @@ export interface Size {
 /** An upright rectangle from its top left corner. Pixel (0, 0) spans 0 to 1 on both axes. */
 export interface Rect extends Point, Size {}
 
+export interface Line {
+  from: Point;
+  to: Point;
+}
+
+export function lengthOf({ from, to }: Line): number {
+  return Math.hypot(to.x - from.x, to.y - from.y);
+}
+
 export function clamp(value: number, low: number, high: number): number {
   return Math.min(Math.max(value, low), high);
 }

@@ -20,3 +20,7 @@ export class Observable<Value> {
     return () => this.#listeners.delete(listener);
   };
 }
+
+export function toggle(flag: Observable<boolean>): void {
+  flag.set(!flag.get());
+}

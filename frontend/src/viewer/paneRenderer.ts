@@ -1,10 +1,11 @@
 import { toPane } from "./camera";
+import { drawMagnifier, drawStroke } from "./instruments";
 import { drawCrosshair, type Surface } from "./marks";
 import { Observable } from "./observable";
 import { PictureLayer, type PictureState } from "./pictureLayer";
 import type { Picture } from "./pyramid";
 import type { TileCache } from "./tileCache";
-import { adjusted } from "./tone";
+import { lookupTable } from "./tone";
 import type { View } from "./view";
 
 /** Something drawn over the picture, and again whenever one of its sources changes. */
@@ -23,6 +24,9 @@ export class PaneRenderer {
   readonly #overlayCanvas = document.createElement("canvas");
   #element: HTMLElement | null = null;
   #layer: PictureLayer | null = null;
+  #magnified: PictureLayer | null = null;
+  #maxValue = 0;
+  #table: Uint8Array = new Uint8Array();
   #overlay: Overlay | null = null;
   #pictureStale = true;
   #isFrameRequested = false;
@@ -48,6 +52,9 @@ export class PaneRenderer {
     const subscriptions = [
       this.view.camera.subscribe(this.#repaintAll),
       this.view.adjustment.subscribe(this.#repaintAll),
+      this.view.curve.subscribe(this.#repaintAll),
+      this.view.stroke.subscribe(this.#repaintOverlay),
+      this.view.isMagnifying.subscribe(this.#repaintOverlay),
       this.view.cursor.subscribe(this.#repaintOverlay),
       this.view.overlaysShown.subscribe(this.#repaintOverlay),
     ];
@@ -63,13 +70,18 @@ export class PaneRenderer {
   /** `channel` is null for all three in colour. */
   showPicture(picture: Picture, channel: number | null): () => void {
     const layer = new PictureLayer(picture, channel, this.cache, this.#repaintAll);
+    const magnified = new PictureLayer(picture, channel, this.cache, this.#repaintOverlay);
     this.#layer = layer;
+    this.#magnified = magnified;
+    this.#maxValue = picture.channels === 1 ? 0xffff : 0xff;
     this.view.samplers.add(layer.sample);
     this.state.set("loading");
     this.#repaintAll();
     return () => {
       this.view.samplers.delete(layer.sample);
       layer.dispose();
+      magnified.dispose();
+      this.#magnified = null;
       this.#layer = null;
       this.#repaintAll();
     };
@@ -98,22 +110,32 @@ export class PaneRenderer {
   #paint = (): void => {
     this.#isFrameRequested = false;
     if (!this.#element) return;
-    if (this.#pictureStale) {
-      this.#pictureStale = false;
-      const { context, camera, pane } = this.#cleared(this.#pictureCanvas);
-      const greys = adjusted(this.view.ownWindow, this.view.adjustment.get());
-      if (this.#layer) this.state.set(this.#layer.draw(context, camera, pane, greys));
-    }
-    const surface = this.#cleared(this.#overlayCanvas);
-    if (!this.#layer) return;
-    if (this.view.overlaysShown.get()) this.#overlay?.draw(surface);
+    if (this.#pictureStale) this.#paintPicture();
+    const surface = this.#surfaceOf(this.#overlayCanvas);
+    surface.context.clearRect(0, 0, surface.pane.width, surface.pane.height);
+    if (!this.#magnified) return;
+    const { overlaysShown, stroke, instrument, isMagnifying } = this.view;
+    if (overlaysShown.get()) this.#overlay?.draw(surface);
+    const line = stroke.get();
+    if (line) drawStroke(surface, line, instrument.get());
     const cursor = this.view.cursor.get();
-    if (cursor && !this.#element.matches(":hover")) {
+    if (cursor && isMagnifying.get()) {
+      drawMagnifier(surface, cursor, this.#magnified, this.#table);
+    } else if (cursor && !this.#element.matches(":hover")) {
       drawCrosshair(surface, toPane(surface.camera, surface.pane, cursor));
     }
   };
 
-  #cleared(canvas: HTMLCanvasElement): Surface {
+  #paintPicture(): void {
+    this.#pictureStale = false;
+    const { context, camera, pane } = this.#surfaceOf(this.#pictureCanvas);
+    if (!this.#layer) return context.clearRect(0, 0, pane.width, pane.height);
+    this.#table = lookupTable(this.view.window, this.#maxValue, this.view.curve.get());
+    this.state.set(this.#layer.render(camera, pane, this.#table));
+    context.putImageData(this.#layer.image, 0, 0);
+  }
+
+  #surfaceOf(canvas: HTMLCanvasElement): Surface {
     const pixelRatio = window.devicePixelRatio;
     const width = Math.round(this.view.pane.width * pixelRatio);
     const height = Math.round(this.view.pane.height * pixelRatio);
@@ -124,7 +146,6 @@ export class PaneRenderer {
     canvas.style.width = `${width / pixelRatio}px`;
     canvas.style.height = `${height / pixelRatio}px`;
     const context = canvas.getContext("2d")!;
-    context.clearRect(0, 0, width, height);
     const camera = this.view.camera.get();
     const inDevicePixels = { ...camera, scale: camera.scale * pixelRatio };
     return { context, camera: inDevicePixels, pane: { width, height }, pixelRatio };

@@ -1,26 +1,28 @@
 import { rectToPane, visibleRect, type Camera } from "./camera";
 import { overlap, type Rect, type Size } from "./geometry";
-import { levelFor, tilesIn, type Picture, type TilePlace } from "./pyramid";
+import { levelFor, samplesOf, tilesIn, type Picture, type TilePlace } from "./pyramid";
+import { type Block, resample, type Screen } from "./resampling";
 import type { TileCache } from "./tileCache";
-import { lookupTable, shade, type GreyWindow, type Samples } from "./tone";
+import { shade } from "./tone";
 
 export type PictureState = "loading" | "sharp" | "failed";
 
 /** From this many screen pixels per film pixel, pixels are shown as squares and not blended. */
 const CRISP_FROM = 2;
 
-interface ShadedTile {
-  canvas: HTMLCanvasElement;
-  table: Uint8Array | null;
+interface Piece extends Block {
+  area: Rect;
 }
 
-/** Draws one channel, or all three, of a picture. Coarser tiles stand in for those still loading. */
+/**
+ * Renders one channel, or all three, of a picture. Coarser tiles stand in for those still loading.
+ * The samples are kept at screen resolution, so a change of window costs one look-up a pixel.
+ */
 export class PictureLayer {
-  /** Only the last frame's tiles, which bounds memory while a pan reuses nearly all of them. */
-  #shaded = new Map<string, ShadedTile>();
-  #window: GreyWindow = { low: NaN, high: NaN };
-  #table: Uint8Array = new Uint8Array();
-  readonly #scratch: Uint32Array<ArrayBuffer>;
+  /** Valid after `render`. It is transparent where there is no picture. */
+  image = new ImageData(1, 1);
+  #screen: Screen = { width: 0, height: 0, values: new Int32Array() };
+  #resampledFor = "";
   #level: number;
 
   constructor(
@@ -29,72 +31,34 @@ export class PictureLayer {
     private readonly cache: TileCache,
     private readonly onChange: () => void,
   ) {
-    this.#scratch = new Uint32Array(picture.tileSize ** 2);
     this.#level = picture.levels - 1;
   }
 
-  /** `camera` and `pane` are in device pixels. */
-  draw(context: CanvasRenderingContext2D, camera: Camera, pane: Size, window: GreyWindow) {
-    if (window.low !== this.#window.low || window.high !== this.#window.high) {
-      this.#window = window;
-      this.#table = lookupTable(window, this.picture.channels === 1 ? 0xffff : 0xff);
+  /** `camera` and `pane` are in device pixels. `table` gives each sample value's screen grey. */
+  render(camera: Camera, pane: Size, table: Uint8Array): PictureState {
+    const { patch } = this.picture;
+    const { places, state } = patch
+      ? { places: [], state: "sharp" as const }
+      : this.#findTiles(camera, pane);
+    const urls = places.map(({ url }) => url);
+    const wanted = [camera.x, camera.y, camera.scale, pane.width, pane.height, ...urls].join();
+    if (wanted !== this.#resampledFor) {
+      this.#resampledFor = wanted;
+      this.#resample(patch ? [patch] : places.map((place) => this.#piece(place)), camera, pane);
     }
-    const area = visibleRect(camera, pane);
-    this.#level = levelFor(this.picture, camera.scale);
-    const wanted = tilesIn(this.picture, this.#level, area);
-    const overview = tilesIn(this.picture, this.picture.levels - 1, area);
-    const urls = [...overview, ...wanted].map((place) => place.url);
-    this.cache.want(this, urls, this.onChange);
-
-    const available = new Map<string, TilePlace>();
-    for (const place of wanted) {
-      const best = this.#bestAvailable(place);
-      if (best) available.set(best.url, best);
-    }
-    const shaded = new Map<string, ShadedTile>();
-    context.imageSmoothingEnabled = camera.scale < CRISP_FROM;
-    for (const place of [...available.values()].sort((a, b) => b.level - a.level)) {
-      const tile = this.#shade(place);
-      shaded.set(place.url, tile);
-      // Whole device pixels, or hairlines would show between tiles and pass for cracks.
-      const { x, y, width, height } = rectToPane(camera, pane, place.area);
-      const [left, top] = [snapped(x), snapped(y)];
-      context.drawImage(
-        tile.canvas,
-        left,
-        top,
-        snapped(x + width) - left,
-        snapped(y + height) - top,
-      );
-    }
-    this.#shaded = shaded;
-    return this.#stateOf(wanted.filter((place) => !available.has(place.url)));
+    const pixels = new Int32Array(this.image.data.buffer);
+    shade(this.#screen.values, this.channel === null, table, pixels);
+    return state;
   }
 
   /** Adds the shown samples within `area` to a histogram. */
   sample = (area: Rect, counts: Uint32Array): void => {
-    const { channels } = this.picture;
-    const [firstChannel, stride] = this.channel === null ? [0, 1] : [this.channel, channels];
+    const { patch } = this.picture;
+    if (patch) return this.#count(patch, overlap(patch.area, area), 1, counts);
     for (const wanted of tilesIn(this.picture, this.#level, area)) {
       const place = this.#bestAvailable(wanted);
-      const part = overlap(wanted.area, area);
-      if (!place || !part) continue;
-      const samples = this.#samples(place);
-      const step = 2 ** place.level;
-      const [x, y] = [part.x - place.area.x, part.y - place.area.y];
-      const left = Math.floor(x / step);
-      const right = Math.min(Math.ceil((x + part.width) / step), place.width);
-      const bottom = Math.min(Math.ceil((y + part.height) / step), place.height);
-      for (let row = Math.floor(y / step); row < bottom; row++) {
-        const end = (row * place.width + right) * channels;
-        for (
-          let at = (row * place.width + left) * channels + firstChannel;
-          at < end;
-          at += stride
-        ) {
-          counts[samples[at]!]!++;
-        }
-      }
+      if (place)
+        this.#count(this.#piece(place), overlap(wanted.area, area), 2 ** place.level, counts);
     }
   };
 
@@ -102,9 +66,58 @@ export class PictureLayer {
     this.cache.release(this);
   }
 
-  #stateOf(missing: TilePlace[]): PictureState {
-    if (missing.length === 0) return "sharp";
-    return missing.some((place) => this.cache.hasFailed(place.url)) ? "failed" : "loading";
+  /** Asks for the tiles in view, and gives the best that have come, coarsest first. */
+  #findTiles(camera: Camera, pane: Size): { places: TilePlace[]; state: PictureState } {
+    const area = visibleRect(camera, pane);
+    this.#level = levelFor(this.picture, camera.scale);
+    const wanted = tilesIn(this.picture, this.#level, area);
+    const available = new Map<string, TilePlace>();
+    for (const place of wanted) {
+      const best = this.#bestAvailable(place);
+      if (best) available.set(best.url, best);
+    }
+    const missing = wanted.filter((place) => !available.has(place.url));
+    const overview = tilesIn(this.picture, this.picture.levels - 1, area);
+    const urls = [...overview, ...wanted].map((place) => place.url);
+    this.cache.want(this, urls, this.onChange);
+
+    const places = [...available.values()].sort((a, b) => b.level - a.level);
+    if (missing.length === 0) return { places, state: "sharp" };
+    const hasFailed = missing.some((place) => this.cache.hasFailed(place.url));
+    return { places, state: hasFailed ? "failed" : "loading" };
+  }
+
+  #resample(pieces: Piece[], camera: Camera, pane: Size): void {
+    if (pane.width !== this.#screen.width || pane.height !== this.#screen.height) {
+      this.#screen = { ...pane, values: new Int32Array(pane.width * pane.height) };
+      this.image = new ImageData(pane.width, pane.height);
+    }
+    this.#screen.values.fill(-1);
+    for (const piece of pieces) {
+      // Whole device pixels, or hairlines would show between tiles and pass for cracks.
+      const { x, y, width, height } = rectToPane(camera, pane, piece.area);
+      const [left, top] = [snapped(x), snapped(y)];
+      const size = { width: snapped(x + width) - left, height: snapped(y + height) - top };
+      const blends = camera.scale < CRISP_FROM;
+      resample(piece, this.channel, { x: left, y: top, ...size }, blends, this.#screen);
+    }
+  }
+
+  /** `step` is the film pixels that one of the piece's samples spans. */
+  #count(piece: Piece, part: Rect | null, step: number, counts: Uint32Array): void {
+    if (!part) return;
+    const { channels } = this.picture;
+    const [firstChannel, stride] = this.channel === null ? [0, 1] : [this.channel, channels];
+    const [x, y] = [part.x - piece.area.x, part.y - piece.area.y];
+    const left = Math.floor(x / step);
+    const right = Math.min(Math.ceil((x + part.width) / step), piece.width);
+    const bottom = Math.min(Math.ceil((y + part.height) / step), piece.height);
+    for (let row = Math.floor(y / step); row < bottom; row++) {
+      const end = (row * piece.width + right) * channels;
+      for (let at = (row * piece.width + left) * channels + firstChannel; at < end; at += stride) {
+        counts[piece.samples[at]!]!++;
+      }
+    }
   }
 
   #bestAvailable(wanted: TilePlace): TilePlace | undefined {
@@ -115,25 +128,8 @@ export class PictureLayer {
     return undefined;
   }
 
-  #samples(place: TilePlace): Samples {
-    const bytes = this.cache.get(place.url)!;
-    return this.picture.channels === 1 ? new Uint16Array(bytes) : new Uint8Array(bytes);
-  }
-
-  #shade(place: TilePlace): ShadedTile {
-    const { width, height } = place;
-    const tile = this.#shaded.get(place.url) ?? {
-      canvas: Object.assign(document.createElement("canvas"), { width, height }),
-      table: null,
-    };
-    if (tile.table !== this.#table) {
-      const pixels = this.#scratch.subarray(0, width * height);
-      shade(this.#samples(place), this.channel, this.#table, pixels);
-      const bytes = new Uint8ClampedArray(pixels.buffer, 0, pixels.byteLength);
-      tile.canvas.getContext("2d")!.putImageData(new ImageData(bytes, width, height), 0, 0);
-      tile.table = this.#table;
-    }
-    return tile;
+  #piece(place: TilePlace): Piece {
+    return { ...place, samples: samplesOf(this.picture, this.cache.get(place.url)!) };
   }
 }
 

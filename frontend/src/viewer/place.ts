@@ -1,5 +1,4 @@
 import type { GreyWindow } from "./tone";
-import type { Size } from "./geometry";
 import { View } from "./view";
 
 /** The address's `at=x,y,zoom` says where on the film a view is, so a link can point at a defect. */
@@ -14,12 +13,14 @@ export function withPlace(search: string, view: View): URLSearchParams {
   return parameters;
 }
 
-/** Commas stay commas, to keep addresses readable. */
+/** Commas and at signs stay as they are, to keep addresses readable. */
 export function searchOf(parameters: URLSearchParams): string {
-  return parameters.size > 0 ? `?${parameters.toString().replaceAll("%2C", ",")}` : "";
+  return parameters.size > 0
+    ? `?${parameters.toString().replaceAll("%2C", ",").replaceAll("%40", "@")}`
+    : "";
 }
 
-export function viewAt(search: string, film: Size, ownWindow: GreyWindow): View {
+export function viewAt(search: string, film: View["film"], ownWindow: GreyWindow): View {
   const view = new View(film, ownWindow);
   const place = new URLSearchParams(search).get("at") ?? "";
   const [x = NaN, y = NaN, scale = NaN] = place.split(",").map(Number);

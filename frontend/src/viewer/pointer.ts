@@ -1,5 +1,5 @@
 import { toFilm } from "./camera";
-import { clamp, type Point } from "./geometry";
+import { clamp, rectBetween, type Point } from "./geometry";
 import type { View } from "./view";
 
 /** The pointer, in film pixels. */
@@ -64,14 +64,17 @@ export function followPointer(
 
   const hover = () => {
     if (press) return;
-    const toolCursor = tool?.hover(last && !spaceHeld ? locate(last) : null);
-    element.style.cursor = spaceHeld ? "grab" : (toolCursor ?? "grab");
+    const instrumentCursor = view.instrument.get() && "crosshair";
+    const toolCursor = tool?.hover(last && !spaceHeld && !instrumentCursor ? locate(last) : null);
+    element.style.cursor = spaceHeld ? "grab" : (instrumentCursor ?? toolCursor ?? "grab");
   };
 
   const begin = (event: PointerEvent): Gesture => {
     if (event.button === 2) return windowGesture(view, locate(event));
     const pointer = locate(event);
-    const forTool = event.button === 0 && !spaceHeld ? tool : undefined;
+    const isPlain = event.button === 0 && !spaceHeld;
+    if (isPlain && view.instrument.get()) return instrumentGesture(view, pointer);
+    const forTool = isPlain ? tool : undefined;
     const gesture = forTool?.press(pointer);
     if (gesture) return gesture;
     element.style.cursor = "grabbing";
@@ -137,6 +140,7 @@ export function followPointer(
   };
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key === "Escape" && press) cancel();
+    else if (event.key === "Escape") view.toggleInstrument(null);
     const onFilm = event.target === element || event.target === document.body;
     const overFilm = last !== null && !(event.target instanceof HTMLInputElement);
     if (event.key !== " " || !(onFilm || overFilm)) return;
@@ -148,9 +152,11 @@ export function followPointer(
   window.addEventListener("keydown", onKeyDown, options);
   window.addEventListener("keyup", (event) => event.key === " " && holdSpace(false), options);
   window.addEventListener("blur", () => holdSpace(false), options);
+  const unsubscribe = view.instrument.subscribe(hover);
   hover();
 
   return () => {
+    unsubscribe();
     stop.abort();
     press?.gesture.cancel();
   };
@@ -162,6 +168,32 @@ function panGesture(view: View, grabbed: Point, onClick: () => void): Gesture {
     move: ({ x, y, scale }) => view.panBy((x - grabbed.x) * scale, (y - grabbed.y) * scale),
     end: (dragged) => dragged || onClick(),
     cancel: () => {},
+  };
+}
+
+/** A ruler's line stays, and Shift keeps it level or upright. A window's area is used once. */
+function instrumentGesture(view: View, pressed: Point): Gesture {
+  const onFilm = ({ x, y }: Point) => ({
+    x: clamp(x, 0, view.film.width),
+    y: clamp(y, 0, view.film.height),
+  });
+  const from = onFilm(pressed);
+  return {
+    move: (pointer) => {
+      const to = onFilm(pointer);
+      if (pointer.shiftKey && view.instrument.get() === "ruler") {
+        const axis = Math.abs(to.x - from.x) > Math.abs(to.y - from.y) ? "y" : "x";
+        to[axis] = from[axis];
+      }
+      view.stroke.set({ from, to });
+    },
+    end: () => {
+      const stroke = view.stroke.get();
+      if (!stroke || view.instrument.get() !== "window") return;
+      view.autoWindow(rectBetween(stroke.from, stroke.to));
+      view.toggleInstrument(null);
+    },
+    cancel: () => view.stroke.set(null),
   };
 }
 

@@ -1,7 +1,10 @@
 import { clamp, overlap, type Rect, type Size } from "./geometry";
+import type { Samples } from "./tone";
 
 /** A film or one of its recipes, as a pyramid of tiles on the server. */
 export interface Picture extends Size {
+  /** As the API knows it: `film`, a recipe or a stage. */
+  name: string;
   /** The tiles' address, up to the level. */
   baseUrl: string;
   version: string;
@@ -9,6 +12,18 @@ export interface Picture extends Size {
   levels: number;
   /** One 16-bit sample a pixel, or three 8-bit ones. */
   channels: 1 | 3;
+  /** If given, this is all that there is of the picture, and no tile is used. */
+  patch?: Patch;
+}
+
+/** Part of a picture at full resolution. */
+export interface Patch extends Size {
+  area: Rect;
+  samples: Samples;
+}
+
+export function samplesOf(picture: Picture, tile: ArrayBuffer): Samples {
+  return picture.channels === 1 ? new Uint16Array(tile) : new Uint8Array(tile);
 }
 
 export interface TilePlace extends Size {

@@ -1,7 +1,8 @@
 import { useEffect, useEffectEvent } from "react";
 
 import type { Point } from "./geometry";
-import { NO_ADJUSTMENT, type View } from "./view";
+import { toggle } from "./observable";
+import type { View } from "./view";
 
 /** One row of the help sheet, and what its keys do. A row without `run` only explains. */
 export interface Shortcut {
@@ -84,7 +85,6 @@ export function panByArrow(view: View, event: KeyboardEvent): void {
 }
 
 export function viewShortcuts(view: View): Shortcut[] {
-  const toggleOverlays = () => view.overlaysShown.set(!view.overlaysShown.get());
   return [
     { keys: ["Wheel"], description: "Zoom at the pointer" },
     { keys: ["Space+drag", "Middle drag"], description: "Pan" },
@@ -111,10 +111,28 @@ export function viewShortcuts(view: View): Shortcut[] {
     { keys: ["Right drag"], description: "Brightness and contrast" },
     { keys: ["A"], description: "Auto-window on the view", run: () => view.autoWindow() },
     {
-      keys: ["Shift+A"],
-      description: "Reset the window",
-      run: () => view.adjustment.set(NO_ADJUSTMENT),
+      keys: ["E"],
+      description: "Auto-window on an area that you drag",
+      run: () => view.toggleInstrument("window"),
     },
-    { keys: ["H"], description: "Hide or show the boxes", run: toggleOverlays },
+    { keys: ["Shift+A"], description: "Reset the greys", run: () => view.resetGreys() },
+    { keys: ["Shift+I"], description: "Invert", run: () => view.invert() },
+    {
+      keys: ["Shift+H"],
+      description: "Histogram and gamma",
+      run: () => toggle(view.isHistogramShown),
+    },
+    { keys: ["G"], description: "Magnifier", run: () => toggle(view.isMagnifying) },
+    {
+      keys: ["M"],
+      description: "Ruler and line profile",
+      run: () => view.toggleInstrument("ruler"),
+    },
+    {
+      keys: ["O"],
+      description: "Flip between original and recipe",
+      run: () => toggle(view.isFlipped),
+    },
+    { keys: ["H"], description: "Hide or show the boxes", run: () => toggle(view.overlaysShown) },
   ];
 }

@@ -7,6 +7,7 @@ describe("the pyramid", () => {
   const size = { width: 1025, height: 301 };
   const picture: Picture = {
     ...size,
+    name: "film",
     baseUrl: "",
     version: "v",
     tileSize: 256,

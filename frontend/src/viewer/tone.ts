@@ -14,6 +14,14 @@ export interface Adjustment {
   contrast: number;
 }
 
+/** How the greys run from one end of the window to the other. */
+export interface Curve {
+  gamma: number;
+  isInverted: boolean;
+}
+
+export const STRAIGHT: Curve = { gamma: 1, isInverted: false };
+
 export type Samples = Uint8Array | Uint16Array;
 
 /** Share of pixels at each end that auto-window lets clip: lead letters, dead pixels, captions. */
@@ -34,39 +42,41 @@ export function adjustmentFor(own: GreyWindow, wanted: GreyWindow): Adjustment {
   };
 }
 
-/** The screen grey for every sample value from 0 to `maxValue`. */
-export function lookupTable({ low, high }: GreyWindow, maxValue: number): Uint8Array {
+/** The screen grey for every sample value up to `maxValue`. A gamma over 1 lifts the dark greys. */
+export function lookupTable(
+  { low, high }: GreyWindow,
+  maxValue: number,
+  { gamma, isInverted }: Curve = STRAIGHT,
+): Uint8Array {
   const table = new Uint8Array(maxValue + 1);
-  const gain = 255 / (high - low);
-  for (let value = 0; value <= maxValue; value++) {
-    table[value] = clamp(Math.round((value - low) * gain), 0, 255);
+  const first = clamp(Math.ceil(low), 0, table.length);
+  const end = clamp(Math.ceil(high), 0, table.length);
+  table.fill(isInverted ? 255 : 0, 0, first).fill(isInverted ? 0 : 255, end);
+  for (let value = first; value < end; value++) {
+    const share = (value - low) / (high - low);
+    const grey = Math.round(255 * (gamma === 1 ? share : share ** (1 / gamma)));
+    table[value] = isInverted ? 255 - grey : grey;
   }
   return table;
 }
 
-/**
- * Fills little-endian RGBA `pixels` from interleaved samples: in grey from one channel,
- * or in colour from all three when `channel` is null.
- */
+/** Fills little-endian RGBA `pixels` from a screen's values. */
 export function shade(
-  samples: Samples,
-  channel: number | null,
+  values: Int32Array,
+  isColour: boolean,
   table: Uint8Array,
-  pixels: Uint32Array,
+  pixels: Int32Array,
 ): void {
-  const count = pixels.length;
-  if (channel === null) {
-    for (let pixel = 0, at = 0; pixel < count; pixel++, at += 3) {
-      const red = table[samples[at]!]!;
-      const green = table[samples[at + 1]!]!;
-      const blue = table[samples[at + 2]!]!;
-      pixels[pixel] = 0xff000000 | (blue << 16) | (green << 8) | red;
+  for (let pixel = 0; pixel < values.length; pixel++) {
+    const value = values[pixel]!;
+    if (value < 0) {
+      pixels[pixel] = 0;
+    } else if (isColour) {
+      const blueGreen = (table[value >> 16]! << 16) | (table[(value >> 8) & 0xff]! << 8);
+      pixels[pixel] = 0xff000000 | blueGreen | table[value & 0xff]!;
+    } else {
+      pixels[pixel] = 0xff000000 | (table[value]! * 0x010101);
     }
-    return;
-  }
-  const step = samples.length / count;
-  for (let pixel = 0, at = channel; pixel < count; pixel++, at += step) {
-    pixels[pixel] = 0xff000000 | (table[samples[at]!]! * 0x010101);
   }
 }
 

@@ -1,7 +1,6 @@
 import { useEffect, useState } from "react";
 import { useLocation } from "react-router";
 
-import type { Size } from "./geometry";
 import { searchOf, viewAt, withPlace } from "./place";
 import type { View } from "./view";
 
@@ -12,7 +11,7 @@ const SETTLE_MS = 200;
  * A view that starts where the address says, and keeps its place and the page's `settings` there.
  * `low` and `high` are the film's own window, which changes when its polarity is corrected.
  */
-export function useView(film: Size, low: number, high: number, settings = ""): View {
+export function useView(film: View["film"], low: number, high: number, settings = ""): View {
   const { pathname, search } = useLocation();
   const [view] = useState(() => viewAt(search, film, { low, high }));
 

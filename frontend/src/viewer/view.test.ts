@@ -4,7 +4,7 @@ import { toFilm, toPane } from "./camera";
 import { searchOf, viewAt, withPlace } from "./place";
 import { adjusted } from "./tone";
 
-const FILM = { width: 8000, height: 2000 };
+const FILM = { id: 1, width: 8000, height: 2000 };
 const PANE = { width: 1016, height: 600 };
 
 function open(search = "") {

@@ -1,7 +1,23 @@
 import { allowedScale, fitted, keptInSight, visibleRect, zoomed, type Camera } from "./camera";
-import { centreOf, contains, type Point, type Rect, type Size } from "./geometry";
+import {
+  centreOf,
+  contains,
+  overlap,
+  type Line,
+  type Point,
+  type Rect,
+  type Size,
+} from "./geometry";
 import { Observable } from "./observable";
-import { adjustmentFor, autoWindow, type Adjustment, type GreyWindow } from "./tone";
+import type { Picture } from "./pyramid";
+import {
+  adjusted,
+  adjustmentFor,
+  autoWindow,
+  STRAIGHT,
+  type Adjustment,
+  type GreyWindow,
+} from "./tone";
 
 export const NO_ADJUSTMENT: Adjustment = { brightness: 0, contrast: 0 };
 
@@ -12,6 +28,18 @@ const REVEALED_SCALE = 3;
 /** Adds the sample values that a pane shows within `area` to a histogram. */
 export type Sampler = (area: Rect, counts: Uint32Array) => void;
 
+/** What a pane shows. `channel` counts from 0, and is null for all three in colour. */
+export interface Shown {
+  name: string;
+  picture: Picture;
+  channel: number | null;
+}
+
+/** What the left button does in place of the page's own tool. */
+export type Instrument = "ruler" | "window";
+
+const RECIPE_WINDOW: GreyWindow = { low: 0, high: 255 };
+
 /** How one film is being looked at. Panes that share a view are linked; they are of one size. */
 export class View {
   readonly camera: Observable<Camera>;
@@ -19,12 +47,24 @@ export class View {
   readonly cursor = new Observable<Point | null>(null);
   readonly adjustment = new Observable(NO_ADJUSTMENT);
   readonly overlaysShown = new Observable(true);
+  readonly curve = new Observable(STRAIGHT);
+  readonly isMagnifying = new Observable(false);
+  readonly isHistogramShown = new Observable(false);
+  readonly instrument = new Observable<Instrument | null>(null);
+  /** What has been dragged with the instrument. */
+  readonly stroke = new Observable<Line | null>(null);
+  /** Whether the user has asked for the other of original and recipe. */
+  readonly isFlipped = new Observable(false);
+  /** A recipe's picture that every pane shows in place of its own. */
+  readonly substitute = new Observable<Shown | null>(null);
+  /** One for each pane that has a picture. */
+  readonly shown = new Observable<readonly Shown[]>([]);
   readonly samplers = new Set<Sampler>();
   #pane: Size = { width: 1, height: 1 };
   #followsPane = true;
 
   constructor(
-    readonly film: Size,
+    readonly film: Size & { id: number },
     public ownWindow: GreyWindow,
   ) {
     this.camera = new Observable(fitted(film, this.#pane));
@@ -37,6 +77,40 @@ export class View {
   /** True until the user zooms or pans: the film is then refitted whenever the pane changes. */
   get isFitted(): boolean {
     return this.#followsPane;
+  }
+
+  /** The sample values that are shown as black and as white. */
+  get window(): GreyWindow {
+    return adjusted(this.#unadjustedWindow, this.adjustment.get());
+  }
+
+  get #unadjustedWindow(): GreyWindow {
+    return this.substitute.get() ? RECIPE_WINDOW : this.ownWindow;
+  }
+
+  /** The whole film pixels in sight, if any. */
+  get visibleArea(): Rect | null {
+    const { x, y, width, height } = visibleRect(this.camera.get(), this.#pane);
+    const [left, top] = [Math.floor(x), Math.floor(y)];
+    return overlap(
+      { x: left, y: top, width: Math.ceil(x + width) - left, height: Math.ceil(y + height) - top },
+      { x: 0, y: 0, width: this.film.width, height: this.film.height },
+    );
+  }
+
+  /** Takes up an instrument, or puts it down if it is in hand. */
+  toggleInstrument(instrument: Instrument | null): void {
+    this.stroke.set(null);
+    this.instrument.set(instrument === this.instrument.get() ? null : instrument);
+  }
+
+  invert(): void {
+    this.curve.set({ ...this.curve.get(), isInverted: !this.curve.get().isInverted });
+  }
+
+  resetGreys(): void {
+    this.adjustment.set(NO_ADJUSTMENT);
+    this.curve.set(STRAIGHT);
   }
 
   setOwnWindow(window: GreyWindow): void {
@@ -105,6 +179,6 @@ export class View {
     const counts = new Uint32Array(2 ** 16);
     for (const sample of this.samplers) sample(area, counts);
     const wanted = autoWindow(counts);
-    if (wanted) this.adjustment.set(adjustmentFor(this.ownWindow, wanted));
+    if (wanted) this.adjustment.set(adjustmentFor(this.#unadjustedWindow, wanted));
   }
 }

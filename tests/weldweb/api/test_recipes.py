@@ -63,3 +63,21 @@ def test_a_click_proposes_a_box_and_a_crop_centres_it(owner, bright_bead):
     crop = decode_png(owner.get(f"{url}/crop?x=104&y=14&width=12&height=12").content)
     dark = np.flatnonzero(crop[80] < 125)
     assert (dark[0], dark[-1]) == (60, 99)
+
+
+def test_a_histogram_counts_every_pixel_of_an_area(owner, project):
+    pixels = np.full((100, 200), 1000, np.uint16)
+    pixels[:, 100:] = 2000
+    pixels[5, 95] = 1500
+    import_files(project, {"a.png": encode_png(pixels)})
+    url = f"/api/films/{project.films.get().pk}"
+    area = "x=90&y=-5&width=30&height=15"
+    film = owner.get(f"{url}/histogram?{area}").json()
+    filled = {index: count for index, count in enumerate(film["counts"]) if count}
+    assert (film["low"], film["bin_width"], filled) == (1000, 4, {0: 99, 125: 1, 250: 200})
+
+    owner.post(f"{url}/pictures", {"recipes": ["proposed"]})
+    run_jobs()
+    black = owner.get(f"{url}/histogram?{area}&picture=proposed&channel=2").json()["counts"]
+    assert (len(black), sum(black[:128]), sum(black[128:])) == (256, 300, 0)
+    assert owner.get(f"{url}/histogram?x=300&y=0&width=5&height=5").status_code == 400

@@ -1,65 +1,96 @@
-import { Columns3, PenLine, Rows3 } from "lucide-react";
-import { useRef, useState } from "react";
+import { Columns3, PenLine, Plus, Rows3 } from "lucide-react";
+import { useState } from "react";
 import { useNavigate, useSearchParams } from "react-router";
 
 import { useProject } from "../../api/project";
 import type { Film, Recipe } from "../../api/types";
-import { nextBox } from "../../editor/boxGeometry";
-import type { LabelStore } from "../../editor/labelStore";
+import type { Labels } from "../../editor/labels";
 import { Button, IconButton } from "../../ui/Button";
 import { usePageTitle } from "../../ui/usePageTitle";
 import { FilmBar } from "../../viewer/FilmBar";
 import { KeyHelp } from "../../viewer/KeyHelp";
 import { searchOf, withPlace } from "../../viewer/place";
+import { usePictures } from "../../viewer/recipeQueries";
 import room from "../../viewer/Room.module.css";
 import { type Shortcut, viewShortcuts } from "../../viewer/shortcuts";
 import { stepShortcuts, useFilmSteps } from "../../viewer/useFilmSteps";
 import { useView } from "../../viewer/useView";
 import { ViewBar } from "../../viewer/ViewBar";
 import styles from "./Compare.module.css";
+import { DefectFigures } from "./DefectFigures";
 import { Legend } from "./Legend";
+import { PaneHeader } from "./PaneHeader";
 import { PredictionControls } from "./PredictionControls";
-import { usePictures, usePredictions } from "./queries";
+import { useMeasure, usePredictions } from "./queries";
 import { RecipePane } from "./RecipePane";
-import { readSettings, type Settings, writeSettings } from "./settings";
+import { RecipePanel } from "./RecipePanel";
+import {
+  MAX_PANES,
+  MIN_PANES,
+  type PaneSetting,
+  readSettings,
+  recipeOf,
+  type Settings,
+  writeSettings,
+} from "./settings";
+import { useDefects } from "./useDefects";
+import { type Tuning, usePreview } from "./usePreview";
 
 /** From this width to height, stacked panes show a film larger than a row of them. */
 const LONG_FILM = 1.8;
 
 interface CompareRoomProps {
   film: Film;
-  store: LabelStore;
+  /** Null while the user owes a blind reading of the film. */
+  labels: Labels | null;
   recipes: Recipe[];
 }
 
 /** One film through several recipes, in linked panes. */
-export function CompareRoom({ film, store, recipes }: CompareRoomProps) {
+export function CompareRoom({ film, labels, recipes }: CompareRoomProps) {
   const project = useProject();
   const navigate = useNavigate();
   const [search] = useSearchParams();
-  const [settings, setSettings] = useState(() =>
-    readSettings(
-      search,
-      recipes.map(({ name }) => name),
-    ),
-  );
-  const settingsSearch = searchOf(writeSettings(settings));
+  const names = recipes.map(({ name }) => name);
+  const [settings, setSettings] = useState(() => readSettings(search, names));
+  const [tuning, setTuning] = useState<Tuning | null>(null);
+  const change = (changes: Partial<Settings>) => setSettings((last) => ({ ...last, ...changes }));
   const { panes } = settings;
   const layout = settings.layout ?? (film.width >= LONG_FILM * film.height ? "stacked" : "row");
 
   // Unwindowed, so that each pane starts as exactly the picture that a detector gets.
-  const view = useView(film, 0, 255, settingsSearch);
-  const pictures = usePictures(
+  const view = useView(film, 0, 255, searchOf(writeSettings(settings)));
+  const shownNames = panes.map(({ recipe }) => recipe);
+  const pictures = usePictures(film, shownNames);
+  const predictions = usePredictions(film.id, labels ? settings.study : null);
+  const seeds = [...new Set(predictions.data?.map(({ seed }) => seed))].sort((a, b) => a - b);
+  // The first seed, and not the best, which would flatter the recipes.
+  const seed = seeds.find((each) => each === settings.seed) ?? seeds[0];
+  const defects = useDefects(view, labels, settings.box, (box) => change({ box }));
+  const measure = useMeasure(
     film,
-    panes.map(({ recipe }) => recipe),
+    defects.selected,
+    shownNames.filter((name) => pictures.data?.ready.includes(name)),
   );
-  const predictions = usePredictions(film.id, settings.study);
+  const preview = usePreview(film, view, tuning, tuning && shownNames[tuning.pane]!);
+
   const addressOf = (id: number) => `/projects/${project.id}/films/${id}`;
-  const steps = useFilmSteps(film.id, (id) => `${addressOf(id)}/compare${settingsSearch}`);
-  const shownBoxId = useRef<string>(null);
+  const carried = searchOf(writeSettings({ ...settings, box: null }));
+  const steps = useFilmSteps(film.id, (id) => `${addressOf(id)}/compare${carried}`);
   usePageTitle(`Compare ${film.name}`);
 
-  const change = (changes: Partial<Settings>) => setSettings({ ...settings, ...changes });
+  const show = (index: number, pane: PaneSetting) => change({ panes: panes.with(index, pane) });
+  const tune = (pane: number, name: string) =>
+    setTuning({ pane, recipe: recipeOf(name), draft: null });
+  const addPane = () => {
+    const recipe = names.find((name) => !shownNames.includes(name)) ?? "raw";
+    change({ panes: [...panes, { recipe, channel: null }] });
+  };
+  const removePane = (index: number) => {
+    change({ panes: panes.toSpliced(index, 1) });
+    if (!tuning || tuning.pane < index) return;
+    setTuning(tuning.pane === index ? null : { ...tuning, pane: tuning.pane - 1 });
+  };
   const label = () => void navigate(addressOf(film.id) + searchOf(withPlace("", view)));
   const comparing: Shortcut[] = [
     {
@@ -70,34 +101,25 @@ export function CompareRoom({ film, store, recipes }: CompareRoomProps) {
         change({ panes: panes.map((pane) => ({ ...pane, channel })) });
       },
     },
-    {
-      keys: ["[", "]"],
-      description: "Previous, next label",
-      repeats: true,
-      run: (_, key) => {
-        const box = nextBox(
-          store.labels.get().boxes,
-          film,
-          shownBoxId.current,
-          key === "]" ? 1 : -1,
-        );
-        shownBoxId.current = box?.id ?? null;
-        if (box) view.reveal(box);
-      },
-    },
+    ...defects.shortcuts,
     ...stepShortcuts(steps),
     { keys: ["L", "C"], shown: ["L"], description: "Label the film here", run: label },
   ];
+  const viewing = viewShortcuts(view).filter(({ keys }) => !keys.includes("ArrowLeft"));
 
   return (
     <div className={room.room}>
       <FilmBar film={film} steps={steps}>
-        <PredictionControls
-          filmId={film.id}
-          settings={settings}
-          predictions={predictions}
-          onChange={change}
-        />
+        {labels && (
+          <PredictionControls
+            filmId={film.id}
+            {...{ settings, predictions, seeds, seed }}
+            onChange={change}
+          />
+        )}
+        <IconButton label="Add a pane" disabled={panes.length >= MAX_PANES} onClick={addPane}>
+          <Plus />
+        </IconButton>
         <IconButton
           label={layout === "row" ? "Stack the panes" : "Put the panes in a row"}
           onClick={() => change({ layout: layout === "row" ? "stacked" : "row" })}
@@ -111,25 +133,58 @@ export function CompareRoom({ film, store, recipes }: CompareRoomProps) {
       </FilmBar>
       <div className={styles.body}>
         <div className={styles.panes} data-layout={layout}>
-          {panes.map((pane, index) => (
-            <RecipePane
-              key={index}
-              number={index + 1}
-              setting={pane}
-              onChange={(changed) => change({ panes: panes.with(index, changed) })}
-              {...{ film, store, view, recipes, pictures }}
-              predictions={predictions.data}
-              threshold={settings.threshold}
-            />
-          ))}
+          {panes.map((pane, index) => {
+            const isTuned = tuning?.pane === index;
+            const ownPreview = isTuned ? preview : null;
+            return (
+              <section key={index} className={styles.pane} aria-label={`Pane ${index + 1}`}>
+                <PaneHeader
+                  setting={pane}
+                  recipes={recipes}
+                  isTuned={isTuned}
+                  onChange={(changed) => {
+                    show(index, changed);
+                    if (isTuned && changed.recipe !== pane.recipe) tune(index, changed.recipe);
+                  }}
+                  onTune={() => (isTuned ? setTuning(null) : tune(index, pane.recipe))}
+                  onRemove={panes.length > MIN_PANES ? () => removePane(index) : undefined}
+                />
+                <RecipePane
+                  setting={pane}
+                  {...{ film, labels, view, pictures, defects, seed }}
+                  preview={ownPreview}
+                  predictions={predictions.data}
+                  threshold={settings.threshold}
+                />
+                {defects.selected && (
+                  <DefectFigures
+                    film={film}
+                    box={defects.selected}
+                    picture={pane.recipe}
+                    measure={measure}
+                    isPreviewed={ownPreview !== null}
+                  />
+                )}
+              </section>
+            );
+          })}
         </div>
-        <Legend store={store} predictions={predictions.data} />
+        {tuning && (
+          <RecipePanel
+            {...{ film, view, tuning }}
+            recipe={recipes.find(({ name }) => name === tuning.recipe)!}
+            setting={panes[tuning.pane]!}
+            onShow={(pane) => show(tuning.pane, pane)}
+            onTune={setTuning}
+          />
+        )}
+        <Legend film={film} labels={labels} defects={defects} predictions={predictions.data} />
       </div>
-      <ViewBar view={view}>
+      <ViewBar view={view} showsRecipes>
         <KeyHelp
           groups={[
             { title: "Comparison", shortcuts: comparing },
-            { title: "View", shortcuts: viewShortcuts(view) },
+            { title: "View", shortcuts: viewing },
           ]}
         />
       </ViewBar>

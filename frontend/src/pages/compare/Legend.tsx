@@ -1,26 +1,62 @@
+import { ChevronLeft, ChevronRight } from "lucide-react";
+
 import { useProject } from "../../api/project";
+import type { Film } from "../../api/types";
 import { ClassChip } from "../../editor/ClassChip";
-import type { LabelStore } from "../../editor/labelStore";
-import { useObserved } from "../../viewer/useObserved";
+import type { Labels } from "../../editor/labels";
+import { IconButton } from "../../ui/Button";
+import { plural } from "../../ui/format";
+import { formatSize } from "../../viewer/length";
 import styles from "./Compare.module.css";
 import type { Prediction } from "./queries";
+import type { Defects } from "./useDefects";
 
-/** What the boxes' numbers, colours and lines mean, for the classes on this film. */
-export function Legend({
-  store,
-  predictions = [],
-}: {
-  store: LabelStore;
+interface LegendProps {
+  film: Film;
+  labels: Labels | null;
+  defects: Defects;
   predictions?: Prediction[];
-}) {
+}
+
+/** Which defect is selected, and what the boxes' numbers, colours and lines mean. */
+export function Legend({ film, labels, defects, predictions = [] }: LegendProps) {
   const { classes } = useProject();
-  const { boxes, is_read } = useObserved(store.labels);
+  if (!labels) {
+    return (
+      <p className={styles.legend}>
+        Labels and predictions are hidden until you finish your blind second reading of this film.
+      </p>
+    );
+  }
+  const { boxes, is_read } = labels;
+  const { all, selected, step } = defects;
+  const ignoredCount = boxes.length - all.length;
   const detected = new Set(
     predictions.flatMap((run) => run.detections.map((found) => found.class_name)),
   );
 
   return (
     <ul className={styles.legend} aria-label="Legend">
+      {all.length > 0 && (
+        <li className={styles.stepper}>
+          <IconButton label="Previous defect (←)" onClick={() => step(-1)}>
+            <ChevronLeft />
+          </IconButton>
+          <IconButton label="Next defect (→)" onClick={() => step(1)}>
+            <ChevronRight />
+          </IconButton>
+          {selected ? (
+            <b>
+              Defect {all.indexOf(selected) + 1} of {all.length}:{" "}
+              {formatSize(selected, film.mm_per_px)}
+              {selected.uncertain && ", uncertain"}
+            </b>
+          ) : (
+            "Select a defect to measure it"
+          )}
+        </li>
+      )}
+      {defects.isMissing && <li>The linked label is no longer on this film</li>}
       {classes.map(({ id, name }) => {
         const count = boxes.filter((box) => box.class_id === id).length;
         if (count === 0 && !detected.has(name)) return null;
@@ -31,6 +67,7 @@ export function Legend({
           </li>
         );
       })}
+      {ignoredCount > 0 && <li>{plural(ignoredCount, "ignored region")}</li>}
       {!is_read && <li>This film is not marked as read</li>}
       {is_read && boxes.length === 0 && <li>This film was read and found clean</li>}
       {predictions.length > 0 && (

@@ -14,6 +14,8 @@ interface PredictionControlsProps {
   filmId: number;
   settings: Settings;
   predictions: ReturnType<typeof usePredictions>;
+  seeds: number[];
+  seed: number | undefined;
   onChange: (changes: Partial<Settings>) => void;
 }
 
@@ -21,6 +23,8 @@ export function PredictionControls({
   filmId,
   settings,
   predictions,
+  seeds,
+  seed,
   onChange,
 }: PredictionControlsProps) {
   const { study, threshold } = settings;
@@ -49,10 +53,23 @@ export function PredictionControls({
           </label>
         </>
       )}
+      {seeds.length > 1 && (
+        <select
+          aria-label="Seed"
+          value={seed}
+          onChange={({ target }) => onChange({ seed: Number(target.value) })}
+        >
+          {seeds.map((each) => (
+            <option key={each} value={each}>
+              Seed {each}
+            </option>
+          ))}
+        </select>
+      )}
       <select
         aria-label="Study"
         value={study ?? ""}
-        onChange={({ target }) => onChange({ study: Number(target.value) || null })}
+        onChange={({ target }) => onChange({ study: Number(target.value) || null, seed: null })}
       >
         <option value="">No predictions</option>
         {study !== null && !studies.some(({ id }) => id === study) && (

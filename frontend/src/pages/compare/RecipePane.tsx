@@ -1,121 +1,89 @@
 import { useMemo } from "react";
 
-import { isActive } from "../../api/jobs";
 import { useProject } from "../../api/project";
-import type { DefectClass, Film, Recipe } from "../../api/types";
+import type { DefectClass, Film } from "../../api/types";
 import { labelMark } from "../../editor/labelOverlay";
-import type { LabelStore } from "../../editor/labelStore";
+import type { Labels } from "../../editor/labels";
 import { Button } from "../../ui/Button";
 import { Progress } from "../../ui/Progress";
 import { pictureOf } from "../../viewer/filmPictures";
 import { drawMarks, type Mark } from "../../viewer/marks";
 import { Pane } from "../../viewer/Pane";
 import type { Overlay } from "../../viewer/paneRenderer";
+import { problemWith, type usePictures } from "../../viewer/recipeQueries";
+import { useObserved } from "../../viewer/useObserved";
 import type { View } from "../../viewer/view";
 import styles from "./Compare.module.css";
-import type { Prediction, usePictures } from "./queries";
+import type { Prediction } from "./queries";
 import type { PaneSetting } from "./settings";
-
-const CHANNELS = [null, 0, 1, 2];
+import type { Defects } from "./useDefects";
+import { type Preview, zoomForPreview } from "./usePreview";
 
 interface RecipePaneProps {
-  number: number;
   setting: PaneSetting;
-  onChange: (setting: PaneSetting) => void;
   film: Film;
-  store: LabelStore;
+  labels: Labels | null;
+  defects: Defects;
   view: View;
-  recipes: Recipe[];
   pictures: ReturnType<typeof usePictures>;
+  /** Takes the place of the recipe's picture and detections. */
+  preview: Preview;
   predictions: Prediction[] | undefined;
+  seed: number | undefined;
   threshold: number;
 }
 
 export function RecipePane(props: RecipePaneProps) {
-  const {
-    number,
-    setting,
-    onChange,
-    film,
-    store,
-    view,
-    recipes,
-    pictures,
-    predictions,
-    threshold,
-  } = props;
+  const { setting, film, labels, view, pictures, preview, predictions, seed, threshold } = props;
+  const { selected, tool } = props.defects;
   const { classes } = useProject();
   const { recipe: name, channel } = setting;
-  const recipe = recipes.find((recipe) => recipe.name === name);
   const isReady = pictures.data?.ready.includes(name) ?? false;
+  const isFlipped = useObserved(view.substitute) !== null;
   const picture = useMemo(() => (isReady ? pictureOf(film, name) : null), [isReady, film, name]);
 
-  // The first seed, and not the best, which would flatter the recipe.
-  const run = useMemo(
-    () => predictions?.filter((run) => run.recipe === name).toSorted((a, b) => a.seed - b.seed)[0],
-    [predictions, name],
-  );
+  const run = preview
+    ? undefined
+    : predictions?.find((run) => run.recipe === name && run.seed === seed);
   const overlay = useMemo((): Overlay => {
     const detections = (run?.detections ?? [])
       .filter(({ score }) => score >= threshold)
       .toSorted((a, b) => b.score - a.score)
       .map((detection) => detectionMark(detection, classes));
-    return {
-      sources: [store.labels],
-      draw: (surface) => {
-        const labels = store.labels.get().boxes.map((box) => labelMark(box, classes));
-        drawMarks(surface, [...labels, ...detections]);
-      },
-    };
-  }, [run, threshold, classes, store]);
+    const boxes = labels?.boxes.map((box) => labelMark(box, classes, box === selected)) ?? [];
+    const marks = [...boxes, ...detections];
+    return { sources: [], draw: (surface) => drawMarks(surface, marks) };
+  }, [run, threshold, classes, labels, selected]);
 
-  const caption = channel === null ? recipe?.description : recipe?.channels[channel];
   return (
-    <section className={styles.pane} aria-label={`Pane ${number}`}>
-      <header>
-        <select
-          aria-label="Recipe"
-          value={name}
-          onChange={({ target }) => onChange({ ...setting, recipe: target.value })}
-        >
-          {recipes.map(({ name }) => (
-            <option key={name}>{name}</option>
-          ))}
-        </select>
-        <div className={styles.channels} role="group" aria-label="Channel">
-          <span aria-hidden>Channel</span>
-          {CHANNELS.map((choice) => (
-            <Button
-              key={String(choice)}
-              variant="quiet"
-              aria-pressed={choice === channel}
-              aria-label={choice === null ? "All channels" : `Channel ${choice + 1}`}
-              title={
-                choice === null ? "Channels 1, 2, 3 as red, green, blue" : recipe?.channels[choice]
-              }
-              onClick={() => onChange({ ...setting, channel: choice })}
-            >
-              {choice === null ? "All" : choice + 1}
-            </Button>
-          ))}
-        </div>
-        <span className={`truncate ${styles.caption}`} title={caption}>
-          {caption}
-        </span>
-      </header>
-      <Pane
-        label={`Recipe ${name}`}
-        view={view}
-        picture={picture}
-        channel={channel}
-        overlay={overlay}
-      >
-        {!isReady && <Preparing name={name} pictures={pictures} />}
-        {isReady && predictions && predictions.length > 0 && (
-          <p className={styles.found}>{describeDetections(run, threshold)}</p>
-        )}
-      </Pane>
-    </section>
+    <Pane
+      label={`Recipe ${name}`}
+      picture={preview ? preview.picture : picture}
+      {...{ view, channel, overlay, tool }}
+    >
+      {preview && !isFlipped && <PreviewState view={view} preview={preview} />}
+      {!preview && !isFlipped && !isReady && <Preparing name={name} pictures={pictures} />}
+      {!preview && isReady && predictions && predictions.length > 0 && (
+        <p className={styles.found}>{describeDetections(run, threshold)}</p>
+      )}
+    </Pane>
+  );
+}
+
+function PreviewState({ view, preview }: { view: View; preview: NonNullable<Preview> }) {
+  if (preview.isTooWide) {
+    return (
+      <div role="status" className={styles.preparing}>
+        <p>Too much of the film is in view to preview.</p>
+        <Button onClick={() => zoomForPreview(view)}>Zoom in</Button>
+      </div>
+    );
+  }
+  return (
+    <p role="status" className={styles.found}>
+      {preview.error?.message ??
+        (preview.isCurrent ? "Preview, not saved" : "Updating the preview…")}
+    </p>
   );
 }
 
@@ -128,7 +96,7 @@ function detectionMark(detection: Prediction["detections"][number], classes: Def
 }
 
 function describeDetections(run: Prediction | undefined, threshold: number): string {
-  if (!run) return "This study has no scored run with this recipe";
+  if (!run) return "This study has no scored run with this recipe and seed";
   const scores = run.detections.map(({ score }) => score);
   if (scores.length === 0) return `Run ${run.run}: no detections`;
   const shown = scores.filter((score) => score >= threshold).length;
@@ -140,8 +108,7 @@ function describeDetections(run: Prediction | undefined, threshold: number): str
 
 function Preparing({ name, pictures }: Pick<RecipePaneProps, "pictures"> & { name: string }) {
   const job = pictures.isPlaceholderData ? null : pictures.data?.job;
-  const jobProblem = job && !isActive(job.state) && (job.error || "Preprocessing was cancelled.");
-  const problem = pictures.error?.message ?? jobProblem;
+  const problem = problemWith(pictures);
   if (problem) {
     return (
       <div role="alert" className={styles.preparing}>

@@ -1,37 +1,9 @@
-import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
+import { skipToken, useQuery } from "@tanstack/react-query";
 
 import { api, unwrap } from "../../api/client";
-import { isActive } from "../../api/jobs";
-import type { Film, Job } from "../../api/types";
-
-const POLL_MS = 500;
-
-interface Pictures {
-  ready: string[];
-  job: Job | null;
-}
-
-/** Has the recipes' pictures made, and follows the job so that each shows as soon as it is ready. */
-export function usePictures(film: Film, recipes: string[]) {
-  const names = [...new Set(recipes)];
-  return useQuery({
-    queryKey: ["films", film.id, "pictures", film.picture_version, names],
-    queryFn: async ({ client, queryKey }): Promise<Pictures> => {
-      const last = client.getQueryData<Pictures>(queryKey);
-      // Asking for the pictures again would start a failed job afresh, without end.
-      if (last?.job && isActive(last.job.state)) {
-        const job = await unwrap(
-          api.GET("/api/jobs/{id}", { params: { path: { id: last.job.id } } }),
-        );
-        if (job.state === "failed" || job.state === "cancelled") return { ...last, job };
-      }
-      const params = { path: { id: film.id } };
-      return unwrap(api.POST("/api/films/{id}/pictures", { params, body: { recipes: names } }));
-    },
-    refetchInterval: ({ state }) => isActive(state.data?.job?.state) && POLL_MS,
-    placeholderData: keepPreviousData,
-  });
-}
+import { useProject } from "../../api/project";
+import type { Film } from "../../api/types";
+import type { LabelBox } from "../../editor/labels";
 
 export function useStudies(id: number) {
   return useQuery({
@@ -56,3 +28,23 @@ export function usePredictions(id: number, study: number | null) {
 }
 
 export type Prediction = NonNullable<ReturnType<typeof usePredictions>["data"]>[number];
+
+/** A box's contrast and profile in each of some pictures that are ready. */
+export function useMeasure(film: Film, box: LabelBox | undefined, names: string[]) {
+  const polarity = useProject().classes.find(({ id }) => id === box?.class_id)?.polarity;
+  const query = box && {
+    x: box.x,
+    y: box.y,
+    width: box.width,
+    height: box.height,
+    polarity,
+    pictures: names.join(),
+  };
+  return useQuery({
+    queryKey: ["films", film.id, "measure", film.picture_version, query],
+    queryFn: query?.pictures
+      ? () =>
+          unwrap(api.GET("/api/films/{id}/measure", { params: { path: { id: film.id }, query } }))
+      : skipToken,
+  });
+}

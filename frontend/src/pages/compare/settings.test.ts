@@ -7,7 +7,8 @@ const KNOWN = ["raw", "typical", "proposed", "proposed-algorithm1"];
 const read = (search: string) => readSettings(new URLSearchParams(search), KNOWN);
 
 it("reads and writes every setting", () => {
-  const search = "?recipes=raw,proposed&channels=all,2&layout=row&study=4&threshold=0";
+  const search =
+    "?recipes=raw,proposed&channels=all,2&layout=row&study=4&seed=0&threshold=0&box=a1";
   expect(read(search)).toEqual({
     panes: [
       { recipe: "raw", channel: null },
@@ -15,9 +16,16 @@ it("reads and writes every setting", () => {
     ],
     layout: "row",
     study: 4,
+    seed: 0,
     threshold: 0,
+    box: "a1",
   });
   expect(searchOf(writeSettings(read(search)))).toBe(search);
+});
+
+it("shows a lone recipe or stage beside the film", () => {
+  const { panes } = read("?recipes=proposed@clahe,proposed@nope,nope@clahe");
+  expect(panes.map(({ recipe }) => recipe)).toEqual(["raw", "proposed@clahe"]);
 });
 
 it("falls back to the three recipes on a mangled address", () => {
