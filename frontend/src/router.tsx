@@ -37,6 +37,10 @@ const projectPages: RouteObject[] = [
   { path: "contrast", Component: ContrastPage },
   { path: "dashboard", Component: DashboardPage },
   { path: "readings", Component: ReadingsPage },
+  {
+    path: "readings/:readingId",
+    lazy: { Component: async () => (await import("./pages/settle/SettlePage")).SettlePage },
+  },
   { path: "imports", Component: ImportsPage },
   { path: "imports/:importId", Component: ImportPage },
   { path: "training", Component: TrainingPage },

@@ -12,7 +12,7 @@ export function ClassChip({ classes, id }: { classes: DefectClass[]; id: number 
       className={styles.chip}
       style={defectClass && { color: classColour(defectClass.index) }}
     >
-      {defectClass ? position + 1 : id === null ? "×" : "?"}
+      {defectClass ? position + 1 : id === null ? "X" : "?"}
     </span>
   );
 }

@@ -1,24 +1,26 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useEffect } from "react";
-import { Link, useMatch } from "react-router";
+import { Link } from "react-router";
 
 import { Notice } from "../ui/Notice";
 import { filmQuery } from "../viewer/filmQueries";
 import { useObserved } from "../viewer/useObserved";
-import { filmsWithDrafts } from "./drafts";
-import { labelStoreQuery, stuckFilmIds, useDraftOwner } from "./openStores";
+import { keyOf, type Subject, subjectsWithDrafts } from "./drafts";
+import type { LabelStore } from "./labelStore";
+import { labelStoreQuery, shownStore, stuckStores, useDraftOwner } from "./openStores";
+import { RefusedActions } from "./RefusedActions";
 import styles from "./UnsavedLabels.module.css";
 
 /** Saves the drafts of earlier visits, and points to other films whose labels are not saved. */
 export function UnsavedLabels() {
   const owner = useDraftOwner();
   const queryClient = useQueryClient();
-  const openFilmId = Number(useMatch("/projects/:projectId/films/:filmId")?.params.filmId);
-  const stuck = useObserved(stuckFilmIds).filter((id) => id !== openFilmId);
+  const shown = useObserved(shownStore);
+  const stuck = useObserved(stuckStores).filter(([store]) => store !== shown);
 
   useEffect(() => {
-    for (const filmId of filmsWithDrafts(localStorage, owner)) {
-      void queryClient.prefetchQuery(labelStoreQuery(owner, filmId));
+    for (const { filmId, readingId } of subjectsWithDrafts(localStorage, owner)) {
+      void queryClient.prefetchQuery(labelStoreQuery(owner, filmId, readingId));
     }
   }, [queryClient, owner]);
 
@@ -28,8 +30,8 @@ export function UnsavedLabels() {
       <Notice tone="warning">
         Your edits to these films are in this browser, but not saved yet:
         <ul>
-          {stuck.map((id) => (
-            <FilmLink key={id} id={id} />
+          {stuck.map(([store, subject]) => (
+            <StuckFilm key={keyOf(subject)} store={store} subject={subject} />
           ))}
         </ul>
       </Notice>
@@ -37,11 +39,18 @@ export function UnsavedLabels() {
   );
 }
 
-function FilmLink({ id }: { id: number }) {
-  const { data: film } = useQuery(filmQuery(id));
+function StuckFilm({ store, subject }: { store: LabelStore; subject: Subject }) {
+  const { data: film } = useQuery(filmQuery(subject.filmId));
+  const state = useObserved(store.state);
+  const name = film?.name ?? `Film ${subject.filmId}`;
   return (
-    <li>
-      {film ? <Link to={`/projects/${film.project}/films/${id}`}>{film.name}</Link> : `Film ${id}`}
+    <li className="stack tight">
+      <p>
+        {film ? <Link to={`/projects/${film.project}/films/${film.id}`}>{name}</Link> : name}
+        {subject.readingId !== null && " (second reading)"}
+        {state.kind === "refused" && `: ${state.message}`}
+      </p>
+      {state.kind === "refused" && <RefusedActions store={store} filmName={name} />}
     </li>
   );
 }

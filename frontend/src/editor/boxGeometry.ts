@@ -26,13 +26,29 @@ export function boxBetween(from: Point, to: Point, film: Size): Rect | null {
 }
 
 /** Stops at the film's edge, and keeps its size. */
-export function moved(box: Rect, by: Point, film: Size): Rect {
+function moved(box: Rect, by: Point, film: Size): Rect {
   return {
     x: clamp(rounded(box.x + by.x), 0, film.width - box.width),
     y: clamp(rounded(box.y + by.y), 0, film.height - box.height),
     width: box.width,
     height: box.height,
   };
+}
+
+/** All stop when one reaches the film's edge, so that they keep their arrangement. */
+export function movedTogether<Box extends Rect>(boxes: readonly Box[], by: Point, film: Size) {
+  const from = boundsOf(boxes);
+  const to = moved(from, by, film);
+  const shift = { x: to.x - from.x, y: to.y - from.y };
+  return boxes.map((box): Box => ({ ...box, ...moved(box, shift, film) }));
+}
+
+export function boundsOf(boxes: readonly Rect[]): Rect {
+  const x = Math.min(...boxes.map((box) => box.x));
+  const y = Math.min(...boxes.map((box) => box.y));
+  const right = Math.max(...boxes.map((box) => box.x + box.width));
+  const bottom = Math.max(...boxes.map((box) => box.y + box.height));
+  return { x, y, width: right - x, height: bottom - y };
 }
 
 /** Drags a handle, also past the opposite side. */

@@ -1,15 +1,13 @@
-import { contains, type Point, type Rect } from "../viewer/geometry";
+import { contains, type Point, type Rect, rectBetween } from "../viewer/geometry";
 import { Observable } from "../viewer/observable";
 import type { FilmPointer, Gesture, Tool } from "../viewer/pointer";
-import { boxAt, boxBetween, handleAt, moved, resized, type Handle } from "./boxGeometry";
+import { boxAt, boxBetween, handleAt, movedTogether, resized, type Handle } from "./boxGeometry";
 import type { Editor } from "./editor";
 import type { LabelBox } from "./labels";
+import type { Proposer } from "./proposer";
 
-/** Where a box is being dragged to. `id` is null for one that is being drawn. */
-export interface Preview {
-  id: string | null;
-  rect: Rect;
-}
+/** What a drag would do if it ended now. */
+export type Preview = { kind: "draw" | "marquee"; rect: Rect } | { kind: "place"; boxes: LabelBox[] };
 
 interface Target {
   box: LabelBox;
@@ -30,6 +28,7 @@ export class BoxTool implements Tool {
 
   constructor(
     private readonly editor: Editor,
+    readonly proposer: Proposer,
     private readonly boxesShown: Observable<boolean>,
     isEditing: boolean,
   ) {
@@ -40,48 +39,83 @@ export class BoxTool implements Tool {
     const target = pointer && this.#targetAt(pointer);
     this.hoveredId.set(target?.box.id ?? null);
     if (!this.isEditing.get()) return target ? "pointer" : "grab";
+    if (pointer && this.proposer.isAt(pointer)) return "copy";
     if (!target?.isGrabbed) return "crosshair";
     return target.handle ? resizeCursor(target.handle) : "move";
   }
 
   click(pointer: FilmPointer): void {
-    this.editor.selectedId.set(this.#targetAt(pointer)?.box.id ?? null);
+    const { editor, proposer } = this;
+    if (proposer.isAt(pointer)) return proposer.accept();
+    proposer.dismiss();
+    const box = this.#targetAt(pointer)?.box;
+    if (pointer.shiftKey) return box && editor.toggleSelected(box);
+    // A click beside selected boxes is meant to let go of them, and no more.
+    if (!box && editor.selection.length === 0 && this.isEditing.get()) {
+      this.boxesShown.set(true);
+      void proposer.propose(pointer);
+    }
+    editor.select(box ? [box] : []);
   }
 
   press(from: FilmPointer): Gesture | null {
-    if (!this.isEditing.get()) return null;
-    const { film } = this.editor;
-    const target = this.#targetAt(from);
-    this.click(from);
-    if (!target?.isGrabbed) return this.#drag(null, (to) => boxBetween(from, to, film));
-    const { box, handle } = target;
-    return this.#drag(box.id, (to) => {
-      const by = { x: to.x - from.x, y: to.y - from.y };
-      return handle ? resized(box, handle, by, film) : moved(box, by, film);
-    });
-  }
-
-  #drag(id: string | null, rectAt: (pointer: Point) => Rect | null): Gesture {
+    if (!this.isEditing.get() && !from.shiftKey) return null;
+    const previewAt = this.#dragFrom(from);
     return {
       move: (pointer) => {
-        const rect = rectAt(pointer);
+        this.proposer.dismiss();
         this.boxesShown.set(true);
-        this.preview.set(rect && { id, rect });
+        this.preview.set(previewAt(pointer));
       },
-      end: () => {
-        const rect = this.preview.get()?.rect;
+      end: (dragged) => {
+        const preview = this.preview.get();
         this.preview.set(null);
-        if (rect && id !== null) this.editor.change(id, rect);
-        else if (rect) this.editor.add(rect);
+        if (!dragged) this.click(from);
+        else if (preview) this.#apply(preview);
       },
       cancel: () => this.preview.set(null),
     };
   }
 
-  /** Hidden boxes cannot be grabbed, and Shift reaches past boxes to draw inside them. */
+  #dragFrom(from: FilmPointer): (to: Point) => Preview | null {
+    if (from.shiftKey) return (to) => ({ kind: "marquee", rect: rectBetween(from, to) });
+    const { film, selection } = this.editor;
+    const target = this.#targetAt(from);
+    if (!target?.isGrabbed) {
+      return (to) => {
+        const rect = boxBetween(from, to, film);
+        return rect && { kind: "draw", rect };
+      };
+    }
+    const { box, handle } = target;
+    const grabbed = selection.includes(box) ? selection : [box];
+    return (to) => {
+      const by = { x: to.x - from.x, y: to.y - from.y };
+      if (!handle) return { kind: "place", boxes: movedTogether(grabbed, by, film) };
+      const rect = resized(box, handle, by, film);
+      return rect && { kind: "place", boxes: [{ ...box, ...rect }] };
+    };
+  }
+
+  #apply(preview: Preview): void {
+    const { editor } = this;
+    if (preview.kind === "place") {
+      editor.place(preview.boxes);
+      editor.select(preview.boxes);
+    } else if (preview.kind === "draw") {
+      editor.add(preview.rect);
+    } else {
+      const isInside = (box: Rect) =>
+        contains(preview.rect, box) &&
+        contains(preview.rect, { x: box.x + box.width, y: box.y + box.height });
+      editor.select([...editor.selection, ...editor.boxes.filter(isInside)]);
+    }
+  }
+
+  /** Hidden boxes cannot be grabbed, and Ctrl reaches past boxes to draw inside them. */
   #targetAt(pointer: FilmPointer): Target | null {
-    if (!this.boxesShown.get() || pointer.shiftKey) return null;
-    const { selected } = this.editor;
+    if (!this.boxesShown.get() || pointer.ctrlKey) return null;
+    const { selected, selectedIds } = this.editor;
     if (selected && this.isEditing.get() && !contains(selected, pointer)) {
       const handle = handleAt(selected, pointer, pointer.scale);
       if (handle) return { box: selected, handle, isGrabbed: true };
@@ -89,7 +123,7 @@ export class BoxTool implements Tool {
     const box = boxAt(this.editor.boxes, pointer, pointer.scale);
     if (!box) return null;
     const isLarge = Math.max(box.width, box.height) * pointer.scale > LARGE_BOX_PX;
-    return { box, isGrabbed: box === selected || !isLarge };
+    return { box, isGrabbed: selectedIds.get().has(box.id) || !isLarge };
   }
 }
 

@@ -8,10 +8,20 @@ export interface Draft {
   unconfirmed: Labels[];
 }
 
+/** Whose labels a store holds: a film's own, or those of a second reading of it. */
+export interface Subject {
+  filmId: number;
+  readingId: number | null;
+}
+
+export function keyOf({ filmId, readingId }: Subject): string {
+  return readingId === null ? `${filmId}` : `${filmId}-reading-${readingId}`;
+}
+
 const PREFIX = "weldweb.draft.1";
 
 /**
- * One user's drafts of one film, in the browser's storage. Every shelf writes under a key of its
+ * One user's drafts of one subject, in the browser's storage. Every shelf writes under a key of its
  * own, so two tabs never overwrite each other.
  */
 export class DraftShelf {
@@ -21,9 +31,9 @@ export class DraftShelf {
   constructor(
     private readonly storage: Storage,
     owner: string,
-    filmId: number,
+    subject: Subject,
   ) {
-    this.#prefix = `${PREFIX}.${owner}.${filmId}.`;
+    this.#prefix = `${PREFIX}.${owner}.${keyOf(subject)}.`;
     this.#key = this.#prefix + newId();
   }
 
@@ -41,25 +51,34 @@ export class DraftShelf {
     this.storage.removeItem(this.#key);
   }
 
-  /** Takes over a draft that another tab or an earlier visit left behind. */
-  adopt(): Draft | null {
+  /** A draft that another tab or an earlier visit left behind. */
+  peek(): { key: string; draft: Draft } | null {
     for (const key of keysOf(this.storage, this.#prefix)) {
       const draft = key === this.#key ? null : parse(this.storage.getItem(key));
-      if (!draft) continue;
-      // With no room for a copy, moving it is the only way to free some.
-      const copied = this.write(draft);
-      this.storage.removeItem(key);
-      if (!copied) this.write(draft);
-      return draft;
+      if (draft) return { key, draft };
     }
     return null;
   }
+
+  /** Takes such a draft over. */
+  adopt(): Draft | null {
+    const found = this.peek();
+    if (!found) return null;
+    // With no room for a copy, moving it is the only way to free some.
+    const copied = this.write(found.draft);
+    this.storage.removeItem(found.key);
+    if (!copied) this.write(found.draft);
+    return found.draft;
+  }
 }
 
-export function filmsWithDrafts(storage: Storage, owner: string): number[] {
+export function subjectsWithDrafts(storage: Storage, owner: string): Subject[] {
   const prefix = `${PREFIX}.${owner}.`;
-  const ids = keysOf(storage, prefix).map((key) => parseInt(key.slice(prefix.length)));
-  return [...new Set(ids)];
+  const names = keysOf(storage, prefix).map((key) => key.slice(prefix.length).split(".")[0]!);
+  return [...new Set(names)].map((name) => {
+    const [filmId, readingId = null] = name.split("-reading-").map(Number);
+    return { filmId: filmId!, readingId };
+  });
 }
 
 function keysOf(storage: Storage, prefix: string): string[] {

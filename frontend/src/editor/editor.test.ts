@@ -5,24 +5,33 @@ import { Observable } from "../viewer/observable";
 import { BoxTool } from "./boxTool";
 import { Editor } from "./editor";
 import type { LabelBox } from "./labels";
+import { Proposer } from "./proposer";
 import { box, labels } from "./testing";
+
+const CLASSES = [
+  { id: 1, polarity: "black" },
+  { id: 2, polarity: "white" },
+  { id: 3, polarity: "white" },
+] as const;
 
 function open(...boxes: LabelBox[]) {
   const current = new Observable(labels(...boxes));
   const store = { labels: current, edit: current.set };
   const editor = new Editor(store, { width: 500, height: 100 }, new Observable<number | null>(1));
   const boxesShown = new Observable(true);
-  const tool = new BoxTool(editor, boxesShown, true);
-  const at = ([x, y]: number[], shiftKey = false) => ({ x: x!, y: y!, scale: 1, shiftKey });
-  const drag = (from: number[], to: number[], shiftKey = false) => {
-    const gesture = tool.press(at(from, shiftKey))!;
+  const found = { box: { x: 195, y: 45, width: 10, height: 10 }, polarity: "white" as const };
+  const proposer = new Proposer(editor, CLASSES, () => Promise.resolve(found));
+  const tool = new BoxTool(editor, proposer, boxesShown, true);
+  const at = ([x, y]: number[], keys = {}) => ({ x: x!, y: y!, scale: 1, shiftKey: false, ...keys });
+  const drag = (from: number[], to: number[], keys = {}) => {
+    const gesture = tool.press(at(from, keys))!;
     gesture.move(at([200, 50]));
     gesture.move(at(to));
     gesture.end(true);
   };
-  const click = (point: number[]) => tool.press(at(point))!.end(false);
+  const click = (point: number[], keys = {}) => tool.press(at(point, keys))!.end(false);
   const rects = () => editor.boxes.map(({ x, y, width, height }) => [x, y, width, height]);
-  return { current, editor, tool, boxesShown, at, drag, click, rects };
+  return { current, editor, tool, proposer, boxesShown, at, drag, click, rects };
 }
 
 describe("the box tool", () => {
@@ -49,12 +58,12 @@ describe("the box tool", () => {
     expect([editor.boxes, editor.history.get().undo]).toEqual([[box("a")], []]);
   });
 
-  it("picks a pore inside a crack's box, and draws there with Shift", () => {
+  it("picks a pore inside a crack's box, and draws there with Ctrl", () => {
     const crack = { ...box("crack"), x: 0, y: 0, width: 300, height: 90 };
     const { editor, click, drag, rects } = open(box("pore"), crack);
     click([20, 30]);
     expect(editor.selected?.id).toBe("pore");
-    drag([100, 10], [110, 20], true);
+    drag([100, 10], [110, 20], { ctrlKey: true });
     expect(rects()[2]).toEqual([100, 10, 10, 10]);
   });
 
@@ -92,6 +101,58 @@ describe("the box tool", () => {
   });
 });
 
+describe("a proposal", () => {
+  it.each([
+    [1, 2],
+    [3, 3],
+  ])("for a white defect in class %i takes class %i, on a second click", async (chosen, taken) => {
+    const { editor, click } = open();
+    editor.chooseClass(chosen);
+    click([200, 50]);
+    await Promise.resolve();
+    expect(editor.boxes).toEqual([]);
+    click([200, 50]);
+    expect(editor.boxes).toMatchObject([{ x: 195, width: 10, class_id: taken }]);
+  });
+
+  it("is dropped if its answer comes after a drag has begun", async () => {
+    const { proposer, click, drag } = open();
+    click([200, 50]);
+    drag([10, 10], [30, 30]);
+    await Promise.resolve();
+    expect(proposer.state.get()).toBeNull();
+  });
+});
+
+describe("several boxes", () => {
+  it("are picked by marquee and Shift, and stop together at the film's edge", () => {
+    const { editor, click, drag } = open(box("a"), box("b", 100), box("c", 300));
+    drag([5, 5], [140, 70], { shiftKey: true });
+    click([110, 30], { shiftKey: true });
+    click([310, 30], { shiftKey: true });
+    drag([20, 30], [900, 30]);
+    expect(editor.boxes.map(({ x }) => x)).toEqual([180, 100, 470]);
+    editor.undo();
+    expect(editor.boxes.map(({ x }) => x)).toEqual([10, 100, 300]);
+  });
+
+  it("are flagged together, but a region to ignore is never uncertain", () => {
+    const { editor } = open(box("a"), { ...box("b"), class_id: null });
+    editor.select(editor.boxes);
+    editor.toggleUncertain();
+    expect(editor.boxes.map(({ uncertain }) => uncertain)).toEqual([true, false]);
+    editor.chooseClass(null);
+    expect(editor.boxes.map(({ uncertain }) => uncertain)).toEqual([false, false]);
+  });
+
+  it("are copied to the left where the film ends on the right", () => {
+    const { editor } = open(box("a", 460));
+    editor.selectNext(1);
+    editor.duplicate();
+    expect([editor.boxes.length, editor.selected?.x]).toEqual([2, 426]);
+  });
+});
+
 describe("the editor", () => {
   it("changes the class of a selected box, but not of the one just drawn", () => {
     const { editor, drag, click } = open();
@@ -112,7 +173,7 @@ describe("the editor", () => {
       () => drag([20, 20], [60, 20]),
       () => editor.chooseClass(2),
       () => editor.setRead(true),
-      () => editor.remove(editor.selected!.id),
+      () => editor.removeSelected(),
     ];
     for (const gesture of gestures) {
       gesture();
@@ -142,8 +203,8 @@ describe("the editor", () => {
 
   it("does not undo a teammate's work", () => {
     const { current, editor } = open(box("a"), box("b"));
-    editor.change("a", { x: 1 });
-    editor.change("b", { x: 1 });
+    editor.place([box("a", 1)]);
+    editor.place([box("b", 1)]);
     current.set(labels(box("a", 1), box("b", 77), box("c")));
     editor.undo();
     editor.undo();

@@ -1,18 +1,24 @@
 import type { Point, Rect, Size } from "../viewer/geometry";
 import { Observable } from "../viewer/observable";
-import { moved, nextBox, resized } from "./boxGeometry";
+import { boundsOf, inReadingOrder, movedTogether, nextBox, resized } from "./boxGeometry";
 import { reverted, stepBetween, type Step } from "./history";
 import { newId, type LabelBox, type Labels } from "./labels";
 import type { LabelStore } from "./labelStore";
+
+const DUPLICATE_GAP_PX = 4;
 
 interface History {
   undo: readonly Step[];
   redo: readonly Step[];
 }
 
+type BoxChange = Partial<Omit<LabelBox, "id">>;
+
 /** Selection, edits and undo for one film. Each call that edits is one step of undo. */
 export class Editor {
-  readonly selectedId = new Observable<string | null>(null);
+  readonly selectedIds = new Observable<ReadonlySet<string>>(new Set());
+  /** Whether the next box is a region to ignore. Unlike the class, it ends with the film. */
+  readonly isIgnoring = new Observable(false);
   readonly history = new Observable<History>({ undo: [], redo: [] });
   #lastNudge: Step | undefined;
 
@@ -27,54 +33,108 @@ export class Editor {
     return this.store.labels.get().boxes;
   }
 
+  get selection(): LabelBox[] {
+    const ids = this.selectedIds.get();
+    return ids.size === 0 ? [] : this.boxes.filter((box) => ids.has(box.id));
+  }
+
+  /** The selected box, if there is just one. */
   get selected(): LabelBox | undefined {
-    return this.boxes.find((box) => box.id === this.selectedId.get());
+    const { selection } = this;
+    return selection.length === 1 ? selection[0] : undefined;
+  }
+
+  get nextClassId(): number | null {
+    return this.isIgnoring.get() ? null : this.classId.get();
+  }
+
+  /** The selected boxes' class, or else the next box's. Undefined for a mixed selection. */
+  get activeClassId(): number | null | undefined {
+    const [first = this.nextClassId, ...others] = new Set(this.selection.map((box) => box.class_id));
+    return others.length === 0 ? first : undefined;
+  }
+
+  select(boxes: readonly { id: string }[]): void {
+    this.selectedIds.set(new Set(boxes.map(({ id }) => id)));
+  }
+
+  toggleSelected(box: LabelBox): void {
+    const others = this.selection.filter(({ id }) => id !== box.id);
+    this.select(this.selectedIds.get().has(box.id) ? others : [...others, box]);
+  }
+
+  /** Selects the next box along the weld, or with -1 the previous one. */
+  selectNext(direction: 1 | -1, { extend = false } = {}): LabelBox | undefined {
+    const from = inReadingOrder(this.selection, this.film).at(direction === 1 ? -1 : 0);
+    const next = nextBox(this.boxes, this.film, from?.id ?? null, direction);
+    if (next) this.select(extend ? [...this.selection, next] : [next]);
+    return next;
   }
 
   /** The new box is not selected, or choosing the next box's class would change this one's. */
-  add(rect: Rect): void {
-    const class_id = this.classId.get();
-    if (class_id === null) return;
-    this.selectedId.set(null);
-    this.#commit({ boxes: [...this.boxes, { ...rect, id: newId(), class_id }] });
+  add({ x, y, width, height }: Rect, class_id = this.nextClassId): LabelBox {
+    const box = { x, y, width, height, id: newId(), class_id };
+    this.select([]);
+    this.#commit({ boxes: [...this.boxes, box] });
+    return box;
   }
 
-  change(id: string, change: Partial<Omit<LabelBox, "id">>): void {
-    this.#commit({ boxes: this.boxes.map((box) => (box.id === id ? { ...box, ...change } : box)) });
+  /** Puts copies beside the selected boxes, and selects them. */
+  duplicate(): void {
+    const { selection, film } = this;
+    if (selection.length === 0) return;
+    const bounds = boundsOf(selection);
+    const step = bounds.width + DUPLICATE_GAP_PX;
+    const fitsRight = bounds.x + bounds.width + step <= film.width;
+    const by = { x: fitsRight ? step : -step, y: bounds.x < step && !fitsRight ? bounds.height : 0 };
+    const copies = movedTogether(selection, by, film).map((box) => ({ ...box, id: newId() }));
+    this.#commit({ boxes: [...this.boxes, ...copies] });
+    this.select(copies);
   }
 
-  remove(id: string): void {
-    this.#commit({ boxes: this.boxes.filter((box) => box.id !== id) });
-    if (this.selectedId.get() === id) this.selectedId.set(null);
+  /** Moves or resizes boxes, and leaves alone whatever else has changed about them. */
+  place(places: readonly LabelBox[], continued?: Step): Step | null {
+    const rects = new Map(places.map(({ id, x, y, width, height }) => [id, { x, y, width, height }]));
+    const boxes = this.boxes.map((box) => (rects.has(box.id) ? { ...box, ...rects.get(box.id) } : box));
+    return this.#commit({ boxes }, continued);
   }
 
-  /** For the next box, and for the selected one. */
-  chooseClass(classId: number): void {
-    this.classId.set(classId);
-    if (this.selected) this.change(this.selected.id, { class_id: classId });
+  removeSelected(): void {
+    const ids = this.selectedIds.get();
+    this.#commit({ boxes: this.boxes.filter((box) => !ids.has(box.id)) });
+    this.select([]);
+  }
+
+  /** For the next box, and for the selected ones. Null makes regions to ignore. */
+  chooseClass(class_id: number | null): void {
+    this.isIgnoring.set(class_id === null);
+    if (class_id !== null) this.classId.set(class_id);
+    this.#changeSelected((box) => ({ class_id, uncertain: class_id !== null && box.uncertain }));
+  }
+
+  /** Flags the selected defects, or clears the flag if they all have it. */
+  toggleUncertain(): void {
+    const uncertain = this.selection.some((box) => box.class_id !== null && !box.uncertain);
+    this.#changeSelected((box) => ({ uncertain: uncertain && box.class_id !== null }));
   }
 
   setRead(is_read: boolean): void {
     this.#commit({ is_read });
   }
 
-  /** Moves the selected box, or its bottom right corner. A key that is `held` stays one step. */
+  /** Moves the selected boxes, or their bottom right corners. A `held` key stays one step. */
   nudge(by: Point, { resize = false, held = false } = {}): void {
-    const box = this.selected;
-    const rect =
-      box && (resize ? resized(box, { x: 1, y: 1 }, by, this.film) : moved(box, by, this.film));
-    if (!box || !rect) return;
+    const places = resize
+      ? this.selection.map((box) => ({
+          ...box,
+          ...(box.width + by.x > 0 && box.height + by.y > 0
+            ? resized(box, { x: 1, y: 1 }, by, this.film)
+            : null),
+        }))
+      : movedTogether(this.selection, by, this.film);
     const last = this.history.get().undo.at(-1);
     const continued = held && last === this.#lastNudge ? last : undefined;
-    const boxes = this.boxes.map((other) => (other === box ? { ...box, ...rect } : other));
-    this.#lastNudge = this.#commit({ boxes }, continued) ?? continued;
-  }
-
-  /** Selects the next box along the weld, or with -1 the previous one. */
-  selectNext(direction: 1 | -1): LabelBox | undefined {
-    const next = nextBox(this.boxes, this.film, this.selectedId.get(), direction);
-    this.selectedId.set(next?.id ?? null);
-    return next;
+    this.#lastNudge = this.place(places, continued) ?? continued;
   }
 
   undo(): void {
@@ -83,6 +143,13 @@ export class Editor {
 
   redo(): void {
     this.#travel("redo", "undo");
+  }
+
+  #changeSelected(changeOf: (box: LabelBox) => BoxChange): void {
+    const ids = this.selectedIds.get();
+    this.#commit({
+      boxes: this.boxes.map((box) => (ids.has(box.id) ? { ...box, ...changeOf(box) } : box)),
+    });
   }
 
   #travel(from: keyof History, to: keyof History): void {

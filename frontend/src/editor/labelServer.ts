@@ -1,29 +1,35 @@
 import { api, ApiError, unwrap } from "../api/client";
+import type { Subject } from "./drafts";
 import type { Revision } from "./labels";
 import type { Answer, LabelServer } from "./labelStore";
 
 /** A request that hangs must not hold up every later save. */
 const TIMEOUT_MS = 20_000;
 
-export function loadLabels(filmId: number): Promise<Revision> {
-  const params = { path: { id: filmId } };
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
-  return unwrap(api.GET("/api/films/{id}/labels", { params, signal }));
+function addressOf({ filmId, readingId }: Subject) {
+  const path = readingId === null ? "/api/films/{id}/labels" : "/api/readings/{id}/labels";
+  return { path, params: { path: { id: readingId ?? filmId } } } as const;
 }
 
-export function labelServer(filmId: number): LabelServer {
+export function loadLabels(subject: Subject): Promise<Revision> {
+  const { path, params } = addressOf(subject);
+  return unwrap<Revision>(api.GET(path, { params, signal: AbortSignal.timeout(TIMEOUT_MS) }));
+}
+
+export function labelServer(subject: Subject): LabelServer {
+  const { path, params } = addressOf(subject);
   return {
-    load: () => answerTo(loadLabels(filmId)),
+    load: () => answerTo(loadLabels(subject)),
     save: async (base_revision, { is_read, boxes }, closing) => {
-      const request = api.PUT("/api/films/{id}/labels", {
-        params: { path: { id: filmId } },
+      const request = api.PUT(path, {
+        params,
         body: { base_revision, is_read, boxes: [...boxes] },
         ...(closing ? { keepalive: true } : { signal: AbortSignal.timeout(TIMEOUT_MS) }),
       });
-      const answer = await answerTo(unwrap(request));
+      const answer = await answerTo(unwrap<Revision>(request));
       if (answer.kind !== "outdated") return answer;
       // A clash's own copy of the labels doesn't name their author.
-      return { ...answer, revision: await loadLabels(filmId).catch(() => answer.revision) };
+      return { ...answer, revision: await loadLabels(subject).catch(() => answer.revision) };
     },
   };
 }
@@ -36,6 +42,9 @@ async function answerTo(request: Promise<Revision>): Promise<Answer> {
       return { kind: "unreachable", message: "The server can't be reached." };
     }
     if (error.status === 401) return { kind: "signed-out", message: "Your login has expired." };
+    if (error.status === 404) {
+      return { kind: "refused", message: "The project is in the bin, or you have left it." };
+    }
     const current = error.status === 409 && (error.body as { current?: Revision }).current;
     return current
       ? { kind: "outdated", revision: current }

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 
-import { DraftShelf, filmsWithDrafts } from "./drafts";
+import { DraftShelf, type Subject, subjectsWithDrafts } from "./drafts";
 import type { Labels, Revision } from "./labels";
 import { type Answer, LabelStore } from "./labelStore";
 import { box, labels, revision } from "./testing";
@@ -26,9 +26,10 @@ class MemoryStorage implements Storage {
 
 const UNREACHABLE: Answer = { kind: "unreachable", message: "" };
 const [a, b, c] = [box("a"), box("b"), box("c")];
+const FILM: Subject = { filmId: 7, readingId: null };
 let storage: MemoryStorage;
 
-function openTab(latest: Revision, owner = "ann") {
+function openTab(latest: Revision, owner = "ann", subject = FILM) {
   const requests: { base?: number; labels?: Labels; closing?: boolean }[] = [];
   const waiting: ((answer: Answer) => void)[] = [];
   const ask = (request: (typeof requests)[number]) => {
@@ -38,7 +39,7 @@ function openTab(latest: Revision, owner = "ann") {
   const store = new LabelStore(
     latest,
     { load: () => ask({}), save: (base, labels, closing) => ask({ base, labels, closing }) },
-    new DraftShelf(storage, owner, 7),
+    new DraftShelf(storage, owner, subject),
   );
   const answer = async (given: Answer | Revision) => {
     waiting.shift()!("kind" in given ? given : { kind: "revision", revision: given });
@@ -60,7 +61,7 @@ afterEach(() => vi.useRealTimers());
 it("has a draft from the edit until the server's answer, and sends a burst as one save", async () => {
   const { store, requests, answer, edit } = openTab(revision(3));
   store.edit(labels(a));
-  expect(filmsWithDrafts(storage, "ann")).toEqual([7]);
+  expect(subjectsWithDrafts(storage, "ann")).toEqual([FILM]);
   await edit(labels(a, b));
   expect(requests).toEqual([{ base: 3, labels: labels(a, b), closing: false }]);
   expect([store.state.get().kind, storage.length]).toEqual(["saving", 1]);
@@ -122,7 +123,7 @@ it("recovers the drafts of two tabs, and of no other user", async () => {
   await answer(revision(1, a));
   expect(requests.at(-1)).toMatchObject({ base: 1, labels: labels(b, a) });
   await answer(revision(2, a, b));
-  expect([filmsWithDrafts(storage, "ann"), filmsWithDrafts(storage, "bo")]).toEqual([[], [7]]);
+  expect([subjectsWithDrafts(storage, "ann"), subjectsWithDrafts(storage, "bo")]).toEqual([[], [7]]);
 });
 
 it("holds a clash, also over a reload, until it is settled", async () => {
@@ -164,4 +165,30 @@ it("opens a film whose draft is damaged", () => {
   openTab(revision(0)).store.edit(labels(a));
   storage.setItem(storage.key(0)!, '{"base": 1');
   expect(openTab(revision(1, b)).store.labels.get().boxes).toEqual([b]);
+});
+
+it("keeps a second reading's draft apart from the film's", () => {
+  const reading = { filmId: 7, readingId: 3 };
+  openTab(revision(0), "ann", reading).store.edit(labels(a));
+  expect(subjectsWithDrafts(storage, "ann")).toEqual([reading]);
+  expect(openTab(revision(1, b)).store.labels.get().boxes).toEqual([b]);
+  expect(openTab(revision(0), "ann", reading).store.labels.get().boxes).toEqual([a]);
+});
+
+it("vouches for a revision only if it holds just what was on screen", async () => {
+  const { store, answer } = openTab(revision(1));
+  store.edit(labels(a));
+  const alone = store.savedRevision();
+  await answer(revision(2, a));
+  expect(await alone).toBe(2);
+
+  store.edit(labels(a, b));
+  const merged = expect(store.savedRevision()).rejects.toThrow("changed the labels");
+  await answer(revision(4, a, b, c));
+  await merged;
+
+  store.edit(labels(a));
+  const unsaved = expect(store.savedRevision()).rejects.toThrow("not saved yet");
+  await answer(UNREACHABLE);
+  await unsaved;
 });

@@ -41,6 +41,8 @@ export class LabelStore {
   readonly isDraftKept = new Observable(true);
   /** The boxes outside the weld region, as the server last judged them. */
   readonly outsideIds: Observable<ReadonlySet<string>>;
+  /** The number of the newest revision that has been taken in. */
+  readonly revision: Observable<number>;
   #base: Revision;
   #unconfirmed: Labels[] = [];
   #mustLoad = false;
@@ -54,6 +56,7 @@ export class LabelStore {
     private readonly shelf: DraftShelf,
   ) {
     this.#base = latest;
+    this.revision = new Observable(latest.number);
     this.labels = new Observable<Labels>(latest);
     this.outsideIds = new Observable<ReadonlySet<string>>(new Set(latest.outside_region));
     if (this.#adoptDraft()) void this.sync();
@@ -79,6 +82,18 @@ export class LabelStore {
   refresh(): Promise<void> {
     this.#mustLoad = true;
     return this.sync();
+  }
+
+  /** Saves, and gives the revision that holds `seen`: the one that a verdict on it must name. */
+  async savedRevision(seen = this.labels.get()): Promise<number> {
+    await this.sync();
+    if (this.state.get().kind !== "saved") {
+      throw new Error("Your edits to this film are not saved yet. Try again once they are.");
+    }
+    if (!sameLabels(seen, this.#base)) {
+      throw new Error("Someone changed the labels since you looked. Check them and try again.");
+    }
+    return this.#base.number;
   }
 
   /** The last chance as the page closes. If it fails, the draft is saved on the next visit. */
@@ -144,6 +159,7 @@ export class LabelStore {
 
   #rebase(base: Revision, labels: Labels): void {
     this.#base = base;
+    this.revision.set(base.number);
     this.outsideIds.set(new Set(base.outside_region));
     this.#unconfirmed = [];
     if (!sameLabels(labels, this.labels.get())) this.labels.set(labels);

@@ -3,58 +3,70 @@ import { queryOptions } from "@tanstack/react-query";
 import { loginExpiry } from "../api/loginExpiry";
 import { useSession, useUser } from "../api/session";
 import { Observable } from "../viewer/observable";
-import { DraftShelf } from "./drafts";
+import { DraftShelf, keyOf, type Subject } from "./drafts";
 import { labelServer, loadLabels } from "./labelServer";
 import { isStuck, LabelStore } from "./labelStore";
 
 /** Stores outlive their pages, so that saving carries on after the user has gone to the next film. */
-const stores = new Map<number, LabelStore>();
+const stores = new Map<LabelStore, Subject>();
 
-/** Films with edits that cannot be saved for the moment. */
-export const stuckFilmIds = new Observable<readonly number[]>([]);
+/** The stores with edits that cannot be saved for the moment. */
+export const stuckStores = new Observable<readonly [LabelStore, Subject][]>([]);
+
+/** The store whose page is open, and explains its troubles itself. */
+export const shownStore = new Observable<LabelStore | null>(null);
 
 /** Whose drafts this tab writes and recovers. Two installations may take turns at one address. */
 export function useDraftOwner(): string {
   return `${useSession().data?.installation}.${useUser().id}`;
 }
 
-/** A film's label store. Fetching it again takes in what other people have saved. */
-export function labelStoreQuery(owner: string, filmId: number) {
+/** A film's label store, or a second reading's. Fetching it again takes in others' saves. */
+export function labelStoreQuery(owner: string, filmId: number, readingId: number | null = null) {
+  const subject = { filmId, readingId };
   return queryOptions({
-    queryKey: ["label stores", filmId],
+    queryKey: ["label stores", keyOf(subject)],
     queryFn: async () => {
-      const open = stores.get(filmId);
+      const open = storeOf(subject);
       void open?.refresh();
-      return open ?? openStore(owner, filmId);
+      return open ?? openStore(owner, subject);
     },
     structuralSharing: false,
   });
 }
 
-async function openStore(owner: string, filmId: number): Promise<LabelStore> {
-  const latest = await loadLabels(filmId);
-  const store =
-    stores.get(filmId) ??
-    new LabelStore(latest, labelServer(filmId), new DraftShelf(localStorage, owner, filmId));
-  stores.set(filmId, store);
-  store.state.subscribe(listStuckFilms);
+function storeOf(subject: Subject): LabelStore | undefined {
+  return [...stores].find(([, other]) => keyOf(other) === keyOf(subject))?.[0];
+}
+
+async function openStore(owner: string, subject: Subject): Promise<LabelStore> {
+  const shelf = new DraftShelf(localStorage, owner, subject);
+  // A draft gets a store even if its film is out of reach, or nobody would hear of it.
+  const latest = await loadLabels(subject).catch((error: unknown) => {
+    const left = shelf.peek();
+    if (!left) throw error;
+    return left.draft.base;
+  });
+  const store = storeOf(subject) ?? new LabelStore(latest, labelServer(subject), shelf);
+  stores.set(store, subject);
+  store.state.subscribe(listStuckStores);
   return store;
 }
 
-function listStuckFilms(): void {
-  const ids = [...stores].filter(([, store]) => isStuck(store.state.get())).map(([id]) => id);
-  if (ids.join() !== stuckFilmIds.get().join()) stuckFilmIds.set(ids);
+function listStuckStores(): void {
+  const stuck = [...stores].filter(([store]) => isStuck(store.state.get()));
+  if (stuck.length + stuckStores.get().length > 0) stuckStores.set(stuck);
 }
 
 function saveAll(): void {
-  for (const store of stores.values()) if (store.state.get().kind !== "saved") void store.sync();
+  for (const store of stores.keys()) if (store.state.get().kind !== "saved") void store.sync();
 }
 
-window.addEventListener("pagehide", () => stores.forEach((store) => store.flush()));
+window.addEventListener("pagehide", () => stores.forEach((_, store) => store.flush()));
 window.addEventListener("online", saveAll);
 loginExpiry.subscribe(() => loginExpiry.get() || saveAll());
 
 // Leaving is safe whenever there is a draft, so this asks only if the browser had no room for one.
 window.addEventListener("beforeunload", (event) => {
-  if ([...stores.values()].some((store) => !store.isDraftKept.get())) event.preventDefault();
+  if ([...stores.keys()].some((store) => !store.isDraftKept.get())) event.preventDefault();
 });

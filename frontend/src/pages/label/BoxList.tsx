@@ -1,4 +1,4 @@
-import { Trash2, TriangleAlert } from "lucide-react";
+import { CircleHelp, Copy, Trash2, TriangleAlert } from "lucide-react";
 import { memo, useEffect, useRef } from "react";
 
 import { useProject } from "../../api/project";
@@ -7,17 +7,23 @@ import { inReadingOrder } from "../../editor/boxGeometry";
 import type { BoxTool } from "../../editor/boxTool";
 import { ClassChip } from "../../editor/ClassChip";
 import type { Editor } from "../../editor/editor";
+import { classNameOf } from "../../editor/labelOverlay";
 import type { LabelBox } from "../../editor/labels";
 import { IconButton } from "../../ui/Button";
+import { formatSize } from "../../viewer/length";
 import { useObserved } from "../../viewer/useObserved";
 import type { View } from "../../viewer/view";
 import styles from "./Label.module.css";
+
+const DRAWING_HINT = "Click a defect, or drag a box round it.";
 
 interface BoxListProps {
   editor: Editor;
   tool: BoxTool;
   view: View;
   canEdit: boolean;
+  isBlind: boolean;
+  mmPerPx: number | null;
   outsideIds: ReadonlySet<string>;
 }
 
@@ -25,14 +31,21 @@ export function BoxList(props: BoxListProps) {
   const { editor, canEdit, outsideIds } = props;
   const { classes } = useProject();
   const { boxes, is_read } = useObserved(editor.store.labels);
-  const selectedId = useObserved(editor.selectedId);
-  const stopId = boxes.some((box) => box.id === selectedId) ? selectedId : null;
+  const selectedIds = useObserved(editor.selectedIds);
+  const { selection } = editor;
+  const stopId = selection.at(-1)?.id ?? null;
   const outside = boxes.filter(({ id }) => outsideIds.has(id)).length;
 
   return (
     <section className={styles.boxes}>
-      <h2>{boxes.length === 1 ? "1 box" : `${boxes.length || "No"} boxes`}</h2>
-      {boxes.length === 0 && <p className={styles.hint}>{emptyHint(is_read, canEdit)}</p>}
+      <header>
+        <h2>
+          {selection.length > 1 && `${selection.length} of `}
+          {boxes.length === 1 ? "1 box" : `${boxes.length || "No"} boxes`}
+        </h2>
+        {canEdit && selection.length > 0 && <SelectionTools editor={editor} selection={selection} />}
+      </header>
+      {boxes.length === 0 && <p className={styles.hint}>{props.isBlind ? DRAWING_HINT : emptyHint(is_read, canEdit)}</p>}
       {outside > 0 && <p className={styles.outside}>{outside} outside the weld region</p>}
       <ul aria-label="Boxes">
         {inReadingOrder(boxes, editor.film).map((box, position) => (
@@ -41,7 +54,7 @@ export function BoxList(props: BoxListProps) {
             {...props}
             box={box}
             classes={classes}
-            isSelected={box.id === selectedId}
+            isSelected={selectedIds.has(box.id)}
             isTabStop={stopId === null ? position === 0 : box.id === stopId}
           />
         ))}
@@ -50,10 +63,33 @@ export function BoxList(props: BoxListProps) {
   );
 }
 
+function SelectionTools({ editor, selection }: { editor: Editor; selection: LabelBox[] }) {
+  const defects = selection.filter(({ class_id }) => class_id !== null);
+  return (
+    <>
+      {defects.length > 0 && (
+        <IconButton
+          label="Uncertain (Q)"
+          aria-pressed={defects.every(({ uncertain }) => uncertain)}
+          onClick={() => editor.toggleUncertain()}
+        >
+          <CircleHelp />
+        </IconButton>
+      )}
+      <IconButton label="Duplicate (D)" onClick={() => editor.duplicate()}>
+        <Copy />
+      </IconButton>
+      <IconButton label="Delete (Delete)" onClick={() => editor.removeSelected()}>
+        <Trash2 />
+      </IconButton>
+    </>
+  );
+}
+
 function emptyHint(isRead: boolean, canEdit: boolean): string {
   if (isRead) return "This film was read and found clean.";
   if (!canEdit) return "Nobody has read this film yet.";
-  return "Drag on the film to box a defect. If the weld is clean, just mark the film as read.";
+  return `${DRAWING_HINT} If the weld is clean, just mark the film as read.`;
 }
 
 interface BoxRowProps extends BoxListProps {
@@ -65,7 +101,7 @@ interface BoxRowProps extends BoxListProps {
 }
 
 const BoxRow = memo(function BoxRow(props: BoxRowProps) {
-  const { editor, tool, view, canEdit, box, classes, isSelected, isTabStop } = props;
+  const { editor, tool, view, box, classes, isSelected, isTabStop } = props;
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (isSelected) row.current?.scrollIntoView({ block: "nearest" });
@@ -82,15 +118,17 @@ const BoxRow = memo(function BoxRow(props: BoxRowProps) {
         className={styles.row}
         aria-pressed={isSelected}
         tabIndex={isTabStop ? 0 : -1}
-        onClick={() => {
-          editor.selectedId.set(box.id);
+        onClick={({ shiftKey }) => {
+          tool.proposer.dismiss();
+          if (shiftKey) return editor.toggleSelected(box);
+          editor.select([box]);
           view.reveal(box);
         }}
       >
         <ClassChip classes={classes} id={box.class_id} />
         <span className="truncate">
-          {classes.find(({ id }) => id === box.class_id)?.name ?? "Unknown class"}
-        </span>
+          {classNameOf(box.class_id, classes)}</span>
+{box.uncertain && <CircleHelp role="img" aria-label="Uncertain" />}
         {props.outsideIds.has(box.id) && (
           <TriangleAlert
             role="img"
@@ -99,14 +137,9 @@ const BoxRow = memo(function BoxRow(props: BoxRowProps) {
           />
         )}
         <span className={styles.figure}>
-          {Math.round(box.width)} × {Math.round(box.height)} px
+          {formatSize(box, props.mmPerPx)}
         </span>
       </button>
-      {isSelected && canEdit && (
-        <IconButton label="Delete the box (Delete)" onClick={() => editor.remove(box.id)}>
-          <Trash2 />
-        </IconButton>
-      )}
     </li>
   );
 });

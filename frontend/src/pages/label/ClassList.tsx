@@ -1,45 +1,59 @@
+import { useEffect, useRef } from "react";
 import { Link } from "react-router";
 
 import { useProject } from "../../api/project";
+import type { BoxTool } from "../../editor/boxTool";
 import { ClassChip } from "../../editor/ClassChip";
 import type { Editor } from "../../editor/editor";
+import { classNameOf } from "../../editor/labelOverlay";
 import { useObserved } from "../../viewer/useObserved";
+import { chooseClass, CLASS_KEYS } from "./boxShortcuts";
 import styles from "./Label.module.css";
-import { CLASS_KEYS } from "./labelShortcuts";
 
-export function ClassList({ editor, canEdit }: { editor: Editor; canEdit: boolean }) {
+interface ClassListProps {
+  editor: Editor;
+  tool: BoxTool;
+  canEdit: boolean;
+}
+
+export function ClassList({ editor, tool, canEdit }: ClassListProps) {
   const project = useProject();
   const { boxes } = useObserved(editor.store.labels);
-  const selectedId = useObserved(editor.selectedId);
-  const nextClassId = useObserved(editor.classId);
-  const selected = boxes.find((box) => box.id === selectedId);
-  const activeId = selected?.class_id ?? nextClassId;
+  useObserved(editor.selectedIds);
+  useObserved(editor.classId);
+  useObserved(editor.isIgnoring);
+  const { activeClassId: activeId, selection } = editor;
+  const whose = ["next box", "selected box"][selection.length] ?? "selected boxes";
+  const rows = project.classes.map(({ id }, at) => ({ id: id as number | null, key: CLASS_KEYS[at] }));
+  if (rows.length > 0) rows.push({ id: null, key: "X" });
+  const list = useRef<HTMLUListElement>(null);
+  useEffect(() => {
+    list.current?.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
+  }, [activeId]);
 
   return (
     <section className={styles.classes}>
-      <h2>
-        {!canEdit ? "Classes" : selected ? "Class of the selected box" : "Class of the next box"}
-      </h2>
+      <h2>{canEdit ? `Class of the ${whose}` : "Classes"}</h2>
       {project.classes.length === 0 && (
         <p className={styles.hint}>
           This project has no classes. Its owner can add them in{" "}
           <Link to={`/projects/${project.id}/settings`}>Settings</Link>.
         </p>
       )}
-      <ul>
-        {project.classes.map(({ id, name }, position) => (
+      <ul ref={list} aria-label="Classes">
+        {rows.map(({ id, key }) => (
           <li key={id}>
             <button
               type="button"
               className={styles.row}
               disabled={!canEdit}
               aria-pressed={canEdit && id === activeId}
-              aria-keyshortcuts={CLASS_KEYS[position]}
-              title={CLASS_KEYS[position] ? `${name} (${CLASS_KEYS[position]})` : name}
-              onClick={() => editor.chooseClass(id)}
+              aria-keyshortcuts={key}
+              title={`${classNameOf(id, project.classes)} (${key ?? "step with , and ."})`}
+              onClick={() => chooseClass(editor, tool, id)}
             >
               <ClassChip classes={project.classes} id={id} />
-              <span className="truncate">{name}</span>
+              <span className="truncate">{classNameOf(id, project.classes)}</span>
               <span className={styles.figure}>
                 {boxes.filter((box) => box.class_id === id).length || ""}
               </span>

@@ -12,7 +12,8 @@ export function LabelPage() {
   const project = useProject();
   const filmId = useIdParam("filmId");
   const filmResult = useQuery(filmQuery(filmId));
-  const storeResult = useQuery(labelStoreQuery(useDraftOwner(), filmId));
+  const readingId = filmResult.data?.my_reading ?? null;
+  const storeResult = useQuery(labelStoreQuery(useDraftOwner(), filmId, readingId));
   const [classId] = useState(() => new Observable(project.classes[0]?.id ?? null));
 
   if (filmResult.data && filmResult.data.project !== project.id) return <NotFound />;
@@ -20,7 +21,9 @@ export function LabelPage() {
     <Loaded query={filmResult}>
       {(film) => (
         <Loaded query={storeResult}>
-          {(store) => <LabelRoom key={film.id} film={film} store={store} classId={classId} />}
+          {(store) => (
+            <LabelRoom key={`${film.id} ${readingId}`} film={film} store={store} classId={classId} />
+          )}
         </Loaded>
       )}
     </Loaded>

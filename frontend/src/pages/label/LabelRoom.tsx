@@ -1,21 +1,20 @@
-import { useQueryClient } from "@tanstack/react-query";
 import { Columns3 } from "lucide-react";
-import { useEffect, useMemo } from "react";
+import { useMemo, useState } from "react";
 import { useNavigate } from "react-router";
 
-import { hasRole, projectKey, useProject } from "../../api/project";
+import { hasRole, useProject } from "../../api/project";
 import type { Film } from "../../api/types";
-import { BoxTool } from "../../editor/boxTool";
-import { Editor } from "../../editor/editor";
 import { labelOverlay } from "../../editor/labelOverlay";
 import type { LabelStore } from "../../editor/labelStore";
+import { withPins } from "../../editor/pins";
 import { withRegion } from "../../editor/regionOverlay";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
+import { Segmented } from "../../ui/Segmented";
 import { usePageTitle } from "../../ui/usePageTitle";
 import { FilmBar } from "../../viewer/FilmBar";
 import { pictureOf } from "../../viewer/filmPictures";
-import { NEIGHBOURS_KEY } from "../../viewer/filmQueries";
+import { centreOf } from "../../viewer/geometry";
 import { KeyHelp } from "../../viewer/KeyHelp";
 import type { Observable } from "../../viewer/observable";
 import { Pane } from "../../viewer/Pane";
@@ -25,19 +24,33 @@ import { useFilmSteps } from "../../viewer/useFilmSteps";
 import { useObserved } from "../../viewer/useObserved";
 import { useView } from "../../viewer/useView";
 import { ViewBar } from "../../viewer/ViewBar";
+import { useFilter, useLinkedBox } from "./address";
 import { BoxList } from "./BoxList";
 import { ClassList } from "./ClassList";
+import { CommentList } from "./CommentList";
 import { EditTools, ReadButton } from "./EditTools";
 import { FilmDetails } from "./FilmDetails";
+import { FinishReading } from "./FinishReading";
+import { HistoryList } from "./HistoryList";
 import styles from "./Label.module.css";
-import { labelShortcuts, regionShortcuts } from "./labelShortcuts";
+import { labelShortcuts, pastShortcuts, regionShortcuts } from "./labelShortcuts";
+import { PastNotice } from "./PastNotice";
+import { ProposalNotice } from "./ProposalNotice";
 import { RegionPanel } from "./RegionPanel";
+import { ReviewPanel, StateNotice } from "./ReviewPanel";
 import { SaveNotice, SaveStatus } from "./SaveStatus";
+import { useComments } from "./useComments";
+import { useEditing } from "./useEditing";
+import { usePast } from "./usePast";
 import { usePrefetchedFilm } from "./usePrefetchedFilm";
 import { useRegion } from "./useRegion";
+import { useReview } from "./useReview";
+
+type Tab = "boxes" | "comments" | "history";
 
 interface LabelRoomProps {
   film: Film;
+  /** The second reading's, if the user has one open on this film. */
   store: LabelStore;
   classId: Observable<number | null>;
 }
@@ -47,69 +60,84 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
   const project = useProject();
   const { classes } = project;
   const canEdit = hasRole(project, "labeller");
+  const isBlind = film.my_reading !== null;
   const navigate = useNavigate();
-  const queryClient = useQueryClient();
-  const addressOf = (id: number) => `/projects/${project.id}/films/${id}`;
-  const steps = useFilmSteps(film.id, addressOf);
+  const filter = useFilter();
+  const pathOf = (id: number) => `/projects/${project.id}/films/${id}`;
+  const steps = useFilmSteps(film.id, (id) => pathOf(id) + (filter && `?${filter}`), filter);
 
-  const view = useView(film, film.window_low, film.window_high);
+  const view = useView(film, film.window_low, film.window_high, filter);
   const picture = useMemo(() => pictureOf(film), [film]);
-  const editor = useMemo(() => new Editor(store, view.film, classId), [store, view, classId]);
-  const canDraw = canEdit && classes.length > 0;
-  const tool = useMemo(
-    () => new BoxTool(editor, view.overlaysShown, canDraw),
-    [editor, view, canDraw],
-  );
+  const { editor, tool, canDraw } = useEditing(film.id, store, view, classId);
   const region = useRegion(film, store);
+  const review = useReview(film, store);
+  const comments = useComments(film);
+  const past = usePast(film.id);
+  const [tab, setTab] = useState<Tab>(film.state === "sent_back" && !isBlind ? "comments" : "boxes");
+  const [isFinishing, setFinishing] = useState(false);
   const isOnRegion = useObserved(region.tool.isEditing);
   const outsideIds = useObserved(store.outsideIds);
+  const proposal = useObserved(tool.proposer.state);
   const overlay = useMemo(
-    () => withRegion(labelOverlay(store, editor, tool, classes), region.tool),
-    [store, editor, tool, classes, region.tool],
+    () => withPins(withRegion(labelOverlay(store, editor, tool, classes), region.tool), comments.pins),
+    [store, editor, tool, classes, region.tool, comments.pins],
   );
+  usePageTitle(film.name);
+  usePrefetchedFilm(steps.nextId, view, filter);
+  useLinkedBox(editor, view);
+
+  const showTab = (wanted: Tab) => {
+    setTab(wanted);
+    past.show(null);
+    comments.setPinning(false);
+  };
   const editRegion = () => {
-    editor.selectedId.set(null);
+    showTab("boxes");
+    editor.select([]);
+    tool.proposer.dismiss();
     view.overlaysShown.set(true);
     region.tool.isEditing.set(true);
   };
-
-  usePageTitle(film.name);
-  usePrefetchedFilm(steps.nextId, view);
-  useEffect(() => {
-    if (!classes.some(({ id }) => id === classId.get())) classId.set(classes[0]?.id ?? null);
-  }, [classes, classId]);
-  // The next page's counts and its next unread film depend on a save that may end after it opens.
-  useEffect(
-    () => () => {
-      if (editor.history.get().undo.length === 0) return;
-      void store.sync().then(() => {
-        void queryClient.invalidateQueries({ queryKey: projectKey(project.id) });
-        void queryClient.invalidateQueries({ queryKey: NEIGHBOURS_KEY });
-      });
+  const actions = {
+    editRegion,
+    compare: () => void navigate(`${pathOf(film.id)}/compare${searchOf(withPlace("", view))}`),
+    finish: () => setFinishing(true),
+    toggleHistory: () => showTab(tab === "history" ? "boxes" : "history"),
+    stopPinning: () => comments.setPinning(false),
+    comment: () => {
+      showTab("comments");
+      comments.begin(editor.selected ? centreOf(editor.selected) : null);
     },
-    [store, editor, queryClient, project.id],
-  );
-
-  const compare = () =>
-    void navigate(`${addressOf(film.id)}/compare${searchOf(withPlace("", view))}`);
+  };
+  const isOnBoxes = !isOnRegion && !past.span;
+  const paneTool = isOnRegion ? region.tool : comments.isPinning ? comments.pinTool : tool;
+  const keys = past.span
+    ? pastShortcuts(past, view)
+    : isOnRegion
+      ? regionShortcuts(region.tool, view)
+      : labelShortcuts({ editor, tool, view, steps, classes, canEdit, isBlind, review, proposal, ...actions });
 
   return (
     <div className={room.room}>
       <FilmBar film={film} steps={steps}>
         {canEdit ? <SaveStatus store={store} /> : <Badge>View only</Badge>}
-        {canDraw && !isOnRegion && <EditTools editor={editor} tool={tool} />}
-        <Button variant="quiet" title="Compare the recipes (C)" onClick={compare}>
-          <Columns3 />
-          Compare
-        </Button>
-        <ReadButton editor={editor} disabled={!canEdit} />
-        <Button
-          title="Next unread film (U)"
-          disabled={!steps.nextUnread}
-          onClick={steps.nextUnread}
-        >
-          Next unread
-        </Button>
+        {canDraw && isOnBoxes && <EditTools editor={editor} tool={tool} />}
+        {isBlind ? (
+          <Button variant="primary" title="Shift+S" disabled={!canEdit} onClick={actions.finish}>
+            Finish
+          </Button>
+        ) : (
+          <>
+            <Button variant="quiet" title="Compare the recipes (C)" onClick={actions.compare}>
+              <Columns3 />
+              Compare
+            </Button>
+            <ReadButton editor={editor} disabled={!canEdit || past.span !== null} />
+            <Button title="Next unread film (U)" disabled={!steps.nextUnread} onClick={steps.nextUnread}>
+              Next unread
+            </Button>
+          </>
+        )}
       </FilmBar>
       <div className={styles.body}>
         <Pane
@@ -117,41 +145,76 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
           view={view}
           picture={picture}
           channel={0}
-          overlay={overlay}
-          tool={isOnRegion ? region.tool : tool}
+          overlay={past.shown?.overlay ?? overlay}
+          tool={past.span ? undefined : paneTool}
         >
-          <SaveNotice store={store} view={view} />
+          <div className={styles.notice}>
+            <SaveNotice store={store} view={view} filmName={film.name} />
+            {past.span ? (
+              <PastNotice filmId={film.id} store={store} past={past} canEdit={canEdit} />
+            ) : (
+              <StateNotice key={film.state} film={film} />
+            )}
+            {proposal && isOnBoxes && <ProposalNotice film={film} proposal={proposal} />}
+          </div>
         </Pane>
         <aside className={styles.panel} aria-label="Labels and film">
-          {isOnRegion ? (
-            <RegionPanel film={film} editing={region} />
-          ) : (
-            <ClassList editor={editor} canEdit={canEdit} />
+          {isOnRegion && <RegionPanel film={film} editing={region} />}
+          {isBlind && (
+            <section>
+              <h2>Blind second reading</h2>
+              <p className={styles.hint}>
+                Box every defect that you see. The first reading stays hidden until you finish.
+              </p>
+            </section>
           )}
-          <BoxList
-            editor={editor}
-            tool={tool}
-            view={view}
-            canEdit={canEdit}
-            outsideIds={outsideIds}
-          />
-          <FilmDetails
-            film={film}
-            store={store}
-            canEdit={canEdit}
-            onEditRegion={canEdit && !isOnRegion ? editRegion : undefined}
-          />
+          {!isBlind && !isOnRegion && (
+            <>
+              <ReviewPanel film={film} store={store} review={review} comments={comments} />
+              <section className={styles.tabs}>
+                <Segmented
+                  label="Panel"
+                  value={tab}
+                  onChange={showTab}
+                  options={[
+                    ["boxes", "Boxes"],
+                    ["comments", `Comments ${comments.openCount || ""}`.trim()],
+                    ["history", "History"],
+                  ]}
+                />
+              </section>
+            </>
+          )}
+          {tab === "boxes" && (
+            <>
+              {!isOnRegion && <ClassList editor={editor} tool={tool} canEdit={canEdit} />}
+              <BoxList
+                editor={editor}
+                tool={tool}
+                view={view}
+                canEdit={canEdit}
+                isBlind={isBlind}
+                mmPerPx={film.mm_per_px}
+                outsideIds={outsideIds}
+              />
+              <FilmDetails
+                film={film}
+                store={store}
+                canEdit={canEdit && !isBlind}
+                onEditRegion={canEdit && !isBlind && !isOnRegion ? editRegion : undefined}
+              />
+            </>
+          )}
+          {tab === "comments" && <CommentList comments={comments} view={view} canEdit={canEdit} />}
+          {tab === "history" && <HistoryList filmId={film.id} verdicts={review.verdicts} past={past} />}
         </aside>
       </div>
       <ViewBar view={view}>
-        <KeyHelp
-          groups={
-            isOnRegion
-              ? regionShortcuts(region.tool, view)
-              : labelShortcuts({ editor, tool, view, steps, classes, canEdit, compare, editRegion })
-          }
-        />
+        <KeyHelp groups={keys} />
       </ViewBar>
+      {isFinishing && film.my_reading !== null && (
+        <FinishReading film={film} readingId={film.my_reading} store={store} onClose={() => setFinishing(false)} />
+      )}
     </div>
   );
 }

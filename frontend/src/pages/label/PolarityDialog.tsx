@@ -23,10 +23,7 @@ export function PolarityDialog({ film, store, onClose }: PolarityDialogProps) {
   const flip = useMutation({
     mutationFn: async (labels: LabelsChoice | undefined) => {
       // The server swaps the boxes that it has, so it must have them all.
-      await store.sync();
-      if (store.state.get().kind !== "saved") {
-        throw new Error("Your edits to this film are not saved yet. Try again once they are.");
-      }
+      await store.savedRevision();
       const polarity = film.polarity === "film" ? "inverted" : "film";
       const params = { path: { id: film.id } };
       return unwrap(api.POST("/api/films/{id}/polarity", { params, body: { polarity, labels } }));

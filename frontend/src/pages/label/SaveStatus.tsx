@@ -1,6 +1,7 @@
 import { Check, Ellipsis, TriangleAlert } from "lucide-react";
 
 import { isStuck, type LabelStore, type SaveState } from "../../editor/labelStore";
+import { RefusedActions } from "../../editor/RefusedActions";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { useObserved } from "../../viewer/useObserved";
@@ -26,7 +27,7 @@ export function SaveStatus({ store }: { store: LabelStore }) {
 }
 
 /** Why edits are not saved, and what to do about it. Labelling goes on underneath. */
-export function SaveNotice({ store, view }: { store: LabelStore; view: View }) {
+export function SaveNotice({ store, view, filmName }: { store: LabelStore; view: View; filmName: string }) {
   const state = useObserved(store.state);
   const isDraftKept = useObserved(store.isDraftKept);
   const whereabouts = isDraftKept
@@ -34,7 +35,7 @@ export function SaveNotice({ store, view }: { store: LabelStore; view: View }) {
     : "This browser's storage is full, so keep this tab open: your edits are only here";
 
   return (
-    <div className={styles.notice}>
+    <>
       {state.kind === "clash" && <ClashNotice store={store} view={view} state={state} />}
       {(state.kind === "unreachable" || state.kind === "signed-out") && (
         <Notice tone="warning" action={<Button onClick={() => void store.sync()}>Try now</Button>}>
@@ -44,19 +45,12 @@ export function SaveNotice({ store, view }: { store: LabelStore; view: View }) {
       {state.kind === "refused" && (
         <Notice
           tone="danger"
-          action={
-            <div className="row">
-              <Button onClick={() => void store.sync()}>Try again</Button>
-              <Button variant="danger" onClick={() => store.discardEdits()}>
-                Discard my unsaved edits
-              </Button>
-            </div>
-          }
+action={<RefusedActions store={store} filmName={filmName} />}
         >
           The server refused to save. {state.message} {whereabouts}.
         </Notice>
       )}
-    </div>
+    </>
   );
 }
 

@@ -1,39 +1,54 @@
-import type { DefectClass } from "../../api/types";
-import type { BoxTool } from "../../editor/boxTool";
-import type { Editor } from "../../editor/editor";
+import { inReadingOrder } from "../../editor/boxGeometry";
 import type { RegionTool } from "../../editor/regionTool";
-import { ARROWS, arrowOf, panByArrow, viewShortcuts } from "../../viewer/shortcuts";
-import type { Shortcut, ShortcutGroup } from "../../viewer/shortcuts";
+import { centreOf } from "../../viewer/geometry";
+import { type Shortcut, type ShortcutGroup, viewShortcuts } from "../../viewer/shortcuts";
 import { type FilmSteps, stepShortcuts } from "../../viewer/useFilmSteps";
 import type { View } from "../../viewer/view";
+import { changingShortcuts, type Desk, drawingShortcuts, selectingShortcuts } from "./boxShortcuts";
+import type { Past } from "./usePast";
+import type { Review } from "./useReview";
 
-export const CLASS_KEYS = [..."1234567890"];
-
-interface Room {
-  editor: Editor;
-  tool: BoxTool;
-  view: View;
+interface Room extends Desk {
   steps: FilmSteps;
-  classes: DefectClass[];
+  review: Review;
   canEdit: boolean;
+  isBlind: boolean;
   compare: () => void;
   editRegion: () => void;
+  comment: () => void;
+  toggleHistory: () => void;
+  finish: () => void;
 }
 
 export function labelShortcuts(room: Room): ShortcutGroup[] {
-  const { view, steps, canEdit, compare } = room;
-  return [
-    { title: "Boxes", shortcuts: [...(canEdit ? editing(room) : []), ...selecting(room)] },
+  const { view, steps, classes, canEdit, isBlind } = room;
+  const groups = [
+    { title: "Drawing", shortcuts: canEdit && classes.length > 0 ? drawingShortcuts(room) : [] },
+    { title: "Selecting", shortcuts: selectingShortcuts(room) },
+    { title: "Selected boxes", shortcuts: canEdit ? changingShortcuts(room) : [] },
     { title: "View", shortcuts: viewShortcuts(view) },
-    {
-      title: "Films",
-      shortcuts: [
-        ...(canEdit ? reading(room) : []),
-        ...stepShortcuts(steps),
-        { keys: ["U"], description: "Next unread film", run: () => steps.nextUnread?.() },
-        { keys: ["C"], description: "Compare the recipes here", run: compare },
-      ],
-    },
+    { title: "Films", shortcuts: [...stepShortcuts(steps), ...(isBlind ? [] : reading(room))] },
+    { title: "Review", shortcuts: reviewing(room) },
+  ];
+  return groups.filter(({ shortcuts }) => shortcuts.length > 0);
+}
+
+/** No key edits while the film shows history. */
+export function pastShortcuts({ shown, show }: Past, view: View): ShortcutGroup[] {
+  const step = (direction: number) => {
+    const { x, y } = view.camera.get();
+    const boxes = inReadingOrder(shown?.differences.map(({ box }) => box) ?? [], view.film);
+    const at = boxes.findIndex((box) => Math.hypot(centreOf(box).x - x, centreOf(box).y - y) < 0.01);
+    const box = boxes.at(at < 0 ? Math.min(direction, 0) : (at + direction) % boxes.length);
+    if (box) view.reveal(box);
+  };
+  const shortcuts: Shortcut[] = [
+    { keys: ["[", "]"], description: "Previous, next difference", run: (_, key) => step(key === "]" ? 1 : -1) },
+    { keys: ["Escape", "T"], description: "Back to now", run: () => show(null) },
+  ];
+  return [
+    { title: "History", shortcuts },
+    { title: "View", shortcuts: viewShortcuts(view) },
   ];
 }
 
@@ -54,81 +69,14 @@ export function regionShortcuts(tool: RegionTool, view: View): ShortcutGroup[] {
   ];
 }
 
-function editing({ editor, tool, view, classes }: Room): Shortcut[] {
-  const arrowsWith = (modifier: string) => Object.keys(ARROWS).map((arrow) => modifier + arrow);
-  const nudge = (event: KeyboardEvent) => {
-    if (!editor.selected) return panByArrow(view, event);
-    const { x, y } = arrowOf(event);
-    const step = event.shiftKey ? 10 : 1;
-    editor.nudge(
-      { x: x * step, y: y * step },
-      { resize: event.ctrlKey || event.metaKey, held: event.repeat },
-    );
-    view.keepInSight(editor.selected);
-  };
-  const nudging = (modifier: string, description: string): Shortcut => ({
-    keys: arrowsWith(modifier),
-    shown: [`${modifier}Arrows`],
-    description,
-    repeats: true,
-    run: nudge,
-  });
-  return [
-    { keys: ["Drag"], description: "Draw, move or resize a box" },
-    { keys: ["Shift+drag"], description: "Draw inside another box" },
-    {
-      keys: CLASS_KEYS,
-      shown: ["1…9", "0"],
-      description: "Class of the selected and next box",
-      run: (_, key) => {
-        const chosen = classes[CLASS_KEYS.indexOf(key)];
-        if (chosen) editor.chooseClass(chosen.id);
-      },
-    },
-    nudging("", "Move the selected box by 1 px"),
-    nudging("Shift+", "Move it by 10 px"),
-    nudging("Ctrl+", "Resize it by 1 px"),
-    {
-      keys: ["Delete", "Backspace"],
-      description: "Delete it",
-      run: () => editor.selected && editor.remove(editor.selected.id),
-    },
-    { keys: ["Ctrl+Z"], description: "Undo", repeats: true, run: () => editor.undo() },
-    {
-      keys: ["Ctrl+Shift+Z", "Ctrl+Y"],
-      description: "Redo",
-      repeats: true,
-      run: () => editor.redo(),
-    },
-    {
-      keys: ["V"],
-      description: "Switch between drawing and panning",
-      run: () => tool.isEditing.set(!tool.isEditing.get() && classes.length > 0),
-    },
+function reading({ editor, steps, canEdit, editRegion, compare }: Room): Shortcut[] {
+  const looking = [
+    { keys: ["U"], description: "Next unread film", run: () => steps.nextUnread?.() },
+    { keys: ["C"], description: "Compare the recipes here", run: compare },
   ];
-}
-
-function selecting({ editor, view }: Room): Shortcut[] {
+  if (!canEdit) return looking;
   return [
-    {
-      keys: ["[", "]"],
-      description: "Previous, next box",
-      repeats: true,
-      run: (_, key) => {
-        const box = editor.selectNext(key === "]" ? 1 : -1);
-        if (box) view.reveal(box);
-      },
-    },
-    {
-      keys: ["Escape"],
-      description: "Deselect, or cancel a drag",
-      run: () => editor.selectedId.set(null),
-    },
-  ];
-}
-
-function reading({ editor, steps, editRegion }: Room): Shortcut[] {
-  return [
+    ...looking,
     { keys: ["W"], description: "Edit the weld region", run: editRegion },
     {
       keys: ["R"],
@@ -144,4 +92,19 @@ function reading({ editor, steps, editRegion }: Room): Shortcut[] {
       },
     },
   ];
+}
+
+function reviewing({ review, canEdit, isBlind, ...actions }: Room): Shortcut[] {
+  if (isBlind) {
+    return canEdit ? [{ keys: ["Shift+S"], description: "Finish the second reading", run: actions.finish }] : [];
+  }
+  const { submit, approve, sendBack } = review;
+  const offered = [
+    submit && { keys: ["Shift+S"], description: "Submit for review", run: submit },
+    approve && { keys: ["Shift+Y"], description: "Approve", run: () => approve() },
+    sendBack && { keys: ["Shift+N"], description: "Send back", run: sendBack },
+    canEdit && { keys: ["Shift+C"], description: "Comment, pinned to the selected box", run: actions.comment },
+    { keys: ["T"], description: "Show or hide the history", run: actions.toggleHistory },
+  ];
+  return offered.filter((shortcut) => typeof shortcut === "object");
 }

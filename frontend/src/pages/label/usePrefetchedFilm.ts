@@ -10,7 +10,7 @@ import type { View } from "../../viewer/view";
 const DELAY_MS = 400;
 
 /** Loads a film while the one before it is being read, so that it opens at once. */
-export function usePrefetchedFilm(filmId: number | null, view: View): void {
+export function usePrefetchedFilm(filmId: number | null, view: View, filter: string): void {
   const queryClient = useQueryClient();
   const owner = useDraftOwner();
 
@@ -19,11 +19,12 @@ export function usePrefetchedFilm(filmId: number | null, view: View): void {
     let isWanted = true;
     let stop: (() => void) | undefined;
     const load = async () => {
-      void queryClient.prefetchQuery(labelStoreQuery(owner, filmId));
-      void queryClient.prefetchQuery(neighboursQuery(filmId));
+      void queryClient.prefetchQuery(neighboursQuery(filmId, filter));
       await queryClient.prefetchQuery(filmQuery(filmId));
       const film = queryClient.getQueryData(filmQuery(filmId).queryKey);
-      if (film && isWanted) stop = prefetch(pictureOf(film), view.pane);
+      if (!film || !isWanted) return;
+      void queryClient.prefetchQuery(labelStoreQuery(owner, filmId, film.my_reading));
+      stop = prefetch(pictureOf(film), view.pane);
     };
     const timer = setTimeout(() => void load(), DELAY_MS);
     return () => {
@@ -31,5 +32,5 @@ export function usePrefetchedFilm(filmId: number | null, view: View): void {
       clearTimeout(timer);
       stop?.();
     };
-  }, [filmId, view, queryClient, owner]);
+  }, [filmId, view, filter, queryClient, owner]);
 }

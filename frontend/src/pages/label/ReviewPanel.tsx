@@ -1,0 +1,116 @@
+import { useRef, useState } from "react";
+
+import type { Film, Schemas } from "../../api/types";
+import type { Labels } from "../../editor/labels";
+import type { LabelStore } from "../../editor/labelStore";
+import { Button } from "../../ui/Button";
+import { Field } from "../../ui/Field";
+import { formatTime, plural } from "../../ui/format";
+import { FormDialog } from "../../ui/FormDialog";
+import { ErrorNotice, Notice } from "../../ui/Notice";
+import { StateBadge } from "../../ui/StateBadge";
+import styles from "./Review.module.css";
+import type { Commenting } from "./useComments";
+import type { Review } from "./useReview";
+
+export const VERDICT_NAMES: Record<Schemas["KindEnum"], string> = {
+  submitted: "Submitted",
+  approved: "Approved",
+  sent_back: "Sent back",
+  withdrawn: "Changed after approval",
+};
+
+interface ReviewPanelProps {
+  film: Film;
+  store: LabelStore;
+  review: Review;
+  comments: Commenting;
+}
+
+/** Where the film stands, and the way on from there. */
+export function ReviewPanel({ film, store, review, comments }: ReviewPanelProps) {
+  const { judge, submit, approve, sendBack } = review;
+  const last = review.verdicts.find(({ kind }) => kind === film.state);
+  // A click that also focuses the window brings in others' edits before the button comes up.
+  const seenAtPress = useRef<Labels>(undefined);
+  return (
+    <section className={styles.review} aria-label="Review">
+      <p className={styles.standing}>
+        <span role="status" aria-label="State">
+          <StateBadge state={film.state} />
+        </span>
+        {last?.author && (
+          <span className="muted truncate" title={formatTime(last.created_at)}>
+            by {last.author}
+          </span>
+        )}
+      </p>
+      {film.state === "approved" && <p className="muted">Any edit withdraws the approval.</p>}
+      <div className={styles.verdicts}>
+        {submit && (
+          <Button title="Submit for review (Shift+S)" disabled={judge.isPending} onClick={submit}>
+            Submit
+          </Button>
+        )}
+        {approve && (
+          <Button
+            variant={film.state === "submitted" ? "primary" : "plain"}
+            title="Approve (Shift+Y)"
+            disabled={judge.isPending}
+            onPointerDown={() => (seenAtPress.current = store.labels.get())}
+            onClick={({ detail }) => approve(detail > 0 ? seenAtPress.current : undefined)}
+          >
+            Approve
+          </Button>
+        )}
+        {sendBack && (
+          <Button title="Send back (Shift+N)" disabled={judge.isPending} onClick={sendBack}>
+            Send back
+          </Button>
+        )}
+      </div>
+      {review.isSendingBack ? (
+        <FormDialog
+          title="Send the film back"
+          submitLabel="Send back"
+          onSubmit={async (value) => {
+            // A comment that was typed and never sent belongs to this verdict, with its pin.
+            if (comments.text.trim()) await comments.add.mutateAsync();
+            await judge.mutateAsync({ verdict: "sent_back", comment: value("comment") });
+          }}
+          onClose={review.stopSendingBack}
+        >
+          <p className="muted">It is left out of training and scoring until it has been read again.</p>
+          <SendBackReason count={comments.openCount + Number(comments.text.trim() !== "")} />
+        </FormDialog>
+      ) : (
+        <ErrorNotice error={judge.error} />
+      )}
+    </section>
+  );
+}
+
+function SendBackReason({ count }: { count: number }) {
+  return (
+    <Field
+      label="What needs changing?"
+      hint={count > 0 ? `Optional: the film goes back with ${plural(count, "open comment")}.` : undefined}
+    >
+      <textarea name="comment" rows={3} maxLength={4000} required={count === 0} />
+    </Field>
+  );
+}
+
+/** The states that somebody looking only at the film must not miss. */
+export function StateNotice({ film }: { film: Film }) {
+  const [dismissed, setDismissed] = useState(false);
+  if (film.binned_at) {
+    return <Notice tone="warning">This film is in the bin. Edits are saved, but not trained on.</Notice>;
+  }
+  if (film.state !== "withdrawn" || film.my_reading !== null || dismissed) return null;
+  return (
+    <Notice tone="warning" action={<Button onClick={() => setDismissed(true)}>Dismiss</Button>}>
+      The labels were changed after this film was approved, so it needs approving again.
+    </Notice>
+  );
+}

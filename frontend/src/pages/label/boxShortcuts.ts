@@ -1,0 +1,140 @@
+import type { DefectClass } from "../../api/types";
+import { boundsOf, boxBetween } from "../../editor/boxGeometry";
+import type { BoxTool } from "../../editor/boxTool";
+import type { Editor } from "../../editor/editor";
+import type { Proposal } from "../../editor/proposer";
+import { ARROWS, arrowOf, panByArrow, type Shortcut } from "../../viewer/shortcuts";
+import type { View } from "../../viewer/view";
+
+export const CLASS_KEYS = [..."1234567890"];
+
+/** In screen pixels: large enough to see and to nudge into place. */
+const NEW_BOX_PX = 40;
+
+export interface Desk {
+  editor: Editor;
+  tool: BoxTool;
+  view: View;
+  classes: DefectClass[];
+  proposal: Proposal | null;
+  stopPinning: () => void;
+}
+
+/** For the proposal too, if one is showing. */
+export function chooseClass(editor: Editor, tool: BoxTool, classId: number | null): void {
+  editor.chooseClass(classId);
+  tool.proposer.reclass(classId);
+}
+
+export function drawingShortcuts({ editor, tool, view, classes, proposal }: Desk): Shortcut[] {
+  const addBox = () => {
+    const { x, y, scale } = view.camera.get();
+    const half = Math.max(Math.round(NEW_BOX_PX / 2 / scale), 1);
+    const corner = (side: number) => ({ x: Math.round(x) + side * half, y: Math.round(y) + side * half });
+    const rect = boxBetween(corner(-1), corner(1), editor.film);
+    tool.proposer.dismiss();
+    if (rect) editor.select([editor.add(rect)]);
+  };
+  const stepClass = (direction: number) => {
+    const current = proposal?.kind === "box" ? proposal.classId : editor.activeClassId;
+    const position = classes.findIndex(({ id }) => id === current);
+    const next = classes.at(position < 0 ? Math.min(direction, 0) : (position + direction) % classes.length);
+    if (next) chooseClass(editor, tool, next.id);
+  };
+  return [
+    { keys: ["Drag"], description: "Draw, move or resize a box" },
+    { keys: ["Click"], description: "Propose a box for a defect" },
+    { keys: ["Ctrl+drag", "Ctrl+click"], description: "The same inside a box" },
+    {
+      keys: ["Enter"],
+      description: "Accept the proposal",
+      // Enter is left to buttons at other times.
+      run: proposal?.kind === "box" ? () => tool.proposer.accept() : undefined,
+    },
+    { keys: ["B"], description: "New box in the middle of the view", run: addBox },
+    {
+      keys: ["Shift+B"],
+      description: "Propose a box there",
+      run: () => {
+        editor.select([]);
+        void tool.proposer.propose(view.camera.get());
+      },
+    },
+    {
+      keys: CLASS_KEYS,
+      shown: ["1…9", "0"],
+      description: "Class of the selected and next box",
+      run: (_, key) => {
+        const chosen = classes[CLASS_KEYS.indexOf(key)];
+        if (chosen) chooseClass(editor, tool, chosen.id);
+      },
+    },
+    { keys: [",", "."], description: "Previous, next class", run: (_, key) => stepClass(key === "." ? 1 : -1) },
+    { keys: ["X"], description: "Region to ignore, in place of a class", run: () => chooseClass(editor, tool, null) },
+    {
+      keys: ["V"],
+      description: "Switch between drawing and panning",
+      run: () => tool.isEditing.set(!tool.isEditing.get()),
+    },
+  ];
+}
+
+export function changingShortcuts({ editor, view }: Desk): Shortcut[] {
+  const follow = () => editor.selection.length > 0 && view.keepInSight(boundsOf(editor.selection));
+  const nudge = (event: KeyboardEvent) => {
+    if (editor.selection.length === 0) return panByArrow(view, event);
+    const { x, y } = arrowOf(event);
+    const step = event.shiftKey ? 10 : 1;
+    editor.nudge({ x: x * step, y: y * step }, { resize: event.ctrlKey || event.metaKey, held: event.repeat });
+    if (editor.selected) follow();
+  };
+  const nudging = (modifier: string, description: string): Shortcut => ({
+    keys: Object.keys(ARROWS).map((arrow) => modifier + arrow),
+    shown: [`${modifier}Arrows`],
+    description,
+    repeats: true,
+    run: nudge,
+  });
+  return [
+    nudging("", "Move by 1 px"),
+    nudging("Shift+", "Move by 10 px"),
+    nudging("Ctrl+", "Resize by 1 px"),
+    nudging("Ctrl+Shift+", "Resize by 10 px"),
+    { keys: ["Q"], description: "Flag as uncertain, or clear", run: () => editor.toggleUncertain() },
+    {
+      keys: ["D", "Ctrl+D"],
+      shown: ["D"],
+      description: "Duplicate",
+      run: () => {
+        editor.duplicate();
+        follow();
+      },
+    },
+    { keys: ["Delete", "Backspace"], description: "Delete", run: () => editor.removeSelected() },
+    { keys: ["Ctrl+Z"], description: "Undo", repeats: true, run: () => editor.undo() },
+    { keys: ["Ctrl+Shift+Z", "Ctrl+Y"], description: "Redo", repeats: true, run: () => editor.redo() },
+  ];
+}
+
+export function selectingShortcuts({ editor, tool, view, stopPinning }: Desk): Shortcut[] {
+  const step = (direction: 1 | -1, extend: boolean) => {
+    tool.proposer.dismiss();
+    const box = editor.selectNext(direction, { extend });
+    if (box) view.reveal(box);
+  };
+  return [
+    { keys: ["[", "]"], description: "Previous, next box", repeats: true, run: (_, key) => step(key === "]" ? 1 : -1, false) },
+    { keys: ["{", "}"], description: "Add the previous, next box", repeats: true, run: (_, key) => step(key === "}" ? 1 : -1, true) },
+    { keys: ["Shift+click", "Shift+drag"], description: "Select several" },
+    { keys: ["Ctrl+A"], description: "Select all", run: () => editor.select(editor.boxes) },
+    {
+      keys: ["Escape"],
+      description: "Deselect, or cancel",
+      run: () => {
+        editor.select([]);
+        tool.proposer.dismiss();
+        stopPinning();
+      },
+    },
+  ];
+}

@@ -1,0 +1,48 @@
+import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
+
+import { api, unwrap, WHOLE_LIST } from "../../api/client";
+
+/** A film's verdicts, comments and history are cached below this key. */
+export function reviewKey(filmId: number) {
+  return ["reviews", filmId] as const;
+}
+
+export function verdictsQuery(id: number) {
+  const params = { path: { id }, query: WHOLE_LIST };
+  return queryOptions({
+    queryKey: [...reviewKey(id), "verdicts"],
+    queryFn: async () => (await unwrap(api.GET("/api/films/{id}/review", { params }))).results,
+  });
+}
+
+/** Oldest first, so that a comment keeps the number on its pin. */
+export function commentsQuery(id: number) {
+  const params = { path: { id }, query: WHOLE_LIST };
+  return queryOptions({
+    queryKey: [...reviewKey(id), "comments"],
+    queryFn: async () => {
+      const { results } = await unwrap(api.GET("/api/films/{id}/comments", { params }));
+      return results.sort((a, b) => a.id - b.id);
+    },
+  });
+}
+
+export function savesQuery(id: number) {
+  return infiniteQueryOptions({
+    queryKey: [...reviewKey(id), "saves"],
+    queryFn: ({ pageParam: page }) =>
+      unwrap(api.GET("/api/films/{id}/revisions", { params: { path: { id }, query: { page } } })),
+    initialPageParam: 1,
+    getNextPageParam: (last, _, page) => (last.next ? page + 1 : undefined),
+  });
+}
+
+/** A revision never changes. */
+export function revisionQuery(id: number, number: number) {
+  const params = { path: { id, number } };
+  return queryOptions({
+    queryKey: ["revisions", id, number],
+    queryFn: () => unwrap(api.GET("/api/films/{id}/revisions/{number}", { params })),
+    staleTime: Infinity,
+  });
+}

@@ -1,0 +1,72 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMemo, useState } from "react";
+
+import { api, byId, unwrap } from "../../api/client";
+import type { Film, Schemas } from "../../api/types";
+import { useRefresh } from "../../api/useRefresh";
+import type { Pin } from "../../editor/pins";
+import { clamp, type Point } from "../../viewer/geometry";
+import type { Tool } from "../../viewer/pointer";
+import { commentsQuery } from "./reviewQueries";
+
+export type Comment = Schemas["Comment"];
+
+export function placeOf({ x, y }: Comment): Point | null {
+  return x == null || y == null ? null : { x, y };
+}
+
+/** A film's comments, and the one being written, which outlasts a look at another tab. */
+export function useComments(film: Film) {
+  const options = commentsQuery(film.id);
+  const query = useQuery({ ...options, enabled: film.my_reading === null });
+  const refresh = useRefresh(options.queryKey);
+  const [text, setText] = useState("");
+  const [pin, setPin] = useState<Point | null>(null);
+  const [isPinning, setPinning] = useState(false);
+  /** Counts the requests to put the cursor in the comment. */
+  const [prompts, setPrompts] = useState(0);
+  const comments = film.my_reading === null ? query.data : undefined;
+
+  const add = useMutation({
+    mutationFn: () =>
+      unwrap(api.POST("/api/films/{id}/comments", { ...byId(film.id), body: { text, ...pin } })),
+    onSuccess: () => {
+      setText("");
+      setPin(null);
+      setPrompts(0);
+      return refresh();
+    },
+  });
+  const resolve = useMutation({
+    mutationFn: ({ id, resolved }: Pick<Comment, "id" | "resolved">) =>
+      unwrap(api.PATCH("/api/comments/{id}", { ...byId(id), body: { resolved } })),
+    onSuccess: refresh,
+  });
+
+  const { width, height } = film;
+  const { begin, pinTool } = useMemo(() => {
+    const begin = (at: Point | null) => {
+      if (at) setPin({ x: clamp(at.x, 0, width), y: clamp(at.y, 0, height) });
+      setPinning(false);
+      setPrompts((count) => count + 1);
+    };
+    const pinTool: Tool = { press: () => null, click: begin, hover: () => "cell" };
+    return { begin, pinTool };
+  }, [width, height]);
+
+  const pins = useMemo(() => {
+    const open = (comments ?? []).flatMap((comment, index): Pin[] => {
+      const place = placeOf(comment);
+      return place && !comment.resolved ? [{ ...place, text: String(index + 1) }] : [];
+    });
+    return pin ? [...open, { ...pin, text: "+" }] : open;
+  }, [comments, pin]);
+
+  const openCount = comments?.filter(({ resolved }) => !resolved).length ?? 0;
+  return {
+    ...{ query, openCount, pins, add, resolve },
+    ...{ text, setText, pin, setPin, isPinning, setPinning, pinTool, begin, prompts, setPrompts },
+  };
+}
+
+export type Commenting = ReturnType<typeof useComments>;

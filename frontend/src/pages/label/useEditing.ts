@@ -1,0 +1,74 @@
+import { useQueryClient } from "@tanstack/react-query";
+import { useEffect, useMemo } from "react";
+
+import { api, unwrap } from "../../api/client";
+import { hasRole, projectKey, useProject } from "../../api/project";
+import { BoxTool } from "../../editor/boxTool";
+import { Editor } from "../../editor/editor";
+import type { LabelStore } from "../../editor/labelStore";
+import { shownStore } from "../../editor/openStores";
+import { Proposer } from "../../editor/proposer";
+import { filmQuery, NEIGHBOURS_KEY } from "../../viewer/filmQueries";
+import type { Observable } from "../../viewer/observable";
+import type { View } from "../../viewer/view";
+import { reviewKey } from "./reviewQueries";
+
+/** The editor and box tool of an open film. */
+export function useEditing(id: number, store: LabelStore, view: View, classId: Observable<number | null>) {
+  const project = useProject();
+  const { classes } = project;
+  const canDraw = hasRole(project, "labeller") && classes.length > 0;
+  const editor = useMemo(() => new Editor(store, view.film, classId), [store, view, classId]);
+  const tool = useMemo(() => {
+    const proposer = new Proposer(editor, classes, (query) =>
+      unwrap(api.GET("/api/films/{id}/proposal", { params: { path: { id }, query } })),
+    );
+    return new BoxTool(editor, proposer, view.overlaysShown, canDraw);
+  }, [id, editor, classes, view, canDraw]);
+
+  useEffect(() => {
+    if (!classes.some((each) => each.id === classId.get())) classId.set(classes[0]?.id ?? null);
+  }, [classes, classId]);
+  useKeptCurrent(id, store);
+  return { editor, tool, canDraw };
+}
+
+/** Keeps what the page shows in step with saves, the user's own and other people's. */
+function useKeptCurrent(filmId: number, store: LabelStore): void {
+  const projectId = useProject().id;
+  const queryClient = useQueryClient();
+  useEffect(() => {
+    const reload = (queryKey: readonly unknown[], exact = false) =>
+      void queryClient.invalidateQueries({ queryKey, exact });
+    const reloadFilm = () => {
+      reload(filmQuery(filmId).queryKey, true);
+      reload(reviewKey(filmId));
+    };
+    const onFocus = () => {
+      if (store.state.get().kind === "saved") void store.refresh();
+      reloadFilm();
+    };
+    const openedAt = store.revision.get();
+    const stops = [
+      store.revision.subscribe(reloadFilm),
+      // The likely causes of a refusal are a deleted class and a lowered role.
+      store.state.subscribe(() => {
+        if (store.state.get().kind === "refused") reload(projectKey(projectId), true);
+      }),
+    ];
+    window.addEventListener("focus", onFocus);
+    shownStore.set(store);
+    return () => {
+      for (const stop of stops) stop();
+      window.removeEventListener("focus", onFocus);
+      shownStore.set(null);
+      if (store.state.get().kind === "saved" && store.revision.get() === openedAt) return;
+      // The next page's counts and its next unread film depend on a save that may end after it opens.
+      void store.sync().then(() => {
+        reload(projectKey(projectId));
+        reload(NEIGHBOURS_KEY);
+        reloadFilm();
+      });
+    };
+  }, [filmId, store, queryClient, projectId]);
+}

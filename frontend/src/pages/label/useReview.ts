@@ -1,0 +1,68 @@
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useState } from "react";
+
+import { api, byId, unwrap } from "../../api/client";
+import { hasRole, useProject } from "../../api/project";
+import type { Film, Schemas } from "../../api/types";
+import type { Labels } from "../../editor/labels";
+import type { LabelStore } from "../../editor/labelStore";
+import { filmQuery, NEIGHBOURS_KEY } from "../../viewer/filmQueries";
+import { reviewKey, verdictsQuery } from "./reviewQueries";
+
+interface Order {
+  verdict: Schemas["VerdictEnum"];
+  comment?: string;
+  /** The labels that were judged, if not those on screen now. */
+  seen?: Labels;
+}
+
+/** Submitting, approving and sending back. An action is undefined where it isn't on offer. */
+export function useReview(film: Film, store: LabelStore) {
+  const project = useProject();
+  const queryClient = useQueryClient();
+  const isBlind = film.my_reading !== null;
+  const { data: verdicts = [] } = useQuery({ ...verdictsQuery(film.id), enabled: !isBlind });
+  const [isSendingBack, setSendingBack] = useState(false);
+  const judge = useMutation({
+    mutationFn: async ({ verdict, comment, seen }: Order) => {
+      const body = { verdict, comment, revision: await store.savedRevision(seen) };
+      return unwrap(api.POST("/api/films/{id}/review", { ...byId(film.id), body }));
+    },
+    onSettled: async () => {
+      // A verdict may make a revision, and a refused one means that somebody else has.
+      await store.refresh();
+      void queryClient.invalidateQueries({ queryKey: NEIGHBOURS_KEY });
+      await Promise.all([
+        queryClient.invalidateQueries({ queryKey: filmQuery(film.id).queryKey, exact: true }),
+        queryClient.invalidateQueries({ queryKey: reviewKey(film.id) }),
+      ]);
+    },
+  });
+
+  const { state } = film;
+  const mayLabel = !isBlind && hasRole(project, "labeller");
+  const mayReview = !isBlind && hasRole(project, "reviewer");
+  const give = (order: Order) => {
+    if (!judge.isPending) judge.mutate(order);
+  };
+  return {
+    verdicts,
+    judge,
+    isSendingBack,
+    stopSendingBack: () => setSendingBack(false),
+    submit:
+      mayLabel && state !== "submitted" && state !== "approved"
+        ? () => give({ verdict: "submitted" })
+        : undefined,
+    approve:
+      mayReview && state !== "approved" && state !== "unread"
+        ? (seen?: Labels) => give({ verdict: "approved", seen })
+        : undefined,
+    sendBack:
+      mayReview && state !== "sent_back" && state !== "unread"
+        ? () => setSendingBack(true)
+        : undefined,
+  };
+}
+
+export type Review = ReturnType<typeof useReview>;

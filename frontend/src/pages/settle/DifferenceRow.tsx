@@ -1,0 +1,67 @@
+import { useEffect, useRef } from "react";
+
+import { useProject } from "../../api/project";
+import { classNameOf } from "../../editor/labelOverlay";
+import { Button } from "../../ui/Button";
+import { capitalise } from "../../ui/format";
+import { formatSize } from "../../viewer/length";
+import { type Choice, CHOICES, type Pair } from "./reading";
+import styles from "./Settle.module.css";
+
+interface DifferenceRowProps {
+  pair: Pair;
+  number: number;
+  mmPerPx: number | null;
+  isCurrent: boolean;
+  /** Whether the film's box has been edited since it was read. */
+  isClashing: boolean;
+  choice: Choice | undefined;
+  onShow: () => void;
+  onChoose?: (choice: Choice) => void;
+}
+
+export function DifferenceRow(props: DifferenceRowProps) {
+  const { pair, number, isCurrent, onChoose } = props;
+  const { classes } = useProject();
+  const row = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (isCurrent) row.current?.scrollIntoView({ block: "nearest" });
+  }, [isCurrent]);
+
+  return (
+    <li ref={row} className={styles.difference} aria-current={isCurrent}>
+      <button type="button" className={styles.sides} title="Show it on the film" onClick={props.onShow}>
+        {(["first", "second"] as const).map((side) => {
+          const box = pair[side];
+          return (
+            <span key={side} title={box ? formatSize(box, props.mmPerPx) : undefined}>
+              <span className="muted">{capitalise(side)}</span>
+              <span className={box ? "truncate" : "muted"}>
+                {box ? classNameOf(box.class_id, classes) : "No box"}
+                {box?.uncertain && " (uncertain)"}
+              </span>
+            </span>
+          );
+        })}
+      </button>
+      {props.isClashing && (
+        <p className={styles.clash}>This box has been edited since. Choose First to keep that edit.</p>
+      )}
+      {onChoose && (
+        <div role="group" aria-label={`Difference ${number}`} className={styles.choices}>
+          {CHOICES.map((choice, index) => (
+            <Button
+              key={choice}
+              variant={choice === props.choice ? "primary" : "plain"}
+              title={`${capitalise(choice)} (${index + 1})`}
+              aria-pressed={choice === props.choice}
+              onClick={() => onChoose(choice)}
+            >
+              {capitalise(choice)}
+            </Button>
+          ))}
+        </div>
+      )}
+    </li>
+  );
+}
