@@ -1,13 +1,15 @@
+import json
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from pipeline.pictures import encode_png
+from tests.browser.controls import button
+from tests.browser.labelling import BLACK, WHITE, expect_status, press, saved_boxes
 from tests.browser.viewing import open_film
 from tests.support.films import noise_png
 from tests.support.installation import PASSWORD, wait_until
-
-BLACK, WHITE = "black defect", "white defect"
 
 
 @pytest.fixture
@@ -22,24 +24,7 @@ def film(project):
 
 @pytest.fixture
 def saved(server, project, film):
-    """The film's boxes as the server has them, from left to right."""
-    names = {each["id"]: each["name"] for each in project["classes"]}
-
-    def saved():
-        boxes = server.api("GET", f"films/{film['id']}/labels")["boxes"]
-        sides = ("x", "y", "width", "height")
-        return sorted((*(round(box[s]) for s in sides), names[box["class_id"]]) for box in boxes)
-
-    return saved
-
-
-def expect_status(page, text):
-    expect(page.get_by_role("status", name="Saving")).to_have_text(text)
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
+    return lambda: saved_boxes(server, project, film)
 
 
 def test_draws_a_black_and_a_white_box_that_survive_a_reload(page, film, saved):
@@ -209,3 +194,99 @@ def test_auto_window_brings_out_values_that_eight_bits_would_lose(page, make_pro
     assert len(np.unique(pane.picture())) <= 2
     press(page, "a")
     assert np.unique(pane.picture()).tolist() == list(range(0, 256, 17))
+
+
+def test_labels_a_film_without_the_mouse(page, server, project, film, saved):
+    server.api("PATCH", f"films/{film['id']}", {"mm_per_px": 0.1})
+    open_film(page, film)
+    x, y = film["width"] // 2 - 10, film["height"] // 2 - 10
+    press(page, "b", "Shift+ArrowLeft", "Control+Shift+ArrowDown", "d", ".", "q", "d", "x")
+    expect_status(page, "Saved")
+    assert saved() == [
+        (x - 10, y, 20, 30, BLACK),
+        (x + 14, y, 20, 30, f"{WHITE}?"),
+        (x + 38, y, 20, 30, "ignored"),
+    ]
+    expect(page.get_by_role("list", name="Boxes")).to_contain_text("2.00 × 3.00 mm")
+
+    press(page, "Control+a", "Shift+ArrowUp", "Escape", "]", "}", "1", "Delete", "Control+z")
+    press(page, "Control+z", "Control+y", "?")
+    expect(page.get_by_role("dialog")).to_contain_text("Duplicate")
+    press(page, "Escape")
+    expect_status(page, "Saved")
+    assert [box[1::3] for box in saved()] == [(y - 10, BLACK), (y - 10, BLACK), (y - 10, "ignored")]
+
+
+def test_a_click_proposes_a_box_and_only_accepting_makes_a_label(page, server, make_project):
+    pixels = np.random.default_rng(0).normal(128, 2, (100, 200))
+    pixels[40:50, 50:60] -= 60
+    pixels[40:50, 140:150] += 60
+    project = make_project({"two.png": encode_png(pixels.astype(np.uint8))})
+    film = project["films"][0]
+    pane = open_film(page, film)
+    proposal = page.get_by_role("status", name="Proposal")
+    pane.click(145, 45)
+    expect(proposal).to_contain_text(WHITE)
+    expect(page.get_by_role("heading", name="No boxes")).to_be_visible()
+    press(page, "Enter")
+    pane.click(55, 45)
+    expect(proposal).to_contain_text(BLACK)
+    pane.click(55, 45)
+    expect(page.get_by_role("heading", name="2 boxes")).to_be_visible()
+    expect_status(page, "Saved")
+    black, white = saved_boxes(server, project, film)
+    assert black == pytest.approx((50, 40, 10, 10, BLACK), abs=2)
+    assert white == pytest.approx((140, 40, 10, 10, WHITE), abs=2)
+
+    page.keyboard.down("Shift")
+    pane.drag((20, 20), (180, 80))
+    page.keyboard.up("Shift")
+    expect(page.get_by_role("heading", name="2 of 2 boxes")).to_be_visible()
+
+
+def test_a_link_selects_a_box_and_steps_within_its_filter(page, server, project, film):
+    for each in project["films"][::2]:
+        server.api("PATCH", f"films/{each['id']}", {"weld": "w 1"})
+    box = {"id": "pore", "class_id": project["classes"][0]["id"], "x": 20, "y": 30}
+    labels = {"base_revision": 0, "is_read": False, "boxes": [box | {"width": 8, "height": 6}]}
+    server.api("PUT", f"films/{film['id']}/labels", labels)
+    page.goto(f"/projects/{project['id']}/films/{film['id']}?weld=w+1&box=pore")
+    expect(
+        page.get_by_role("list", name="Boxes").get_by_role("button", pressed=True)
+    ).to_be_visible()
+    page.wait_for_url("**?weld=w+1&at=24,33,3")
+    button(page, "Next film (N)").click()
+    page.wait_for_url(f"**/films/{project['films'][2]['id']}?weld=w+1")
+    expect(page.get_by_text("2 of 2")).to_be_visible()
+
+
+def test_a_box_of_a_deleted_class_is_kept_until_it_has_another(page, server, project, film, saved):
+    pane = open_film(page, film)
+    page.wait_for_load_state("networkidle")
+    server.api("DELETE", f"classes/{project['classes'][1]['id']}")
+    press(page, "2")
+    pane.drag((10, 10), (40, 30))
+    expect(page.get_by_role("alert")).to_contain_text("kept in this browser")
+    page.reload()
+    expect(page.get_by_role("list", name="Boxes")).to_contain_text("Deleted class")
+    press(page, "]", "1")
+    expect_status(page, "Saved")
+    assert saved() == [(10, 10, 30, 20, BLACK)]
+
+
+def test_a_draft_in_a_binned_project_is_pointed_out_and_saved_later(
+    page, server, project, film, saved
+):
+    pane = open_film(page, film)
+    page.wait_for_load_state("networkidle")
+    server.api("DELETE", f"projects/{project['id']}")
+    pane.drag((10, 10), (40, 30))
+    expect_status(page, "Not saved")
+    page.goto("/")
+    expect(page.get_by_text("The project is in the bin")).to_be_visible()
+    with page.expect_download() as download:
+        button(page, "Download").click()
+    assert len(json.loads(download.value.path().read_text())["boxes"]) == 1
+    server.api("POST", f"projects/{project['id']}/restore")
+    button(page, "Try again").click()
+    assert wait_until(saved, 30) == [(10, 10, 30, 20, BLACK)]

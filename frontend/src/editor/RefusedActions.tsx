@@ -29,7 +29,9 @@ export function RefusedActions({ store, filmName }: { store: LabelStore; filmNam
           onSubmit={() => Promise.resolve(store.discardEdits())}
           onClose={() => setDiscarding(false)}
         >
-          <p>Your unsaved edits to {filmName} exist only in this browser, and can't be brought back.</p>
+          <p>
+            Your unsaved edits to {filmName} exist only in this browser, and can't be brought back.
+          </p>
         </FormDialog>
       )}
     </div>

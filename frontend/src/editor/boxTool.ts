@@ -7,7 +7,8 @@ import type { LabelBox } from "./labels";
 import type { Proposer } from "./proposer";
 
 /** What a drag would do if it ended now. */
-export type Preview = { kind: "draw" | "marquee"; rect: Rect } | { kind: "place"; boxes: LabelBox[] };
+export type Preview =
+  { kind: "draw" | "marquee"; rect: Rect } | { kind: "place"; boxes: LabelBox[] };
 
 interface Target {
   box: LabelBox;

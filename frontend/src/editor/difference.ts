@@ -57,9 +57,13 @@ export function differenceOverlay(before: Labels, after: Labels, classes: Defect
     .map((box) => ({ ...labelMark(box, classes), colour: NEUTRAL_COLOUR }));
   for (const { kind, box, before: was } of differences) {
     const { sign, colour } = LOOKS[kind];
-    if (was) marks.push({ ...captionedMark(was, classes, "Was"), colour, dashed: true, prominent: false });
+    if (was)
+      marks.push({ ...captionedMark(was, classes, "Was"), colour, dashed: true, prominent: false });
     // A whole import's worth of long tags would bury the film.
-    const named = differences.length <= 12 ? captionedMark(box, classes, `${sign} ${kind}`) : { ...box, tag: sign };
+    const named =
+      differences.length <= 12
+        ? captionedMark(box, classes, `${sign} ${kind}`)
+        : { ...box, tag: sign };
     marks.push({ ...named, colour, prominent: true, dashed: kind === "Removed" });
   }
   return { draw: (surface) => drawMarks(surface, marks), sources: [] };

@@ -22,7 +22,13 @@ function open(...boxes: LabelBox[]) {
   const found = { box: { x: 195, y: 45, width: 10, height: 10 }, polarity: "white" as const };
   const proposer = new Proposer(editor, CLASSES, () => Promise.resolve(found));
   const tool = new BoxTool(editor, proposer, boxesShown, true);
-  const at = ([x, y]: number[], keys = {}) => ({ x: x!, y: y!, scale: 1, shiftKey: false, ...keys });
+  const at = ([x, y]: number[], keys = {}) => ({
+    x: x!,
+    y: y!,
+    scale: 1,
+    shiftKey: false,
+    ...keys,
+  });
   const drag = (from: number[], to: number[], keys = {}) => {
     const gesture = tool.press(at(from, keys))!;
     gesture.move(at([200, 50]));

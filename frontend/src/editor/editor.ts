@@ -50,7 +50,9 @@ export class Editor {
 
   /** The selected boxes' class, or else the next box's. Undefined for a mixed selection. */
   get activeClassId(): number | null | undefined {
-    const [first = this.nextClassId, ...others] = new Set(this.selection.map((box) => box.class_id));
+    const [first = this.nextClassId, ...others] = new Set(
+      this.selection.map((box) => box.class_id),
+    );
     return others.length === 0 ? first : undefined;
   }
 
@@ -86,7 +88,10 @@ export class Editor {
     const bounds = boundsOf(selection);
     const step = bounds.width + DUPLICATE_GAP_PX;
     const fitsRight = bounds.x + bounds.width + step <= film.width;
-    const by = { x: fitsRight ? step : -step, y: bounds.x < step && !fitsRight ? bounds.height : 0 };
+    const by = {
+      x: fitsRight ? step : -step,
+      y: bounds.x < step && !fitsRight ? bounds.height : 0,
+    };
     const copies = movedTogether(selection, by, film).map((box) => ({ ...box, id: newId() }));
     this.#commit({ boxes: [...this.boxes, ...copies] });
     this.select(copies);
@@ -94,8 +99,12 @@ export class Editor {
 
   /** Moves or resizes boxes, and leaves alone whatever else has changed about them. */
   place(places: readonly LabelBox[], continued?: Step): Step | null {
-    const rects = new Map(places.map(({ id, x, y, width, height }) => [id, { x, y, width, height }]));
-    const boxes = this.boxes.map((box) => (rects.has(box.id) ? { ...box, ...rects.get(box.id) } : box));
+    const rects = new Map(
+      places.map(({ id, x, y, width, height }) => [id, { x, y, width, height }]),
+    );
+    const boxes = this.boxes.map((box) =>
+      rects.has(box.id) ? { ...box, ...rects.get(box.id) } : box,
+    );
     return this.#commit({ boxes }, continued);
   }
 

@@ -27,12 +27,17 @@ export function labelMark(box: Omit<LabelBox, "id">, classes: DefectClass[], nam
   const defectClass = classes[position];
   if (!defectClass) return { ...box, colour: "#fff", tag: "Deleted class", prominent: true };
   const number = classes.length > 1 ? String(position + 1) : "";
-  const tag = (named ? `${number} ${defectClass.name}`.trim() : number) + (box.uncertain ? "?" : "");
+  const tag =
+    (named ? `${number} ${defectClass.name}`.trim() : number) + (box.uncertain ? "?" : "");
   return { ...box, colour: classColour(defectClass.index), tag, prominent: named };
 }
 
 /** A box whose tag says whose it is, or what became of it. */
-export function captionedMark(box: Omit<LabelBox, "id">, classes: DefectClass[], caption: string): Mark {
+export function captionedMark(
+  box: Omit<LabelBox, "id">,
+  classes: DefectClass[],
+  caption: string,
+): Mark {
   const mark = labelMark(box, classes, true);
   return { ...mark, tag: `${caption}: ${mark.tag}` };
 }
@@ -46,7 +51,9 @@ export function labelOverlay(
 ): Overlay {
   const draw = (surface: Surface) => {
     const preview = tool.preview.get();
-    const placed = new Map(preview?.kind === "place" ? preview.boxes.map((box) => [box.id, box]) : []);
+    const placed = new Map(
+      preview?.kind === "place" ? preview.boxes.map((box) => [box.id, box]) : [],
+    );
     const { selected } = editor;
     const state = store.state.get();
     const clashes = state.kind === "clash" ? state.clashes : [];
@@ -100,7 +107,10 @@ function drawHatching({ context, camera, pane, pixelRatio }: Surface, region: Re
     context.moveTo(x + along, y);
     context.lineTo(x + along - height, y + height);
   }
-  for (const [colour, weight] of [["rgb(0 0 0 / 0.2)", 3], ["rgb(255 255 255 / 0.4)", 1]] as const) {
+  for (const [colour, weight] of [
+    ["rgb(0 0 0 / 0.2)", 3],
+    ["rgb(255 255 255 / 0.4)", 1],
+  ] as const) {
     context.strokeStyle = colour;
     context.lineWidth = weight * pixelRatio;
     context.stroke();

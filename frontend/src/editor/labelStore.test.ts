@@ -123,7 +123,10 @@ it("recovers the drafts of two tabs, and of no other user", async () => {
   await answer(revision(1, a));
   expect(requests.at(-1)).toMatchObject({ base: 1, labels: labels(b, a) });
   await answer(revision(2, a, b));
-  expect([subjectsWithDrafts(storage, "ann"), subjectsWithDrafts(storage, "bo")]).toEqual([[], [7]]);
+  expect([subjectsWithDrafts(storage, "ann"), subjectsWithDrafts(storage, "bo")]).toEqual([
+    [],
+    [FILM],
+  ]);
 });
 
 it("holds a clash, also over a reload, until it is settled", async () => {

@@ -34,7 +34,12 @@ export class Proposer {
     try {
       const { box, polarity } = await this.ask(asked);
       if (box && polarity) {
-        proposal = { kind: "box", rect: box, polarity, classId: this.#classFor(polarity, nextClassId) };
+        proposal = {
+          kind: "box",
+          rect: box,
+          polarity,
+          classId: this.#classFor(polarity, nextClassId),
+        };
       }
     } catch {
       proposal = { kind: "none", message: "The server gave no proposal." };
@@ -44,7 +49,9 @@ export class Proposer {
 
   isAt(pointer: FilmPointer): boolean {
     const proposal = this.state.get();
-    return proposal?.kind === "box" && contains(grown(proposal.rect, REACH_PX / pointer.scale), pointer);
+    return (
+      proposal?.kind === "box" && contains(grown(proposal.rect, REACH_PX / pointer.scale), pointer)
+    );
   }
 
   /** A class that is chosen while a proposal shows overrules the one that its polarity gave. */

@@ -43,9 +43,13 @@ export function BoxList(props: BoxListProps) {
           {selection.length > 1 && `${selection.length} of `}
           {boxes.length === 1 ? "1 box" : `${boxes.length || "No"} boxes`}
         </h2>
-        {canEdit && selection.length > 0 && <SelectionTools editor={editor} selection={selection} />}
+        {canEdit && selection.length > 0 && (
+          <SelectionTools editor={editor} selection={selection} />
+        )}
       </header>
-      {boxes.length === 0 && <p className={styles.hint}>{props.isBlind ? DRAWING_HINT : emptyHint(is_read, canEdit)}</p>}
+      {boxes.length === 0 && (
+        <p className={styles.hint}>{props.isBlind ? DRAWING_HINT : emptyHint(is_read, canEdit)}</p>
+      )}
       {outside > 0 && <p className={styles.outside}>{outside} outside the weld region</p>}
       <ul aria-label="Boxes">
         {inReadingOrder(boxes, editor.film).map((box, position) => (
@@ -126,9 +130,8 @@ const BoxRow = memo(function BoxRow(props: BoxRowProps) {
         }}
       >
         <ClassChip classes={classes} id={box.class_id} />
-        <span className="truncate">
-          {classNameOf(box.class_id, classes)}</span>
-{box.uncertain && <CircleHelp role="img" aria-label="Uncertain" />}
+        <span className="truncate">{classNameOf(box.class_id, classes)}</span>
+        {box.uncertain && <CircleHelp role="img" aria-label="Uncertain" />}
         {props.outsideIds.has(box.id) && (
           <TriangleAlert
             role="img"
@@ -136,9 +139,7 @@ const BoxRow = memo(function BoxRow(props: BoxRowProps) {
             className={styles.outside}
           />
         )}
-        <span className={styles.figure}>
-          {formatSize(box, props.mmPerPx)}
-        </span>
+        <span className={styles.figure}>{formatSize(box, props.mmPerPx)}</span>
       </button>
     </li>
   );

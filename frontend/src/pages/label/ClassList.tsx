@@ -24,7 +24,10 @@ export function ClassList({ editor, tool, canEdit }: ClassListProps) {
   useObserved(editor.isIgnoring);
   const { activeClassId: activeId, selection } = editor;
   const whose = ["next box", "selected box"][selection.length] ?? "selected boxes";
-  const rows = project.classes.map(({ id }, at) => ({ id: id as number | null, key: CLASS_KEYS[at] }));
+  const rows = project.classes.map(({ id }, at) => ({
+    id: id as number | null,
+    key: CLASS_KEYS[at],
+  }));
   if (rows.length > 0) rows.push({ id: null, key: "X" });
   const list = useRef<HTMLUListElement>(null);
   useEffect(() => {

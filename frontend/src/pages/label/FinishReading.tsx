@@ -31,7 +31,12 @@ export function FinishReading({ film, readingId, store, onClose }: FinishReading
     queryClient.setQueryData(filmQuery(film.id).queryKey, { ...film, my_reading: null });
   };
   return (
-    <FormDialog title="Finish the second reading?" submitLabel="Finish for good" onSubmit={finish} onClose={onClose}>
+    <FormDialog
+      title="Finish the second reading?"
+      submitLabel="Finish for good"
+      onSubmit={finish}
+      onClose={onClose}
+    >
       <p>
         {count === 0 ? "You found the film clean." : `You found ${plural(count, "defect")}.`} You
         will then see the first reading, and can no longer change yours.

@@ -4,11 +4,11 @@ import { Fragment } from "react";
 import type { Schemas } from "../../api/types";
 import { type Save, type Sitting, sittingsOf } from "../../editor/difference";
 import { Button } from "../../ui/Button";
+import { FILM_STATES } from "../../ui/filmStates";
 import { formatTime } from "../../ui/format";
 import { ErrorNotice } from "../../ui/Notice";
 import label from "./Label.module.css";
 import styles from "./Review.module.css";
-import { VERDICT_NAMES } from "./ReviewPanel";
 import { savesQuery } from "./reviewQueries";
 import type { Past } from "./usePast";
 
@@ -30,14 +30,21 @@ interface HistoryListProps {
 export function HistoryList({ filmId, verdicts, past }: HistoryListProps) {
   const query = useInfiniteQuery(savesQuery(filmId));
   // Pages shift as saves are made, so one may come twice.
-  const saves = new Map(query.data?.pages.flatMap(({ results }) => results.map((save) => [save.number, save] as const)));
-  const sittings = sittingsOf([...saves.values()], new Set(verdicts.map(({ revision }) => revision)));
+  const saves = new Map(
+    query.data?.pages.flatMap(({ results }) => results.map((save) => [save.number, save] as const)),
+  );
+  const sittings = sittingsOf(
+    [...saves.values()],
+    new Set(verdicts.map(({ revision }) => revision)),
+  );
   const { span } = past;
 
   return (
     <section className={label.boxes}>
       {query.isPending && <p className={styles.none}>Loading…</p>}
-      {query.isSuccess && saves.size === 0 && <p className={styles.none}>Nothing has been saved yet.</p>}
+      {query.isSuccess && saves.size === 0 && (
+        <p className={styles.none}>Nothing has been saved yet.</p>
+      )}
       <ul aria-label="History" className={styles.history}>
         {sittings.map((sitting) => {
           const { number } = sitting[0];
@@ -48,13 +55,15 @@ export function HistoryList({ filmId, verdicts, past }: HistoryListProps) {
                 .filter(({ revision }) => revision === number)
                 .map(({ id, kind, author, created_at }) => (
                   <li key={id} className={styles.event} title={formatTime(created_at)}>
-                    {VERDICT_NAMES[kind]} {author && `by ${author}`}
+                    {FILM_STATES[kind].title} {author && `by ${author}`}
                   </li>
                 ))}
               <Entry sitting={sitting} past={past} />
               {isOpen &&
                 sitting.length > 1 &&
-                sitting.map((save) => <Entry key={save.number} sitting={[save]} past={past} isPart />)}
+                sitting.map((save) => (
+                  <Entry key={save.number} sitting={[save]} past={past} isPart />
+                ))}
             </Fragment>
           );
         })}
@@ -69,7 +78,15 @@ export function HistoryList({ filmId, verdicts, past }: HistoryListProps) {
   );
 }
 
-function Entry({ sitting, past, isPart = false }: { sitting: Sitting; past: Past; isPart?: boolean }) {
+function Entry({
+  sitting,
+  past,
+  isPart = false,
+}: {
+  sitting: Sitting;
+  past: Past;
+  isPart?: boolean;
+}) {
   const { number: to, author, made_by, created_at, is_read } = sitting[0];
   const from = sitting.at(-1)!.number - 1;
   const isShown = past.span?.from === from && past.span.to === to;
@@ -80,16 +97,24 @@ function Entry({ sitting, past, isPart = false }: { sitting: Sitting; past: Past
   const summary = counts.join(", ") || (is_read ? "Marked as read" : "Marked as unread");
   return (
     <li data-part={isPart}>
-      <button type="button" aria-pressed={isShown} onClick={() => past.show(isShown ? null : { from, to })}>
+      <button
+        type="button"
+        aria-pressed={isShown}
+        onClick={() => past.show(isShown ? null : { from, to })}
+      >
         {!isPart && (
           <span className={styles.byline}>
-            <b className="truncate">{[author, SOURCES[made_by]].filter(Boolean).join(" · ") || "Unknown"}</b>
+            <b className="truncate">
+              {[author, SOURCES[made_by]].filter(Boolean).join(" · ") || "Unknown"}
+            </b>
             {sitting.length > 1 && <span className={label.figure}>{sitting.length} saves</span>}
           </span>
         )}
         <span className={styles.byline}>
           {summary}
-          {isPart && <span className={label.figure}>{new Date(created_at).toLocaleTimeString()}</span>}
+          {isPart && (
+            <span className={label.figure}>{new Date(created_at).toLocaleTimeString()}</span>
+          )}
         </span>
         {!isPart && <span className="muted">{formatTime(created_at)}</span>}
       </button>

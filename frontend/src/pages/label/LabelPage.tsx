@@ -22,7 +22,12 @@ export function LabelPage() {
       {(film) => (
         <Loaded query={storeResult}>
           {(store) => (
-            <LabelRoom key={`${film.id} ${readingId}`} film={film} store={store} classId={classId} />
+            <LabelRoom
+              key={`${film.id} ${readingId}`}
+              film={film}
+              store={store}
+              classId={classId}
+            />
           )}
         </Loaded>
       )}

@@ -73,13 +73,16 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
   const review = useReview(film, store);
   const comments = useComments(film);
   const past = usePast(film.id);
-  const [tab, setTab] = useState<Tab>(film.state === "sent_back" && !isBlind ? "comments" : "boxes");
+  const [tab, setTab] = useState<Tab>(
+    film.state === "sent_back" && !isBlind ? "comments" : "boxes",
+  );
   const [isFinishing, setFinishing] = useState(false);
   const isOnRegion = useObserved(region.tool.isEditing);
   const outsideIds = useObserved(store.outsideIds);
   const proposal = useObserved(tool.proposer.state);
   const overlay = useMemo(
-    () => withPins(withRegion(labelOverlay(store, editor, tool, classes), region.tool), comments.pins),
+    () =>
+      withPins(withRegion(labelOverlay(store, editor, tool, classes), region.tool), comments.pins),
     [store, editor, tool, classes, region.tool, comments.pins],
   );
   usePageTitle(film.name);
@@ -115,7 +118,18 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
     ? pastShortcuts(past, view)
     : isOnRegion
       ? regionShortcuts(region.tool, view)
-      : labelShortcuts({ editor, tool, view, steps, classes, canEdit, isBlind, review, proposal, ...actions });
+      : labelShortcuts({
+          editor,
+          tool,
+          view,
+          steps,
+          classes,
+          canEdit,
+          isBlind,
+          review,
+          proposal,
+          ...actions,
+        });
 
   return (
     <div className={room.room}>
@@ -133,7 +147,11 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
               Compare
             </Button>
             <ReadButton editor={editor} disabled={!canEdit || past.span !== null} />
-            <Button title="Next unread film (U)" disabled={!steps.nextUnread} onClick={steps.nextUnread}>
+            <Button
+              title="Next unread film (U)"
+              disabled={!steps.nextUnread}
+              onClick={steps.nextUnread}
+            >
               Next unread
             </Button>
           </>
@@ -206,14 +224,21 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
             </>
           )}
           {tab === "comments" && <CommentList comments={comments} view={view} canEdit={canEdit} />}
-          {tab === "history" && <HistoryList filmId={film.id} verdicts={review.verdicts} past={past} />}
+          {tab === "history" && (
+            <HistoryList filmId={film.id} verdicts={review.verdicts} past={past} />
+          )}
         </aside>
       </div>
       <ViewBar view={view}>
         <KeyHelp groups={keys} />
       </ViewBar>
       {isFinishing && film.my_reading !== null && (
-        <FinishReading film={film} readingId={film.my_reading} store={store} onClose={() => setFinishing(false)} />
+        <FinishReading
+          film={film}
+          readingId={film.my_reading}
+          store={store}
+          onClose={() => setFinishing(false)}
+        />
       )}
     </div>
   );

@@ -1,24 +1,17 @@
 import { useRef, useState } from "react";
 
-import type { Film, Schemas } from "../../api/types";
+import type { Film } from "../../api/types";
 import type { Labels } from "../../editor/labels";
 import type { LabelStore } from "../../editor/labelStore";
 import { Button } from "../../ui/Button";
 import { Field } from "../../ui/Field";
+import { FILM_STATES } from "../../ui/filmStates";
 import { formatTime, plural } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
 import { ErrorNotice, Notice } from "../../ui/Notice";
-import { StateBadge } from "../../ui/StateBadge";
 import styles from "./Review.module.css";
 import type { Commenting } from "./useComments";
 import type { Review } from "./useReview";
-
-export const VERDICT_NAMES: Record<Schemas["KindEnum"], string> = {
-  submitted: "Submitted",
-  approved: "Approved",
-  sent_back: "Sent back",
-  withdrawn: "Changed after approval",
-};
 
 interface ReviewPanelProps {
   film: Film;
@@ -30,14 +23,16 @@ interface ReviewPanelProps {
 /** Where the film stands, and the way on from there. */
 export function ReviewPanel({ film, store, review, comments }: ReviewPanelProps) {
   const { judge, submit, approve, sendBack } = review;
+  const { title, colour, Icon } = FILM_STATES[film.state];
   const last = review.verdicts.find(({ kind }) => kind === film.state);
   // A click that also focuses the window brings in others' edits before the button comes up.
   const seenAtPress = useRef<Labels>(undefined);
   return (
     <section className={styles.review} aria-label="Review">
       <p className={styles.standing}>
-        <span role="status" aria-label="State">
-          <StateBadge state={film.state} />
+        <span role="status" aria-label="State" className={styles.state} style={{ color: colour }}>
+          <Icon />
+          {title}
         </span>
         {last?.author && (
           <span className="muted truncate" title={formatTime(last.created_at)}>
@@ -80,7 +75,9 @@ export function ReviewPanel({ film, store, review, comments }: ReviewPanelProps)
           }}
           onClose={review.stopSendingBack}
         >
-          <p className="muted">It is left out of training and scoring until it has been read again.</p>
+          <p className="muted">
+            It is left out of training and scoring until it has been read again.
+          </p>
           <SendBackReason count={comments.openCount + Number(comments.text.trim() !== "")} />
         </FormDialog>
       ) : (
@@ -94,7 +91,11 @@ function SendBackReason({ count }: { count: number }) {
   return (
     <Field
       label="What needs changing?"
-      hint={count > 0 ? `Optional: the film goes back with ${plural(count, "open comment")}.` : undefined}
+      hint={
+        count > 0
+          ? `Optional: the film goes back with ${plural(count, "open comment")}.`
+          : undefined
+      }
     >
       <textarea name="comment" rows={3} maxLength={4000} required={count === 0} />
     </Field>
@@ -105,7 +106,9 @@ function SendBackReason({ count }: { count: number }) {
 export function StateNotice({ film }: { film: Film }) {
   const [dismissed, setDismissed] = useState(false);
   if (film.binned_at) {
-    return <Notice tone="warning">This film is in the bin. Edits are saved, but not trained on.</Notice>;
+    return (
+      <Notice tone="warning">This film is in the bin. Edits are saved, but not trained on.</Notice>
+    );
   }
   if (film.state !== "withdrawn" || film.my_reading !== null || dismissed) return null;
   return (

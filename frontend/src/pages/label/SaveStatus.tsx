@@ -27,7 +27,15 @@ export function SaveStatus({ store }: { store: LabelStore }) {
 }
 
 /** Why edits are not saved, and what to do about it. Labelling goes on underneath. */
-export function SaveNotice({ store, view, filmName }: { store: LabelStore; view: View; filmName: string }) {
+export function SaveNotice({
+  store,
+  view,
+  filmName,
+}: {
+  store: LabelStore;
+  view: View;
+  filmName: string;
+}) {
   const state = useObserved(store.state);
   const isDraftKept = useObserved(store.isDraftKept);
   const whereabouts = isDraftKept
@@ -43,10 +51,7 @@ export function SaveNotice({ store, view, filmName }: { store: LabelStore; view:
         </Notice>
       )}
       {state.kind === "refused" && (
-        <Notice
-          tone="danger"
-action={<RefusedActions store={store} filmName={filmName} />}
-        >
+        <Notice tone="danger" action={<RefusedActions store={store} filmName={filmName} />}>
           The server refused to save. {state.message} {whereabouts}.
         </Notice>
       )}

@@ -5,7 +5,18 @@ import type { Editor } from "../../editor/editor";
 import { centreOf } from "../../viewer/geometry";
 import type { View } from "../../viewer/view";
 
-const FILTERS = ["search", "state", "is_read", "split", "outside", "class_id", "weld", "assignee", "queue", "binned"];
+const FILTERS = [
+  "search",
+  "state",
+  "is_read",
+  "split",
+  "outside",
+  "class_id",
+  "weld",
+  "assignee",
+  "queue",
+  "binned",
+];
 
 /** The gallery's filters in the address, as a query string. Stepping stays among their films. */
 export function useFilter(): string {

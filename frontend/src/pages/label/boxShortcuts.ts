@@ -30,7 +30,10 @@ export function drawingShortcuts({ editor, tool, view, classes, proposal }: Desk
   const addBox = () => {
     const { x, y, scale } = view.camera.get();
     const half = Math.max(Math.round(NEW_BOX_PX / 2 / scale), 1);
-    const corner = (side: number) => ({ x: Math.round(x) + side * half, y: Math.round(y) + side * half });
+    const corner = (side: number) => ({
+      x: Math.round(x) + side * half,
+      y: Math.round(y) + side * half,
+    });
     const rect = boxBetween(corner(-1), corner(1), editor.film);
     tool.proposer.dismiss();
     if (rect) editor.select([editor.add(rect)]);
@@ -38,7 +41,9 @@ export function drawingShortcuts({ editor, tool, view, classes, proposal }: Desk
   const stepClass = (direction: number) => {
     const current = proposal?.kind === "box" ? proposal.classId : editor.activeClassId;
     const position = classes.findIndex(({ id }) => id === current);
-    const next = classes.at(position < 0 ? Math.min(direction, 0) : (position + direction) % classes.length);
+    const next = classes.at(
+      position < 0 ? Math.min(direction, 0) : (position + direction) % classes.length,
+    );
     if (next) chooseClass(editor, tool, next.id);
   };
   return [
@@ -69,8 +74,16 @@ export function drawingShortcuts({ editor, tool, view, classes, proposal }: Desk
         if (chosen) chooseClass(editor, tool, chosen.id);
       },
     },
-    { keys: [",", "."], description: "Previous, next class", run: (_, key) => stepClass(key === "." ? 1 : -1) },
-    { keys: ["X"], description: "Region to ignore, in place of a class", run: () => chooseClass(editor, tool, null) },
+    {
+      keys: [",", "."],
+      description: "Previous, next class",
+      run: (_, key) => stepClass(key === "." ? 1 : -1),
+    },
+    {
+      keys: ["X"],
+      description: "Region to ignore, in place of a class",
+      run: () => chooseClass(editor, tool, null),
+    },
     {
       keys: ["V"],
       description: "Switch between drawing and panning",
@@ -85,7 +98,10 @@ export function changingShortcuts({ editor, view }: Desk): Shortcut[] {
     if (editor.selection.length === 0) return panByArrow(view, event);
     const { x, y } = arrowOf(event);
     const step = event.shiftKey ? 10 : 1;
-    editor.nudge({ x: x * step, y: y * step }, { resize: event.ctrlKey || event.metaKey, held: event.repeat });
+    editor.nudge(
+      { x: x * step, y: y * step },
+      { resize: event.ctrlKey || event.metaKey, held: event.repeat },
+    );
     if (editor.selected) follow();
   };
   const nudging = (modifier: string, description: string): Shortcut => ({
@@ -100,7 +116,11 @@ export function changingShortcuts({ editor, view }: Desk): Shortcut[] {
     nudging("Shift+", "Move by 10 px"),
     nudging("Ctrl+", "Resize by 1 px"),
     nudging("Ctrl+Shift+", "Resize by 10 px"),
-    { keys: ["Q"], description: "Flag as uncertain, or clear", run: () => editor.toggleUncertain() },
+    {
+      keys: ["Q"],
+      description: "Flag as uncertain, or clear",
+      run: () => editor.toggleUncertain(),
+    },
     {
       keys: ["D", "Ctrl+D"],
       shown: ["D"],
@@ -112,7 +132,12 @@ export function changingShortcuts({ editor, view }: Desk): Shortcut[] {
     },
     { keys: ["Delete", "Backspace"], description: "Delete", run: () => editor.removeSelected() },
     { keys: ["Ctrl+Z"], description: "Undo", repeats: true, run: () => editor.undo() },
-    { keys: ["Ctrl+Shift+Z", "Ctrl+Y"], description: "Redo", repeats: true, run: () => editor.redo() },
+    {
+      keys: ["Ctrl+Shift+Z", "Ctrl+Y"],
+      description: "Redo",
+      repeats: true,
+      run: () => editor.redo(),
+    },
   ];
 }
 
@@ -123,8 +148,18 @@ export function selectingShortcuts({ editor, tool, view, stopPinning }: Desk): S
     if (box) view.reveal(box);
   };
   return [
-    { keys: ["[", "]"], description: "Previous, next box", repeats: true, run: (_, key) => step(key === "]" ? 1 : -1, false) },
-    { keys: ["{", "}"], description: "Add the previous, next box", repeats: true, run: (_, key) => step(key === "}" ? 1 : -1, true) },
+    {
+      keys: ["[", "]"],
+      description: "Previous, next box",
+      repeats: true,
+      run: (_, key) => step(key === "]" ? 1 : -1, false),
+    },
+    {
+      keys: ["{", "}"],
+      description: "Add the previous, next box",
+      repeats: true,
+      run: (_, key) => step(key === "}" ? 1 : -1, true),
+    },
     { keys: ["Shift+click", "Shift+drag"], description: "Select several" },
     { keys: ["Ctrl+A"], description: "Select all", run: () => editor.select(editor.boxes) },
     {

@@ -38,12 +38,18 @@ export function pastShortcuts({ shown, show }: Past, view: View): ShortcutGroup[
   const step = (direction: number) => {
     const { x, y } = view.camera.get();
     const boxes = inReadingOrder(shown?.differences.map(({ box }) => box) ?? [], view.film);
-    const at = boxes.findIndex((box) => Math.hypot(centreOf(box).x - x, centreOf(box).y - y) < 0.01);
+    const at = boxes.findIndex(
+      (box) => Math.hypot(centreOf(box).x - x, centreOf(box).y - y) < 0.01,
+    );
     const box = boxes.at(at < 0 ? Math.min(direction, 0) : (at + direction) % boxes.length);
     if (box) view.reveal(box);
   };
   const shortcuts: Shortcut[] = [
-    { keys: ["[", "]"], description: "Previous, next difference", run: (_, key) => step(key === "]" ? 1 : -1) },
+    {
+      keys: ["[", "]"],
+      description: "Previous, next difference",
+      run: (_, key) => step(key === "]" ? 1 : -1),
+    },
     { keys: ["Escape", "T"], description: "Back to now", run: () => show(null) },
   ];
   return [
@@ -96,14 +102,20 @@ function reading({ editor, steps, canEdit, editRegion, compare }: Room): Shortcu
 
 function reviewing({ review, canEdit, isBlind, ...actions }: Room): Shortcut[] {
   if (isBlind) {
-    return canEdit ? [{ keys: ["Shift+S"], description: "Finish the second reading", run: actions.finish }] : [];
+    return canEdit
+      ? [{ keys: ["Shift+S"], description: "Finish the second reading", run: actions.finish }]
+      : [];
   }
   const { submit, approve, sendBack } = review;
   const offered = [
     submit && { keys: ["Shift+S"], description: "Submit for review", run: submit },
     approve && { keys: ["Shift+Y"], description: "Approve", run: () => approve() },
     sendBack && { keys: ["Shift+N"], description: "Send back", run: sendBack },
-    canEdit && { keys: ["Shift+C"], description: "Comment, pinned to the selected box", run: actions.comment },
+    canEdit && {
+      keys: ["Shift+C"],
+      description: "Comment, pinned to the selected box",
+      run: actions.comment,
+    },
     { keys: ["T"], description: "Show or hide the history", run: actions.toggleHistory },
   ];
   return offered.filter((shortcut) => typeof shortcut === "object");

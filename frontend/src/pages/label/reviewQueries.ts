@@ -20,10 +20,7 @@ export function commentsQuery(id: number) {
   const params = { path: { id }, query: WHOLE_LIST };
   return queryOptions({
     queryKey: [...reviewKey(id), "comments"],
-    queryFn: async () => {
-      const { results } = await unwrap(api.GET("/api/films/{id}/comments", { params }));
-      return results.sort((a, b) => a.id - b.id);
-    },
+    queryFn: async () => (await unwrap(api.GET("/api/films/{id}/comments", { params }))).results,
   });
 }
 

@@ -14,7 +14,12 @@ import type { View } from "../../viewer/view";
 import { reviewKey } from "./reviewQueries";
 
 /** The editor and box tool of an open film. */
-export function useEditing(id: number, store: LabelStore, view: View, classId: Observable<number | null>) {
+export function useEditing(
+  id: number,
+  store: LabelStore,
+  view: View,
+  classId: Observable<number | null>,
+) {
   const project = useProject();
   const { classes } = project;
   const canDraw = hasRole(project, "labeller") && classes.length > 0;

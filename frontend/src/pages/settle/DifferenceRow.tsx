@@ -30,7 +30,12 @@ export function DifferenceRow(props: DifferenceRowProps) {
 
   return (
     <li ref={row} className={styles.difference} aria-current={isCurrent}>
-      <button type="button" className={styles.sides} title="Show it on the film" onClick={props.onShow}>
+      <button
+        type="button"
+        className={styles.sides}
+        title="Show it on the film"
+        onClick={props.onShow}
+      >
         {(["first", "second"] as const).map((side) => {
           const box = pair[side];
           return (
@@ -45,7 +50,9 @@ export function DifferenceRow(props: DifferenceRowProps) {
         })}
       </button>
       {props.isClashing && (
-        <p className={styles.clash}>This box has been edited since. Choose First to keep that edit.</p>
+        <p className={styles.clash}>
+          This box has been edited since. Choose First to keep that edit.
+        </p>
       )}
       {onChoose && (
         <div role="group" aria-label={`Difference ${number}`} className={styles.choices}>

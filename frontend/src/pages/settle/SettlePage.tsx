@@ -22,7 +22,9 @@ function ReadFilm({ reading }: { reading: Reading }) {
   const query = useQuery(filmQuery(reading.film));
   if (query.data && query.data.project !== project.id) return <NotFound />;
   if (reading.stage === "open") {
-    const open = <ButtonLink to={`/projects/${project.id}/films/${reading.film}`}>Open the film</ButtonLink>;
+    const open = (
+      <ButtonLink to={`/projects/${project.id}/films/${reading.film}`}>Open the film</ButtonLink>
+    );
     return (
       <Empty icon={EyeOff} title="This second reading isn't finished" action={open}>
         Both readings of {reading.film_name} appear here once{" "}
@@ -30,5 +32,9 @@ function ReadFilm({ reading }: { reading: Reading }) {
       </Empty>
     );
   }
-  return <Loaded query={query}>{(film) => <SettleRoom key={reading.id} film={film} reading={reading} />}</Loaded>;
+  return (
+    <Loaded query={query}>
+      {(film) => <SettleRoom key={reading.id} film={film} reading={reading} />}
+    </Loaded>
+  );
 }

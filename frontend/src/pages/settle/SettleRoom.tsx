@@ -18,7 +18,14 @@ import { useView } from "../../viewer/useView";
 import { ViewBar } from "../../viewer/ViewBar";
 import label from "../label/Label.module.css";
 import { DifferenceRow } from "./DifferenceRow";
-import { boundsOfPair, type Choice, CHOICES, type Reading, readingQuery, readingsOverlay } from "./reading";
+import {
+  boundsOfPair,
+  type Choice,
+  CHOICES,
+  type Reading,
+  readingQuery,
+  readingsOverlay,
+} from "./reading";
 
 /** A film with both its readings, for choosing between them where they differ. */
 export function SettleRoom({ film, reading }: { film: Film; reading: Reading }) {
@@ -70,14 +77,17 @@ export function SettleRoom({ film, reading }: { film: Film; reading: Reading }) 
     },
   });
   const isClash = settle.error instanceof ApiError && settle.error.status === 409;
-  const clashing = isClash ? ((settle.error as ApiError).body as Schemas["Clash"]).clashing_ids : [];
+  const clashing = isClash
+    ? ((settle.error as ApiError).body as Schemas["Clash"]).clashing_ids
+    : [];
 
   const shortcuts: Shortcut[] = [
     {
       keys: ["[", "]"],
       description: "Previous, next difference",
       repeats: true,
-      run: (_, key) => goTo((position + (key === "]" ? 1 : differences.length - 1)) % differences.length),
+      run: (_, key) =>
+        goTo((position + (key === "]" ? 1 : differences.length - 1)) % differences.length),
     },
   ];
   if (canSettle) {
@@ -87,7 +97,11 @@ export function SettleRoom({ film, reading }: { film: Film; reading: Reading }) 
         description: choice === "neither" ? "Take neither" : `Take the ${choice} reading`,
         run: () => current && choose(position, choice),
       })),
-      { keys: ["Shift+S"], description: "Settle", run: () => left === 0 && !settle.isPending && settle.mutate() },
+      {
+        keys: ["Shift+S"],
+        description: "Settle",
+        run: () => left === 0 && !settle.isPending && settle.mutate(),
+      },
     );
   }
 
@@ -109,14 +123,26 @@ export function SettleRoom({ film, reading }: { film: Film; reading: Reading }) 
         {canSettle && (
           <>
             {left > 0 && <span className="muted small">{left} left to choose</span>}
-            <Button variant="primary" title="Shift+S" disabled={left > 0} busy={settle.isPending} onClick={() => settle.mutate()}>
+            <Button
+              variant="primary"
+              title="Shift+S"
+              disabled={left > 0}
+              busy={settle.isPending}
+              onClick={() => settle.mutate()}
+            >
               Settle
             </Button>
           </>
         )}
       </div>
       <div className={label.body}>
-        <Pane label={`Film ${film.name}`} view={view} picture={picture} channel={0} overlay={overlay}>
+        <Pane
+          label={`Film ${film.name}`}
+          view={view}
+          picture={picture}
+          channel={0}
+          overlay={overlay}
+        >
           <div className={label.notice}>
             <ErrorNotice error={settle.error} />
           </div>
@@ -167,7 +193,9 @@ export function SettleRoom({ film, reading }: { film: Film; reading: Reading }) 
 function NextReading({ reading }: { reading: Reading }) {
   const project = useProject();
   const isSettling = reading.stage === "settled" && hasRole(project, "reviewer");
-  const query = isSettling ? { stage: "finished" as const } : { stage: "open" as const, mine: true };
+  const query = isSettling
+    ? { stage: "finished" as const }
+    : { stage: "open" as const, mine: true };
   const params = { path: { id: project.id }, query: { ...query, page_size: 1 } };
   const { data } = useQuery({
     queryKey: [...projectKey(project.id), "reading after", reading.id, query],
