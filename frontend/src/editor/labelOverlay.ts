@@ -38,8 +38,8 @@ export function captionedMark(
   classes: DefectClass[],
   caption: string,
 ): Mark {
-  const mark = labelMark(box, classes, true);
-  return { ...mark, tag: `${caption}: ${mark.tag}` };
+  const tag = `${caption}: ${classNameOf(box.class_id, classes)}${box.uncertain ? "?" : ""}`;
+  return { ...labelMark(box, classes, true), tag };
 }
 
 /** The boxes as they are being edited, with the selected one's handles and any clash. */

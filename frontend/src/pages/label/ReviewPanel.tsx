@@ -18,12 +18,15 @@ interface ReviewPanelProps {
   store: LabelStore;
   review: Review;
   comments: Commenting;
+  /** A verdict is on the present labels, so none is given while others are on screen. */
+  showsPast: boolean;
 }
 
 /** Where the film stands, and the way on from there. */
-export function ReviewPanel({ film, store, review, comments }: ReviewPanelProps) {
+export function ReviewPanel({ film, store, review, comments, showsPast }: ReviewPanelProps) {
   const { judge, submit, approve, sendBack } = review;
   const { title, colour, Icon } = FILM_STATES[film.state];
+  const isDisabled = judge.isPending || showsPast;
   const last = review.verdicts.find(({ kind }) => kind === film.state);
   // A click that also focuses the window brings in others' edits before the button comes up.
   const seenAtPress = useRef<Labels>(undefined);
@@ -43,7 +46,7 @@ export function ReviewPanel({ film, store, review, comments }: ReviewPanelProps)
       {film.state === "approved" && <p className="muted">Any edit withdraws the approval.</p>}
       <div className={styles.verdicts}>
         {submit && (
-          <Button title="Submit for review (Shift+S)" disabled={judge.isPending} onClick={submit}>
+          <Button title="Submit for review (Shift+S)" disabled={isDisabled} onClick={submit}>
             Submit
           </Button>
         )}
@@ -51,7 +54,7 @@ export function ReviewPanel({ film, store, review, comments }: ReviewPanelProps)
           <Button
             variant={film.state === "submitted" ? "primary" : "plain"}
             title="Approve (Shift+Y)"
-            disabled={judge.isPending}
+            disabled={isDisabled}
             onPointerDown={() => (seenAtPress.current = store.labels.get())}
             onClick={({ detail }) => approve(detail > 0 ? seenAtPress.current : undefined)}
           >
@@ -59,7 +62,7 @@ export function ReviewPanel({ film, store, review, comments }: ReviewPanelProps)
           </Button>
         )}
         {sendBack && (
-          <Button title="Send back (Shift+N)" disabled={judge.isPending} onClick={sendBack}>
+          <Button title="Send back (Shift+N)" disabled={isDisabled} onClick={sendBack}>
             Send back
           </Button>
         )}

@@ -13,7 +13,7 @@ const FILTERS = [
   "outside",
   "class_id",
   "weld",
-  "assignee",
+  "assignee", "editor",
   "queue",
   "binned",
 ];
