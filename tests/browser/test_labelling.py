@@ -214,7 +214,7 @@ def test_labels_a_film_without_the_mouse(page, server, project, film, saved):
     expect(page.get_by_role("dialog")).to_contain_text("Duplicate")
     press(page, "Escape")
     expect_status(page, "Saved")
-    assert [box[1::3] for box in saved()] == [(y - 10, BLACK), (y - 10, BLACK), (y - 10, "ignored")]
+    assert [box[1::3] for box in saved()] == [(y - 10, n) for n in (BLACK, f"{BLACK}?", "ignored")]
 
 
 def test_a_click_proposes_a_box_and_only_accepting_makes_a_label(page, server, make_project):

@@ -24,8 +24,8 @@ export function ClassList({ editor, tool, canEdit }: ClassListProps) {
   useObserved(editor.isIgnoring);
   const { activeClassId: activeId, selection } = editor;
   const whose = ["next box", "selected box"][selection.length] ?? "selected boxes";
-  const rows = project.classes.map(({ id }, at) => ({
-    id: id as number | null,
+  const rows: { id: number | null; key?: string }[] = project.classes.map(({ id }, at) => ({
+    id,
     key: CLASS_KEYS[at],
   }));
   if (rows.length > 0) rows.push({ id: null, key: "X" });

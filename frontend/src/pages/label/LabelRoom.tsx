@@ -188,7 +188,13 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
           )}
           {!isBlind && !isOnRegion && (
             <>
-              <ReviewPanel film={film} store={store} review={review} comments={comments} showsPast={past.span !== null} />
+              <ReviewPanel
+                film={film}
+                store={store}
+                review={review}
+                comments={comments}
+                showsPast={past.span !== null}
+              />
               <section className={styles.tabs}>
                 <Segmented
                   label="Panel"

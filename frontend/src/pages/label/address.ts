@@ -13,7 +13,8 @@ const FILTERS = [
   "outside",
   "class_id",
   "weld",
-  "assignee", "editor",
+  "assignee",
+  "editor",
   "queue",
   "binned",
 ];
