@@ -21,6 +21,7 @@ from pipeline.boxes import Box
 CROP_PX = 160
 CROP_SPAN = 2
 LEAST_CROP_PX = 48
+MOST_CROP_STRETCH = 4
 
 
 def decode_film(film: Film) -> films.DecodedFilm:
@@ -89,13 +90,23 @@ def _trim_tile_cache(spare: Path) -> None:
                 shutil.rmtree(folder, ignore_errors=True)
 
 
-def crop_round(pixels: NDArray[Any], box: Box, window: films.Window | None) -> NDArray[np.uint8]:
+def _local_window(part: NDArray[Any], whole: films.Window) -> films.Window:
+    """The gain is capped, so that a box on plain grain still looks empty."""
+    low, high = int(part.min()), int(part.max())
+    margin = max((whole.high - whole.low) // MOST_CROP_STRETCH - (high - low), 0) // 2
+    return films.Window(low - margin, high + margin)
+
+
+def crop_round(
+    pixels: NDArray[Any], box: Box, window: films.Window | None, *, stretch: bool = False
+) -> NDArray[np.uint8]:
     """A square with the box in its middle, black where it runs off the film."""
     side = max(CROP_SPAN * max(box.width, box.height), LEAST_CROP_PX)
     square = Box.from_centre(*box.centre, side, side)
     left, top = max(int(square.x), 0), max(int(square.y), 0)
     part = np.asarray(pixels[top : int(square.bottom) + 1, left : int(square.right) + 1])
-    part = films.apply_window(part, window) if window else part
+    if window:
+        part = films.apply_window(part, _local_window(part, window) if stretch else window)
     zoom = CROP_PX / side
     if zoom < 1:
         part = cv2.blur(part, (round(1 / zoom),) * 2)

@@ -15,17 +15,17 @@ from annotations.models import CurrentBox, Project
 from annotations.readings import blind_films
 from pipeline.errors import InputError
 
-AREA = F("width") * F("height")
+LONGER_SIDE = Greatest("width", "height")
 ORDERS: dict[str, list[Any]] = {
     "film": ["film__name", "film_id", "x"],
-    "smallest": [AREA.asc()],
-    "largest": [AREA.desc()],
+    "smallest": [LONGER_SIDE.asc()],
+    "largest": [LONGER_SIDE.desc()],
 }
 
 
 def defect_size(unit: str) -> Combinable:
     """A box's longer side. In mm, it is null on a film with no scale."""
-    return Greatest("width", "height") * (F("film__mm_per_px") if unit == "mm" else 1.0)
+    return LONGER_SIDE * (F("film__mm_per_px") if unit == "mm" else 1.0)
 
 
 def find_boxes(

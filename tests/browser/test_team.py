@@ -156,7 +156,8 @@ def test_second_readings_are_drawn_withdrawn_and_compared(
     theirs.goto(url)
     expect(film_cards(theirs)).to_contain_text(["Yours to read blind", "Read, "])
     button(theirs, "My queue 1").click()
-    expect(link(theirs, film["name"])).to_have_attribute("href", f"{url}/films/{film['id']}")
+    waiting = theirs.get_by_role("region", name="Your second readings").get_by_role("link")
+    expect(waiting).to_have_attribute("href", f"{url}/films/{film['id']}")
 
     (reading,) = server.api("GET", f"projects/{project['id']}/readings")["results"]
     token = next(each["value"] for each in theirs.context.cookies() if each["name"] == "csrftoken")

@@ -20,6 +20,7 @@ from pipeline.films import TILE_PX, level_count
 from pipeline.pictures import encode_png
 from pipeline.preprocess import Recipe, preview
 from weldweb.api.boxes import RectangleSerializer, box_on
+from weldweb.api.contrast import COLOURS
 from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.api.films import picture_version
 from weldweb.api.jobs import JobSerializer
@@ -46,6 +47,10 @@ class PicturesSerializer(Shape):
 
 class CropQuery(RectangleSerializer):
     picture = serializers.CharField(default="film")
+    stretch = serializers.BooleanField(default=False, help_text="Window the film on this crop.")
+    polarity = serializers.ChoiceField(
+        COLOURS, required=False, help_text="Only the recipe's channel that serves such defects."
+    )
 
 
 class HistogramQuery(CropQuery):
@@ -156,7 +161,11 @@ class Crop(PictureEndpoint):
     def get(self, request: Request, id: int) -> HttpResponse:
         film, query = self.find(Film, id), self.query(CropQuery)
         window = film.window if query["picture"] == "film" else None
-        crop = pictures.crop_round(self.layer(film, query["picture"]), box_on(film, query), window)
+        pixels = self.layer(film, query["picture"])
+        if window is None and "polarity" in query:
+            recipe = find_picture(film.project, query["picture"])
+            pixels = pixels[..., recipe.channel_for(query["polarity"] == "black")]
+        crop = pictures.crop_round(pixels, box_on(film, query), window, stretch=query["stretch"])
         return self.keepable(HttpResponse(encode_png(crop), content_type="image/png"), film)
 
 

@@ -10,15 +10,16 @@ const LEAST_CROP_PX = 48;
 interface CropProps {
   of: { film: number; picture_version: string };
   box: { x: number; y: number; width: number; height: number };
-  picture?: string;
+  /** Which picture, and how it is shown. */
+  view: { picture?: string; stretch?: boolean; polarity?: "black" | "white" };
   colour: string;
   isDashed?: boolean;
 }
 
 /** A square of a picture round a box, with the box outlined. */
-export function Crop({ of, box, picture, colour, isDashed }: CropProps) {
+export function Crop({ of, box, view, colour, isDashed }: CropProps) {
   const { x, y, width, height } = box;
-  const query = queryString({ x, y, width, height, picture, v: of.picture_version });
+  const query = queryString({ x, y, width, height, ...view, v: of.picture_version });
   const url = `/api/films/${of.film}/crop${query}`;
   const [failedUrl, setFailedUrl] = useState<string>();
   const side = Math.max(CROP_SPAN * Math.max(width, height), LEAST_CROP_PX);

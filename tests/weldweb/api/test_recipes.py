@@ -81,3 +81,16 @@ def test_a_histogram_counts_every_pixel_of_an_area(owner, project):
     black = owner.get(f"{url}/histogram?{area}&picture=proposed&channel=2").json()["counts"]
     assert (len(black), sum(black[:128]), sum(black[128:])) == (256, 300, 0)
     assert owner.get(f"{url}/histogram?x=300&y=0&width=5&height=5").status_code == 400
+
+
+def test_a_crop_is_stretched_or_shows_one_channel(owner, bright_bead):
+    url = f"/api/films/{bright_bead.pk}"
+    owner.post(f"{url}/pictures", {"recipes": ["proposed"]})
+    run_jobs()
+
+    def crop(query):
+        return decode_png(owner.get(f"{url}/crop?x=104&y=24&width=12&height=12&{query}").content)
+
+    assert np.ptp(crop("stretch=true")) > np.ptp(crop(""))
+    channels = [crop(f"picture=proposed&polarity={each}") for each in ("black", "white")]
+    assert np.array_equal(np.dstack(channels), crop("picture=proposed")[..., 1:])

@@ -56,7 +56,7 @@ export function CellDefects({ survey, cell }: { survey: Schemas["Survey"]; cell:
 }
 
 function Defect({ defect, title }: { defect: Schemas["DefectContrast"]; title: string }) {
-  const { box, picture } = defect;
+  const { box, picture, polarity } = defect;
   const { id, classes } = useProject();
   const colour = classColour(classes.find((each) => each.id === box.class_id)?.index ?? 0);
   const [recipe] = picture.split("@");
@@ -66,7 +66,7 @@ function Defect({ defect, title }: { defect: Schemas["DefectContrast"]; title: s
   });
   const side = (name: string, caption: string, contrast: number, toNoise: number) => (
     <div>
-      <Crop of={defect} box={box} picture={name} colour={colour} />
+      <Crop of={defect} box={box} view={{ picture: name, polarity }} colour={colour} />
       <div className={styles.figures}>
         <div className={`truncate ${styles.heading}`}>{caption}</div>
         <div>Contrast {contrast.toFixed(1)}</div>

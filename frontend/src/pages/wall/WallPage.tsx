@@ -127,7 +127,13 @@ function Tile({ box, selection }: { box: WallBox; selection?: Selection<WallBox>
         }}
         {...(selection?.picker(box) ?? { onClick: open })}
       >
-        <Crop of={box} box={box} colour={classColour(index)} isDashed={box.uncertain} />
+        <Crop
+          of={box}
+          box={box}
+          view={{ stretch: true }}
+          colour={classColour(index)}
+          isDashed={box.uncertain}
+        />
         <span className={styles.caption}>
           <span className="truncate">
             <ClassName index={index} name={name} />
