@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import F, QuerySet
-from django.db.models.expressions import Combinable
+from django.db.models.expressions import CombinedExpression
 from django.db.models.functions import Greatest
 
 from annotations.gallery import films_by_id
@@ -23,7 +23,7 @@ ORDERS: dict[str, list[Any]] = {
 }
 
 
-def defect_size(unit: str) -> Combinable:
+def defect_size(unit: str) -> CombinedExpression:
     """A box's longer side. In mm, it is null on a film with no scale."""
     return LONGER_SIDE * (F("film__mm_per_px") if unit == "mm" else 1.0)
 

@@ -30,14 +30,14 @@ def violations(page, text):
     return [f"{page.url} {each}" for each in page.evaluate(FIND_VIOLATIONS)]
 
 
-def test_no_page_has_a_serious_violation(page, open_page, server, make_project, add_member):
+def test_no_page_has_a_serious_violation(page, open_page, server, make_project):
     project = make_project(yolo_dataset(count=2))
     path, film = f"projects/{project['id']}", project["films"][0]
     survey = server.api("POST", f"{path}/surveys", {"recipes": ["typical"]})
-    add_member(project, "labeller")
-    members = server.api("GET", f"{path}/members")["results"]
-    readers = [each["user_id"] for each in members if each["role"] == "labeller"]
+    readers = [each["user_id"] for each in server.api("GET", f"{path}/members")["results"]]
     server.api("POST", f"{path}/readings", {"share": 0.5, "readers": readers})
+    (reading,) = server.api("GET", f"{path}/readings")["results"]
+    server.api("POST", f"readings/{reading['id']}/finish", {"revision": 0})
     secret = server.api("POST", f"{path}/invitations", {"role": "viewer"})["secret"]
     (batch,) = server.api("GET", f"{path}/imports")["results"]
     wait_until(lambda: server.api("GET", f"jobs/{survey['job']['id']}")["state"] == "succeeded")
@@ -64,7 +64,8 @@ def test_no_page_has_a_serious_violation(page, open_page, server, make_project, 
         f"/{path}/films/{film['id']}/compare": film["name"],
         f"/{path}/contrast": "Black defects",
         f"/{path}/contrast?picture=typical": "To noise",
-        f"/{path}/readings": "Second reader",
+        f"/{path}/readings/{reading['id']}": reading["film_name"],
+        f"/{path}/readings": "Both readers",
         f"/{path}/labels": film["name"],
         f"/{path}/imports": "Import",
         f"/{path}/imports/{batch['id']}": "2 films added",

@@ -59,10 +59,9 @@ function Defect({ defect, title }: { defect: Schemas["DefectContrast"]; title: s
   const { box, picture, polarity } = defect;
   const { id, classes } = useProject();
   const colour = classColour(classes.find((each) => each.id === box.class_id)?.index ?? 0);
-  const [recipe] = picture.split("@");
   const query = queryString({
     box: box.id,
-    recipes: recipe === "raw" ? undefined : `raw,${recipe}`,
+    recipes: picture === "raw" ? undefined : `raw,${picture}`,
   });
   const side = (name: string, caption: string, contrast: number, toNoise: number) => (
     <div>

@@ -22,7 +22,7 @@ interface FilmCardProps {
   film: Film;
   isBinned: boolean;
   assignee?: string;
-  /** The gallery's filters, which the film's pages step through. */
+  /** The gallery's filters, which the labelling page steps through. */
   search: string;
   selection?: Selection<Film>;
   /** Moves the film into the bin, or out of it. */
@@ -84,7 +84,7 @@ export function FilmCard({ film, isBinned, assignee, search, selection, onMove }
         )
       ) : (
         <div className={styles.tools}>
-          <IconLink to={`${url}/compare${search}`} label={`Compare recipes on ${film.name}`}>
+          <IconLink to={`${url}/compare`} label={`Compare recipes on ${film.name}`}>
             <Columns3 />
           </IconLink>
           {hasRole(project, "labeller") && (
