@@ -53,12 +53,10 @@ def test_no_page_has_a_serious_violation(page, open_page, server, make_project):
     button(page, "Assign").click()
     found += violations(page, "that person's queue")
 
-    # Each page is known by a text that the one before it lacks.
     for url, text in {
         "/": project["name"],
         "/account": "API tokens",
         "/accounts": "(you)",
-        "/nowhere": "Not found",
         f"/{path}/films/{film['id']}": film["name"],
         f"/{path}/dashboard": "Defect sizes",
         f"/{path}/films/{film['id']}/compare": film["name"],
@@ -73,6 +71,13 @@ def test_no_page_has_a_serious_violation(page, open_page, server, make_project):
         f"/{path}/leaderboard": "Leaderboard",
         f"/{path}/settings": "Expires",
     }.items():
+        # The last page may hold the same text, so it must be gone first.
+        page.evaluate(NAVIGATE, "/nowhere")
+        expect(page.get_by_role("heading", name="Not found")).to_be_visible()
         page.evaluate(NAVIGATE, url)
         found += violations(page, text)
     assert found == []
+
+    page.evaluate(NAVIGATE, "/nowhere")
+    page.evaluate("document.body.append(document.createElement('button'))")
+    assert violations(page, "Not found") == [f"{page.url} button-name: <button></button>"]
