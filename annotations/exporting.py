@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import NamedTuple, cast
 
+from annotations.dealing import propose_splits
+from annotations.groups import GUESS_MARK
 from annotations.labels import defects_in, ignored_in, labels_of, read_revisions
 from annotations.models import Film, FilmSettings, LabelRevision, Project, Snapshot
 from annotations.pictures import film_pixels
-from annotations.snapshots import propose_splits
 from annotations.storage import open_stored, original_name
 from pipeline import films
 from pipeline.formats import FilmDetails
@@ -107,8 +108,9 @@ def _project_rows(project: Project, needs_splits: bool) -> Sequence[_Row]:
 
 
 def _details(row: _Row, picture: Picture) -> FilmDetails:
+    is_guessed = row.state.group.endswith(GUESS_MARK)
     details = {
-        "weld": row.state.weld,
+        "weld": row.state.weld or (row.state.group if is_guessed else None),
         "split": row.state.split,
         "mm_per_px": row.state.mm_per_px,
         "thickness_mm": row.film.thickness_mm,

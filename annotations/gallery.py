@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.films import set_film_binned, update_film
+from annotations.groups import regroup
 from annotations.labels import set_read
 from annotations.models import CurrentBox, Film, FilmState, LabelRevision, Project, Role
 from annotations.readings import blind_films
@@ -19,7 +20,7 @@ TO_REVIEW = [FilmState.SUBMITTED, FilmState.WITHDRAWN]
 def find_films(project: Project, user_id: int, query: Mapping[str, Any]) -> QuerySet[Film]:
     films = project.films.filter(binned_at__isnull=not query.get("binned"))
     films = films.filter(
-        **{key: query[key] for key in ("is_read", "split", "state") if key in query}
+        **{key: query[key] for key in ("is_read", "split", "state", "group") if key in query}
     )
     if search := query.get("search"):
         films = films.filter(Q(name__icontains=search) | Q(weld__icontains=search))
@@ -85,3 +86,5 @@ def change_films(project: Project, ids: Sequence[int], author_id: int, **changes
             set_read(film, is_read, author_id)
         if binned is not None:
             set_film_binned(film, binned)
+    if "weld" in changes:
+        regroup(project)

@@ -78,3 +78,15 @@ def _refine(
         if splits[one] != splits[other]:
             attempt({one: splits[other], other: splits[one]})
     return cost < first_cost
+
+
+def deal_folds(contents: NDArray[np.int64], count: int) -> list[int]:
+    """The fold of each weld, evening out films and labels. No fold is left empty."""
+    present = contents[:, contents.sum(axis=0) > 0]
+    shares = present / present.sum(axis=0)
+    held = np.zeros((count, shares.shape[1]))
+    folds = [0] * len(shares)
+    for weld in np.argsort(-shares.max(axis=1), kind="stable").tolist():
+        folds[weld] = int(np.argmin(held @ shares[weld]))
+        held[folds[weld]] += shares[weld]
+    return folds

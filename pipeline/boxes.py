@@ -1,6 +1,7 @@
 """The box type and its geometry. Coordinates are floats in the oriented film's pixels."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -82,7 +83,7 @@ class Detection(NamedTuple):
 
 
 def as_array(boxes: Iterable[Box]) -> BoxArray:
-    return np.array(list(boxes), dtype=np.float64).reshape(-1, 4)
+    return np.fromiter(chain.from_iterable(boxes), np.float64).reshape(-1, 4)
 
 
 def areas(boxes: BoxArray) -> NDArray[np.float64]:
@@ -91,11 +92,14 @@ def areas(boxes: BoxArray) -> NDArray[np.float64]:
 
 def intersections(first: BoxArray, second: BoxArray) -> NDArray[np.float64]:
     """Shared area of boxes, which broadcast: pass `a[:, None]` and `b[None]` for every pair."""
-    near = np.maximum(first[..., :2], second[..., :2])
-    far = np.minimum(first[..., :2] + first[..., 2:], second[..., :2] + second[..., 2:])
-    sides = np.maximum(far - near, 0.0)
-    shared: NDArray[np.float64] = sides[..., 0] * sides[..., 1]
-    return shared
+    return _overlap(first, second, axis=0) * _overlap(first, second, axis=1)
+
+
+def _overlap(first: BoxArray, second: BoxArray, axis: int) -> NDArray[np.float64]:
+    starts = first[..., axis], second[..., axis]
+    far = np.minimum(starts[0] + first[..., axis + 2], starts[1] + second[..., axis + 2])
+    length: NDArray[np.float64] = np.maximum(far - np.maximum(*starts), 0.0)
+    return length
 
 
 def iou(first: BoxArray, second: BoxArray) -> NDArray[np.float64]:

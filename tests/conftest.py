@@ -5,6 +5,7 @@ from hypothesis import settings as hypothesis_settings
 from annotations.projects import create_project
 from tests.support.films import noise_png
 from tests.support.site import import_files
+from weldweb.experiments.analysis import analysis_of
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
 hypothesis_settings.load_profile("seeded")
@@ -16,6 +17,7 @@ def home(db, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "home" / "files"
     settings.CACHE_DIR = tmp_path / "home" / "cache"
     cache.clear()
+    analysis_of.cache_clear()
     return tmp_path / "home"
 
 

@@ -4,6 +4,7 @@ from pathlib import PurePosixPath
 from annotations import pictures
 from annotations.class_polarity import measure_class_polarities
 from annotations.films import films_of, update_film
+from annotations.groups import find_lookalikes, regroup
 from annotations.importing.labels import LabelImporter
 from annotations.importing.pictures import Frame, PictureImporter, PolarityInDoubtError
 from annotations.importing.results import Options, Outcome, PolarityChoice, Result
@@ -16,6 +17,7 @@ Progress = Callable[[float, str], None]
 
 # Someone who imports this few is about to look at them.
 MAX_FILES_TO_TILE_AT_ONCE = 3
+SHARE_OF_JUDGING = 0.3
 
 
 def known_films(project: Project) -> list[PurePosixPath]:
@@ -35,7 +37,7 @@ class Importer:
         self._pictures = PictureImporter(project, is_preview=options.is_preview)
         self._labels = LabelImporter(project, dataset, options)
         self._known = [path for path in dataset.labels | dataset.details if path.is_absolute()]
-        self._done = 0
+        self._done = 0.0
 
     def run(self) -> Iterator[Result]:
         yield from (Result(Outcome.REFUSED, note) for note in self._dataset.refused)
@@ -47,17 +49,24 @@ class Importer:
             self._report()
             yield from self._annotate(self._project.films.get(pk=path.parts[1]), path)
             self._done += 1
-        if self._dataset.labels and not self._options.is_preview:
+        if self._options.is_preview:
+            return
+        self._progress(1, "Looking for films of the same weld")
+        find_lookalikes(self._project)
+        regroup(self._project)
+        if self._dataset.labels:
             self._progress(1, "Measuring whether classes are black or white")
             measure_class_polarities(self._project)
 
     def _report(self) -> None:
         total = len(self._dataset.pictures) + len(self._known)
         verb = "Checking" if self._options.is_preview else "Storing"
-        self._progress(self._done / total, f"{verb} film {self._done + 1} of {total}")
+        self._progress(
+            self._done / total, f"{verb} film {min(int(self._done) + 1, total)} of {total}"
+        )
 
     def _add_pictures(self) -> Iterator[Result]:
-        """Films of doubtful polarity wait until the others have been seen, and follow them."""
+        """Films in doubt wait, and follow those in their folder, or else all the others."""
         doubtful = {}
         for path in self._dataset.pictures:
             try:
@@ -65,8 +74,9 @@ class Importer:
                 yield from self._add_picture(path, self._stated_polarity(path), may_wait)
             except PolarityInDoubtError as doubt:
                 doubtful[path] = doubt.guess
-        settled = films.settle_batch([*doubtful.values(), *self._pictures.sure_guesses])
-        for path, polarity in zip(doubtful, settled, strict=False):
+                self._done += SHARE_OF_JUDGING
+        for path, polarity in self._pictures.settle(doubtful).items():
+            self._done -= SHARE_OF_JUDGING
             yield from self._add_picture(path, polarity, may_wait=False)
 
     def _stated_polarity(self, path: PurePosixPath) -> films.PolarityGuess | None:
@@ -112,6 +122,8 @@ class Importer:
         changes = {}
         for name, listed in self._dataset.details.get(path, {}).items():
             own = getattr(film, name)
+            if name == "split" and listed == film.imported_split:
+                continue
             if name == "polarity" or fold(str(own)) == fold(str(listed)):
                 continue
             # Models have seen the films of a snapshot, so those keep their split.
@@ -122,6 +134,8 @@ class Importer:
             else:
                 note = Note(PurePosixPath(film.name), f"It keeps its {name} {own}, not {listed}.")
                 yield Result(Outcome.PROBLEM if is_settled else Outcome.CLASH, note, film)
+        if "split" in changes:
+            changes["imported_split"] = changes["split"]
         if "mm_per_px" in changes:
             changes["scale_source"] = "list"
         if self._options.is_preview:

@@ -1,7 +1,9 @@
 """Turns picture files into films."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import BinaryIO
 
 from django.db import IntegrityError, transaction
@@ -13,6 +15,7 @@ from annotations.pictures import polarity_of
 from annotations.storage import hash_of, keep_original
 from pipeline import films
 from pipeline.errors import InputError
+from pipeline.films.likeness import summary_of
 from pipeline.formats import Note, SourceFile
 from pipeline.formats.sources import is_one_line
 
@@ -47,7 +50,7 @@ class PictureImporter:
         self._is_preview = is_preview
         self._previewed: dict[str, Film] = {}
         self.stored_ids: set[int] = set()
-        self.sure_guesses: list[films.PolarityGuess] = []
+        self._sure: dict[PurePosixPath, list[films.PolarityGuess]] = defaultdict(list)
 
     def add(
         self, file: SourceFile, polarity: films.PolarityGuess | None, *, may_wait: bool = False
@@ -64,7 +67,7 @@ class PictureImporter:
                     if decoded is None:
                         yield Frame(self._duplicate(file, twin), count)
                         continue
-                    polarity = polarity or self._judge(decoded, may_wait and index == 0)
+                    polarity = polarity or self._judge(file, decoded, may_wait and index == 0)
                     pixels = self._fill_in(film, decoded, polarity)
                     yield Frame(self._store(film, file, stream), count, pixels)
         except InputError as error:
@@ -88,13 +91,30 @@ class PictureImporter:
             return None, self._previewed[film.pixel_sha256]
         return decoded, film
 
-    def _judge(self, decoded: films.DecodedFilm, may_wait: bool) -> films.PolarityGuess:
+    def _judge(
+        self, file: SourceFile, decoded: films.DecodedFilm, may_wait: bool
+    ) -> films.PolarityGuess:
         guess = films.guess_polarity(decoded)
         if guess.sure:
-            self.sure_guesses.append(guess)
-        elif may_wait:
+            self._sure[file.path.parent].append(guess)
+            return guess
+        if may_wait:
             raise PolarityInDoubtError(guess)
-        return guess if guess.sure else films.settle_batch([*self.sure_guesses, guess])[-1]
+        return self.settle({file.path: guess})[file.path]
+
+    def settle(
+        self, doubtful: Mapping[PurePosixPath, films.PolarityGuess]
+    ) -> dict[PurePosixPath, films.PolarityGuess]:
+        paths_in = defaultdict(list)
+        for path in doubtful:
+            paths_in[path.parent if path.parent in self._sure else None].append(path)
+        everywhere = [guess for guesses in self._sure.values() for guess in guesses]
+        settled = {}
+        for folder, paths in paths_in.items():
+            guides = everywhere if folder is None else self._sure[folder]
+            guesses = films.settle_batch([*(doubtful[path] for path in paths), *guides])
+            settled |= dict(zip(paths, guesses, strict=False))
+        return settled
 
     def _fill_in(
         self, film: Film, decoded: films.DecodedFilm, polarity: films.PolarityGuess
@@ -104,6 +124,7 @@ class PictureImporter:
         film.mm_per_px, film.scale_source = decoded.mm_per_px, decoded.scale_source
         film.component_id, film.thickness_mm = decoded.component_id[:200], decoded.thickness_mm
         film.polarity, film.polarity_source = polarity.polarity, polarity.source
+        film.summary, film.group = summary_of(decoded.pixels), film.name[:200]
         return None if self._is_preview else develop(film, decoded)
 
     def _store(self, film: Film, file: SourceFile, stream: BinaryIO) -> Result:
@@ -129,7 +150,7 @@ class PictureImporter:
         # So that the rest of an interrupted import follows the films stored before.
         if twin.pk and twin.polarity_source in ("tags", "picture", "user"):
             guess = films.PolarityGuess(polarity_of(twin), twin.polarity_source, sure=True)
-            self.sure_guesses.append(guess)
+            self._sure[file.path.parent].append(guess)
         place = "in the bin" if twin.binned_at else "there"
         note = Note(file.path, f"The same picture is already {place}, as {twin.name}.")
         return Result(Outcome.DUPLICATE, note, twin)

@@ -52,6 +52,7 @@ class Migration(migrations.Migration):
                 ('mm_per_px', models.FloatField(blank=True, null=True)),
                 ('region', models.JSONField(blank=True, null=True)),
                 ('weld', models.CharField(blank=True, max_length=200)),
+                ('group', models.CharField(blank=True, max_length=230)),
                 ('split', models.CharField(blank=True, choices=[('train', 'training'), ('val', 'validation'), ('test', 'test')], max_length=5)),
                 ('file_sha256', models.CharField(max_length=64)),
                 ('file_name', models.CharField(max_length=255)),
@@ -65,6 +66,9 @@ class Migration(migrations.Migration):
                 ('component_id', models.CharField(blank=True, max_length=200)),
                 ('thickness_mm', models.FloatField(blank=True, null=True)),
                 ('region_edited', models.BooleanField(default=False)),
+                ('imported_split', models.CharField(blank=True, choices=[('train', 'training'), ('val', 'validation'), ('test', 'test')], max_length=5)),
+                ('summary', models.BinaryField()),
+                ('compared', models.BooleanField(default=False)),
                 ('simulated', models.BooleanField(default=False)),
                 ('state', models.CharField(choices=[('unread', 'Unread'), ('read', 'Read'), ('submitted', 'Submitted'), ('approved', 'Approved'), ('sent_back', 'Sent Back'), ('withdrawn', 'Withdrawn')], default='unread', max_length=10)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
@@ -121,6 +125,15 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL)),
                 ('film', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='revisions', to='annotations.film')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Lookalike',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('dismissed', models.BooleanField(default=False)),
+                ('film', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotations.film')),
+                ('other', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotations.film')),
             ],
         ),
         migrations.CreateModel(
@@ -203,6 +216,8 @@ class Migration(migrations.Migration):
                 ('fingerprint', models.CharField(max_length=64)),
                 ('classes', models.JSONField()),
                 ('splits', models.JSONField()),
+                ('leaks', models.BooleanField(default=False)),
+                ('repaired', models.BooleanField(default=False)),
                 ('warnings', models.JSONField()),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='snapshots', to='annotations.project')),
@@ -222,6 +237,7 @@ class Migration(migrations.Migration):
                 ('mm_per_px', models.FloatField(blank=True, null=True)),
                 ('region', models.JSONField(blank=True, null=True)),
                 ('weld', models.CharField(blank=True, max_length=200)),
+                ('group', models.CharField(blank=True, max_length=230)),
                 ('split', models.CharField(blank=True, choices=[('train', 'training'), ('val', 'validation'), ('test', 'test')], max_length=5)),
                 ('film', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='snapshot_entries', to='annotations.film')),
                 ('revision', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to='annotations.labelrevision')),
@@ -234,6 +250,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='labelrevision',
             constraint=models.UniqueConstraint(fields=('film', 'number'), name='revisions_in_line'),
+        ),
+        migrations.AddConstraint(
+            model_name='lookalike',
+            constraint=models.UniqueConstraint(fields=('film', 'other'), name='linked_once'),
         ),
         migrations.AddConstraint(
             model_name='membership',

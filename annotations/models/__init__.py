@@ -4,6 +4,7 @@ from annotations.models.films import (
     FilmSettings,
     FilmState,
     LabelRevision,
+    Lookalike,
     Split,
     StoredBox,
 )
@@ -27,6 +28,7 @@ __all__ = [
     "FilmState",
     "Invitation",
     "LabelRevision",
+    "Lookalike",
     "Membership",
     "Project",
     "ReadingRevision",

@@ -38,6 +38,8 @@ class FilmSettings(models.Model):
     mm_per_px = models.FloatField(null=True, blank=True)
     region = models.JSONField(null=True, blank=True)
     weld = models.CharField(max_length=200, blank=True)
+    group = models.CharField(max_length=230, blank=True)
+    """Names the films that stay in one split: the weld's, and any that repeat their pictures."""
     split = models.CharField(max_length=5, choices=Split, blank=True)
 
     class Meta:
@@ -72,6 +74,10 @@ class Film(FilmSettings):
     component_id = models.CharField(max_length=200, blank=True)
     thickness_mm = models.FloatField(null=True, blank=True)
     region_edited = models.BooleanField(default=False)
+    imported_split = models.CharField(max_length=5, choices=Split, blank=True)
+    summary = models.BinaryField()
+    """What its picture is compared with others by."""
+    compared = models.BooleanField(default=False)
     simulated = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=FilmState, default=FilmState.UNREAD)
     assignee = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
@@ -140,3 +146,14 @@ class CurrentBox(models.Model):
     width = models.FloatField()
     height = models.FloatField()
     uncertain = models.BooleanField()
+
+
+class Lookalike(models.Model):
+    """Two films that show nearly the same picture."""
+
+    film = models.ForeignKey(Film, models.CASCADE, related_name="+")
+    other = models.ForeignKey(Film, models.CASCADE, related_name="+")
+    dismissed = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["film", "other"], name="linked_once")]

@@ -14,6 +14,9 @@ class Snapshot(models.Model):
     """The id, name and polarity of each class, in order."""
     splits = models.JSONField()
     """For each split, how many films, welds and labels of each class it has."""
+    leaks = models.BooleanField(default=False)
+    """An imported split was kept, on request, though it parts welds."""
+    repaired = models.BooleanField(default=False)
     warnings = models.JSONField()
     created_at = models.DateTimeField(auto_now_add=True)
 

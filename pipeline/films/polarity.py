@@ -70,6 +70,6 @@ def settle_batch(guesses: Sequence[PolarityGuess]) -> list[PolarityGuess]:
     if votes:
         [(polarity, count)] = votes.most_common(1)
         if count < _BATCH_MAJORITY * votes.total():
-            return list(guesses)
+            return [guess if guess.sure else guess._replace(source="default") for guess in guesses]
         fallback = PolarityGuess(polarity, "batch", sure=False)
     return [guess if guess.sure else fallback for guess in guesses]

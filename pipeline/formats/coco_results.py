@@ -83,7 +83,9 @@ def results_content(
     ]
 
 
-def pair_with_truth(truth: Truth, results: Sequence[CocoResult]) -> list[ScoredFilm]:
+def pair_with_truth(
+    truth: Truth, results: Sequence[CocoResult], called: str = "the truth"
+) -> list[ScoredFilm]:
     """Names win over ids, which two tools seldom number alike."""
     # pycocotools breaks ties between scores by image id.
     image_ids = sorted((image.id for image in truth.images), key=lambda id: (type(id) is str, id))
@@ -106,7 +108,7 @@ def pair_with_truth(truth: Truth, results: Sequence[CocoResult]) -> list[ScoredF
             image_id = id_by_path[path] if path else None
         if image_id not in detections:
             image = result.file_name or result.image_id
-            raise InputError(f"Entry {number} is on the image {image!r}, which the truth lacks.")
+            raise InputError(f"Entry {number} is on the image {image!r}, which {called} lacks.")
         class_index = (
             index_by_name.get(result.category)
             if result.category
@@ -114,8 +116,6 @@ def pair_with_truth(truth: Truth, results: Sequence[CocoResult]) -> list[ScoredF
         )
         if class_index is None:
             category = result.category or result.category_id
-            raise InputError(
-                f"Entry {number} has the category {category!r}, which the truth lacks."
-            )
+            raise InputError(f"Entry {number} has the category {category!r}, which {called} lacks.")
         detections[image_id].append(Detection(Box(*result.bbox), class_index, result.score))
     return [ScoredFilm(labels[id], detections[id], ignored[id]) for id in image_ids]

@@ -18,7 +18,7 @@ def match(
     """For one film, the index of the label that each detection takes: thresholds × detections."""
     matches = np.full((len(iou_thresholds), len(detections)), UNMATCHED)
     pairs = _candidate_pairs(labels, detections, min(iou_thresholds))
-    for row, threshold in zip(matches, iou_thresholds, strict=True):
+    for row, threshold in zip(matches, iou_thresholds, strict=True) if pairs else ():
         label_of: dict[int, int] = {}
         taken: set[int] = set()
         for detection, label, overlap in pairs:

@@ -35,6 +35,9 @@ class ScoredFilm(NamedTuple):
         return cls(labels, detections, ignored)
 
 
+Film = ScoredFilm | tuple[Sequence[Label], Sequence[Detection]]
+
+
 @dataclass(frozen=True)
 class ClassScores:
     """Every figure is None for a class with no labels: nothing could be found or missed."""
@@ -57,34 +60,59 @@ class Scores:
     classes: dict[str, ClassScores]
 
 
-def score(
-    class_names: Sequence[str],
-    films: Iterable[ScoredFilm | tuple[Sequence[Label], Sequence[Detection]]],
-) -> Scores:
-    """Scores each film's detections against its labels."""
-    label_counts: Counter[int] = Counter()
+@dataclass(frozen=True)
+class Ranking:
+    """Every detection, best score first, and what it matched."""
+
+    label_counts: NDArray[np.int64]
+    """Films × classes."""
+    films: NDArray[np.int64]
+    classes: NDArray[np.int64]
+    confidences: NDArray[np.float64]
+    hits: NDArray[np.bool_]
+    """IoU thresholds × detections, as is `counted`."""
+    counted: NDArray[np.bool_]
+
+    def scores(self, class_names: Sequence[str]) -> Scores:
+        classes = {}
+        for index, name in enumerate(class_names):
+            own, label_count = self.classes == index, int(self.label_counts[:, index].sum())
+            classes[name] = _score_class(self.hits[:, own], self.counted[:, own], label_count)
+        return Scores(
+            map50=_mean([scores.ap50 for scores in classes.values()]),
+            map50_95=_mean([scores.ap50_95 for scores in classes.values()]),
+            classes=classes,
+        )
+
+
+def rank(class_count: int, films: Iterable[Film]) -> Ranking:
+    label_counts, lengths = [], []
     detections: list[Detection] = []
     film_hits = [np.zeros((len(IOU_THRESHOLDS), 0), dtype=bool)]
     film_shares = [np.zeros(0)]
     for film in (ScoredFilm(*film) for film in films):
-        label_counts.update(label.class_index for label in film.labels)
+        counts = Counter(label.class_index for label in film.labels)
+        label_counts.append([counts[index] for index in range(class_count)])
         detections += film.detections
+        lengths.append(len(film.detections))
         film_hits.append(match(film.labels, film.detections, IOU_THRESHOLDS) != UNMATCHED)
         film_shares.append(share_ignored(film.ignored, film.detections))
-
-    ranking = np.argsort([-detection.score for detection in detections], kind="stable")
-    hits = np.hstack(film_hits)[:, ranking]
-    counted = hits | (np.concatenate(film_shares)[ranking] < np.array(IOU_THRESHOLDS)[:, None])
-    ranked_classes = np.array([detection.class_index for detection in detections])[ranking]
-    classes = {}
-    for index, name in enumerate(class_names):
-        own = ranked_classes == index
-        classes[name] = _score_class(hits[:, own], counted[:, own], label_counts[index])
-    return Scores(
-        map50=_mean([scores.ap50 for scores in classes.values()]),
-        map50_95=_mean([scores.ap50_95 for scores in classes.values()]),
-        classes=classes,
+    confidences = np.array([detection.score for detection in detections], float)
+    order = np.argsort(-confidences, kind="stable")
+    hits = np.hstack(film_hits)[:, order]
+    return Ranking(
+        label_counts=np.array(label_counts, np.int64).reshape(-1, class_count),
+        films=np.repeat(np.arange(len(lengths)), np.array(lengths, int))[order],
+        classes=np.array([detection.class_index for detection in detections], np.int64)[order],
+        confidences=confidences[order],
+        hits=hits,
+        counted=hits | (np.concatenate(film_shares)[order] < np.array(IOU_THRESHOLDS)[:, None]),
     )
+
+
+def score(class_names: Sequence[str], films: Iterable[Film]) -> Scores:
+    """Scores each film's detections against its labels."""
+    return rank(max(len(class_names), 1), films).scores(class_names)
 
 
 def _score_class(

@@ -36,7 +36,7 @@ def test_an_imported_split_is_kept(project):
     add_films(project, [(0, "A", "test"), (1, "B", "test"), (2, "C", "train"), (3, "D", "val")])
     snapshot = take_snapshot(project)
     assert list(splits(snapshot).values()) == ["test", "test", "train", "val"]
-    assert snapshot.splits["test"] == {"films": 2, "welds": 2, "labels": [2]}
+    assert snapshot.splits["test"] == {"films": 2, "welds": 2, "labels": [2], "class_welds": [2]}
     assert snapshot.warnings == []
 
 
@@ -72,3 +72,27 @@ def test_too_few_welds_are_explained(project):
     add_films(project, [(number, number % 2, "") for number in range(6)])
     with pytest.raises(InputError, match="show 2 welds"):
         take_snapshot(project)
+
+
+def test_a_leaking_split_is_kept_only_on_request_and_is_then_marked(project):
+    add_films(project, [(0, "A", "train"), (1, "A", "test"), (2, "B", "train"), (3, "C", "val")])
+    repaired, kept = take_snapshot(project), take_snapshot(project, keep_leaks=True)
+    assert (repaired.repaired, repaired.leaks, kept.leaks) == (True, False, True)
+    assert list(splits(kept).values()) == ["train", "test", "train", "val"]
+    assert take_snapshot(project) == repaired
+
+
+def test_a_test_weld_stays_one_whatever_a_later_import_says(project):
+    add_films(project, [(0, "A", "test"), (1, "B", "train"), (2, "C", "val")])
+    take_snapshot(project)
+    add_films(project, [(3, "A", "train"), (4, "A", "train")])
+    assert [splits(take_snapshot(project))[f"{n}.png"] for n in (0, 3, 4)] == ["test"] * 3
+
+
+def test_a_class_from_one_weld_is_named_before_training(project):
+    add_films(project, [(number, number, "") for number in range(5)])
+    rare = {"classes.txt": "overlap", "9.png": noise_png(9), "9.txt": "0 .5 .5 .1 .1"}
+    import_files(project, rare)
+    assert take_snapshot(project).warnings == [
+        "Can't be tested, with no test label: overlap (one weld only)."
+    ]

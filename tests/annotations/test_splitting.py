@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotations.splitting import deal
+from annotations.splitting import deal, deal_folds
 
 
 def deal_all(contents):
@@ -37,3 +37,8 @@ def test_no_split_is_empty_and_fixed_welds_stay(free, fixed):
     splits = deal(np.array([(2, 1, 1)] * len(fixed) + free), fixed + [None] * len(free))
     assert splits[: len(fixed)] == fixed
     assert set(splits) == {0, 1, 2}
+
+
+@given(st.lists(st.tuples(st.integers(1, 60), st.integers(0, 30)), min_size=5))
+def test_no_fold_is_empty(contents):
+    assert set(deal_folds(np.array(contents), 5)) == set(range(5))

@@ -1,10 +1,12 @@
 """Shortcuts for tests that run inside Django."""
 
 from annotations.importing import Importer, Options, known_films
-from annotations.labels import save_labels, stored_box
+from annotations.labels import labels_of, save_labels, stored_box
 from pipeline.boxes import Box
 from pipeline.formats import read_dataset
 from tests.support.films import sources
+from weldweb.experiments.models import Run
+from weldweb.experiments.training import split_in
 from weldweb.jobs.models import Job
 from weldweb.jobs.queueing import ready
 from weldweb.jobs.running import run_job
@@ -31,3 +33,18 @@ def run_jobs():
     """Runs what is queued, as a worker would."""
     while job := ready(Job.objects.all()).first():
         run_job(job.pk)
+
+
+def perfect(entry, score=0.9):
+    labels = labels_of(entry.revision.boxes, entry.snapshot.class_ids)
+    return [[*label.box, label.class_index, score] for label in labels]
+
+
+def score_as_if_trained(rows_for):
+    """Scores the waiting runs on `rows_for(run, entry)`, so that their figures are known."""
+    for run in Run.objects.filter(training_job__state="queued"):
+        for entry in run.study.snapshot.films.all():
+            if run.fold is None or split_in(run, entry) == "test":
+                run.predictions.create(entry=entry, rows=rows_for(run, entry))
+    Job.objects.filter(kind="train").update(state="succeeded")
+    run_jobs()

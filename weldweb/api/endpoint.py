@@ -1,7 +1,7 @@
 """What every view shares: parsing, paging, and the one check of membership."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar, cast
 
 from django.db.models import Model, QuerySet
@@ -68,7 +68,7 @@ class Endpoint(GenericAPIView[Any]):
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
 
-    def page(self, rows: QuerySet[Any], shape: type[Shape]) -> Response:
+    def page(self, rows: QuerySet[Any] | Sequence[Any], shape: type[Shape]) -> Response:
         page = shape(self.paginate_queryset(rows), many=True, context=self.context)
         return self.get_paginated_response(page.data)
 

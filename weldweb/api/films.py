@@ -42,6 +42,7 @@ class FilmSerializer(Shape):
     component_id = serializers.CharField()
     thickness_mm = serializers.FloatField(allow_null=True)
     weld = serializers.CharField()
+    group = serializers.CharField(help_text="Names the films that stay in one split with it.")
     split = SplitField(allow_null=True)
     region = serializers.ListField(
         child=serializers.ListField(child=serializers.FloatField()), allow_null=True
@@ -96,6 +97,7 @@ class FilmQuery(BinQuery):
     state = serializers.ChoiceField(FilmState.choices, required=False)
     class_id = IdField(required=False, help_text="With a label of this class.")
     weld = serializers.CharField(required=False, max_length=200)
+    group = serializers.CharField(required=False, max_length=230, trim_whitespace=False)
     assignee = IdField(required=False, help_text="A user's id, or 0 for nobody.")
     editor = IdField(required=False, help_text="Whose labels this user has edited.")
     queue = serializers.BooleanField(
@@ -166,7 +168,9 @@ class FilmDetail(FilmEndpoint):
     @extend_schema(summary="Change a film", request=FilmChangeSerializer, responses=FilmSerializer)
     def patch(self, request: Request, id: int) -> Response:
         film = self.find(Film, id, Role.LABELLER)
-        films.update_film(film, **self.body(FilmChangeSerializer, partial=True))
+        changes = self.body(FilmChangeSerializer, partial=True)
+        gallery.change_films(film.project, [id], self.user.pk, **changes)
+        film.refresh_from_db()
         return self.answer(film)
 
     @extend_schema(summary="Move a film to the bin", responses={204: None})

@@ -56,10 +56,10 @@ class ImportStartSerializer(Shape):
     )
     class_map = serializers.DictField(
         child=serializers.CharField(allow_null=True, max_length=100),
-        default=dict,
+        required=False,
         help_text="For an imported class, the project's class (added if new), or null to drop it.",
     )
-    replace = serializers.BooleanField(default=False, help_text="Replace labels that clash.")
+    replace = serializers.BooleanField(required=False, help_text="Replace labels that clash.")
 
 
 class ImportSerializer(Shape):

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import F, QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -11,6 +12,7 @@ from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.api.films import SplitField
 from weldweb.api.studies import StudySummarySerializer
 from weldweb.experiments.models import Prediction, Study
+from weldweb.experiments.training import split_in
 
 
 class DetectionSerializer(RectangleSerializer):
@@ -28,7 +30,7 @@ class PredictionSerializer(Shape):
 
     @extend_schema_field(SplitField())
     def get_split(self, prediction: Prediction) -> str:
-        return prediction.run.study.snapshot.films.get(film=prediction.film_id).split
+        return split_in(prediction.run, prediction.entry)
 
     @extend_schema_field(DetectionSerializer(many=True))
     def get_detections(self, prediction: Prediction) -> list[dict[str, Any]]:
@@ -43,6 +45,11 @@ class PredictionQuery(Shape):
     study = serializers.IntegerField(min_value=1, max_value=2**63 - 1)
 
 
+def _own_predictions(film: Film) -> QuerySet[Prediction]:
+    """Those made on the snapshot that each run was trained on."""
+    return Prediction.objects.filter(entry__film=film, entry__snapshot=F("run__study__snapshot"))
+
+
 class Predictions(Endpoint):
     pagination_class = None
 
@@ -53,8 +60,8 @@ class Predictions(Endpoint):
     )
     def get(self, request: Request, id: int) -> Response:
         film, study_id = self.sighted_film(id), self.query(PredictionQuery)["study"]
-        predictions = film.predictions.filter(run__study=study_id).order_by("run")
-        rows = predictions.select_related("run__study__snapshot")
+        predictions = _own_predictions(film).filter(run__study=study_id).order_by("run")
+        rows = predictions.select_related("run__study__snapshot", "entry")
         return Response(PredictionSerializer(rows, many=True).data)
 
 
@@ -66,5 +73,6 @@ class FilmStudies(Endpoint):
         responses=StudySummarySerializer(many=True),
     )
     def get(self, request: Request, id: int) -> Response:
-        studies = Study.objects.filter(pk__in=self.find(Film, id).predictions.values("run__study"))
+        study_ids = _own_predictions(self.find(Film, id)).values("run__study")
+        studies = Study.objects.filter(pk__in=study_ids)
         return Response(StudySummarySerializer(studies.select_related("snapshot"), many=True).data)

@@ -7,14 +7,13 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.models import Role, Snapshot
+from annotations.models import Role
 from annotations.storage import open_stored
 from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.api.jobs import JobSerializer
 from weldweb.api.scores import SplitScoresSerializer
-from weldweb.api.snapshots import SnapshotSerializer
-from weldweb.experiments.leaderboard import leaderboard, runs_in_full, scores_of, state_of
 from weldweb.experiments.models import Run
+from weldweb.experiments.runs import own_evaluations, runs_in_full, scores_of, state_of
 from weldweb.experiments.studies import cancel_runs
 from weldweb.jobs.models import JobState
 
@@ -26,6 +25,7 @@ class RunSerializer(Shape):
     snapshot = serializers.IntegerField(source="study.snapshot_id")
     recipe = serializers.CharField()
     seed = serializers.IntegerField()
+    fold = serializers.IntegerField(allow_null=True)
     preset = serializers.CharField(source="study.preset")
     bead_crop = serializers.BooleanField(source="study.bead_crop")
     state = serializers.SerializerMethodField()
@@ -33,6 +33,10 @@ class RunSerializer(Shape):
     train_seconds = serializers.FloatField(allow_null=True)
     has_weights = serializers.BooleanField(source="weights")
     scores = serializers.SerializerMethodField()
+    evaluations = serializers.SerializerMethodField(help_text="Their ids, by split.")
+
+    def get_evaluations(self, run: Run) -> dict[str, int]:
+        return {split: each.pk for split, each in own_evaluations(run).items()}
 
     @extend_schema_field(serializers.ChoiceField(JobState.choices))
     def get_state(self, run: Run) -> str:
@@ -58,11 +62,6 @@ class RunDetailSerializer(RunSerializer):
     versions = serializers.DictField(child=serializers.CharField())
 
 
-class LeaderboardSerializer(Shape):
-    snapshot = SnapshotSerializer()
-    runs = RunSerializer(many=True)
-
-
 class RunDetail(Endpoint):
     @extend_schema(summary="Read a run", responses=RunDetailSerializer)
     def get(self, request: Request, id: int) -> Response:
@@ -86,14 +85,3 @@ class RunWeights(Endpoint):
             raise NotFound("The run has not finished training.")
         name = f"run-{run.pk}{PurePosixPath(run.weights).suffix}"
         return FileResponse(open_stored(run.weights), as_attachment=True, filename=name)
-
-
-class Leaderboard(Endpoint):
-    @extend_schema(
-        summary="A snapshot's scored runs, best on validation films first",
-        responses=LeaderboardSerializer,
-    )
-    def get(self, request: Request, id: int) -> Response:
-        snapshot = self.find(Snapshot, id)
-        board = {"snapshot": snapshot, "runs": leaderboard(snapshot)}
-        return Response(LeaderboardSerializer(board).data)

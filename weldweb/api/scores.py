@@ -21,6 +21,18 @@ class ScoresSerializer(Shape):
 
 
 class SplitScoresSerializer(Shape):
-    train = ScoresSerializer()
-    val = ScoresSerializer()
-    test = ScoresSerializer()
+    train = ScoresSerializer(required=False)
+    val = ScoresSerializer(required=False)
+    test = ScoresSerializer(required=False)
+    held_out = ScoresSerializer(required=False, help_text="Of all folds, kept with the first.")
+
+
+class EstimateSerializer(Shape):
+    value = serializers.FloatField(allow_null=True)
+    low = serializers.FloatField(allow_null=True, help_text="Of the 95% interval, if there is one.")
+    high = serializers.FloatField(allow_null=True)
+
+
+class VerdictOnFigureSerializer(EstimateSerializer):
+    verdict = serializers.ChoiceField(["better", "worse", "cannot tell"])
+    advice = serializers.CharField(help_text="Why there is no telling, and what would help.")

@@ -1,3 +1,4 @@
+from django.db.models import Q
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -20,6 +21,9 @@ class SplitSummarySerializer(Shape):
     films = serializers.IntegerField()
     welds = serializers.IntegerField()
     labels = serializers.ListField(child=serializers.IntegerField(), help_text="Of each class.")
+    class_welds = serializers.ListField(
+        child=serializers.IntegerField(), help_text="How many welds have each class."
+    )
 
 
 class SplitSummariesSerializer(Shape):
@@ -35,21 +39,33 @@ class SnapshotSerializer(Shape):
     run_count = serializers.SerializerMethodField()
     classes = SnapshotClassSerializer(many=True)
     splits = SplitSummariesSerializer()
+    leaks = serializers.BooleanField(help_text="An imported split that parts welds was kept.")
+    repaired = serializers.BooleanField(help_text="Such a split was mended.")
     warnings = serializers.ListField(child=serializers.CharField())
 
     def get_run_count(self, snapshot: Snapshot) -> int:
-        return Run.objects.filter(study__snapshot=snapshot).count()
+        return (
+            Run.objects.filter(Q(study__snapshot=snapshot) | Q(evaluations__snapshot=snapshot))
+            .distinct()
+            .count()
+        )
 
 
 class SnapshotFilmSerializer(Shape):
     film_id = serializers.IntegerField()
     name = serializers.CharField()
-    weld = serializers.CharField()
+    weld = serializers.CharField(source="group")
     split = SplitField()
     label_count = serializers.SerializerMethodField()
 
     def get_label_count(self, entry: SnapshotFilm) -> int:
         return len(defects_in(entry.revision.boxes))
+
+
+class NewSnapshotSerializer(Shape):
+    keep_leaks = serializers.BooleanField(
+        default=False, help_text="Keep an imported split even though it parts welds."
+    )
 
 
 class SplitQuery(Shape):
@@ -63,11 +79,13 @@ class Snapshots(Endpoint):
 
     @extend_schema(
         summary="Take a snapshot, or get the one that nothing has changed since",
-        request=None,
+        request=NewSnapshotSerializer,
         responses={201: SnapshotSerializer},
     )
     def post(self, request: Request, id: int) -> Response:
-        snapshot = take_snapshot(self.project(id, Role.REVIEWER))
+        snapshot = take_snapshot(
+            self.project(id, Role.REVIEWER), **self.body(NewSnapshotSerializer)
+        )
         return Response(SnapshotSerializer(snapshot).data, status=201)
 
 

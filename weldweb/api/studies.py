@@ -10,16 +10,18 @@ from pipeline.detect import PRESETS
 from pipeline.preprocess import COMPARED_RECIPES
 from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.api.jobs import JobSerializer
+from weldweb.api.leaderboard import DifferenceSerializer
 from weldweb.api.runs import RunSerializer
 from weldweb.experiments import studies
-from weldweb.experiments.leaderboard import runs_in_full
+from weldweb.experiments.leaderboard import differences_in
 from weldweb.experiments.models import Study
+from weldweb.experiments.runs import runs_in_full
 
 
 class PresetSerializer(Shape):
     name = serializers.CharField()
     description = serializers.CharField()
-    estimated_seconds = serializers.FloatField(allow_null=True, help_text="One run, two cores.")
+    estimated_seconds = serializers.FloatField(allow_null=True, help_text="For one run.")
 
 
 class StudySummarySerializer(Shape):
@@ -28,7 +30,11 @@ class StudySummarySerializer(Shape):
     snapshot_number = serializers.IntegerField(source="snapshot.number")
     preset = serializers.CharField()
     bead_crop = serializers.BooleanField()
+    folds = serializers.SerializerMethodField(help_text="0 without cross-validation.")
     created_at = serializers.DateTimeField()
+
+    def get_folds(self, study: Study) -> int:
+        return len(study.folds)
 
 
 class StudySerializer(StudySummarySerializer):
@@ -44,10 +50,22 @@ class NewStudySerializer(Shape):
         default=list(COMPARED_RECIPES),
     )
     seeds = serializers.IntegerField(min_value=1, max_value=studies.MAX_SEEDS, default=1)
+    folds = serializers.IntegerField(
+        min_value=0, default=0, help_text="Cross-validate by weld, with a run for each fold."
+    )
     bead_crop = serializers.BooleanField(
         default=False, help_text="Show the detector only weld regions, as `paper` always does."
     )
     snapshot = serializers.IntegerField(required=False, help_text="By default one is taken now.")
+
+
+class MoreSeedsSerializer(Shape):
+    count = serializers.IntegerField(min_value=1, max_value=studies.MAX_SEEDS)
+
+
+class StudyDifferenceSerializer(DifferenceSerializer):
+    recipe = serializers.CharField()
+    against = serializers.CharField()
 
 
 def studies_in_full() -> QuerySet[Study]:
@@ -62,7 +80,11 @@ class Presets(Endpoint):
     def get(self, request: Request) -> Response:
         return Response(
             [
-                {"name": n, "description": p.description, "estimated_seconds": p.estimated_seconds}
+                {
+                    "name": n,
+                    "description": p.description,
+                    "estimated_seconds": studies.seconds_per_run(n),
+                }
                 for n, p in PRESETS.items()
             ]
         )
@@ -98,3 +120,25 @@ class StudyCancel(Endpoint):
     def post(self, request: Request, id: int) -> Response:
         studies.cancel_study(self.find(Study, id, Role.REVIEWER))
         return Response(StudySerializer(studies_in_full().get(pk=id)).data)
+
+
+class StudySeeds(Endpoint):
+    @extend_schema(
+        summary="Train more seeds of every recipe",
+        request=MoreSeedsSerializer,
+        responses=StudySerializer,
+    )
+    def post(self, request: Request, id: int) -> Response:
+        studies.add_seeds(self.find(Study, id, Role.REVIEWER), **self.body(MoreSeedsSerializer))
+        return Response(StudySerializer(studies_in_full().get(pk=id)).data)
+
+
+class StudyDifferences(Endpoint):
+    pagination_class = None
+
+    @extend_schema(
+        summary="Each recipe against each before it, as far as they are scored",
+        responses=StudyDifferenceSerializer(many=True),
+    )
+    def get(self, request: Request, id: int) -> Response:
+        return Response(differences_in(self.find(Study, id)))

@@ -114,12 +114,17 @@ def compare(
     recipes: Annotated[str, Option(help="Parted by commas.")] = "raw,typical,proposed",
     seeds: Annotated[int, Option(help="How many runs of each recipe.")] = 1,
     preset: Annotated[str, Option(help="smoke, demo, quick, thorough or paper.")] = "quick",
+    folds: Annotated[int, Option(help="Cross-validate by weld, in this many folds.")] = 0,
+    keep_leaks: Annotated[
+        bool, Option("--keep-leaks", help="Keep an imported split that parts welds.")
+    ] = False,
     bead_crop: Annotated[bool, Option("--bead-crop", help="Show only weld regions.")] = False,
     detector: Annotated[Literal["yolo"], Option()] = "yolo",
     as_json: AsJson = False,
 ) -> None:
     """Train a detector on each recipe, and score them all."""
-    _run("compare", project, _names(recipes), seeds, preset, bead_crop, as_json)
+    options = {"recipes": _names(recipes), "seeds": seeds, "preset": preset, "folds": folds}
+    _run("compare", project, options | {"keep_leaks": keep_leaks, "bead_crop": bead_crop}, as_json)
 
 
 @app.command()

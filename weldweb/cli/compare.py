@@ -1,5 +1,3 @@
-from itertools import combinations
-from statistics import fmean
 from typing import Any
 
 from django.db import transaction
@@ -7,64 +5,51 @@ from django.db import transaction
 from annotations.projects import project_named
 from weldweb.cli.output import messages, print_json, print_table
 from weldweb.cli.own_jobs import reserve, run_here
-from weldweb.experiments.leaderboard import runs_in_full, scores_of
+from weldweb.experiments.leaderboard import differences_in, rows_of
+from weldweb.experiments.models import Study
+from weldweb.experiments.runs import runs_in_full, scores_of
 from weldweb.experiments.studies import start_study
+from weldweb.experiments.wording import in_words, with_interval
 
 
-def run(
-    project_name: str, recipes: list[str], seeds: int, preset: str, bead_crop: bool, as_json: bool
-) -> None:
+def run(project_name: str, options: dict[str, Any], as_json: bool) -> None:
     with transaction.atomic():
-        study = start_study(
-            project_named(project_name),
-            preset=preset,
-            recipes=recipes,
-            seeds=seeds,
-            bead_crop=bead_crop,
-        )
+        study = start_study(project_named(project_name), **options)
         titles = {study.job: ""}
         for each in study.runs.all():
-            title = f"{each.recipe}, seed {each.seed}: "
+            fold = "" if each.fold is None else f", fold {each.fold + 1}"
+            title = f"{each.recipe}, seed {each.seed}{fold}: "
             titles |= {each.training_job: title, each.evaluation_job: title}
         reserve(*titles)
     for warning in study.snapshot.warnings:
         messages.print(warning)
     run_here(titles)
+    if as_json:
+        print_json({"study": study.pk, "runs": _runs(study), "differences": differences_in(study)})
+    else:
+        _print_results(study)
 
-    runs = [
-        {"id": each.pk, "recipe": each.recipe, "seed": each.seed}
+
+def _runs(study: Study) -> list[dict[str, Any]]:
+    return [
+        {"id": each.pk, "recipe": each.recipe, "seed": each.seed, "fold": each.fold}
         | {"train_seconds": each.train_seconds}
         | (scores_of(each) or {})
         for each in runs_in_full().filter(study=study)
     ]
-    if as_json:
-        print_json({"study": study.pk, "runs": runs, "differences": _differences(runs)})
-        return
-    classes = study.snapshot.class_names
-    print_table(
-        ["recipe", "seed", "run", "train mAP50", "val mAP50", "test mAP50"]
-        + [f"test {name}" for name in classes],
-        (_row(each, classes) for each in runs),
-    )
 
 
-def _row(run: dict[str, Any], classes: list[str]) -> list[object]:
-    means = [run[split]["map50"] for split in ("train", "val", "test")]
-    per_class = [run["test"]["classes"][name]["ap50"] for name in classes]
-    return [run["recipe"], run["seed"], run["id"], *means, *per_class]
-
-
-def _differences(runs: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Each recipe's mean test mAP50 less that of each recipe before it."""
-    figures: dict[str, list[float]] = {}
-    for each in runs:
-        if each["test"]["map50"] is not None:
-            figures.setdefault(each["recipe"], []).append(each["test"]["map50"])
-    return [
-        {
-            "recipe": later,
-            "against": earlier,
-            "map50": fmean(figures[later]) - fmean(figures[earlier]),
-        }
-        for earlier, later in combinations(figures, 2)
-    ]
+def _print_results(study: Study) -> None:
+    rows, names = rows_of(study.snapshot, study), study.snapshot.class_names
+    table = []
+    for row in rows:
+        scores = row.scores[row.headline]
+        figures = [scores["map50"], *scores["classes"].values()]
+        run_ids = ",".join(str(each.pk) for each in row.runs)
+        validation = row.figure("val", None)["value"]
+        table.append([row.recipe, run_ids, validation, *map(with_interval, figures)])
+    headline = "held-out" if study.folds else "test"
+    print(f"Study {study.pk}, on snapshot {study.snapshot.number}. Brackets hold 95% intervals.")
+    print_table(["recipe", "runs", "val mAP50", f"{headline} mAP50", *names], table)
+    for each in differences_in(study):
+        print(in_words(each))

@@ -1,6 +1,6 @@
 """The contrast of labelled defects in each recipe's picture: the ship weld paper's Table 2."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -9,14 +9,22 @@ from django.db.models import Avg, Count, Q
 from numpy.typing import NDArray
 
 from annotations.labels import box_of, defects_in, read_revisions
-from annotations.models import ClassPolarity, Film, LabelRevision, Project
+from annotations.models import (
+    ClassPolarity,
+    Film,
+    FilmSettings,
+    Project,
+    Snapshot,
+    SnapshotFilm,
+    StoredBox,
+)
 from pipeline.boxes import Box
 from pipeline.errors import InputError
 from pipeline.metrics import Contrast, looks_dark, measure_contrast, profile_across
 from pipeline.preprocess import RECIPES, Recipe
 from weldweb.experiments import preprocessing
-from weldweb.experiments.models import ContrastSurvey, DefectContrast
-from weldweb.experiments.recipes import find_picture, find_recipe
+from weldweb.experiments.models import ContrastSurvey, DefectContrast, LabelContrasts
+from weldweb.experiments.recipes import NamedRecipe, find_picture, find_recipe
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.models import ACTIVE_STATES
@@ -61,6 +69,55 @@ def _figures(contrast: Contrast, on_film: Contrast) -> dict[str, Any]:
     }
 
 
+def stage_pictures(recipes: Sequence[NamedRecipe]) -> dict[Recipe, tuple[str, str]]:
+    """The name and title of each different picture that the recipes pass through."""
+    pictures = {RECIPES["raw"]: ("raw", "raw")}
+    for recipe in recipes:
+        for stage in recipe.stages:
+            title = f"{recipe.name}, {stage.title}" if "@" in stage.picture else stage.picture
+            pictures.setdefault(stage.parameters, (stage.picture, title))
+    return pictures | {recipe.parameters: (recipe.name, recipe.name) for recipe in recipes}
+
+
+def measure_defects(
+    film: Film,
+    state: FilmSettings,
+    boxes: Sequence[StoredBox],
+    polarities: Mapping[Any, str],
+    pictures: Mapping[str, Recipe],
+) -> Iterator[dict[str, Any]]:
+    """Each label in each picture, which is made if it isn't cached."""
+    preprocessing.fill_cache(film, [RECIPES["raw"], *pictures.values()], state)
+    if not defects_in(boxes):
+        return
+    raw = preprocessing.cached_picture(film, RECIPES["raw"], state)[..., 0]
+    defects = []
+    for stored in defects_in(boxes):
+        is_dark = is_dark_defect(polarities[stored["class_id"]], raw, box_of(stored))
+        defects.append((stored, is_dark, measure_contrast(raw, box_of(stored), is_dark)))
+    for name, recipe in pictures.items():
+        picture = preprocessing.cached_picture(film, recipe, state)
+        for stored, is_dark, on_film in defects:
+            channel = picture[..., recipe.channel_for(is_dark)]
+            yield _figures(measure_contrast(channel, box_of(stored), is_dark), on_film) | {
+                "box": stored,
+                "picture": name,
+                "polarity": "black" if is_dark else "white",
+                "film_contrast": on_film.difference,
+                "film_contrast_to_noise": on_film.to_noise,
+            }
+
+
+def measure_label_levels(entry: SnapshotFilm, snapshot: Snapshot) -> None:
+    """Records the contrast level on film of each of the entry's labels, once."""
+    if not LabelContrasts.objects.filter(entry=entry).exists():
+        polarities = {each["id"]: each["polarity"] for each in snapshot.classes}
+        raw = {"raw": RECIPES["raw"]}
+        measured = measure_defects(entry.film, entry, entry.revision.boxes, polarities, raw)
+        levels = [each["level"] for each in measured]
+        LabelContrasts.objects.get_or_create(entry=entry, defaults={"levels": levels})
+
+
 @transaction.atomic
 def start_survey(project: Project, recipe_names: Sequence[str]) -> ContrastSurvey:
     """Measures the film, and every stage of the recipes. It replaces the project's last survey."""
@@ -68,14 +125,7 @@ def start_survey(project: Project, recipe_names: Sequence[str]) -> ContrastSurve
         raise InputError("No film that is marked as read has a label.")
     if project.surveys.filter(job__state__in=ACTIVE_STATES).exists():
         raise InputError("The labels are being measured already.")
-    recipes = [find_recipe(project, name) for name in recipe_names]
-    pictures = {RECIPES["raw"]: ("raw", "raw")}
-    for recipe in recipes:
-        for stage in recipe.stages:
-            parameters = find_picture(project, stage.picture)
-            title = f"{recipe.name}, {stage.title}" if "@" in stage.picture else stage.picture
-            pictures.setdefault(parameters, (stage.picture, title))
-    pictures |= {recipe.parameters: (recipe.name, recipe.name) for recipe in recipes}
+    pictures = stage_pictures([find_recipe(project, name) for name in recipe_names])
     return project.surveys.create(
         pictures=[
             {"name": name, "title": title, "parameters": asdict(parameters)}
@@ -90,41 +140,20 @@ def survey_contrast(context: JobContext) -> None:
     survey = ContrastSurvey.objects.get(job=context.job)
     survey.defects.all().delete()
     revisions = list(read_revisions(survey.project).filter(film__label_count__gt=0))
+    pictures = {each["name"]: Recipe(**each["parameters"]) for each in survey.pictures}
+    polarities = dict(survey.project.classes.values_list("pk", "polarity"))
     for done, revision in enumerate(revisions):
         context.steady_progress(
             done / len(revisions), f"Measuring film {done + 1} of {len(revisions)}"
         )
-        DefectContrast.objects.bulk_create(list(_survey_film(survey, revision)))
+        film = revision.film
+        DefectContrast.objects.bulk_create(
+            [
+                DefectContrast(survey=survey, film=film, **each)
+                for each in measure_defects(film, film, revision.boxes, polarities, pictures)
+            ]
+        )
     survey.project.surveys.filter(pk__lt=survey.pk).delete()
-
-
-def _survey_film(survey: ContrastSurvey, revision: LabelRevision) -> Iterator[DefectContrast]:
-    film = revision.film
-    recipes = {each["name"]: Recipe(**each["parameters"]) for each in survey.pictures}
-    preprocessing.fill_cache(film, recipes.values())
-    raw = preprocessing.cached_picture(film, RECIPES["raw"])[..., 0]
-    polarities = dict(survey.project.classes.values_list("pk", "polarity"))
-    defects = []
-    for stored in defects_in(revision.boxes):
-        box = box_of(stored)
-        is_dark = is_dark_defect(polarities[stored["class_id"] or 0], raw, box)
-        defects.append((stored, is_dark, measure_contrast(raw, box, is_dark)))
-    for name, recipe in recipes.items():
-        picture = preprocessing.cached_picture(film, recipe)
-        for stored, is_dark, on_film in defects:
-            contrast = measure_contrast(
-                picture[..., recipe.channel_for(is_dark)], box_of(stored), is_dark
-            )
-            yield DefectContrast(
-                survey=survey,
-                film=film,
-                box=stored,
-                picture=name,
-                polarity="black" if is_dark else "white",
-                film_contrast=on_film.difference,
-                film_contrast_to_noise=on_film.to_noise,
-                **_figures(contrast, on_film),
-            )
 
 
 def contrast_table(survey: ContrastSurvey) -> list[dict[str, Any]]:

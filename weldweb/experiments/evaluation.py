@@ -1,38 +1,96 @@
+"""Scores stored predictions."""
+
+from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Any, NamedTuple
+
+import numpy as np
+from django.db.models import QuerySet
 
 from annotations.labels import ignored_in, labels_of
-from annotations.models import Snapshot, Split
-from pipeline.metrics import ScoredFilm, score
-from weldweb.experiments.models import Run
+from annotations.models import Snapshot, SnapshotFilm
+from pipeline.metrics import COLOURS, ScoredFilm, rank, resampled_ap50, rolled_up, weld_draws
+from weldweb.experiments.contrast import measure_label_levels
+from weldweb.experiments.models import Evaluation, Prediction, Run
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
+
+Films = Evaluation.Films
+
+
+class Judged(NamedTuple):
+    entry: SnapshotFilm
+    film: ScoredFilm
+
+
+def fold_runs(run: Run) -> QuerySet[Run]:
+    """The runs of all folds with this one's recipe and seed."""
+    return run.study.runs.filter(recipe=run.recipe, seed=run.seed).order_by("fold")
+
+
+def judged_films(run: Run, snapshot: Snapshot, split: str) -> list[Judged]:
+    """The films that have predictions, with their labels."""
+    predictions = Prediction.objects.filter(entry__snapshot=snapshot)
+    if split == Films.HELD_OUT:
+        predictions = predictions.filter(run__in=fold_runs(run))
+    else:
+        predictions = predictions.filter(run=run, entry__split=split)
+    rows = predictions.select_related("entry__revision", "entry__film", "entry__contrasts")
+    return [
+        Judged(
+            row.entry,
+            ScoredFilm.ignoring(
+                labels_of(row.entry.revision.boxes, snapshot.class_ids),
+                row.detections,
+                ignored_in(row.entry.revision.boxes),
+                len(snapshot.classes),
+            ),
+        )
+        for row in rows.order_by("entry__name", "entry__film_id")
+    ]
 
 
 @job_kind("evaluate")
 def evaluate_run(context: JobContext) -> None:
-    run = Run.objects.get(evaluation_job=context.job)
-    snapshot = run.study.snapshot
-    scores = {}
-    for done, split in enumerate(Split):
-        context.progress(done / len(Split), f"Scoring {split.label} films")
-        scores[split] = asdict(score(snapshot.class_names, scored_films(run, snapshot, split)))
-    with context.writing_results():
-        for split, figures in scores.items():
-            run.evaluations.update_or_create(
-                snapshot=snapshot, split=split, defaults={"scores": figures}
-            )
-
-
-def scored_films(run: Run, snapshot: Snapshot, split: Split) -> list[ScoredFilm]:
-    entries = snapshot.films.filter(split=split).select_related("revision")
-    predictions = run.predictions.filter(film__in=entries.values("film"))
-    detections = {prediction.film_id: prediction.detections for prediction in predictions}
-    return [
-        ScoredFilm.ignoring(
-            labels_of(entry.revision.boxes, snapshot.class_ids),
-            detections[entry.film_id],
-            ignored_in(entry.revision.boxes),
-            len(snapshot.classes),
+    run = Run.objects.get(pk=context.job.arguments["run"])
+    snapshot = Snapshot.objects.get(pk=context.job.arguments["snapshot"])
+    splits = [Films.TRAIN, Films.VAL, Films.TEST]
+    if run.fold is not None:
+        run, splits = fold_runs(run)[0], [Films.HELD_OUT]
+    figures = {}
+    for done, split in enumerate(splits):
+        context.progress(done / len(splits), f"Scoring {split.label} films")
+        judged = judged_films(run, snapshot, split)
+        entries = (
+            snapshot.films.all() if run.fold is not None else snapshot.films.filter(split=split)
         )
-        for entry in entries
-    ]
+        # A score of only some of the films could flatter. The last fold to end brings the rest.
+        if len(judged) == entries.count():
+            for entry, _ in judged:
+                context.progress(done / len(splits), "Measuring the labels' contrast")
+                measure_label_levels(entry, snapshot)
+            figures[split] = _figures(snapshot, judged)
+    with context.writing_results():
+        for split, own in figures.items():
+            run.evaluations.update_or_create(snapshot=snapshot, split=split, defaults=own)
+
+
+def _figures(snapshot: Snapshot, judged: Sequence[Judged]) -> dict[str, Any]:
+    films = [film for _, film in judged]
+    polarities = [each["polarity"] for each in snapshot.classes]
+    by_class = rank(len(polarities), films)
+    by_colour = rank(len(COLOURS), (rolled_up(film, polarities) for film in films))
+    welds, weld_of_film = np.unique([entry.group for entry, _ in judged], return_inverse=True)
+    labels = np.zeros((len(welds), len(polarities) + len(COLOURS)), int)
+    resampled = b""
+    if judged:
+        np.add.at(labels, weld_of_film, np.hstack([by_class.label_counts, by_colour.label_counts]))
+        draws = weld_draws(len(welds))
+        parts = [resampled_ap50(own, weld_of_film.tolist(), draws) for own in (by_class, by_colour)]
+        resampled = np.hstack(parts).astype("<f4").tobytes()
+    return {
+        "scores": asdict(by_class.scores(snapshot.class_names)),
+        "roll_up": asdict(by_colour.scores(COLOURS)),
+        "labels_by_weld": labels.T.tolist(),
+        "resampled": resampled,
+    }

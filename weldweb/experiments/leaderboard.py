@@ -1,39 +1,187 @@
-"""Reading runs and their scores."""
+"""Folds the runs of each configuration into a row. Only what one snapshot scored is compared."""
 
+import hashlib
+import json
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any
 
-from django.db.models import QuerySet
+import numpy as np
 
-from annotations.models import Snapshot, Split
-from weldweb.experiments.models import Run
-from weldweb.jobs.models import JobState
+from annotations.models import Snapshot
+from pipeline.errors import InputError
+from pipeline.metrics import COLOURS, Difference, Sample, difference, estimate
+from weldweb.experiments.models import OUTSIDE, Evaluation, Run, Study
 
-
-def runs_in_full() -> QuerySet[Run]:
-    return Run.objects.select_related(
-        "study__job", "training_job", "evaluation_job"
-    ).prefetch_related("evaluations")
+Films = Evaluation.Films
 
 
-def state_of(run: Run) -> JobState:
-    """A run is running from the start of its training until it is scored."""
-    state = JobState(run.evaluation_job.state)
-    if state == JobState.QUEUED and run.training_job.state != JobState.QUEUED:
-        return JobState.RUNNING
-    return state
+@dataclass
+class Row:
+    """One configuration on one snapshot."""
+
+    key: str
+    snapshot: Snapshot
+    by_seed: dict[int, dict[str, Evaluation]] = field(default_factory=dict)
+
+    @property
+    def runs(self) -> list[Run]:
+        return [next(iter(own.values())).run for own in self.by_seed.values()]
+
+    @property
+    def study(self) -> Study:
+        return self.runs[-1].study
+
+    @property
+    def recipe(self) -> str:
+        return self.runs[-1].recipe
+
+    @property
+    def is_outside(self) -> bool:
+        return self.study.preset == OUTSIDE
+
+    @property
+    def leaks(self) -> bool:
+        """Cross-validation goes by welds whatever the split."""
+        return self.snapshot.leaks and not self.study.folds
+
+    @property
+    def headline(self) -> str:
+        return Films.HELD_OUT.value if self.study.folds else Films.TEST.value
+
+    @property
+    def train_seconds(self) -> float | None:
+        return _mean(run.train_seconds for run in self.runs)
+
+    @property
+    def seconds_per_film(self) -> float | None:
+        return _mean(run.settings.get("seconds_per_film") for run in self.runs)
+
+    def evaluations(self, split: str) -> list[Evaluation]:
+        return [own[split] for own in self.by_seed.values() if split in own]
+
+    def sample(self, split: str, column: int | None) -> tuple[Sample, list[int]] | None:
+        """A figure and its labels in each weld. Columns are classes, then colours; None is mAP."""
+        evaluations, names = self.evaluations(split), self.snapshot.class_names
+        values = [_figure(each, names, column) for each in evaluations]
+        if not values or None in values:
+            return None
+        columns = slice(len(names)) if column is None else slice(column, column + 1)
+        width = len(names) + len(COLOURS)
+        stacked = np.array(
+            [np.frombuffer(e.resampled, "<f4").reshape(-1, width) for e in evaluations]
+        )
+        with warnings.catch_warnings(action="ignore"):  # A resample may draw no label at all.
+            resampled = np.nanmean(stacked[..., columns], axis=2)
+        labels = np.sum(evaluations[0].labels_by_weld[columns], axis=0).tolist()
+        return Sample(values, resampled, self.is_outside), labels
+
+    def figure(self, split: str, column: int | None) -> dict[str, Any]:
+        sampled = self.sample(split, column)
+        if sampled is None:
+            return {"value": None, "low": None, "high": None, "labels": 0, "welds": 0}
+        sample, labels = sampled
+        counts = {"labels": sum(labels), "welds": sum(map(bool, labels))}
+        return estimate(sample, labels)._asdict() | counts
+
+    @property
+    def scores(self) -> dict[str, Any]:
+        return {
+            split: self._scores(split) if self.evaluations(split) else None
+            for split in Films.values
+        }
+
+    def _scores(self, split: str) -> dict[str, Any]:
+        names, evaluations = self.snapshot.class_names, self.evaluations(split)
+        figures = [self.figure(split, column) for column in range(len(names) + len(COLOURS))]
+        return {
+            "map50": self.figure(split, None),
+            "map50_95": _mean(each.scores["map50_95"] for each in evaluations),
+            "classes": dict(zip(names, figures, strict=False)),
+            "roll_up": dict(zip(COLOURS, figures[len(names) :], strict=True)),
+            "seeds": [
+                {"seed": e.run.seed, "run": e.run_id, "evaluation": e.pk, "scores": e.scores}
+                for e in evaluations
+            ],
+        }
 
 
-def scores_of(run: Run) -> dict[str, Any] | None:
-    evaluations = [e for e in run.evaluations.all() if e.snapshot_id == run.study.snapshot_id]
-    return {evaluation.split: evaluation.scores for evaluation in evaluations} or None
+def _mean(figures: Iterable[float | None]) -> float | None:
+    known = [figure for figure in figures if figure is not None]
+    return fmean(known) if known else None
 
 
-def leaderboard(snapshot: Snapshot) -> list[Run]:
-    """Ranked on validation films, so that picking the top row doesn't flatter its test score."""
-    scored = [
-        (run, scores)
-        for run in runs_in_full().filter(study__snapshot=snapshot)
-        if (scores := scores_of(run))
+def _figure(evaluation: Evaluation, names: Sequence[str], column: int | None) -> Any:
+    if column is None:
+        return evaluation.scores["map50"]
+    if column < len(names):
+        return evaluation.scores["classes"][names[column]]["ap50"]
+    return evaluation.roll_up["classes"][COLOURS[column - len(names)]]["ap50"]
+
+
+def _configuration(run: Run) -> str:
+    study = run.study
+    settings = [study.snapshot_id, study.preset, study.bead_crop, len(study.folds)]
+    identity = json.dumps(
+        [*settings, run.recipe, run.recipe_parameters, run.versions], sort_keys=True
+    )
+    return hashlib.sha256(identity.encode()).hexdigest()[:12]
+
+
+def rows_of(snapshot: Snapshot, study: Study | None = None) -> list[Row]:
+    """Best on validation films first, so that picking the top row doesn't flatter its test score.
+
+    A seed that was trained twice counts once: it is the same model, and no further evidence.
+    """
+    evaluations = snapshot.evaluations.select_related("run__study__snapshot").order_by("run")
+    rows: dict[str, Row] = {}
+    for each in evaluations.filter(run__study=study) if study else evaluations:
+        key = _configuration(each.run)
+        own = rows.setdefault(key, Row(key, snapshot)).by_seed.setdefault(each.run.seed, {})
+        own[each.split] = each
+
+    def standing(row: Row) -> tuple[bool, float]:
+        ranked_on = row.evaluations(Films.HELD_OUT) or row.evaluations(Films.VAL)
+        return bool(row.study.folds), -(_mean(each.scores["map50"] for each in ranked_on) or 0)
+
+    return sorted(rows.values(), key=standing)
+
+
+def row_with(rows: Sequence[Row], key: str) -> Row:
+    row = next((row for row in rows if row.key == key), None)
+    if row is None:
+        raise InputError(f"The leaderboard has no row {key!r}.")
+    return row
+
+
+def compare_rows(first: Row, second: Row, split: str | None = None) -> dict[str, Any]:
+    """The first less the second: in mAP50, and in each class's AP50."""
+    split = split or first.headline
+    if not (first.evaluations(split) and second.evaluations(split)):
+        raise InputError("These two were not scored on the same films, so they can't be compared.")
+
+    def of(column: int | None) -> dict[str, Any]:
+        one, other = first.sample(split, column), second.sample(split, column)
+        if one is None or other is None:
+            figure = dict.fromkeys(("value", "low", "high"))
+            return figure | {"verdict": "cannot tell", "advice": "These films have no such label."}
+        result = difference(one[0], other[0], one[1])
+        if first.leaks:
+            advice = "The split leaks, so this may measure memory. Use a repaired snapshot."
+            result = Difference(result.estimate, "cannot tell", advice)
+        return result.estimate._asdict() | {"verdict": result.verdict, "advice": result.advice}
+
+    classes = {name: of(column) for column, name in enumerate(first.snapshot.class_names)}
+    return {"split": split, "map50": of(None), "classes": classes}
+
+
+def differences_in(study: Study) -> list[dict[str, Any]]:
+    """Each of the study's recipes against each one before it."""
+    rows = sorted(rows_of(study.snapshot, study), key=lambda row: row.runs[0].pk)
+    return [
+        {"recipe": later.recipe, "against": earlier.recipe} | compare_rows(later, earlier)
+        for index, later in enumerate(rows)
+        for earlier in rows[:index]
     ]
-    scored.sort(key=lambda entry: -(entry[1][Split.VAL]["map50"] or 0))
-    return [run for run, _ in scored]

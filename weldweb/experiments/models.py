@@ -1,10 +1,13 @@
 from django.db import models
 
-from annotations.models import Film, Project, Snapshot, Split
+from annotations.models import Film, Project, Snapshot, SnapshotFilm
 from pipeline.boxes import Box, Detection
 from pipeline.preprocess import Recipe
 from weldweb.accounts.models import User
 from weldweb.jobs.models import Job, JobState
+
+OUTSIDE = "outside"
+"""In place of a preset, marks predictions that were uploaded."""
 
 
 class ProjectRecipe(models.Model):
@@ -20,15 +23,19 @@ class ProjectRecipe(models.Model):
 
 
 class Study(models.Model):
-    """Runs that differ only in recipe and seed."""
+    """Runs that differ only in recipe, seed and fold."""
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="studies")
     snapshot = models.ForeignKey(Snapshot, models.PROTECT, related_name="studies")
     preset = models.CharField(max_length=20)
     bead_crop = models.BooleanField(default=False)
     """Whether the detector sees only each film's weld region."""
-    job = models.OneToOneField(Job, models.PROTECT, related_name="+")
+    folds = models.JSONField(default=list)
+    """For cross-validation, the welds that each fold holds out."""
+    job = models.ForeignKey(Job, models.PROTECT, related_name="+")
     """Preprocesses the snapshot for all the runs."""
+    contrast = models.JSONField(default=list)
+    """The contrast-level table of the snapshot's labels in its recipes."""
     author = models.ForeignKey(User, models.PROTECT, null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -41,8 +48,9 @@ class Run(models.Model):
     recipe = models.CharField(max_length=100)
     recipe_parameters = models.JSONField()
     seed = models.PositiveIntegerField()
-    training_job = models.OneToOneField(Job, models.PROTECT, related_name="+")
-    evaluation_job = models.OneToOneField(Job, models.PROTECT, related_name="+")
+    fold = models.PositiveSmallIntegerField(null=True)
+    training_job = models.ForeignKey(Job, models.PROTECT, related_name="+")
+    evaluation_job = models.ForeignKey(Job, models.PROTECT, related_name="+")
 
     epochs = models.JSONField(default=list)
     settings = models.JSONField(default=dict)
@@ -72,15 +80,15 @@ class Run(models.Model):
 
 
 class Prediction(models.Model):
-    """A run's whole ranked list for one film."""
+    """A run's whole ranked list for one film, as one snapshot has it."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="predictions")
-    film = models.ForeignKey(Film, models.PROTECT, related_name="predictions")
+    entry = models.ForeignKey(SnapshotFilm, models.PROTECT, related_name="predictions")
     rows = models.JSONField()
-    """Each is x, y, width, height, class index, score."""
+    """Each is x, y, width, height, the index of the snapshot's class, and score."""
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["run", "film"], name="one_list_a_film")]
+        constraints = [models.UniqueConstraint(fields=["run", "entry"], name="one_list_a_film")]
 
     @property
     def detections(self) -> list[Detection]:
@@ -88,15 +96,39 @@ class Prediction(models.Model):
 
 
 class Evaluation(models.Model):
+    class Films(models.TextChoices):
+        TRAIN = "train", "training"
+        VAL = "val", "validation"
+        TEST = "test", "test"
+        HELD_OUT = "held_out", "held-out"
+        """Every film, each by the fold that didn't train on it. It is kept with the first fold."""
+
     run = models.ForeignKey(Run, models.CASCADE, related_name="evaluations")
     snapshot = models.ForeignKey(Snapshot, models.PROTECT, related_name="evaluations")
-    split = models.CharField(max_length=5, choices=Split)
+    split = models.CharField(max_length=10, choices=Films)
     scores = models.JSONField()
+    roll_up = models.JSONField()
+    """The same, with classes folded into black and white."""
+    labels_by_weld = models.JSONField()
+    """For each class and then each colour, its labels in each weld."""
+    resampled = models.BinaryField()
+    """AP50 as float32: resamples × the classes and then the colours."""
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["run", "snapshot", "split"], name="scored_once")
         ]
+
+    @property
+    def project_id(self) -> int:
+        return self.snapshot.project_id
+
+
+class LabelContrasts(models.Model):
+    """The contrast on film of each of a snapshot film's labels, in their order."""
+
+    entry = models.OneToOneField(SnapshotFilm, models.CASCADE, related_name="contrasts")
+    levels = models.JSONField()
 
 
 class ContrastSurvey(models.Model):

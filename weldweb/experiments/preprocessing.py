@@ -17,7 +17,6 @@ from annotations.storage import open_stored
 from pipeline.films import apply_window
 from pipeline.pictures import decode_png, encode_png
 from pipeline.preprocess import ALGORITHM_VERSION, Recipe, Stages
-from weldweb.experiments.models import Study
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.models import ACTIVE_STATES, Job
@@ -83,14 +82,3 @@ def preprocess_film(context: JobContext) -> None:
     context.progress(0, "Applying the recipes")
     film = Film.objects.get(pk=context.job.arguments["film"])
     fill_cache(film, [Recipe(**parameters) for parameters in context.job.arguments["recipes"]])
-
-
-@job_kind("preprocess")
-def preprocess_study(context: JobContext) -> None:
-    study = Study.objects.get(job=context.job)
-    recipes = [run.frozen_recipe for run in study.runs.all()]
-    entries = list(study.snapshot.films.select_related("film"))
-    for done, entry in enumerate(entries):
-        message = f"Preprocessing film {done + 1} of {len(entries)}"
-        context.steady_progress(done / len(entries), message)
-        fill_cache(entry.film, recipes, as_in=entry)

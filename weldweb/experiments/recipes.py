@@ -33,6 +33,7 @@ class Stage:
     picture: str
     channel: int
     """Counted from 1."""
+    parameters: Recipe
 
 
 @dataclass(frozen=True)
@@ -53,15 +54,17 @@ class NamedRecipe:
 
     @property
     def stages(self) -> list[Stage]:
-        recipe, stages = self.parameters, [Stage("Film", "raw", 1)]
+        recipe, stages = self.parameters, [Stage("Film", "raw", 1, RECIPES["raw"])]
         if recipe.method != "raw":
-            stages.append(Stage("CLAHE", f"{self.name}@clahe", 1))
+            stages.append(Stage("CLAHE", f"{self.name}@clahe", 1, replace(recipe, method="clahe")))
         if recipe.denoises:
-            stages.append(Stage("Denoised", f"{self.name}@typical", 1))
+            stages.append(
+                Stage("Denoised", f"{self.name}@typical", 1, replace(recipe, method="typical"))
+            )
         if recipe.thresholds:
             stages += [
-                Stage("Black threshold", self.name, 2),
-                Stage("White threshold", self.name, 3),
+                Stage("Black threshold", self.name, 2, recipe),
+                Stage("White threshold", self.name, 3, recipe),
             ]
         return stages
 

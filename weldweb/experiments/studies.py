@@ -1,23 +1,32 @@
-"""Starting and cancelling studies."""
+"""Starting, extending and cancelling studies."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
+from statistics import median
+from typing import Any
 
+import numpy as np
 from django.db import transaction
+from django.db.models import Max
 
+from annotations.dealing import Weld
 from annotations.models import Project, Snapshot
 from annotations.snapshots import take_snapshot
+from annotations.splitting import deal_folds
 from pipeline.detect import PRESETS
 from pipeline.errors import InputError
 from weldweb.experiments.evaluation import evaluate_run
-from weldweb.experiments.models import Run, Study
-from weldweb.experiments.preprocessing import preprocess_study
+from weldweb.experiments.models import OUTSIDE, Run, Study
 from weldweb.experiments.recipes import find_recipe
+from weldweb.experiments.study_pictures import preprocess_study
 from weldweb.experiments.training import train_run
-from weldweb.jobs.models import Job
+from weldweb.jobs.models import Job, JobState
 from weldweb.jobs.queueing import cancel, enqueue
 
 MAX_SEEDS = 20
+MAX_FOLDS = 10
+RUNS_TO_ESTIMATE_FROM = 5
 
 
 @transaction.atomic
@@ -27,37 +36,88 @@ def start_study(
     preset: str,
     recipes: Sequence[str],
     seeds: int,
+    folds: int = 0,
     bead_crop: bool = False,
+    keep_leaks: bool = False,
     snapshot: Snapshot | None = None,
     author_id: int | None = None,
 ) -> Study:
     """Takes a snapshot unless it is given one. Seeds count from 0."""
     if preset not in PRESETS:
         raise InputError(f"There is no preset {preset!r}. Choose from {', '.join(PRESETS)}.")
-    if not 1 <= seeds <= MAX_SEEDS:
-        raise InputError(f"Use 1 to {MAX_SEEDS} seeds.")
     found = [find_recipe(project, name) for name in recipes]
-    if not (named := {recipe.name: recipe.parameters for recipe in found}):
+    if not found:
         raise InputError("Choose at least one recipe.")
+    snapshot = snapshot or take_snapshot(project, keep_leaks=keep_leaks)
     study = project.studies.create(
-        snapshot=snapshot or take_snapshot(project),
+        snapshot=snapshot,
         preset=preset,
         bead_crop=bead_crop or PRESETS[preset].resize_region,
+        folds=_folds(snapshot, folds) if folds else [],
         author_id=author_id,
         job=enqueue(preprocess_study, project),
     )
-    # Seed by seed, so that a first comparison of all recipes comes early.
-    for seed in range(seeds):
-        for name, recipe in named.items():
-            training_job = enqueue(train_run, project, after=study.job)
-            study.runs.create(
-                recipe=name,
-                recipe_parameters=asdict(recipe),
-                seed=seed,
-                training_job=training_job,
-                evaluation_job=enqueue(evaluate_run, project, after=training_job),
-            )
+    _add_runs(study, {each.name: asdict(each.parameters) for each in found}, 0, seeds)
     return study
+
+
+def _folds(snapshot: Snapshot, count: int) -> list[list[str]]:
+    welds: dict[str, Weld] = defaultdict(Weld)
+    for entry in snapshot.films.select_related("revision"):
+        welds[entry.group].revisions.append(entry.revision)
+    if not 2 <= count <= (most := min(len(welds), MAX_FOLDS)):
+        raise InputError(f"Use 2 to {most} folds: the snapshot has {len(welds)} welds.")
+    contents = np.array([weld.contents(snapshot.class_ids) for weld in welds.values()])
+    dealt = list(zip(welds, deal_folds(contents, count), strict=True))
+    return [[name for name, own in dealt if own == fold] for fold in range(count)]
+
+
+def _add_runs(study: Study, recipes: Mapping[str, Any], first_seed: int, count: int) -> None:
+    if count < 1 or first_seed + count > MAX_SEEDS:
+        raise InputError(f"A study has 1 to {MAX_SEEDS} seeds.")
+    folds: Sequence[int | None] = range(len(study.folds)) if study.folds else [None]
+    # Seed by seed, so that a first comparison of all recipes comes early.
+    for seed in range(first_seed, first_seed + count):
+        for name, parameters in recipes.items():
+            for fold in folds:
+                training = enqueue(train_run, study.project, after=study.job)
+                scoring = enqueue(evaluate_run, study.project, after=training)
+                run = study.runs.create(
+                    recipe=name,
+                    recipe_parameters=parameters,
+                    seed=seed,
+                    fold=fold,
+                    training_job=training,
+                    evaluation_job=scoring,
+                )
+                scoring.arguments = {"run": run.pk, "snapshot": study.snapshot_id}
+                scoring.save(update_fields=["arguments"])
+
+
+@transaction.atomic
+def add_seeds(study: Study, count: int) -> None:
+    study.refresh_from_db(from_queryset=Study.objects.select_for_update())
+    if study.preset == OUTSIDE:
+        raise InputError("An outside model is not trained here.")
+    if study.job.state in (JobState.FAILED, JobState.CANCELLED):
+        study.job = enqueue(preprocess_study, study.project)
+        study.save(update_fields=["job"])
+    recipes = dict(study.runs.values_list("recipe", "recipe_parameters"))
+    _add_runs(study, recipes, study.runs.aggregate(last=Max("seed"))["last"] + 1, count)
+
+
+def seconds_per_run(preset: str) -> float | None:
+    """As this installation's latest runs took, or else as on two idle cores."""
+    runs = Run.objects.filter(study__preset=preset, training_job__state=JobState.SUCCEEDED)
+    spans = runs.order_by("-pk").values_list(
+        "training_job__started_at", "training_job__finished_at"
+    )
+    seconds = [
+        (end - start).total_seconds()
+        for start, end in spans[:RUNS_TO_ESTIMATE_FROM]
+        if end and start
+    ]
+    return median(seconds) if seconds else PRESETS[preset].estimated_seconds
 
 
 def cancel_runs(runs: Iterable[Run]) -> None:

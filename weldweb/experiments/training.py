@@ -1,4 +1,6 @@
 import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
@@ -7,10 +9,10 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 
 from annotations.labels import ignored_in, labels_of
-from annotations.models import Snapshot, SnapshotFilm, Split
+from annotations.models import SnapshotFilm, Split
 from annotations.storage import local_path
 from pipeline import detect
-from pipeline.preprocess import Recipe
+from pipeline.boxes import Detection
 from weldweb import __version__
 from weldweb.experiments.models import Prediction, Run
 from weldweb.experiments.preprocessing import cached_name, fill_cache
@@ -26,7 +28,7 @@ class RunMonitor:
     def __init__(self, context: JobContext, run: Run) -> None:
         self._context = context
         self._run = run
-        self._run.epochs = []
+        self._epochs: list[dict[str, object]] = []
 
     def progress(self, fraction: float, message: str, seconds_left: float | None) -> None:
         self._context.progress(fraction, message, seconds_left)
@@ -35,9 +37,25 @@ class RunMonitor:
         self._context.log(line)
 
     def epoch(self, record: detect.EpochRecord) -> None:
-        self._run.epochs.append(asdict(record))
+        self._epochs.append(asdict(record))
+        self._run.epochs = self._epochs
         with self._context.writing_results():
             self._run.save(update_fields=["epochs"])
+
+
+@contextmanager
+def failing_plainly() -> Iterator[None]:
+    try:
+        yield
+    except detect.TrainingError as error:
+        raise JobFailedError(str(error)) from error
+
+
+def split_in(run: Run, entry: SnapshotFilm) -> str:
+    """A fold trains on every weld that it doesn't hold out, and has no validation films."""
+    if run.fold is None:
+        return entry.split
+    return Split.TEST if entry.group in run.study.folds[run.fold] else Split.TRAIN
 
 
 @job_kind("train", Queue.TRAINING)
@@ -45,54 +63,58 @@ def train_run(context: JobContext) -> None:
     run = Run.objects.get(training_job=context.job)
     snapshot = run.study.snapshot
     entries = list(snapshot.films.select_related("film", "revision"))
-    pictures = []
-    for entry in entries:
-        context.progress(0, "Gathering the pictures")
-        pictures.append(_picture(entry, run.frozen_recipe, run.study.bead_crop))
+    pictures = dict(zip(entries, pictures_for(run, entries, context), strict=True))
+    searched = [e for e in entries if run.fold is None or split_in(run, e) == Split.TEST]
+
+    def labelled(split: Split) -> list[detect.LabelledPicture]:
+        return [
+            detect.LabelledPicture(
+                pictures[entry],
+                tuple(labels_of(entry.revision.boxes, snapshot.class_ids)),
+                tuple(ignored_in(entry.revision.boxes)),
+            )
+            for entry in entries
+            if split_in(run, entry) == split
+        ]
+
     with tempfile.TemporaryDirectory(dir=settings.SCRATCH_DIR, prefix="training-") as work_dir:
         request = detect.TrainingRequest(
             class_names=snapshot.class_names,
-            train=_labelled(snapshot, entries, pictures, Split.TRAIN),
-            val=_labelled(snapshot, entries, pictures, Split.VAL),
-            predict=pictures,
+            train=labelled(Split.TRAIN),
+            val=labelled(Split.VAL),
+            predict=[pictures[entry] for entry in searched],
             preset=run.study.preset,
             seed=run.seed,
             work_dir=Path(work_dir),
         )
-        try:
+        with failing_plainly():
             result = detect.train(request, RunMonitor(context, run))
-        except detect.TrainingError as error:
-            raise JobFailedError(str(error)) from error
         with result.weights.open("rb") as weights:
             name = f"weights/run-{run.pk}-{context.job.attempt}{result.weights.suffix}"
             run.weights = default_storage.save(name, File(weights))
     run.settings, run.train_seconds = result.settings, result.train_seconds
     run.versions = {"weldweb": __version__, **result.versions}
-    predictions = [
-        Prediction(run=run, film=entry.film, rows=[[*box, *rest] for box, *rest in detections])
-        for entry, detections in zip(entries, result.detections, strict=True)
-    ]
     with context.writing_results():
         run.save()
-        run.predictions.all().delete()
-        Prediction.objects.bulk_create(predictions, batch_size=100)
+        store_predictions(run, searched, result.detections)
 
 
-def _picture(entry: SnapshotFilm, recipe: Recipe, bead_crop: bool) -> detect.Picture:
-    fill_cache(entry.film, [recipe], as_in=entry)
-    region = entry.weld_region if bead_crop else None
-    return detect.Picture(local_path(cached_name(entry.film, recipe, entry)), region)
+def pictures_for(
+    run: Run, entries: Iterable[SnapshotFilm], context: JobContext
+) -> Iterator[detect.Picture]:
+    for entry in entries:
+        context.progress(0, "Gathering the pictures")
+        fill_cache(entry.film, [run.frozen_recipe], as_in=entry)
+        path = local_path(cached_name(entry.film, run.frozen_recipe, entry))
+        yield detect.Picture(path, entry.weld_region if run.study.bead_crop else None)
 
 
-def _labelled(
-    snapshot: Snapshot, entries: list[SnapshotFilm], pictures: list[detect.Picture], split: Split
-) -> list[detect.LabelledPicture]:
-    return [
-        detect.LabelledPicture(
-            picture,
-            tuple(labels_of(entry.revision.boxes, snapshot.class_ids)),
-            tuple(ignored_in(entry.revision.boxes)),
-        )
-        for entry, picture in zip(entries, pictures, strict=True)
-        if entry.split == split
+def store_predictions(
+    run: Run, entries: Sequence[SnapshotFilm], found: Iterable[Iterable[Detection]]
+) -> None:
+    run.predictions.filter(entry__snapshot__in={entry.snapshot_id for entry in entries}).delete()
+    predictions = [
+        Prediction(run=run, entry=entry, rows=[[*box, *rest] for box, *rest in detections])
+        for entry, detections in zip(entries, found, strict=True)
     ]
+    Prediction.objects.bulk_create(predictions, batch_size=100)

@@ -1,6 +1,15 @@
 from weldweb.experiments.contrast import survey_contrast
 from weldweb.experiments.evaluation import evaluate_run
-from weldweb.experiments.preprocessing import preprocess_film, preprocess_study
+from weldweb.experiments.preprocessing import preprocess_film
+from weldweb.experiments.rescoring import search_snapshot
+from weldweb.experiments.study_pictures import preprocess_study
 from weldweb.experiments.training import train_run
 
-__all__ = ["evaluate_run", "preprocess_film", "preprocess_study", "survey_contrast", "train_run"]
+__all__ = [
+    "evaluate_run",
+    "preprocess_film",
+    "preprocess_study",
+    "search_snapshot",
+    "survey_contrast",
+    "train_run",
+]

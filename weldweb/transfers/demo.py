@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from django.db import transaction
 
 from annotations.films import update_film
+from annotations.groups import regroup
 from annotations.importing.pictures import PictureImporter
 from annotations.labels import save_labels, stored_box
 from annotations.models import LabelRevision, Project
@@ -36,6 +37,7 @@ def make_demo_films(context: JobContext) -> None:
     for number in range(1, total + 1):
         context.steady_progress((number - 1) / total, f"Simulating film {number} of {total}")
         add_simulated_film(context.job.project, number, labelled=number <= LABELLED_FILMS)
+    regroup(context.job.project)
 
 
 def add_simulated_film(project: Project, seed: int, *, labelled: bool, **shape: int) -> None:

@@ -39,20 +39,22 @@ def start_import(
     *,
     review: bool = False,
     class_map: Mapping[str, str | None] | None = None,
-    replace: bool = False,
+    replace: bool | None = None,
     paths: Sequence[Path] = (),
     weld_list: Path | None = None,
 ) -> None:
     """Imports the uploads, or paths on this computer when a command runs the job itself.
 
-    With `review`, an import that holds more than pictures stops at a preview.
+    With `review`, an import that holds more than pictures stops at a preview. Choices that are
+    not given stay as they were, so that an interrupted import carries on as it began.
     """
     if not _lock_unless_busy(batch) or batch.stage in (Stage.DONE, Stage.UNDONE):
         return
     if not paths and not batch.uploads.exists():
         raise InputError("Upload some files first. Those that wait two days are discarded.")
-    batch.class_map = {name: to and checked_name(to) for name, to in (class_map or {}).items()}
-    batch.replace = replace
+    if class_map is not None:
+        batch.class_map = {name: to and checked_name(to) for name, to in class_map.items()}
+    batch.replace = batch.replace if replace is None else replace
     batch.job = enqueue(
         run_import,
         batch.project,

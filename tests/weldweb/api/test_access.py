@@ -7,10 +7,13 @@ from django.db import transaction
 from drf_spectacular.generators import SchemaGenerator
 
 from annotations.invitations import invite
-from tests.support.films import yolo_dataset
+from tests.support.films import source, yolo_dataset
 from tests.support.site import import_files
 from weldweb.experiments.contrast import start_survey
+from weldweb.experiments.outside import add_outside_model
 from weldweb.experiments.studies import start_study
+from weldweb.jobs.models import Job
+from weldweb.jobs.running import run_job
 from weldweb.transfers.exports import start_export
 from weldweb.transfers.imports import create_import
 
@@ -60,7 +63,11 @@ LEAST_ROLES = {
     "reviewer": [
         "DELETE films/{id}",
         "DELETE readings/{id}",
+        "POST projects/{id}/groups",
         "POST projects/{id}/readings",
+        "POST snapshots/{id}/outside-models",
+        "POST snapshots/{id}/rescore",
+        "POST studies/{id}/seeds",
         "POST readings/{id}/settle",
         "POST films/{id}/restore",
         "POST jobs/{id}/cancel",
@@ -88,7 +95,10 @@ def call(project, owner):
     """Calls a route on something of the project's, and undoes what it did."""
     import_files(project, yolo_dataset(3))
     study = start_study(project, preset="smoke", recipes=["raw"], seeds=1)
+    add_outside_model(study.snapshot, "theirs", source("found.json", "[]"), None)
+    run_job(Job.objects.latest("pk").pk)
     rows = {
+        "evaluations": study.snapshot.evaluations.get(),
         "classes": project.classes.first(),
         "comments": project.films.first().comments.create(author=owner.user, text="x"),
         "invitations": invite(project, "viewer", owner.user.pk)[0],

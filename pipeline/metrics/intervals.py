@@ -1,0 +1,113 @@
+"""Intervals and verdicts from resampled scores.
+
+With a handful of welds or seeds, the bootstrap's percentiles lie too close together and call equal
+recipes different. So it gives the spread alone, and Student's t gives the width.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtrit
+
+LEAST_WELDS = 3
+LEAST_SEEDS = 2
+CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One figure of one configuration."""
+
+    values: Sequence[float]
+    """One for each seed."""
+    resampled: NDArray[np.float32]
+    """Seeds × resamples of the welds."""
+    is_fixed: bool = False
+    """True for predictions that have no seed, such as an outside model's."""
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+
+class Difference(NamedTuple):
+    estimate: Estimate
+    verdict: Literal["better", "worse", "cannot tell"]
+    advice: str
+    """Why there is no telling, and what would help."""
+
+
+class _Spread(NamedTuple):
+    variance: float
+    freedom: float
+
+
+def _weld_spread(resampled: NDArray[np.float32], labels_by_weld: Sequence[int]) -> _Spread:
+    """A weld that holds most of the labels leaves fewer than their number to go by."""
+    counts = np.array(labels_by_weld, float)
+    effective = max(counts.sum() ** 2 / (counts**2).sum(), 2)
+    return _Spread(float(np.nanvar(resampled)) * effective / (effective - 1), effective - 1)
+
+
+def _seed_spread(sample: Sample) -> _Spread:
+    """What resampling the seeds tends to, less its shortfall on few of them."""
+    count = len(sample.values)
+    return _Spread(float(np.var(sample.values, ddof=1)) / count if count > 1 else 0, count - 1)
+
+
+def _half_width(spreads: Sequence[_Spread]) -> float:
+    total = sum(spread.variance for spread in spreads)
+    if total < 1e-15:
+        return 0.0
+    # Satterthwaite's degrees of freedom for a sum of variances.
+    freedom = total**2 / sum(s.variance**2 / s.freedom for s in spreads if s.variance)
+    return float(stdtrit(freedom, (1 + CONFIDENCE) / 2) * total**0.5)
+
+
+def _weld_count(labels_by_weld: Sequence[int]) -> int:
+    return sum(map(bool, labels_by_weld))
+
+
+def estimate(sample: Sample, labels_by_weld: Sequence[int]) -> Estimate:
+    """The mean over seeds. With one seed, the interval covers the choice of welds alone."""
+    value = float(np.mean(sample.values))
+    if _weld_count(labels_by_weld) < LEAST_WELDS:
+        return Estimate(value)
+    welds = _weld_spread(sample.resampled.mean(axis=0), labels_by_weld)
+    half = _half_width([welds, _seed_spread(sample)])
+    return Estimate(value, max(value - half, 0), min(value + half, 1))
+
+
+def difference(first: Sample, second: Sample, labels_by_weld: Sequence[int]) -> Difference:
+    """The first less the second, paired on the same resamples of the same welds."""
+    value = float(np.mean(first.values) - np.mean(second.values))
+    if (welds := _weld_count(labels_by_weld)) < LEAST_WELDS:
+        advice = (
+            f"Only {welds} of these welds {'has' if welds == 1 else 'have'} labels, and it takes "
+            f"{LEAST_WELDS}. Label more welds, or use cross-validation."
+        )
+        return Difference(Estimate(value), "cannot tell", advice)
+    if any(len(each.values) < LEAST_SEEDS and not each.is_fixed for each in (first, second)):
+        advice = "One seed can't show how much is luck in training. Train three seeds of each."
+        return Difference(Estimate(value), "cannot tell", advice)
+    paired = first.resampled.mean(axis=0) - second.resampled.mean(axis=0)
+    spreads = [_weld_spread(paired, labels_by_weld), _seed_spread(first), _seed_spread(second)]
+    half = _half_width(spreads)
+    interval = Estimate(value, max(value - half, -1), min(value + half, 1))
+    if abs(value) > max(half, 1e-9):
+        return Difference(interval, "better" if value > 0 else "worse", "")
+    return Difference(interval, "cannot tell", _what_would_help(spreads, half))
+
+
+def _what_would_help(spreads: Sequence[_Spread], half: float) -> str:
+    if half < 0.01:
+        return "Any difference is too small to matter."
+    welds, *seeds = spreads
+    if sum(spread.variance for spread in seeds) > welds.variance:
+        return "Most of the doubt is luck in training. More seeds would help."
+    return "Most of the doubt is in the choice of welds. Label more welds, or use cross-validation."

@@ -1,0 +1,151 @@
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from annotations.snapshots import take_snapshot
+from tests.support.films import noise_png
+from tests.support.site import box, import_files, perfect, run_jobs, save, score_as_if_trained
+from weldweb.experiments.models import Run
+
+SPLITS = ["train"] * 2 + ["val"] + ["test"] * 3
+
+
+@pytest.fixture
+def start(owner, project):
+    """Six welds with a black box at x = 10 and a white one at x = 60, and 0.5 mm pixels."""
+    rows = "".join(f"{n}.png,W{n},{split},0.5\n" for n, split in enumerate(SPLITS))
+    files = {f"{n}.png": noise_png(n) for n in range(6)}
+    import_files(project, files | {"welds.csv": f"file,weld,split,mm_per_px\n{rows}"})
+    for film in project.films.all():
+        save(film, [box(film, "black"), box(film, "white", 60, class_index=1)])
+
+    def start(rows_for, **body):
+        study = owner.post(f"/api/projects/{project.pk}/studies", {"preset": "smoke"} | body).json()
+        score_as_if_trained(rows_for)
+        return study
+
+    return start
+
+
+def rows_of(client, study):
+    return client.get(f"/api/snapshots/{study['snapshot']}/leaderboard").json()["rows"]
+
+
+def difference(client, study, first, second):
+    keys = f"first={first['key']}&second={second['key']}"
+    return client.get(f"/api/snapshots/{study['snapshot']}/difference?{keys}")
+
+
+def typical_finds_both(run, entry):
+    return perfect(entry)[: 1 + (run.recipe == "typical")]
+
+
+def test_seeds_fold_into_rows_that_give_a_verdict(owner, start):
+    study = start(typical_finds_both, recipes=["raw", "typical"], seeds=2)
+    typical, raw = rows_of(owner, study)
+    test = raw["scores"]["test"]
+    assert test["map50"] == {"value": 0.5, "low": 0.5, "high": 0.5, "labels": 6, "welds": 3}
+    assert (test["roll_up"]["black"]["value"], test["roll_up"]["white"]["value"]) == (1, 0)
+    assert raw["scores"]["val"]["map50"]["low"] is None
+    found = difference(owner, study, typical, raw).json()
+    assert (found["map50"]["value"], found["map50"]["verdict"]) == (0.5, "better")
+    assert found["classes"]["black defect"]["verdict"] == "cannot tell"
+
+
+def test_rows_are_ranked_on_validation_films(owner, start):
+    good_on = {"raw": "test", "typical": "val"}
+    study = start(
+        lambda run, e: perfect(e) * (e.split == good_on[run.recipe]), recipes=list(good_on)
+    )
+    assert [row["recipe"] for row in rows_of(owner, study)] == ["typical", "raw"]
+
+
+def test_training_a_seed_twice_is_no_more_evidence(owner, start):
+    for _ in range(2):
+        study = start(typical_finds_both, recipes=["raw", "typical"])
+    typical, raw = rows_of(owner, study)
+    assert len(raw["scores"]["test"]["seeds"]) == 1
+    assert difference(owner, study, typical, raw).json()["map50"]["verdict"] == "cannot tell"
+
+
+def test_cross_validation_scores_every_weld_once_and_stands_apart(owner, start):
+    start(typical_finds_both, recipes=["raw"])
+    study = start(typical_finds_both, recipes=["raw"], folds=3)
+    assert [run["fold"] for run in study["runs"]] == [0, 1, 2]
+    plain, folded = rows_of(owner, study)
+    assert (folded["scores"]["test"], folded["scores"]["held_out"]["map50"]["welds"]) == (None, 6)
+    assert difference(owner, study, folded, plain).status_code == 400
+
+
+def test_a_model_is_never_rescored_on_a_weld_that_it_trained_on(owner, project, start):
+    study = start(typical_finds_both, recipes=["raw"])
+    Run.objects.update(weights="weights/any.pt")
+    owner.patch(f"/api/films/{project.films.get(name='0.png').pk}", {"weld": "W5"})
+    refused = owner.post(
+        f"/api/snapshots/{take_snapshot(project).pk}/rescore", {"study": study["id"]}
+    )
+    assert "trained on" in refused.json()["detail"]
+
+
+def upload(client, study, results):
+    file = SimpleUploadedFile("found.json", json.dumps(results).encode())
+    url = f"/api/snapshots/{study['snapshot']}/outside-models"
+    return client.post(url, {"name": "<b>theirs</b>", "file": file}, format="multipart")
+
+
+def test_an_outside_model_joins_the_leaderboard(owner, start):
+    study = start(typical_finds_both, recipes=["raw"])
+    hit = {"category_id": 1, "bbox": [10, 10, 20, 20], "score": 0.8}
+    assert "snapshot lacks" in upload(owner, study, [hit | {"image_id": 99}]).json()["detail"]
+    upload(owner, study, [hit | {"image_id": 4}, hit | {"file_name": "4.png"}])
+    run_jobs()
+    outside = rows_of(owner, study)[-1]
+    assert (outside["is_outside"], outside["scores"]["val"]) == (True, None)
+    black = outside["scores"]["test"]["classes"]["black defect"]
+    assert black["value"] == pytest.approx(67 / 101)
+
+
+def mistaken(run, entry):
+    """Calls the white box black, and sees something at x = 150."""
+    rows = [[10, 10, 20, 20, 0, 0.9], [60, 10, 20, 20, 0, 0.6], [150, 50, 10, 10, 1, 0.3]]
+    return perfect(entry) if run.recipe == "typical" else rows
+
+
+@pytest.fixture
+def evaluations(owner, start):
+    study = start(mistaken, recipes=["raw", "typical"])
+    runs = owner.get(f"/api/studies/{study['id']}").json()["runs"]
+    return [run["evaluations"]["test"] for run in runs]
+
+
+def test_the_threshold_trades_misses_against_false_calls(owner, evaluations):
+    url = f"/api/evaluations/{evaluations[0]}"
+    points = {point["threshold"]: point for point in owner.get(url).json()["operating_points"]}
+    assert [(points[t]["misses"], points[t]["false_calls"]) for t in (0.2, 0.5, 0.7)] == [
+        (0, 3),
+        (0, 0),
+        (3, 0),
+    ]
+    assert points[0.2]["false_calls_per_metre"] == pytest.approx(10)
+    outcomes = owner.get(f"{url}/outcomes?threshold=0.2").json()
+    assert outcomes["confusion"] == [[3, 0, 0], [3, 0, 0], [0, 3, 0]]
+    assert {"hits": 6, "defects": 6} in outcomes["by_size"]
+    assert "60 defects" in outcomes["curve"]["refusal"]
+
+
+def test_every_cell_opens_its_cases_and_two_runs_can_be_set_side_by_side(owner, evaluations):
+    raw, typical = evaluations
+
+    def cases(evaluation, query):
+        page = owner.get(f"/api/evaluations/{evaluation}/{query}").json()
+        return [
+            (case["kind"], case["label_box"] and case["label_box"]["id"])
+            for case in page["results"]
+        ]
+
+    assert cases(raw, "cases?threshold=0.2&truth=1&predicted=0") == [("wrong_class", "white")] * 3
+    assert cases(raw, "cases?threshold=0.2&truth=-1") == [("false_call", None)] * 3
+    assert cases(raw, "cases?threshold=0.7&rule=lenient&kind=miss") == [("miss", "white")] * 3
+    assert cases(typical, f"cases?missed_by={raw}") == [("hit", "white")] * 3
+    assert cases(raw, "suspects") == [("wrong_class", "white")] * 3 + [("unlabelled", None)] * 3

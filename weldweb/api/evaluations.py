@@ -1,0 +1,174 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.readings import blind_films
+from weldweb.api.boxes import RectangleSerializer
+from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Shape
+from weldweb.api.films import picture_version
+from weldweb.api.scores import ScoresSerializer
+from weldweb.experiments import cases
+from weldweb.experiments.analysis import Analysis, analysis_of
+from weldweb.experiments.models import Evaluation
+
+KINDS = ["hit", "miss", "false_call", "wrong_class"]
+CASE_KINDS = [*KINDS, "unlabelled", "nothing_seen", "loose_box"]
+
+
+def numbers(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.FloatField(), **options)
+
+
+class OperatingPointSerializer(Shape):
+    threshold = serializers.FloatField()
+    hits = serializers.IntegerField()
+    misses = serializers.IntegerField()
+    false_calls = serializers.IntegerField()
+    false_calls_per_film = serializers.FloatField()
+    false_calls_per_metre = serializers.FloatField(allow_null=True, help_text="Needs a scale.")
+
+
+class EvaluationSerializer(Shape):
+    id = serializers.IntegerField(source="evaluation.pk")
+    run = serializers.IntegerField(source="evaluation.run_id")
+    study = serializers.IntegerField(source="evaluation.run.study_id")
+    recipe = serializers.CharField(source="evaluation.run.recipe")
+    seed = serializers.IntegerField(source="evaluation.run.seed")
+    snapshot = serializers.IntegerField(source="evaluation.snapshot_id")
+    split = serializers.ChoiceField(Evaluation.Films.choices, source="evaluation.split")
+    class_names = serializers.ListField(
+        child=serializers.CharField(), source="evaluation.snapshot.class_names"
+    )
+    scores = ScoresSerializer(source="evaluation.scores")
+    scores_at_recall = serializers.DictField(
+        child=serializers.ListField(child=serializers.FloatField(allow_null=True)),
+        help_text="The threshold that reaches each point of a class's precision curve.",
+    )
+    usual_threshold = serializers.FloatField(help_text="Chosen on validation films, or else 0.25.")
+    operating_points = OperatingPointSerializer(many=True, help_text="By the lenient rule.")
+    size_unit = serializers.ChoiceField(["px", "mm"])
+    size_steps = numbers()
+
+
+class ThresholdQuery(Shape):
+    threshold = FiniteFloatField(required=False, help_text="By default the usual one.")
+
+
+class RateSerializer(Shape):
+    hits = serializers.IntegerField()
+    defects = serializers.IntegerField()
+
+
+class RateCurveSerializer(Shape):
+    refusal = serializers.CharField(help_text="Why there is no a90/95.")
+    a90 = serializers.FloatField(allow_null=True)
+    a90_95 = serializers.FloatField(allow_null=True)
+    sizes = numbers()
+    rates = numbers()
+    lower_rates = numbers()
+
+
+class OutcomesSerializer(Shape):
+    threshold = serializers.FloatField()
+    confusion = serializers.ListField(
+        child=serializers.ListField(child=serializers.IntegerField()),
+        help_text="By the strict rule: labelled class × called class, with the background last.",
+    )
+    by_size = RateSerializer(many=True, help_text="By the lenient rule, for each size step.")
+    by_level = RateSerializer(many=True, help_text="For contrast levels 1, 2 and 3.")
+    curve = RateCurveSerializer()
+
+
+class CaseQuery(ThresholdQuery):
+    rule = serializers.ChoiceField(
+        ["strict", "lenient"],
+        default="strict",
+        help_text="Strict is IoU 0.5 and the right class. Lenient is any box that lands on it.",
+    )
+    kind = serializers.ChoiceField(KINDS, required=False)
+    class_index = serializers.IntegerField(required=False)
+    truth = serializers.IntegerField(required=False, help_text="A class index, or -1 for none.")
+    predicted = serializers.IntegerField(required=False, help_text="A class index, or -1 for none.")
+    level = serializers.IntegerField(required=False)
+    size_step = serializers.IntegerField(required=False)
+    missed_by = IdField(required=False, help_text="Only hits that this other evaluation lacks.")
+    other_threshold = FiniteFloatField(required=False)
+
+
+class CaseLabelSerializer(RectangleSerializer):
+    id = serializers.CharField()
+    class_index = serializers.IntegerField()
+    level = serializers.IntegerField()
+    size_step = serializers.IntegerField()
+
+
+class CaseDetectionSerializer(RectangleSerializer):
+    class_index = serializers.IntegerField()
+    score = serializers.FloatField()
+
+
+class CaseSerializer(Shape):
+    kind = serializers.ChoiceField(CASE_KINDS)
+    film = serializers.IntegerField(source="entry.film_id")
+    film_name = serializers.CharField(source="entry.name")
+    picture_version = serializers.SerializerMethodField()
+    label_box = CaseLabelSerializer(
+        source="label", allow_null=True, help_text="As in the snapshot."
+    )
+    detection = CaseDetectionSerializer(allow_null=True)
+
+    def get_picture_version(self, case: dict[str, Any]) -> str:
+        return picture_version(case["entry"].film)
+
+
+class EvaluationEndpoint(Endpoint):
+    def analysis(self, id: int) -> Analysis:
+        return analysis_of(self.find(Evaluation, id))
+
+    def page_of_cases(self, found: list[dict[str, Any]]) -> Response:
+        hidden = set(blind_films(self.user.pk))
+        return self.page([c for c in found if c["entry"].film_id not in hidden], CaseSerializer)
+
+
+class EvaluationDetail(EvaluationEndpoint):
+    @extend_schema(summary="One run's results on one split", responses=EvaluationSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        return Response(EvaluationSerializer(self.analysis(id)).data)
+
+
+class Outcomes(EvaluationEndpoint):
+    @extend_schema(
+        summary="Confusion and detection rates at a threshold",
+        parameters=[ThresholdQuery],
+        responses=OutcomesSerializer,
+    )
+    def get(self, request: Request, id: int) -> Response:
+        analysis = self.analysis(id)
+        threshold = self.query(ThresholdQuery).get("threshold", analysis.usual_threshold)
+        confusion = analysis.confusion(threshold)
+        return Response(
+            {"threshold": threshold, "confusion": confusion} | analysis.rates(threshold)
+        )
+
+
+class Cases(EvaluationEndpoint):
+    @extend_schema(
+        summary="Hits, misses and false calls",
+        parameters=[CaseQuery],
+        responses=CaseSerializer(many=True),
+    )
+    def get(self, request: Request, id: int) -> Response:
+        analysis, query = self.analysis(id), self.query(CaseQuery)
+        other = self.analysis(query["missed_by"]) if "missed_by" in query else None
+        return self.page_of_cases(cases.find_cases(analysis, query, other))
+
+
+class Suspects(EvaluationEndpoint):
+    @extend_schema(
+        summary="Likely label mistakes, likeliest first", responses=CaseSerializer(many=True)
+    )
+    def get(self, request: Request, id: int) -> Response:
+        return self.page_of_cases(cases.find_suspects(self.analysis(id)))

@@ -1,0 +1,53 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations import groups
+from annotations.gallery import films_by_id
+from annotations.models import Role
+from weldweb.api.endpoint import Endpoint, IdField, Shape, one_line_field
+from weldweb.api.films import MAX_FILMS_AT_ONCE, SplitField
+
+
+class GroupSerializer(Shape):
+    name = serializers.CharField(source="group", help_text="List its films with `?group=`.")
+    films = serializers.IntegerField()
+    guessed = serializers.SerializerMethodField(help_text="No one weld id joins all its films.")
+    split = SplitField(allow_null=True)
+
+    def get_guessed(self, group: dict[str, int]) -> bool:
+        return group["films"] > 1 and (group["unlisted"] > 0 or group["welds"] > 1)
+
+
+class GroupQuery(Shape):
+    only_guessed = serializers.BooleanField(default=False)
+
+
+class RegroupingSerializer(Shape):
+    ids = serializers.ListField(child=IdField(), min_length=1, max_length=MAX_FILMS_AT_ONCE)
+    weld = one_line_field(
+        200, allow_blank=True, default="", help_text="If empty, each film is a weld of its own."
+    )
+
+
+class Groups(Endpoint):
+    @extend_schema(
+        summary="The groups of films that stay in one split",
+        parameters=[GroupQuery],
+        responses=GroupSerializer(many=True),
+    )
+    def get(self, request: Request, id: int) -> Response:
+        return self.page(
+            groups.groups_of(self.project(id), **self.query(GroupQuery)), GroupSerializer
+        )
+
+    @extend_schema(
+        summary="Take films out of their groups, and give them a weld id",
+        request=RegroupingSerializer,
+        responses={204: None},
+    )
+    def post(self, request: Request, id: int) -> Response:
+        project, body = self.project(id, Role.REVIEWER), self.body(RegroupingSerializer)
+        groups.separate(project, films_by_id(project, body["ids"]), body["weld"])
+        return Response(status=204)

@@ -1,0 +1,31 @@
+"""Reading runs."""
+
+from typing import Any
+
+from django.db.models import Prefetch, QuerySet
+
+from weldweb.experiments.models import Evaluation, Run
+from weldweb.jobs.models import JobState
+
+
+def runs_in_full() -> QuerySet[Run]:
+    evaluations = Prefetch("evaluations", Evaluation.objects.defer("resampled", "labels_by_weld"))
+    runs = Run.objects.select_related("study__job", "training_job", "evaluation_job")
+    return runs.prefetch_related(evaluations)
+
+
+def state_of(run: Run) -> JobState:
+    """A run is running from the start of its training until it is scored."""
+    state = JobState(run.evaluation_job.state)
+    if state == JobState.QUEUED and run.training_job.state != JobState.QUEUED:
+        return JobState.RUNNING
+    return state
+
+
+def own_evaluations(run: Run) -> dict[str, Evaluation]:
+    """By split, on the snapshot that it was trained on."""
+    return {e.split: e for e in run.evaluations.all() if e.snapshot_id == run.study.snapshot_id}
+
+
+def scores_of(run: Run) -> dict[str, Any] | None:
+    return {split: each.scores for split, each in own_evaluations(run).items()} or None

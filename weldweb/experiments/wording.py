@@ -1,0 +1,19 @@
+"""Figures and verdicts as people read them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+
+def with_interval(figure: Mapping[str, Any], sign: str = "") -> str:
+    if figure["value"] is None:
+        return "n/a"
+    value = f"{figure['value']:{sign}.3f}"
+    if figure["low"] is None:
+        return value
+    return f"{value} ({figure['low']:{sign}.2f} to {figure['high']:{sign}.2f})"
+
+
+def in_words(difference: Mapping[str, Any]) -> str:
+    figure = difference["map50"]
+    pair = f"{difference['recipe']} against {difference['against']}"
+    return f"{pair}: {figure['verdict']}, {with_interval(figure, '+')}. {figure['advice']}".strip()
