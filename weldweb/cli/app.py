@@ -151,6 +151,12 @@ def detect(
 
 
 @app.command()
+def report(study: Annotated[int, Option(metavar="ID")], output: Output) -> None:
+    """Write a study's report: one page if the file ends in .html, or its figures if in .csv."""
+    _run("report", study, output)
+
+
+@app.command()
 def password(username: str) -> None:
     """Set an account's password, for when no administrator can sign in."""
     _run("password", username)

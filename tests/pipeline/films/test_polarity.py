@@ -68,4 +68,4 @@ def test_with_no_sure_film_the_default_is_film():
 
 
 def test_a_mixed_batch_leaves_each_film_its_leaning():
-    assert settle_batch([SURE_FILM, SURE_INVERTED, UNSURE])[2] == UNSURE
+    assert settle_batch([SURE_FILM, SURE_INVERTED, UNSURE])[2] == UNSURE._replace(source="default")

@@ -70,8 +70,8 @@ def test_too_little_evidence_gives_no_verdict_and_says_what_would_help(offsets, 
 
 def test_a90_95_lies_above_the_true_a90():
     random = np.random.default_rng(0)
-    sizes = np.exp(random.uniform(0, 3, 3000))
-    hits = random.random(3000) < 1 / (1 + (3 / sizes) ** 3)
+    sizes = np.exp(random.uniform(0, 3, 30_000))
+    hits = random.random(30_000) < 1 / (1 + (3 / sizes) ** 3)
     curve = fit_rate_curve(sizes, hits)
     assert curve.a90 == pytest.approx(3 * 9 ** (1 / 3), rel=0.06)
     assert curve.a90 < curve.a90_95 < 1.15 * curve.a90

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -149,3 +150,17 @@ def test_every_cell_opens_its_cases_and_two_runs_can_be_set_side_by_side(owner, 
     assert cases(raw, "cases?threshold=0.7&rule=lenient&kind=miss") == [("miss", "white")] * 3
     assert cases(typical, f"cases?missed_by={raw}") == [("hit", "white")] * 3
     assert cases(raw, "suspects") == [("wrong_class", "white")] * 3 + [("unlabelled", None)] * 3
+
+
+def test_the_report_stands_alone_and_keeps_names_as_text(owner, project, start):
+    project.classes.filter(index=0).update(name="=<b>x</b>")
+    url = f"/api/studies/{start(typical_finds_both, recipes=['raw', 'typical'], seeds=2)['id']}"
+    page = owner.get(f"{url}/report.html").content.decode()
+    assert "typical against raw: better, +0.500" in page
+    assert "--recipes raw,typical --seeds 2" in page
+    assert "White, typical, CLAHE" in page
+    assert "<b>x" not in page
+    assert set(re.findall(r'(?:href|src)="(\w+)', page)) == {"data"}
+    table = owner.get(f"{url}/report.csv").content.decode("utf-8-sig").splitlines()
+    assert "raw,,test,'=<b>x</b>,mean,1.0,1.0,1.0,3,3,,no" in table
+    assert "typical,raw,test,(mean),mean,0.5,0.5,0.5,,,better,no" in table

@@ -1,0 +1,46 @@
+from collections.abc import Iterator
+
+from pipeline.errors import InputError
+from pipeline.formats.tables import csv_content
+from weldweb.experiments.leaderboard import Row, differences_in, rows_of
+from weldweb.experiments.models import Study
+
+HEADER = ["recipe", "against", "films", "class", "seed", "ap50", "low", "high"]
+HEADER += ["labels", "welds", "verdict", "split_leaks"]
+ALL_CLASSES = "(mean)"
+
+
+def scored_rows(study: Study) -> list[Row]:
+    """In the order in which the recipes were asked for."""
+    rows = sorted(rows_of(study.snapshot, study), key=lambda row: row.runs[0].pk)
+    if not rows:
+        raise InputError("None of the study's runs has been scored yet.")
+    return rows
+
+
+def report_csv(study: Study) -> bytes:
+    """A row for each mean over seeds, for each seed, and for each difference."""
+    rows = scored_rows(study)
+    lines = [line for row in rows for line in _score_lines(row)] + list(_difference_lines(study))
+    leaks = {"split_leaks": "yes" if rows[0].leaks else "no"}
+    return csv_content(HEADER, ([(line | leaks).get(key) for key in HEADER] for line in lines))
+
+
+def _score_lines(row: Row) -> Iterator[dict[str, object]]:
+    for split, scores in row.scores.items():
+        for name, figure in (
+            {ALL_CLASSES: scores["map50"]} | scores["classes"] if scores else {}
+        ).items():
+            line = {"recipe": row.recipe, "films": split, "class": name}
+            yield line | figure | {"seed": "mean", "ap50": figure["value"]}
+            for seed in scores["seeds"]:
+                own = seed["scores"]
+                ap50 = own["map50"] if figure is scores["map50"] else own["classes"][name]["ap50"]
+                yield line | {"seed": seed["seed"], "ap50": ap50}
+
+
+def _difference_lines(study: Study) -> Iterator[dict[str, object]]:
+    for each in differences_in(study):
+        pair = {"recipe": each["recipe"], "against": each["against"], "films": each["split"]}
+        for name, figure in ({ALL_CLASSES: each["map50"]} | each["classes"]).items():
+            yield pair | figure | {"class": name, "seed": "mean", "ap50": figure["value"]}
