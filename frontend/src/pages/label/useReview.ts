@@ -10,7 +10,7 @@ import { filmQuery, NEIGHBOURS_KEY } from "../../viewer/filmQueries";
 import { reviewKey, verdictsQuery } from "./reviewQueries";
 
 interface Order {
-  verdict: Schemas["VerdictEnum"];
+  verdict: Schemas["VerdictRequest"]["verdict"];
   comment?: string;
   /** The labels that were judged, if not those on screen now. */
   seen?: Labels;

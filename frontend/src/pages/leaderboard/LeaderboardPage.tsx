@@ -4,7 +4,7 @@ import { useState } from "react";
 
 import { api, byId, unwrap, WHOLE_LIST } from "../../api/client";
 import { hasRole, projectKey, useProject } from "../../api/project";
-import type { Run, Snapshot } from "../../api/types";
+import type { Snapshot } from "../../api/types";
 import { lineStyle } from "../../charts/lineStyle";
 import { ButtonLink } from "../../ui/Button";
 import { formatTime, plural } from "../../ui/format";
@@ -14,7 +14,7 @@ import { Empty, Loaded } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
 import { SnapshotWarnings } from "../training/SnapshotSplit";
 import { PrecisionCurves } from "./PrecisionCurves";
-import { type Entry, hasRepeats } from "./ranking";
+import { type Entry, hasRepeats, type Run, runsIn } from "./ranking";
 import { ScoresPanel } from "./ScoresPanel";
 import { TestFilms } from "./TestFilms";
 
@@ -82,8 +82,8 @@ function Board({ id }: { id: number }) {
   });
   return (
     <Loaded query={query}>
-      {({ snapshot, runs }) =>
-        runs.length > 0 ? <Results snapshot={snapshot} runs={runs} /> : <NoScores />
+      {({ snapshot, rows }) =>
+        rows.length > 0 ? <Results snapshot={snapshot} runs={rows.flatMap(runsIn)} /> : <NoScores />
       }
     </Loaded>
   );

@@ -51,7 +51,7 @@ export function PrecisionCurves({ snapshot, entries }: { snapshot: Snapshot; ent
                 lines={entries.map((entry) => ({
                   label: nameOf(entry),
                   style: entry.style,
-                  values: entry.run.scores?.[split].classes[name]?.precision_curve ?? [],
+                  values: entry.run.scores?.[split]?.classes[name]?.precision_curve ?? [],
                 }))}
               />
             ))}

@@ -2,7 +2,7 @@ import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ComponentProps } from "react";
 import { Link } from "react-router";
 
-import type { Run, Snapshot } from "../../api/types";
+import type { Snapshot } from "../../api/types";
 import { LineSwatch } from "../../charts/LineSwatch";
 import { formatScore, plural, SPLIT_NAMES } from "../../ui/format";
 import { Panel, Table } from "../../ui/Page";
@@ -15,6 +15,7 @@ import {
   type Entry,
   leadingScore,
   type Metric,
+  type Run,
   scoreOf,
   sortBy,
   TEST_FIRST,

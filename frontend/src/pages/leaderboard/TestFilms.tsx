@@ -2,12 +2,13 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
 
 import { api, unwrap } from "../../api/client";
-import type { Run, Snapshot } from "../../api/types";
+import type { Snapshot } from "../../api/types";
 import { plural } from "../../ui/format";
 import { Panel } from "../../ui/Page";
 import { Paged } from "../../ui/Paged";
 import { useUrlState } from "../../ui/useUrlState";
 import styles from "./Leaderboard.module.css";
+import type { Run } from "./ranking";
 
 const FILMS_A_PAGE = 24;
 

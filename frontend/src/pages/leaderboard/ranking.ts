@@ -1,6 +1,19 @@
-import type { Run, Split } from "../../api/types";
+import type { Run as WholeRun, Schemas, Split } from "../../api/types";
 import type { LineStyle } from "../../charts/lineStyle";
 import { formatScore } from "../../ui/format";
+
+export type Run = Pick<
+  WholeRun,
+  "id" | "study" | "recipe" | "preset" | "bead_crop" | "seed" | "scores"
+>;
+
+export function runsIn({ study, recipe, preset, bead_crop, scores }: Schemas["Row"]): Run[] {
+  return (scores.test?.seeds ?? []).map(({ run: id, seed }) => {
+    const on = (split: Split) => scores[split]?.seeds.find(({ run }) => run === id)?.scores;
+    const own = { train: on("train"), val: on("val"), test: on("test") };
+    return { id, study, recipe, preset, bead_crop, seed, scores: own };
+  });
+}
 
 /** A run on the leaderboard, with the line that stands for it in the charts. */
 export interface Entry {

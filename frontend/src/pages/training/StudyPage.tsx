@@ -104,7 +104,7 @@ function RunRow({ run }: { run: Run }) {
           <span className="muted">Trained in {formatDuration(run.train_seconds)}</span>
         )}
       </td>
-      <td className="number">{run.scores && formatScore(run.scores.val.map50)}</td>
+      <td className="number">{run.scores && formatScore(run.scores.val?.map50)}</td>
     </tr>
   );
 }
