@@ -43,7 +43,7 @@ def test_zoom_pan_and_cursor_are_linked(page, film):
     first, second, third = (pane.picture() for pane in panes)
     assert np.array_equal(first, second) and np.array_equal(first, third)
     assert not np.array_equal(second, before)
-    assert [pane.overlay().any() for pane in panes] == [False, True, True]
+    assert [pane.element.locator("span").is_visible() for pane in panes] == [False, True, True]
 
 
 def test_settings_outlast_a_reload_and_carry_to_the_next_film(page, film):

@@ -33,7 +33,7 @@ export function drawMarks(surface: Surface, marks: readonly Mark[]): void {
     .map((mark) => ({ mark, rect: wholePixels(rectToPane(camera, pane, mark)) }))
     .filter(({ rect }) => overlap(grown(rect, 4), frame))
     .sort((a, b) => Number(a.mark.prominent ?? false) - Number(b.mark.prominent ?? false));
-  for (const { mark, rect } of shown) drawOutline(surface, mark, rect);
+  drawOutlines(surface, shown);
 
   const taken = new TakenCells(pane, CELL_PX * pixelRatio);
   // A tag may lie inside a long crack's box, but not over a pore's.
@@ -41,23 +41,36 @@ export function drawMarks(surface: Surface, marks: readonly Mark[]): void {
   for (const { mark, rect } of small) if (!mark.dashed) taken.take(rect);
   surface.context.font = `600 ${10 * pixelRatio}px system-ui, sans-serif`;
   surface.context.textBaseline = "middle";
-  for (const { mark, rect } of shown) if (mark.tag) drawTag(surface, mark, rect, taken);
+  const textWidths = new Map<string, number>();
+  for (const { mark, rect } of shown) {
+    if (!mark.tag) continue;
+    const textWidth = textWidths.get(mark.tag) ?? surface.context.measureText(mark.tag).width;
+    textWidths.set(mark.tag, textWidth);
+    drawTag(surface, mark, rect, textWidth, taken);
+  }
 }
 
-/** The line runs outside the box, so that it covers none of a small defect. */
-function drawOutline({ context, pixelRatio }: Surface, mark: Mark, rect: Rect): void {
+/**
+ * A line runs outside its box, so that it covers none of a small defect.
+ * Changing the pen costs more than drawing a box, so it is changed only when it has to be.
+ */
+function drawOutlines({ context, pixelRatio }: Surface, shown: { mark: Mark; rect: Rect }[]): void {
   const hair = Math.max(Math.round(pixelRatio), 1);
-  const weight = mark.prominent ? 2 * hair : hair;
-  const stroke = (colour: string, offset: number, lineWidth: number) => {
-    const { x, y, width, height } = grown(rect, offset + lineWidth / 2);
-    context.strokeStyle = colour;
-    context.lineWidth = lineWidth;
+  let pen = { colour: "", lineWidth: 0, dashed: false };
+  const stroke = (rect: Rect, colour: string, lineWidth: number, dashed = false) => {
+    if (colour !== pen.colour) context.strokeStyle = colour;
+    if (lineWidth !== pen.lineWidth) context.lineWidth = lineWidth;
+    if (dashed !== pen.dashed) context.setLineDash(dashed ? [4 * hair, 3 * hair] : []);
+    pen = { colour, lineWidth, dashed };
+    const { x, y, width, height } = grown(rect, lineWidth / 2);
     context.strokeRect(x, y, width, height);
   };
+  const weightOf = (mark: Mark) => (mark.prominent ? 2 * hair : hair);
   context.setLineDash([]);
-  stroke(HALO, 0, weight + hair);
-  if (mark.dashed) context.setLineDash([4 * hair, 3 * hair]);
-  stroke(mark.dashed ? "#fff" : mark.colour, 0, weight);
+  for (const { mark, rect } of shown) stroke(rect, HALO, weightOf(mark) + hair);
+  for (const { mark, rect } of shown) {
+    stroke(rect, mark.dashed ? "#fff" : mark.colour, weightOf(mark), mark.dashed);
+  }
   context.setLineDash([]);
 }
 
@@ -65,10 +78,11 @@ function drawTag(
   { context, pane, pixelRatio }: Surface,
   mark: Mark,
   rect: Rect,
+  textWidth: number,
   taken: TakenCells,
 ) {
   const padding = TAG_PADDING_PX * pixelRatio;
-  const width = Math.ceil(context.measureText(mark.tag).width + 2 * padding);
+  const width = Math.ceil(textWidth + 2 * padding);
   const height = Math.round(TAG_HEIGHT_PX * pixelRatio);
   const gap = (CELL_PX + 1) * pixelRatio;
   const x = Math.max(rect.x - pixelRatio, 0);
@@ -102,25 +116,6 @@ export function drawHandle(
   context.fillRect(x, y, size, size);
 }
 
-/** Four strokes around a point that leave the point itself clear. */
-export function drawCrosshair({ context, pixelRatio }: Surface, at: Point): void {
-  const [x, y] = [Math.round(at.x) + 0.5, Math.round(at.y) + 0.5];
-  const [near, far] = [5 * pixelRatio, 14 * pixelRatio];
-  context.beginPath();
-  for (const side of [-1, 1]) {
-    context.moveTo(x + side * near, y);
-    context.lineTo(x + side * far, y);
-    context.moveTo(x, y + side * near);
-    context.lineTo(x, y + side * far);
-  }
-  context.strokeStyle = HALO;
-  context.lineWidth = 3 * pixelRatio;
-  context.stroke();
-  context.strokeStyle = "#fff";
-  context.lineWidth = pixelRatio;
-  context.stroke();
-}
-
 function wholePixels(rect: Rect): Rect {
   const [x, y] = [Math.round(rect.x), Math.round(rect.y)];
   return {
@@ -147,25 +142,28 @@ class TakenCells {
   }
 
   take(rect: Rect): void {
-    for (const row of this.#rowsOf(rect)) row.fill(1);
+    const { left, right, top, bottom } = this.#cellsOf(rect);
+    for (let row = top; row < bottom && left < right; row++) {
+      this.#cells.fill(1, row * this.#columns + left, row * this.#columns + right);
+    }
   }
 
   isFree(rect: Rect): boolean {
-    return this.#rowsOf(rect).every((row) => !row.includes(1));
+    const { left, right, top, bottom } = this.#cellsOf(rect);
+    for (let row = top; row < bottom; row++) {
+      for (let column = left; column < right; column++) {
+        if (this.#cells[row * this.#columns + column]) return false;
+      }
+    }
+    return true;
   }
 
-  #rowsOf({ x, y, width, height }: Rect): Uint8Array[] {
-    const left = Math.max(Math.floor(x / this.cellSize), 0);
-    const right = Math.min(Math.ceil((x + width) / this.cellSize), this.#columns);
-    const bottom = Math.min(Math.ceil((y + height) / this.cellSize), this.#rows);
-    const rows = [];
-    for (
-      let row = Math.max(Math.floor(y / this.cellSize), 0);
-      row < bottom && left < right;
-      row++
-    ) {
-      rows.push(this.#cells.subarray(row * this.#columns + left, row * this.#columns + right));
-    }
-    return rows;
+  #cellsOf({ x, y, width, height }: Rect) {
+    return {
+      left: Math.max(Math.floor(x / this.cellSize), 0),
+      right: Math.min(Math.ceil((x + width) / this.cellSize), this.#columns),
+      top: Math.max(Math.floor(y / this.cellSize), 0),
+      bottom: Math.min(Math.ceil((y + height) / this.cellSize), this.#rows),
+    };
   }
 }

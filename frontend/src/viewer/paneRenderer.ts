@@ -1,6 +1,6 @@
 import { toPane } from "./camera";
 import { drawMagnifier, drawStroke } from "./instruments";
-import { drawCrosshair, type Surface } from "./marks";
+import type { Surface } from "./marks";
 import { Observable } from "./observable";
 import { PictureLayer, type PictureState } from "./pictureLayer";
 import type { Picture } from "./pyramid";
@@ -16,12 +16,13 @@ export interface Overlay {
 
 /**
  * Paints one pane, at most once a frame. The picture and the overlays have a canvas each,
- * so that moving a box or the cursor does not repaint the film.
+ * so that moving a box does not repaint the film, nor windowing the boxes.
  */
 export class PaneRenderer {
   readonly state = new Observable<PictureState>("loading");
   readonly #pictureCanvas = document.createElement("canvas");
   readonly #overlayCanvas = document.createElement("canvas");
+  readonly #crosshair = Object.assign(document.createElement("span"), { hidden: true });
   #element: HTMLElement | null = null;
   #layer: PictureLayer | null = null;
   #magnified: PictureLayer | null = null;
@@ -29,6 +30,7 @@ export class PaneRenderer {
   #table: Uint8Array = new Uint8Array();
   #overlay: Overlay | null = null;
   #pictureStale = true;
+  #overlayStale = true;
   #isFrameRequested = false;
 
   constructor(
@@ -39,7 +41,7 @@ export class PaneRenderer {
   /** Like the next two methods, this returns the function that undoes it. */
   attach(element: HTMLElement): () => void {
     this.#element = element;
-    element.replaceChildren(this.#pictureCanvas, this.#overlayCanvas);
+    element.replaceChildren(this.#pictureCanvas, this.#overlayCanvas, this.#crosshair);
     const measure = () => {
       const { clientWidth: width, clientHeight: height } = element;
       if (width > 0 && height > 0) this.view.resize({ width, height });
@@ -51,11 +53,11 @@ export class PaneRenderer {
     window.addEventListener("resize", measure);
     const subscriptions = [
       this.view.camera.subscribe(this.#repaintAll),
-      this.view.adjustment.subscribe(this.#repaintAll),
-      this.view.curve.subscribe(this.#repaintAll),
+      this.view.adjustment.subscribe(this.#repaintPicture),
+      this.view.curve.subscribe(this.#repaintPicture),
       this.view.stroke.subscribe(this.#repaintOverlay),
       this.view.isMagnifying.subscribe(this.#repaintOverlay),
-      this.view.cursor.subscribe(this.#repaintOverlay),
+      this.view.cursor.subscribe(this.#requestFrame),
       this.view.overlaysShown.subscribe(this.#repaintOverlay),
     ];
     measure();
@@ -69,7 +71,7 @@ export class PaneRenderer {
 
   /** `channel` is null for all three in colour. */
   showPicture(picture: Picture, channel: number | null): () => void {
-    const layer = new PictureLayer(picture, channel, this.cache, this.#repaintAll);
+    const layer = new PictureLayer(picture, channel, this.cache, this.#repaintPicture);
     const magnified = new PictureLayer(picture, channel, this.cache, this.#repaintOverlay);
     this.#layer = layer;
     this.#magnified = magnified;
@@ -102,7 +104,17 @@ export class PaneRenderer {
     this.#repaintOverlay();
   };
 
+  #repaintPicture = (): void => {
+    this.#pictureStale = true;
+    this.#requestFrame();
+  };
+
   #repaintOverlay = (): void => {
+    this.#overlayStale = true;
+    this.#requestFrame();
+  };
+
+  #requestFrame = (): void => {
     if (!this.#isFrameRequested) requestAnimationFrame(this.#paint);
     this.#isFrameRequested = true;
   };
@@ -111,6 +123,18 @@ export class PaneRenderer {
     this.#isFrameRequested = false;
     if (!this.#element) return;
     if (this.#pictureStale) this.#paintPicture();
+    const isMagnifying = this.view.isMagnifying.get();
+    if (this.#overlayStale || isMagnifying) this.#paintOverlay();
+    const cursor = this.view.cursor.get();
+    this.#crosshair.hidden = !cursor || isMagnifying || !this.#layer;
+    if (cursor) {
+      const { x, y } = toPane(this.view.camera.get(), this.view.pane, cursor);
+      this.#crosshair.style.translate = `${Math.round(x)}px ${Math.round(y)}px`;
+    }
+  };
+
+  #paintOverlay(): void {
+    this.#overlayStale = false;
     const surface = this.#surfaceOf(this.#overlayCanvas);
     surface.context.clearRect(0, 0, surface.pane.width, surface.pane.height);
     if (!this.#magnified) return;
@@ -119,12 +143,8 @@ export class PaneRenderer {
     const line = stroke.get();
     if (line) drawStroke(surface, line, instrument.get());
     const cursor = this.view.cursor.get();
-    if (cursor && isMagnifying.get()) {
-      drawMagnifier(surface, cursor, this.#magnified, this.#table);
-    } else if (cursor && !this.#element.matches(":hover")) {
-      drawCrosshair(surface, toPane(surface.camera, surface.pane, cursor));
-    }
-  };
+    if (cursor && isMagnifying.get()) drawMagnifier(surface, cursor, this.#magnified, this.#table);
+  }
 
   #paintPicture(): void {
     this.#pictureStale = false;

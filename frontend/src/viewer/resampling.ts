@@ -38,14 +38,16 @@ export function resample(
   const rows = tapsFor(target.y, target.height, screen.height, height, width * step, blends);
   const isBlended = blends && (target.width !== width || target.height !== height);
   const { values } = screen;
+  const bytes = new DataView(samples.buffer, samples.byteOffset, samples.byteLength);
   const count = columns.near.length;
   for (let row = 0; row < rows.near.length; row++) {
     const to = (rows.first + row) * screen.width + columns.first;
     const upper = rows.near[row]! + (channel ?? 0);
     if (isBlended) {
-      const blend = channel === null ? blendColours : blendGreys;
       const lower = rows.far[row]! + (channel ?? 0);
-      blend(samples, upper, lower, rows.weights[row]!, columns, values, to);
+      const down = rows.weights[row]!;
+      if (channel === null) blendColours(bytes, upper, lower, down, columns, values, to);
+      else blendGreys(samples, upper, lower, down, columns, values, to);
     } else if (row > 0 && rows.near[row] === rows.near[row - 1]) {
       values.copyWithin(to, to - screen.width, to - screen.width + count);
     } else if (channel === null) {
@@ -106,7 +108,7 @@ function blendGreys(
 
 /** Red and blue share one multiplication. */
 function blendColours(
-  samples: Samples,
+  bytes: DataView,
   upper: number,
   lower: number,
   down: number,
@@ -114,23 +116,30 @@ function blendColours(
   values: Int32Array,
   to: number,
 ): void {
+  const end = bytes.byteLength - 3;
+  // One read takes all three channels, but for the last pixel, which no fourth byte follows.
+  const last = bytes.getUint16(end, true) | (bytes.getUint8(end + 2) << 16);
+  const { imul } = Math;
   for (let column = 0; column < near.length; column++) {
-    const a = upper + near[column]!;
-    const b = upper + far[column]!;
-    const c = lower + near[column]!;
-    const d = lower + far[column]!;
-    const right = weights[column]!;
-    const ofD = (right * down) >> 7;
-    const ofB = right - ofD;
+    const left = near[column]!;
+    const right = far[column]!;
+    const a = upper + left < end ? bytes.getInt32(upper + left, true) : last;
+    const b = upper + right < end ? bytes.getInt32(upper + right, true) : last;
+    const c = lower + left < end ? bytes.getInt32(lower + left, true) : last;
+    const d = lower + right < end ? bytes.getInt32(lower + right, true) : last;
+    const across = weights[column]!;
+    const ofD = imul(across, down) >> 7;
+    const ofB = across - ofD;
     const ofC = down - ofD;
-    const ofA = WHOLE - right - ofC;
+    const ofA = WHOLE - across - ofC;
     const redBlue =
-      (samples[a]! | (samples[a + 2]! << 16)) * ofA +
-      (samples[b]! | (samples[b + 2]! << 16)) * ofB +
-      (samples[c]! | (samples[c + 2]! << 16)) * ofC +
-      (samples[d]! | (samples[d + 2]! << 16)) * ofD;
+      imul(a & 0xff00ff, ofA) +
+      imul(b & 0xff00ff, ofB) +
+      imul(c & 0xff00ff, ofC) +
+      imul(d & 0xff00ff, ofD);
     const green =
-      samples[a + 1]! * ofA + samples[b + 1]! * ofB + samples[c + 1]! * ofC + samples[d + 1]! * ofD;
-    values[to + column] = (((redBlue + 0x400040) >> 7) & 0xff00ff) | (((green + 0x40) >> 7) << 8);
+      imul(a & 0xff00, ofA) + imul(b & 0xff00, ofB) + imul(c & 0xff00, ofC) + imul(d & 0xff00, ofD);
+    values[to + column] =
+      (((redBlue + 0x400040) >> 7) & 0xff00ff) | (((green + 0x4000) >> 7) & 0xff00);
   }
 }

@@ -4,6 +4,9 @@ import { tileCache } from "./filmPictures";
 import { lengthOf, type Line, type Point } from "./geometry";
 import { type Picture, samplesOf, tilesIn } from "./pyramid";
 
+/** A pointer that is only passing over a tile should not fetch it. */
+const REST_MS = 100;
+
 /**
  * Each channel's values at some points on the film, or null until they have come.
  * They are read at full resolution, since a zoomed-out pane holds only averages.
@@ -32,10 +35,15 @@ export function useTrueValues(picture: Picture, points: Point[]): number[][] | n
   useEffect(() => {
     if (!isMissing) return;
     const owner = {};
-    tileCache.want(owner, urls.split(" "), reread);
-    // One may have come since the render.
-    reread();
-    return () => tileCache.release(owner);
+    const timer = setTimeout(() => {
+      tileCache.want(owner, urls.split(" "), reread);
+      // A pane may have fetched them meanwhile.
+      reread();
+    }, REST_MS);
+    return () => {
+      clearTimeout(timer);
+      tileCache.release(owner);
+    };
   }, [urls, isMissing]);
 
   const channels = Array.from({ length: picture.channels }, (): number[] => []);

@@ -16,6 +16,7 @@ import { type Shortcut, viewShortcuts } from "../../viewer/shortcuts";
 import { stepShortcuts, useFilmSteps } from "../../viewer/useFilmSteps";
 import { useView } from "../../viewer/useView";
 import { ViewBar } from "../../viewer/ViewBar";
+import { useFilter } from "../label/address";
 import styles from "./Compare.module.css";
 import { DefectFigures } from "./DefectFigures";
 import { Legend } from "./Legend";
@@ -58,8 +59,12 @@ export function CompareRoom({ film, labels, recipes }: CompareRoomProps) {
   const { panes } = settings;
   const layout = settings.layout ?? (film.width >= LONG_FILM * film.height ? "stacked" : "row");
 
+  const filter = useFilter();
+  const searchFor = (shown: Settings) =>
+    searchOf(new URLSearchParams(`${filter}&${writeSettings(shown)}`));
+
   // Unwindowed, so that each pane starts as exactly the picture that a detector gets.
-  const view = useView(film, 0, 255, searchOf(writeSettings(settings)));
+  const view = useView(film, 0, 255, searchFor(settings));
   const shownNames = panes.map(({ recipe }) => recipe);
   const pictures = usePictures(film, shownNames);
   const predictions = usePredictions(film.id, labels ? settings.study : null);
@@ -75,8 +80,8 @@ export function CompareRoom({ film, labels, recipes }: CompareRoomProps) {
   const preview = usePreview(film, view, tuning, tuning && shownNames[tuning.pane]!);
 
   const addressOf = (id: number) => `/projects/${project.id}/films/${id}`;
-  const carried = searchOf(writeSettings({ ...settings, box: null }));
-  const steps = useFilmSteps(film.id, (id) => `${addressOf(id)}/compare${carried}`);
+  const carried = searchFor({ ...settings, box: null });
+  const steps = useFilmSteps(film.id, (id) => `${addressOf(id)}/compare${carried}`, filter);
   usePageTitle(`Compare ${film.name}`);
 
   const show = (index: number, pane: PaneSetting) => change({ panes: panes.with(index, pane) });
@@ -91,7 +96,7 @@ export function CompareRoom({ film, labels, recipes }: CompareRoomProps) {
     if (!tuning || tuning.pane < index) return;
     setTuning(tuning.pane === index ? null : { ...tuning, pane: tuning.pane - 1 });
   };
-  const label = () => void navigate(addressOf(film.id) + searchOf(withPlace("", view)));
+  const label = () => void navigate(addressOf(film.id) + searchOf(withPlace(filter, view)));
   const comparing: Shortcut[] = [
     {
       keys: ["1", "2", "3", "0"],
