@@ -1,0 +1,88 @@
+"""How often equal recipes are called different, and a true gain is found, on simulated results.
+
+python -m benchmarks.verdicts [--studies 400]
+
+Welds differ in how many defects they have and how hard those are. Each recipe suits some welds and
+defects better than the other does, and each seed is lucky or not, all averaging out to nothing.
+"""
+
+import argparse
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import brentq
+
+from pipeline.metrics import Sample, difference, resampled_ap50, weld_draws
+from pipeline.metrics.scoring import Ranking
+
+SEEDS = 3
+USUAL_SKILL = 1.3
+FALSE_CALLS_PER_WELD = 60
+# Standard deviations, in units of the false calls' scores.
+WELD_SPREAD, DEFECT_SPREAD, SEED_SPREAD = 0.5, 0.8, 0.06
+SUITS_WELD, SUITS_DEFECT, NOISE = 0.15, 0.3, 0.3
+
+
+class TestSet:
+    def __init__(self, weld_count: int, random: np.random.Generator) -> None:
+        self.random = random
+        self.labels = np.ceil(random.lognormal(np.log(15), 0.8, weld_count)).astype(np.int64)
+        self.weld_of = np.repeat(np.arange(weld_count), self.labels)
+        self.ease = self._effects(WELD_SPREAD, DEFECT_SPREAD)
+        self.astray_on = np.repeat(np.arange(weld_count), FALSE_CALLS_PER_WELD)
+        self.lures = random.normal(0, 0.9, len(self.astray_on))
+
+    def _effects(self, of_weld: float, of_defect: float) -> NDArray[np.float64]:
+        by_weld = self.random.normal(0, of_weld, len(self.labels))[self.weld_of]
+        return by_weld + self.random.normal(0, of_defect, len(self.weld_of))
+
+    def sample(self, skill: float, draws: NDArray[np.float32]) -> Sample:
+        """The first row of `draws` is the test set as it is."""
+        suits = self._effects(SUITS_WELD, SUITS_DEFECT)
+        figures = []
+        for luck in self.random.normal(0, SEED_SPREAD, SEEDS):
+            scores = np.concatenate([skill + luck + self.ease + suits, self.lures])
+            scores += self.random.normal(0, NOISE, len(scores))
+            order = np.argsort(-scores)
+            hits = (order < len(self.weld_of))[None]
+            welds = np.concatenate([self.weld_of, self.astray_on])[order]
+            ranking = Ranking(
+                self.labels[:, None], welds, 0 * welds, scores[order], hits, hits | True
+            )
+            figures.append(resampled_ap50(ranking, range(len(self.labels)), draws)[:, 0])
+        return Sample([own[0] for own in figures], np.array(figures)[:, 1:])
+
+
+def true_ap50(skill: float) -> float:
+    everything = np.ones((1, 3000), np.float32)
+    return float(np.mean(TestSet(3000, np.random.default_rng(0)).sample(skill, everything).values))
+
+
+def verdicts(weld_count: int, skill: float, studies: int) -> Counter[str]:
+    random = np.random.default_rng(weld_count)
+    draws = np.vstack([np.ones(weld_count, np.float32), weld_draws(weld_count, 200)])
+    counts: Counter[str] = Counter()
+    for _ in range(studies):
+        films = TestSet(weld_count, random)
+        pair = films.sample(skill, draws), films.sample(USUAL_SKILL, draws)
+        counts[difference(*pair, films.labels.tolist()).verdict] += 1
+    return counts
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--studies", type=int, default=400)
+    studies = parser.parse_args().studies
+    usual = true_ap50(USUAL_SKILL)
+    better = brentq(lambda skill: true_ap50(skill) - usual - 0.1, USUAL_SKILL, 3, xtol=1e-3)
+    print(f"True AP50 {usual:.2f}; {SEEDS} seeds; {studies} studies a cell, of 200 resamples.\n")
+    print("| Test welds | Equal recipes called different | A 10-point gain found |\n|---|---|---|")
+    for weld_count in (4, 10, 40):
+        equal, gained = (verdicts(weld_count, skill, studies) for skill in (USUAL_SKILL, better))
+        wrong = 1 - equal["cannot tell"] / studies
+        print(f"| {weld_count} | {wrong:.1%} | {gained['better'] / studies:.0%} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
