@@ -1,6 +1,6 @@
 """How many labelled defects the weld regions hold, how tight they are, and polarity agreement.
 
-python benchmarks/weld_regions.py --film gdxray whole-films --inverted steel-pipe diconde
+python -m benchmarks.weld_regions --film gdxray whole-films --inverted steel-pipe diconde
 """
 
 import argparse

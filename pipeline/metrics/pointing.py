@@ -12,7 +12,7 @@ from pipeline.boxes import Box
 SHRINK_FACTORS = (1, 2, 4)
 REACH_PX = 128
 BACKGROUND_PX = 31
-LONGEST_PX = 160
+LONGEST_PX, THICKEST_PX = 160, 30
 AIM_PX = 3
 SMOOTHING_PX = 1.0
 EDGE_SHARE = 0.3
@@ -61,8 +61,8 @@ def _at_scale(pixels: NDArray[Any], x: int, y: int, factor: int) -> Proposal | N
     _, patches, stats, _ = cv2.connectedComponentsWithStats(marked, connectivity=8)
     own = _around(patches, row, column, AIM_PX).flat[np.abs(aim).argmax()]
     box = Box(*stats[own, :4].tolist())
-    # What runs out of sight is the bead's own shape, or needs the next scale.
-    if max(box.width, box.height) > LONGEST_PX:
+    # What is this large is the bead's own shape, or needs the next scale.
+    if max(box.width, box.height) > LONGEST_PX or min(box.width, box.height) > THICKEST_PX:
         return None
     box = box.scaled(factor, factor).shifted(left, top)
     inside = box.clipped(Box(0, 0, pixels.shape[1], pixels.shape[0]))

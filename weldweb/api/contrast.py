@@ -1,4 +1,4 @@
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -51,8 +51,8 @@ class ContrastRowSerializer(Shape):
     title = serializers.CharField()
     polarity = serializers.ChoiceField(COLOURS)
     levels = serializers.ListField(child=serializers.IntegerField(), help_text="Levels 1, 2 and 3.")
-    mean_contrast = serializers.FloatField()
-    mean_contrast_to_noise = serializers.FloatField()
+    median_contrast = serializers.FloatField()
+    median_contrast_to_noise = serializers.FloatField()
     weakened_count = serializers.IntegerField()
     erased_count = serializers.IntegerField()
 
@@ -60,11 +60,7 @@ class ContrastRowSerializer(Shape):
 class SurveySerializer(Shape):
     id = serializers.IntegerField()
     job = JobSerializer()
-    rows = serializers.SerializerMethodField()
-
-    @extend_schema_field(ContrastRowSerializer(many=True))
-    def get_rows(self, survey: ContrastSurvey) -> object:
-        return ContrastRowSerializer(contrast.contrast_table(survey), many=True).data
+    rows = ContrastRowSerializer(many=True)
 
 
 class NewSurveySerializer(Shape):

@@ -1,11 +1,12 @@
 """The contrast of labelled defects in each recipe's picture: the ship weld paper's Table 2."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
+from statistics import median
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Avg, Count, Q
 from numpy.typing import NDArray
 
 from annotations.labels import box_of, defects_in, read_revisions
@@ -20,7 +21,7 @@ from annotations.models import (
 )
 from pipeline.boxes import Box
 from pipeline.errors import InputError
-from pipeline.metrics import Contrast, looks_dark, measure_contrast, profile_across
+from pipeline.metrics import COLOURS, Contrast, looks_dark, measure_contrast, profile_across
 from pipeline.preprocess import RECIPES, Recipe
 from weldweb.experiments import preprocessing
 from weldweb.experiments.models import ContrastSurvey, DefectContrast, LabelContrasts
@@ -153,26 +154,29 @@ def survey_contrast(context: JobContext) -> None:
                 for each in measure_defects(film, film, revision.boxes, polarities, pictures)
             ]
         )
+    titles = {each["name"]: each["title"] for each in survey.pictures}
+    survey.rows = contrast_table(titles, survey.defects.values())
+    survey.save(update_fields=["rows"])
     survey.project.surveys.filter(pk__lt=survey.pk).delete()
 
 
-def contrast_table(survey: ContrastSurvey) -> list[dict[str, Any]]:
-    """A row for each picture and polarity that has defects."""
-    groups = (
-        survey.defects.order_by()
-        .values("picture", "polarity")
-        .annotate(
-            mean_contrast=Avg("contrast"),
-            mean_contrast_to_noise=Avg("contrast_to_noise"),
-            weakened_count=Count("id", filter=Q(weakened=True)),
-            erased_count=Count("id", filter=Q(erased=True)),
-            **{f"level{level}": Count("id", filter=Q(level=level)) for level in LEVELS},
-        )
-    )
-    found: dict[tuple[str, str], Any] = {(row["picture"], row["polarity"]): row for row in groups}
+def contrast_table(titles: Mapping[str, str], measures: Iterable[Any]) -> list[dict[str, Any]]:
+    """A row for each polarity and picture. Medians, as a bead cut flat gives a few huge ratios."""
+    groups = defaultdict(list)
+    for each in measures:
+        groups[each["polarity"], each["picture"]].append(each)
     return [
-        row | {"title": picture["title"], "levels": [row[f"level{level}"] for level in LEVELS]}
-        for polarity in ("black", "white")
-        for picture in survey.pictures
-        if (row := found.get((picture["name"], polarity)))
+        {
+            "picture": picture,
+            "title": title,
+            "polarity": polarity,
+            "levels": [sum(each["level"] == level for each in own) for level in LEVELS],
+            "median_contrast": median(each["contrast"] for each in own),
+            "median_contrast_to_noise": median(each["contrast_to_noise"] for each in own),
+            "weakened_count": sum(each["weakened"] for each in own),
+            "erased_count": sum(each["erased"] for each in own),
+        }
+        for polarity in COLOURS
+        for picture, title in titles.items()
+        if (own := groups[polarity, picture])
     ]

@@ -135,6 +135,7 @@ class ContrastSurvey(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="surveys")
     pictures = models.JSONField()
     """The name, title and parameters of each picture that is measured."""
+    rows = models.JSONField(default=list)
     job = models.OneToOneField(Job, models.PROTECT, related_name="+")
 
     class Meta:

@@ -1,10 +1,8 @@
 """Prepares a study's pictures, and measures its labels in them while they are at hand."""
 
-from collections import defaultdict
-from statistics import fmean
 from typing import Any
 
-from weldweb.experiments.contrast import LEVELS, measure_defects, stage_pictures
+from weldweb.experiments.contrast import contrast_table, measure_defects, stage_pictures
 from weldweb.experiments.models import Study
 from weldweb.experiments.recipes import NamedRecipe
 from weldweb.jobs.context import JobContext
@@ -18,26 +16,10 @@ def preprocess_study(context: JobContext) -> None:
     pictures = {title: recipe for recipe, (_, title) in stage_pictures(list(recipes)).items()}
     polarities = {each["id"]: each["polarity"] for each in study.snapshot.classes}
     entries = list(study.snapshot.films.select_related("film", "revision"))
-    measured = defaultdict(list)
+    measured: list[dict[str, Any]] = []
     for done, entry in enumerate(entries):
         message = f"Preprocessing film {done + 1} of {len(entries)}"
         context.steady_progress(done / len(entries), message)
-        for each in measure_defects(entry.film, entry, entry.revision.boxes, polarities, pictures):
-            measured[each["polarity"], each["picture"]].append(each)
-    study.contrast = [
-        _row(polarity, title, own)
-        for polarity in ("black", "white")
-        for title in pictures
-        if (own := measured[polarity, title])
-    ]
+        measured += measure_defects(entry.film, entry, entry.revision.boxes, polarities, pictures)
+    study.contrast = contrast_table({title: title for title in pictures}, measured)
     study.save(update_fields=["contrast"])
-
-
-def _row(polarity: str, title: str, defects: list[dict[str, Any]]) -> dict[str, Any]:
-    return {
-        "polarity": polarity,
-        "title": title,
-        "levels": [sum(each["level"] == level for each in defects) for level in LEVELS],
-        "mean_contrast_to_noise": fmean(each["contrast_to_noise"] for each in defects),
-        "weakened_count": sum(each["weakened"] for each in defects),
-    }

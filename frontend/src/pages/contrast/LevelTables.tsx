@@ -80,8 +80,8 @@ function LevelRow({ row }: { row: Row }) {
         {title}
       </th>
       {row.levels.map((count, index) => cell(count, `level ${index + 1}`, { level: index + 1 }))}
-      <td className="number">{row.mean_contrast.toFixed(1)}</td>
-      <td className="number">{row.mean_contrast_to_noise.toFixed(1)}</td>
+      <td className="number">{row.median_contrast.toFixed(1)}</td>
+      <td className="number">{row.median_contrast_to_noise.toFixed(1)}</td>
       {cell(row.weakened_count, "weakened", { weakened: true })}
       {cell(row.erased_count, "erased", { erased: true })}
     </tr>
