@@ -20,6 +20,8 @@ GUESS_MARK = "…"
 
 def find_lookalikes(project: Project) -> None:
     """Compares the films that are new since last time with all the others."""
+    if not project.films.filter(compared=False).exists():
+        return
     rows = list(project.films.order_by("-compared", "pk").values_list("pk", "summary", "compared"))
     first_new = sum(compared for *_, compared in rows)
     pairs = list(same_pictures([bytes(summary) for _, summary, _ in rows], first_new))

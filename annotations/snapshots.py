@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 
 from annotations.dealing import Weld, deal_welds, keep_imported_splits, welds_of
-from annotations.groups import regroup
+from annotations.groups import find_lookalikes, regroup
 from annotations.labels import read_revisions
 from annotations.models import Film, FilmSettings, Project, Snapshot, SnapshotFilm, Split
 from annotations.projects import lock_project
@@ -24,6 +24,7 @@ def take_snapshot(project: Project, *, keep_leaks: bool = False) -> Snapshot:
     With `keep_leaks`, an imported split stands even where it parts the films of one weld.
     """
     lock_project(project)
+    find_lookalikes(project)  # An import that was stopped has not looked.
     regroup(project)
     revisions = list(read_revisions(project))
     if not revisions:

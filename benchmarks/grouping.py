@@ -19,9 +19,7 @@ from benchmarks.server import running_server
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path)
-    print(
-        "| Set | Welds | Groups found | Films by split | Test films that share a weld with training |"
-    )
+    print("| Set | Welds | Groups found | Films by split | Test films of a training weld |")
     print("|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch, running_server(Path(scratch)) as server:
         for folder in parser.parse_args().folders:
@@ -41,8 +39,9 @@ def main() -> None:
             trained = {weld_of[film["name"]] for film in films if film["split"] == "train"}
             leaks = [weld_of[film["name"]] in trained for film in films if film["split"] == "test"]
             sizes = "/".join(str(own["films"]) for own in snapshot["splits"].values())
+            groups = {film["weld"] for film in films}
             print(
-                f"| {folder.name} | {len(set(weld_of.values()))} | {len({f['weld'] for f in films})} "
+                f"| {folder.name} | {len(set(weld_of.values()))} | {len(groups)} "
                 f"| {sizes} | {sum(leaks)} of {len(leaks)} |"
             )
 

@@ -109,7 +109,7 @@ class PictureImporter:
         for path in doubtful:
             paths_in[path.parent if path.parent in self._sure else None].append(path)
         everywhere = [guess for guesses in self._sure.values() for guess in guesses]
-        settled = {}
+        settled: dict[PurePosixPath, films.PolarityGuess] = {}
         for folder, paths in paths_in.items():
             guides = everywhere if folder is None else self._sure[folder]
             guesses = films.settle_batch([*(doubtful[path] for path in paths), *guides])

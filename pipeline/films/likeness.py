@@ -35,7 +35,7 @@ def summary_of(pixels: Pixels) -> bytes:
     texture = cv2.dct(small)[np.ix_(_FREQUENCIES, _FREQUENCIES)]
     # Where a smooth picture has no texture, chance takes its place and matches nothing.
     chance = np.random.default_rng(list(small[::8, ::8].tobytes())).normal(0, 1e-2, texture.shape)
-    return levels.astype(np.uint8).tobytes() + np.packbits(texture + chance > 0).tobytes()
+    return np.append(levels.astype(np.uint8), np.packbits(texture + chance > 0)).tobytes()
 
 
 def outline_likeness(first: bytes, second: bytes) -> float:

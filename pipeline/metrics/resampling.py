@@ -45,7 +45,7 @@ def _class_ap50(
 ) -> NDArray[np.float64]:
     """Precision matters only at hits, so the false calls before each are counted with it."""
     hit_count = int(hits.sum())
-    next_hit = np.cumsum(hits) - hits
+    next_hit: NDArray[np.int64] = np.cumsum(hits) - hits
     before_last = next_hit < hit_count
     calls = sparse.csr_array(
         (np.ones(before_last.sum(), np.float32), (next_hit[before_last], welds[before_last])),
