@@ -39,7 +39,7 @@ dev: setup
 	$(BIN)/watchfiles --filter python "$(BIN)/weldweb serve --demo" annotations pipeline weldweb & \
 	trap 'kill $$!' EXIT; npm --prefix frontend run dev
 
-.venv/installed: requirements.txt pyproject.toml
+.venv/installed: requirements.txt pyproject.toml pipeline/preprocess/nlm_avx2.c
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --no-deps -r requirements.txt
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation -e .

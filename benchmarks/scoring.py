@@ -3,12 +3,8 @@
 python -m benchmarks.scoring
 """
 
-import contextlib
-import io
 import json
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +12,7 @@ import hotcoco
 import numpy as np
 from pycocotools import coco, cocoeval
 
+from benchmarks.timing import timed
 from pipeline.formats import SourceFile
 from pipeline.formats.coco_results import pair_with_truth, read_results, read_truth
 from pipeline.metrics import rank, resampled_ap50, score, weld_draws
@@ -46,17 +43,6 @@ def write_files(folder: Path) -> tuple[Path, Path]:
     (folder / "truth.json").write_text(json.dumps(truth))
     (folder / "found.json").write_text(json.dumps(results))
     return folder / "truth.json", folder / "found.json"
-
-
-def timed(work: Callable[[], Any], repeats: int = 3) -> tuple[Any, float]:
-    """The result, and the best time."""
-    seconds = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        with contextlib.redirect_stdout(io.StringIO()):
-            result = work()
-        seconds.append(time.perf_counter() - started)
-    return result, min(seconds)
 
 
 def time_peer(load: Any, evaluator: Any, truth_path: Path, found_path: Path) -> tuple[float, float]:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 
 import numpy as np
@@ -55,11 +56,17 @@ def windowed_film(film: Film) -> NDArray[np.uint8]:
 
 def fill_cache(film: Film, recipes: Iterable[Recipe], as_in: FilmSettings | None = None) -> None:
     missing = [recipe for recipe in dict.fromkeys(recipes) if not is_cached(film, recipe, as_in)]
-    if missing:
-        stages = Stages(apply_window(film_pixels(film, as_in), (as_in or film).window))
-        for recipe in missing:
-            png = encode_png(stages.apply(recipe))
-            default_storage.save(cached_name(film, recipe, as_in), ContentFile(png))
+    if not missing:
+        return
+    stages = Stages(apply_window(film_pixels(film, as_in), (as_in or film).window))
+
+    def store(recipe: Recipe, picture: NDArray[np.uint8]) -> None:
+        default_storage.save(cached_name(film, recipe, as_in), ContentFile(encode_png(picture)))
+
+    # Packing a picture takes as long as making it, so the two overlap.
+    with ThreadPoolExecutor() as pool:
+        for storing in [pool.submit(store, recipe, stages.apply(recipe)) for recipe in missing]:
+            storing.result()
 
 
 @transaction.atomic
