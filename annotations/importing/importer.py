@@ -15,8 +15,8 @@ from pipeline.formats.sources import fold
 
 Progress = Callable[[float, str], None]
 
-# Someone who imports this few is about to look at them.
-MAX_FILES_TO_TILE_AT_ONCE = 3
+# An import's first films are about to be looked at. The rest are tiled when they are opened.
+FILMS_TO_TILE_AT_ONCE = 20
 SHARE_OF_JUDGING = 0.3
 
 
@@ -92,16 +92,16 @@ class Importer:
     ) -> Iterator[Result]:
         self._report()
         for frame in self._pictures.add(self._dataset.pictures[path], polarity, may_wait=may_wait):
-            self._tile_if_few(frame)
+            self._tile_if_among_first(frame)
             yield frame.result
             if film := frame.result.film:
                 yield from self._annotate(film, path, frame.frame_count)
             self._report()
         self._done += 1
 
-    def _tile_if_few(self, frame: Frame) -> None:
-        is_few = len(self._dataset.pictures) * frame.frame_count <= MAX_FILES_TO_TILE_AT_ONCE
-        if is_few and frame.result.film and frame.pixels is not None:
+    def _tile_if_among_first(self, frame: Frame) -> None:
+        is_among_first = len(self._pictures.stored_ids) <= FILMS_TO_TILE_AT_ONCE
+        if is_among_first and frame.result.film and frame.pixels is not None:
             pictures.build_pyramid(pictures.picture_key(frame.result.film), frame.pixels)
 
     def _annotate(self, film: Film, path: PurePosixPath, frame_count: int = 1) -> Iterator[Result]:

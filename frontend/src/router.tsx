@@ -9,6 +9,7 @@ import { DashboardPage } from "./pages/dashboard/DashboardPage";
 import { GalleryPage } from "./pages/gallery/GalleryPage";
 import { ImportPage } from "./pages/import/ImportPage";
 import { ImportsPage } from "./pages/import/ImportsPage";
+import { LabelPage } from "./pages/label/LabelPage";
 import { LeaderboardPage } from "./pages/leaderboard/LeaderboardPage";
 import { ProjectsPage } from "./pages/projects/ProjectsPage";
 import { ReadingsPage } from "./pages/readings/ReadingsPage";
@@ -25,10 +26,7 @@ import { Loading, NotFound } from "./ui/States";
 
 const projectPages: RouteObject[] = [
   { index: true, Component: GalleryPage },
-  {
-    path: "films/:filmId",
-    lazy: { Component: async () => (await import("./pages/label/LabelPage")).LabelPage },
-  },
+  { path: "films/:filmId", Component: LabelPage },
   {
     path: "films/:filmId/compare",
     lazy: { Component: async () => (await import("./pages/compare/ComparePage")).ComparePage },

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from annotations.labels import MAX_BOXES_PER_FILM
@@ -26,10 +27,15 @@ class BoxSerializer(RectangleSerializer):
     uncertain = serializers.BooleanField(default=False)
 
 
+@extend_schema_field(BoxSerializer(many=True))
+class StoredBoxesField(serializers.JSONField):
+    """They are stored just as they are answered, which spares a film's thousands of fields."""
+
+
 class VersionSerializer(Shape):
     number = serializers.IntegerField()
     is_read = serializers.BooleanField()
-    boxes = BoxSerializer(many=True)
+    boxes = StoredBoxesField()
     created_at = serializers.DateTimeField()
 
 

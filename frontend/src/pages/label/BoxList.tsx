@@ -1,5 +1,5 @@
 import { CircleHelp, Copy, Trash2, TriangleAlert } from "lucide-react";
-import { memo, useEffect, useRef } from "react";
+import { memo, useDeferredValue, useEffect, useRef, useState } from "react";
 
 import { useProject } from "../../api/project";
 import type { DefectClass } from "../../api/types";
@@ -15,6 +15,8 @@ import { useObserved } from "../../viewer/useObserved";
 import type { View } from "../../viewer/view";
 import styles from "./Label.module.css";
 
+/** Rows are added as the list is scrolled: hundreds at once would hold up the film. */
+const ROWS_AT_ONCE = 60;
 const DRAWING_HINT = "Click a defect, or drag a box round it.";
 
 interface BoxListProps {
@@ -35,6 +37,11 @@ export function BoxList(props: BoxListProps) {
   const { selection } = editor;
   const stopId = selection.at(-1)?.id ?? null;
   const outside = boxes.filter(({ id }) => outsideIds.has(id)).length;
+  const [scrolledRows, setScrolledRows] = useState(ROWS_AT_ONCE);
+  const ordered = inReadingOrder(boxes, editor.film);
+  const stopPosition = ordered.findIndex(({ id }) => id === stopId);
+  // None at first, so that the film is painted before them.
+  const rowCount = useDeferredValue(Math.max(scrolledRows, stopPosition + ROWS_AT_ONCE), 0);
 
   return (
     <section className={styles.boxes}>
@@ -51,8 +58,14 @@ export function BoxList(props: BoxListProps) {
         <p className={styles.hint}>{props.isBlind ? DRAWING_HINT : emptyHint(is_read, canEdit)}</p>
       )}
       {outside > 0 && <p className={styles.outside}>{outside} outside the weld region</p>}
-      <ul aria-label="Boxes">
-        {inReadingOrder(boxes, editor.film).map((box, position) => (
+      <ul
+        aria-label="Boxes"
+        onScroll={({ currentTarget: list }) => {
+          const isNearEnd = list.scrollTop + 2 * list.clientHeight > list.scrollHeight;
+          if (isNearEnd) setScrolledRows(rowCount + ROWS_AT_ONCE);
+        }}
+      >
+        {ordered.slice(0, rowCount).map((box, position) => (
           <BoxRow
             key={box.id}
             {...props}
