@@ -82,7 +82,7 @@ def _name_of(films: Sequence[Film]) -> str:
 
 
 def groups_of(project: Project, *, only_guessed: bool = False) -> QuerySet[Film, Any]:
-    """Largest first. A group is guessed if it joins films that no one weld id joins."""
+    """Guessed ones first, then the largest. Guessed means that no one weld id joins its films."""
     groups = (
         project.films.filter(binned_at=None)
         .values("group")
@@ -92,11 +92,10 @@ def groups_of(project: Project, *, only_guessed: bool = False) -> QuerySet[Film,
             welds=Count(Lower("weld"), distinct=True),
             split=Min("split"),
         )
-        .order_by("-films", "group")
+        .annotate(guessed=Q(films__gt=1) & (Q(unlisted__gt=0) | Q(welds__gt=1)))
+        .order_by("-guessed", "-films", "group")
     )
-    return (
-        groups.filter(Q(unlisted__gt=0) | Q(welds__gt=1), films__gt=1) if only_guessed else groups
-    )
+    return groups.filter(guessed=True) if only_guessed else groups
 
 
 @transaction.atomic

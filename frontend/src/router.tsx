@@ -18,6 +18,7 @@ import { RunPage } from "./pages/training/RunPage";
 import { StudyPage } from "./pages/training/StudyPage";
 import { TrainingPage } from "./pages/training/TrainingPage";
 import { WallPage } from "./pages/wall/WallPage";
+import { WeldsPage } from "./pages/welds/WeldsPage";
 import { Crash } from "./shell/Crash";
 import { ProjectLayout } from "./shell/ProjectLayout";
 import { Shell } from "./shell/Shell";
@@ -31,6 +32,7 @@ const projectPages: RouteObject[] = [
     path: "films/:filmId/compare",
     lazy: { Component: async () => (await import("./pages/compare/ComparePage")).ComparePage },
   },
+  { path: "welds", Component: WeldsPage },
   { path: "labels", Component: WallPage },
   { path: "contrast", Component: ContrastPage },
   { path: "dashboard", Component: DashboardPage },

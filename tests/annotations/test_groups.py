@@ -1,7 +1,7 @@
 import cv2
 import numpy as np
 
-from annotations.groups import separate
+from annotations.groups import groups_of, separate
 from annotations.snapshots import take_snapshot
 from pipeline.pictures import encode_png
 from tests.support.films import film_png, small_film
@@ -54,3 +54,12 @@ def test_a_rescan_under_another_name_and_weld_id_is_caught_and_can_be_let_go(pro
 
     separate(project, [project.films.get(name="again.png")], "W9")
     assert len(groups(project)) == 5
+
+
+def test_guessed_groups_are_listed_before_larger_ones(project):
+    pictures = clip("pore1", 0, frames=2) | clip("crack", 1) | clip("slag", 2, frames=3)
+    import_files(project, labelled(pictures))
+    separate(project, list(project.films.filter(name__startswith="crack")), "W1")
+    listed = [(group["films"], group["guessed"]) for group in groups_of(project)]
+    assert listed == [(3, True), (2, True), (4, False)]
+    assert groups_of(project, only_guessed=True).count() == 2

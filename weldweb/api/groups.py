@@ -13,11 +13,8 @@ from weldweb.api.films import MAX_FILMS_AT_ONCE, SplitField
 class GroupSerializer(Shape):
     name = serializers.CharField(source="group", help_text="List its films with `?group=`.")
     films = serializers.IntegerField()
-    guessed = serializers.SerializerMethodField(help_text="No one weld id joins all its films.")
+    guessed = serializers.BooleanField(help_text="No one weld id joins all its films.")
     split = SplitField(allow_null=True)
-
-    def get_guessed(self, group: dict[str, int]) -> bool:
-        return group["films"] > 1 and (group["unlisted"] > 0 or group["welds"] > 1)
 
 
 class GroupQuery(Shape):

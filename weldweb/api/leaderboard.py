@@ -76,6 +76,10 @@ class LeaderboardSerializer(Shape):
     rows = RowSerializer(many=True)
 
 
+class LeaderboardQuery(Shape):
+    study = IdField(required=False, help_text="Only this study's runs.")
+
+
 class DifferenceQuery(Shape):
     first = serializers.CharField(help_text="A row's key.")
     second = serializers.CharField()
@@ -100,11 +104,13 @@ class OutsideModelSerializer(Shape):
 class Leaderboard(Endpoint):
     @extend_schema(
         summary="A row for each configuration, best on validation films first",
+        parameters=[LeaderboardQuery],
         responses=LeaderboardSerializer,
     )
     def get(self, request: Request, id: int) -> Response:
-        snapshot = self.find(Snapshot, id)
-        board = {"snapshot": snapshot, "rows": leaderboard.rows_of(snapshot)}
+        snapshot, study_id = self.find(Snapshot, id), self.query(LeaderboardQuery).get("study")
+        study = get_object_or_404(snapshot.project.studies, pk=study_id) if study_id else None
+        board = {"snapshot": snapshot, "rows": leaderboard.rows_of(snapshot, study)}
         return Response(LeaderboardSerializer(board).data)
 
 

@@ -1,4 +1,4 @@
-import { skipToken, useQuery } from "@tanstack/react-query";
+import { queryOptions, skipToken, useQuery } from "@tanstack/react-query";
 
 import { api, unwrap } from "./client";
 import type { JobState } from "./types";
@@ -10,8 +10,8 @@ export function isActive(state: JobState | undefined): boolean {
 }
 
 /** Polls a job until it ends. With no id it does nothing. */
-export function useJob(id: number | null | undefined, pollMs = POLL_MS) {
-  return useQuery({
+export function jobQuery(id: number | null | undefined, pollMs: number) {
+  return queryOptions({
     queryKey: ["jobs", id],
     queryFn:
       id == null
@@ -19,4 +19,8 @@ export function useJob(id: number | null | undefined, pollMs = POLL_MS) {
         : () => unwrap(api.GET("/api/jobs/{id}", { params: { path: { id } } })),
     refetchInterval: ({ state }) => isActive(state.data?.state) && pollMs,
   });
+}
+
+export function useJob(id: number | null | undefined, pollMs = POLL_MS) {
+  return useQuery(jobQuery(id, pollMs));
 }

@@ -9,7 +9,7 @@ import { Shell } from "./Shell";
 import styles from "./Shell.module.css";
 
 const TABS = [
-  { title: "Films", path: "", sections: ["", "films"] },
+  { title: "Films", path: "", sections: ["", "films", "welds"] },
   { title: "Labels", path: "/labels", sections: ["labels", "contrast"] },
   { title: "Progress", path: "/dashboard", sections: ["dashboard", "readings"] },
   { title: "Import", path: "/imports", sections: ["imports"] },

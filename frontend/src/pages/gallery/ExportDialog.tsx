@@ -2,7 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { useState } from "react";
 
-import { api, byId, unwrap, WHOLE_LIST } from "../../api/client";
+import { api, byId, unwrap } from "../../api/client";
 import { isActive, useJob } from "../../api/jobs";
 import { projectKey, useProject } from "../../api/project";
 import type { ExportOrder } from "../../api/types";
@@ -12,6 +12,7 @@ import { Field } from "../../ui/Field";
 import { formatTime, plural } from "../../ui/format";
 import { JobProgress } from "../../ui/JobStatus";
 import { ErrorNotice, Notice } from "../../ui/Notice";
+import { useSnapshots } from "../training/queries";
 
 type Format = ExportOrder["format"];
 
@@ -32,23 +33,17 @@ function describePictures({ format, pictures }: ExportOrder): string {
   return `In film polarity, ${format === "yolo" ? "windowed to 8 bits" : "at full depth"}.`;
 }
 
-export function ExportDialog({ onClose }: { onClose: () => void }) {
+export function ExportDialog({ snapshot, onClose }: { snapshot?: number; onClose: () => void }) {
   const project = useProject();
   const recipes = useQuery({
     queryKey: [...projectKey(project.id), "recipes"],
     queryFn: () => unwrap(api.GET("/api/projects/{id}/recipes", byId(project.id))),
   });
-  const snapshots = useQuery({
-    queryKey: [...projectKey(project.id), "snapshots"],
-    queryFn: () => {
-      const params = { path: { id: project.id }, query: WHOLE_LIST };
-      return unwrap(api.GET("/api/projects/{id}/snapshots", { params }));
-    },
-  });
+  const snapshots = useSnapshots();
   const [order, setOrder] = useState<ExportOrder>({
     format: "coco",
     pictures: "decoded",
-    snapshot: null,
+    snapshot: snapshot ?? null,
   });
   const start = useMutation({
     mutationFn: () =>

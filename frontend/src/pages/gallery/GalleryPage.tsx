@@ -1,5 +1,5 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
-import { Download, Images, Inbox, SearchX, Trash2 } from "lucide-react";
+import { Download, Group, Images, Inbox, SearchX, Trash2 } from "lucide-react";
 
 import { api, byId, unwrap } from "../../api/client";
 import { useMembers } from "../../api/members";
@@ -141,6 +141,9 @@ function Actions() {
       )}
       {project.film_count > 0 && (
         <>
+          <ButtonLink variant="quiet" to="welds">
+            <Group /> Welds
+          </ButtonLink>
           <DialogButton variant="quiet" dialog={(close) => <ExportDialog onClose={close} />}>
             <Download /> Export
           </DialogButton>

@@ -1,61 +1,62 @@
 import { useQuery } from "@tanstack/react-query";
 import { Trophy } from "lucide-react";
-import { useState } from "react";
 
-import { api, byId, unwrap, WHOLE_LIST } from "../../api/client";
-import { hasRole, projectKey, useProject } from "../../api/project";
+import { api, byId, unwrap } from "../../api/client";
+import { hasRole, useProject } from "../../api/project";
 import type { Snapshot } from "../../api/types";
-import { lineStyle } from "../../charts/lineStyle";
 import { ButtonLink } from "../../ui/Button";
-import { formatTime, plural } from "../../ui/format";
+import { formatTime } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Page } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
+import { isStudyActive } from "../training/progress";
+import { studiesQuery, useSnapshots } from "../training/queries";
 import { SnapshotWarnings } from "../training/SnapshotSplit";
-import { PrecisionCurves } from "./PrecisionCurves";
-import { type Entry, hasRepeats, type Run, runsIn } from "./ranking";
-import { ScoresPanel } from "./ScoresPanel";
+import { OutsideModelButton } from "./OutsideModel";
+import type { Row } from "./ranking";
+import { Standings } from "./Standings";
 import { TestFilms } from "./TestFilms";
 
 const REFRESH_MS = 10_000;
-const CURVES_AT_FIRST = 5;
+const RECENT_STUDIES = 5;
 
 export function LeaderboardPage() {
   const project = useProject();
   const { params, update } = useUrlState();
-  const snapshots = useQuery({
-    queryKey: [...projectKey(project.id), "snapshots"],
-    queryFn: () => {
-      const params = { path: { id: project.id }, query: WHOLE_LIST };
-      return unwrap(api.GET("/api/projects/{id}/snapshots", { params }));
-    },
-  });
-  const trained = (snapshots.data?.results ?? [])
-    .filter((snapshot) => snapshot.run_count > 0)
-    .sort((a, b) => b.number - a.number);
-  const id = Number(params.get("snapshot")) || trained[0]?.id;
+  const query = useSnapshots();
+  const snapshots = query.data?.results ?? [];
+  const usual = snapshots.find(({ run_count }) => run_count > 0) ?? snapshots[0];
+  const id = Number(params.get("snapshot")) || usual?.id;
+  const canUpload = query.data && hasRole(project, "reviewer") && project.read_count > 0;
   return (
     <Page
       title="Leaderboard"
-      summary="Runs are ranked only against runs on the same snapshot of films and labels."
+      summary="Detectors are ranked only against others scored on the same snapshot of films and labels."
       actions={
-        trained.length > 0 && (
-          <select
-            aria-label="Snapshot"
-            value={id}
-            onChange={({ target }) => update({ snapshot: target.value, study: null })}
-          >
-            {trained.map((snapshot) => (
-              <option key={snapshot.id} value={snapshot.id}>
-                Snapshot {snapshot.number} · {formatTime(snapshot.created_at)}
-              </option>
-            ))}
-          </select>
-        )
+        <>
+          {canUpload && <OutsideModelButton snapshot={snapshots.find((each) => each.id === id)} />}
+          {snapshots.length > 0 && (
+            <select
+              aria-label="Snapshot"
+              value={id}
+              onChange={({ target }) =>
+                update({ snapshot: target.value, study: null, pair: null, fold_pair: null })
+              }
+            >
+              {snapshots.map((snapshot) => (
+                <option key={snapshot.id} value={snapshot.id}>
+                  Snapshot {snapshot.number} · {formatTime(snapshot.created_at)}
+                  {snapshot.leaks && " · leaks"}
+                  {snapshot.run_count === 0 && " · no runs"}
+                </option>
+              ))}
+            </select>
+          )}
+        </>
       }
     >
-      {id ? <Board key={id} id={id} /> : <Loaded query={snapshots}>{() => <NoScores />}</Loaded>}
+      {id ? <Board key={id} id={id} /> : <Loaded query={query}>{() => <NoScores />}</Loaded>}
     </Page>
   );
 }
@@ -75,59 +76,60 @@ function NoScores() {
 }
 
 function Board({ id }: { id: number }) {
+  const studies = useQuery(studiesQuery(useProject().id, { page_size: RECENT_STUDIES }));
+  const underWay = studies.data?.results.find(
+    (study) => study.snapshot === id && isStudyActive(study),
+  );
   const query = useQuery({
     queryKey: ["snapshots", id, "leaderboard"],
     queryFn: () => unwrap(api.GET("/api/snapshots/{id}/leaderboard", byId(id))),
     refetchInterval: REFRESH_MS,
   });
   return (
-    <Loaded query={query}>
-      {({ snapshot, rows }) =>
-        rows.length > 0 ? <Results snapshot={snapshot} runs={rows.flatMap(runsIn)} /> : <NoScores />
-      }
-    </Loaded>
-  );
-}
-
-function Results({ snapshot, runs }: { snapshot: Snapshot; runs: Run[] }) {
-  const [drawn, setDrawn] = useState<Partial<Record<number, boolean>>>({});
-  // Styles follow age, not rank, so that a run keeps its line as others arrive.
-  const idsByAge = runs.map((run) => run.id).sort((a, b) => a - b);
-  const entries: Entry[] = runs.map((run, rank) => ({
-    run,
-    style: lineStyle(idsByAge.indexOf(run.id)),
-    isDrawn: drawn[run.id] ?? rank < CURVES_AT_FIRST,
-  }));
-  const unscoredCount = snapshot.run_count - runs.length;
-  return (
     <>
-      <Caution snapshot={snapshot} runs={runs} />
-      <SnapshotWarnings snapshot={snapshot} />
-      <ScoresPanel
-        snapshot={snapshot}
-        entries={entries}
-        onDraw={(id, isDrawn) => setDrawn({ ...drawn, [id]: isDrawn })}
-      />
-      {unscoredCount > 0 && (
-        <Notice action={<ButtonLink to="../training">See the studies</ButtonLink>}>
-          Not in the table: {plural(unscoredCount, "run")} still training, failed or cancelled.
+      {underWay && (
+        <Notice action={<ButtonLink to={`../studies/${underWay.id}`}>Show progress</ButtonLink>}>
+          Study {underWay.id} is under way. Its runs count here as they finish.
         </Notice>
       )}
-      <PrecisionCurves snapshot={snapshot} entries={entries.filter((entry) => entry.isDrawn)} />
-      <TestFilms snapshot={snapshot} runs={runs} />
+      <Loaded query={query}>
+        {({ snapshot, rows }) =>
+          rows.length > 0 ? <Results snapshot={snapshot} rows={rows} /> : <NoScores />
+        }
+      </Loaded>
     </>
   );
 }
 
-function Caution({ snapshot, runs }: { snapshot: Snapshot; runs: Run[] }) {
-  const { simulated } = useProject();
-  const welds = plural(snapshot.splits.test.welds, "test weld");
+function Results({ snapshot, rows }: { snapshot: Snapshot; rows: Row[] }) {
+  const plain = rows.filter((row) => row.folds === 0);
+  const crossValidated = rows.filter((row) => row.folds > 0);
+  const trainedHere = plain.filter((row) => !row.is_outside && row.trained_on === snapshot.number);
   return (
-    <Notice>
-      {hasRepeats(runs)
-        ? `With ${welds}, a gap between recipes may be noise. Distrust any that is no wider than the gap between seeds of one recipe.`
-        : `With a single seed and ${welds}, a gap between recipes may be noise. Train with more seeds before you trust the order.`}
-      {simulated && " These films are simulated, so the scores say nothing of real welds."}
+    <>
+      <Caution rows={rows} />
+      <SnapshotWarnings snapshot={snapshot} />
+      {plain.length > 0 && <Standings snapshot={snapshot} rows={plain} />}
+      {crossValidated.length > 0 && <Standings snapshot={snapshot} rows={crossValidated} />}
+      {trainedHere.length > 0 && <TestFilms snapshot={snapshot} rows={trainedHere} />}
+    </>
+  );
+}
+
+function Caution({ rows }: { rows: Row[] }) {
+  const project = useProject();
+  const single = rows.find(
+    ({ is_outside, scores }) => !is_outside && (scores.held_out ?? scores.test)?.seeds.length === 1,
+  );
+  if (!single && !project.simulated) return null;
+  const action = single && hasRole(project, "reviewer") && (
+    <ButtonLink to={`../studies/${single.study}`}>Add seeds to study {single.study}</ButtonLink>
+  );
+  return (
+    <Notice action={action}>
+      {single &&
+        "With one seed, a row's intervals leave out luck in training, and it gets no verdict. Three seeds will do. "}
+      {project.simulated && "These films are simulated, so the scores say nothing of real welds."}
     </Notice>
   );
 }

@@ -1,67 +1,71 @@
+import { useState } from "react";
+
 import type { Snapshot } from "../../api/types";
 import { Chart, ChartGrid } from "../../charts/Chart";
-import { plural, SPLIT_NAMES } from "../../ui/format";
+import { lineStyle } from "../../charts/lineStyle";
+import { plural } from "../../ui/format";
 import { Panel } from "../../ui/Page";
-import { Segmented } from "../../ui/Segmented";
-import { useUrlState } from "../../ui/useUrlState";
-import { type Entry, TEST_FIRST } from "./ranking";
+import { type Films, FILMS_NAMES, meanCurve, nameAmong, type Row, sortBy } from "./ranking";
 
 const RECALLS = Array.from({ length: 101 }, (_, step) => step / 100);
+const CURVES_AT_FIRST = 5;
 
-export function PrecisionCurves({ snapshot, entries }: { snapshot: Snapshot; entries: Entry[] }) {
-  const { params, update } = useUrlState();
-  const split = TEST_FIRST.find((name) => name === params.get("curves")) ?? "test";
-  const classes = snapshot.classes.map(({ name }, index) => ({
-    name,
-    labelCount: snapshot.splits[split].labels[index] ?? 0,
-  }));
-  const unlabelled = classes.filter((item) => item.labelCount === 0).map((item) => item.name);
-  const nameOf = ({ run }: Entry) =>
-    entries.filter((other) => other.run.recipe === run.recipe).length > 1
-      ? `${run.recipe} (seed ${run.seed}, study ${run.study})`
-      : run.recipe;
+export function PrecisionCurves({
+  snapshot,
+  rows,
+  films,
+}: {
+  snapshot: Snapshot;
+  rows: Row[];
+  films: Films;
+}) {
+  const [choices, setChoices] = useState<Partial<Record<string, boolean>>>({});
+  const isDrawn = (row: Row) => choices[row.key] ?? rows.indexOf(row) < CURVES_AT_FIRST;
+  // Styles follow age, not rank, so that a row keeps its line as others arrive.
+  const byAge = sortBy(rows, (row) => row.scores[films]?.seeds[0]?.run ?? null, true);
+  const linesOf = (className: string) =>
+    rows.filter(isDrawn).map((row) => {
+      const scores = row.scores[films];
+      const values = scores ? meanCurve(scores, className) : [];
+      return { label: nameAmong(row, rows), style: lineStyle(byAge.indexOf(row)), values };
+    });
+  const labelled = snapshot.classes
+    .map(({ name }) => ({ name, count: rows[0]?.scores[films]?.classes[name]?.labels ?? 0 }))
+    .filter(({ count }) => count > 0);
+  if (labelled.length === 0) return null;
   return (
     <Panel
-      title="Precision and recall"
-      summary="Recall is the share of defects found; precision is the share of calls that are right."
-      actions={
-        <Segmented
-          label="Films for the curves"
-          value={split}
-          options={TEST_FIRST.map((name) => [name, SPLIT_NAMES[name]] as const)}
-          onChange={(curves) => update({ curves }, { replace: true })}
-        />
-      }
+      title={`Precision and recall on ${FILMS_NAMES[films].toLowerCase()} films`}
+      summary="Means over seeds. Recall is the share of defects found; precision is the share of calls that are right."
     >
-      {entries.length === 0 ? (
-        <p className="muted">Tick a run in the table to draw its curves.</p>
-      ) : (
-        <ChartGrid>
-          {classes
-            .filter((item) => item.labelCount > 0)
-            .map(({ name, labelCount }) => (
-              <Chart
-                key={name}
-                title={name}
-                note={plural(labelCount, "label")}
-                scale="unit"
-                xLabel="Recall"
-                yLabel="Precision"
-                x={RECALLS}
-                lines={entries.map((entry) => ({
-                  label: nameOf(entry),
-                  style: entry.style,
-                  values: entry.run.scores?.[split]?.classes[name]?.precision_curve ?? [],
-                }))}
-              />
-            ))}
-        </ChartGrid>
+      {rows.length > CURVES_AT_FIRST && (
+        <div role="group" aria-label="Curves to draw" className="row">
+          {rows.map((row) => (
+            <label key={row.key}>
+              <input
+                type="checkbox"
+                checked={isDrawn(row)}
+                onChange={({ target }) => setChoices({ ...choices, [row.key]: target.checked })}
+              />{" "}
+              {nameAmong(row, rows)}
+            </label>
+          ))}
+        </div>
       )}
-      {unlabelled.length > 0 && (
-        <p className="muted small">
-          No curve for {unlabelled.join(", ")}: these films hold no such label.
-        </p>
-      )}
+      <ChartGrid>
+        {labelled.map(({ name, count }) => (
+          <Chart
+            key={name}
+            title={name}
+            note={plural(count, "defect")}
+            scale="unit"
+            xLabel="Recall"
+            yLabel="Precision"
+            x={RECALLS}
+            lines={linesOf(name)}
+          />
+        ))}
+      </ChartGrid>
     </Panel>
   );
 }

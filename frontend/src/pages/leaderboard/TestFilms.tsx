@@ -8,15 +8,15 @@ import { Panel } from "../../ui/Page";
 import { Paged } from "../../ui/Paged";
 import { useUrlState } from "../../ui/useUrlState";
 import styles from "./Leaderboard.module.css";
-import type { Run } from "./ranking";
+import type { Row } from "./ranking";
 
 const FILMS_A_PAGE = 24;
 
-export function TestFilms({ snapshot, runs }: { snapshot: Snapshot; runs: Run[] }) {
+export function TestFilms({ snapshot, rows }: { snapshot: Snapshot; rows: Row[] }) {
   const { params, page, update } = useUrlState();
-  const presetByStudy = new Map(runs.map((run) => [run.study, run.preset]));
+  const presetByStudy = new Map(rows.map((row) => [row.study, row.preset]));
   const chosen = Number(params.get("study"));
-  const study = presetByStudy.has(chosen) ? chosen : runs[0]?.study;
+  const study = presetByStudy.has(chosen) ? chosen : rows[0]?.study;
   const query = { split: "test", page, page_size: FILMS_A_PAGE } as const;
   const films = useQuery({
     queryKey: ["snapshots", snapshot.id, "films", query],

@@ -1,44 +1,56 @@
 import { expect, test } from "vitest";
 
-import { hasRepeats, leadingScore, scoreOf, sortBy } from "./ranking";
+import { columnsOf, meanCurve, type RowScores, sortBy } from "./ranking";
 
-test("runs without a score come last in both directions", () => {
+test("rows without a score come last in both directions", () => {
   const scores = [0.2, null, 0, 0.7];
   expect(sortBy(scores, (score) => score, false)).toEqual([0.7, 0.2, 0, null]);
   expect(sortBy(scores, (score) => score, true)).toEqual([0, 0.2, 0.7, null]);
 });
 
-test("a column reads its own split, class and metric", () => {
-  const scored = (ap50: number) => ({
-    map50: ap50 / 2,
-    map50_95: ap50 / 8,
+const PORE = { name: "pore", polarity: "black" } as const;
+const SPATTER = { name: "spatter", polarity: "white" } as const;
+const FIGURE = { value: 0.5, low: 0.4, high: 0.6, labels: 9, welds: 4 };
+const seed = (ap: number) => ({
+  seed: 0,
+  run: 1,
+  evaluation: 1,
+  scores: {
+    map50: ap,
+    map50_95: ap / 2,
     classes: {
       pore: {
-        labels: 3,
+        labels: 9,
         detections: 5,
-        ap50,
-        ap50_95: ap50 / 4,
-        ap50_all_points: ap50,
-        precision_curve: null,
+        ap50: ap,
+        ap50_95: ap / 2,
+        ap50_all_points: ap,
+        precision_curve: [1, ap],
       },
     },
-  });
-  const run = { scores: { train: scored(1), val: scored(0.8), test: scored(0.4) } };
-  expect(scoreOf(run, { split: "test", className: "pore" }, "50")).toBe(0.4);
-  expect(scoreOf(run, { split: "val", className: "pore" }, "50_95")).toBe(0.2);
-  expect(scoreOf(run, { split: "train", className: null }, "50")).toBe(0.5);
-  expect(scoreOf(run, { split: "test", className: "crack" }, "50")).toBeNull();
+  },
+});
+const SCORES: RowScores = {
+  map50: FIGURE,
+  map50_95: 0.25,
+  classes: { pore: FIGURE },
+  roll_up: { black: FIGURE, white: FIGURE },
+  seeds: [seed(0.25), seed(0.75)],
+};
+
+test("colours are rolled up only where that says more than the classes", () => {
+  const titles = (...classes: Parameters<typeof columnsOf>[0]) =>
+    columnsOf(classes, "50").map(({ title }) => title);
+  expect(titles(PORE, SPATTER)).toEqual(["mAP", "pore", "spatter"]);
+  expect(titles(PORE, { ...PORE, name: "slag" }).slice(3)).toEqual(["All black", "All white"]);
 });
 
-test("no score leads when all look equal or there is only one", () => {
-  expect(leadingScore([0.1, 0.3, null])).toBe("0.300");
-  expect(leadingScore([0, 0.0004])).toBeNull();
-  expect(leadingScore([0.5, null])).toBeNull();
+test("AP50–95 is the mean over seeds, and never borrows AP50's interval", () => {
+  const figure = columnsOf([PORE], "50_95")[1]?.figureIn(SCORES);
+  expect(figure).toEqual({ ...FIGURE, value: 0.25, low: null, high: null });
 });
 
-test("the same seed twice, or another preset, is not a repeat", () => {
-  const run = { recipe: "raw", preset: "quick", seed: 0 };
-  expect(hasRepeats([run, { ...run, seed: 1 }])).toBe(true);
-  expect(hasRepeats([run, run])).toBe(false);
-  expect(hasRepeats([run, { ...run, seed: 1, preset: "smoke" }])).toBe(false);
+test("a curve is the mean over seeds", () => {
+  expect(meanCurve(SCORES, "pore")).toEqual([1, 0.5]);
+  expect(meanCurve(SCORES, "crack")).toEqual([]);
 });

@@ -1,72 +1,92 @@
-import type { Run as WholeRun, Schemas, Split } from "../../api/types";
-import type { LineStyle } from "../../charts/lineStyle";
-import { formatScore } from "../../ui/format";
+import type { Schemas, Snapshot } from "../../api/types";
+import { SPLIT_NAMES } from "../../ui/format";
+import { type Query, queryString } from "../../ui/query";
 
-export type Run = Pick<
-  WholeRun,
-  "id" | "study" | "recipe" | "preset" | "bead_crop" | "seed" | "scores"
->;
-
-export function runsIn({ study, recipe, preset, bead_crop, scores }: Schemas["Row"]): Run[] {
-  return (scores.test?.seeds ?? []).map(({ run: id, seed }) => {
-    const on = (split: Split) => scores[split]?.seeds.find(({ run }) => run === id)?.scores;
-    const own = { train: on("train"), val: on("val"), test: on("test") };
-    return { id, study, recipe, preset, bead_crop, seed, scores: own };
-  });
-}
-
-/** A run on the leaderboard, with the line that stands for it in the charts. */
-export interface Entry {
-  run: Run;
-  style: LineStyle;
-  isDrawn: boolean;
-}
-
-export const TEST_FIRST: Split[] = ["test", "val", "train"];
-
+export type Row = Schemas["Row"];
+export type RowScores = Schemas["RowScores"];
+export type Figure = Schemas["Figure"];
+export type Films = keyof Row["scores"];
 export type Metric = "50" | "50_95";
 
-/** A column of scores: one class's AP, or the mean over classes when `className` is null. */
+export const FILMS_NAMES: Record<Films, string> = { ...SPLIT_NAMES, held_out: "Held-out" };
+const COLOURS = ["black", "white"] as const;
+
 export interface Column {
-  split: Split;
-  className: string | null;
+  id: string;
+  title: string;
+  classIndex?: number;
+  opensGroup: boolean;
+  figureIn: (scores: RowScores) => Figure | undefined;
 }
 
-export function columnId({ split, className }: Column): string {
-  return className === null ? split : `${split}:${className}`;
+export function mean(values: (number | null | undefined)[]): number | null {
+  const known = values.filter((value) => value != null);
+  return known.length > 0 ? known.reduce((sum, value) => sum + value) / known.length : null;
 }
 
-export function scoreOf(run: Pick<Run, "scores">, column: Column, metric: Metric): number | null {
-  const scores = run.scores?.[column.split];
-  if (column.className === null) return scores?.[`map${metric}`] ?? null;
-  return scores?.classes[column.className]?.[`ap${metric}`] ?? null;
+/** mAP, each class, then each colour. Only AP50 has intervals and a roll-up. */
+export function columnsOf(classes: Snapshot["classes"], metric: Metric): Column[] {
+  const inMetric = (figure: Figure | undefined, stricter: number | null) =>
+    figure && metric === "50_95" ? { ...figure, value: stricter, low: null, high: null } : figure;
+  const overall: Column = {
+    id: "map",
+    title: "mAP",
+    opensGroup: true,
+    figureIn: (scores) => inMetric(scores.map50, scores.map50_95),
+  };
+  const byClass = classes.map(({ name }, classIndex): Column => ({
+    id: `class:${name}`,
+    title: name,
+    classIndex,
+    opensGroup: classIndex === 0,
+    figureIn: (scores) =>
+      inMetric(
+        scores.classes[name],
+        mean(scores.seeds.map((seed) => seed.scores.classes[name]?.ap50_95)),
+      ),
+  }));
+  const byColour = COLOURS.map((colour, index): Column => ({
+    id: colour,
+    title: `All ${colour}`,
+    opensGroup: index === 0,
+    figureIn: (scores) => scores.roll_up[colour],
+  }));
+  // With one class of each colour, the roll-up would repeat the classes.
+  const rollsUp = COLOURS.some(
+    (colour) => classes.filter(({ polarity }) => polarity === colour).length > 1,
+  );
+  return [overall, ...byClass, ...(rollsUp && metric === "50" ? byColour : [])];
 }
 
 /** Sorts by a value, keeping ties in order. What has no value comes last either way. */
-export function sortBy<Row>(
-  rows: Row[],
-  valueOf: (row: Row) => number | string | null,
+export function sortBy<Item>(
+  items: Item[],
+  valueOf: (item: Item) => number | string | null,
   isAscending: boolean,
-): Row[] {
-  return rows.toSorted((first, second) => {
+): Item[] {
+  return items.toSorted((first, second) => {
     const [a, b] = [valueOf(first), valueOf(second)];
     if (a === null || b === null) return Number(a === null) - Number(b === null);
     return (a < b ? -1 : Number(a > b)) * (isAscending ? 1 : -1);
   });
 }
 
-/** The highest score of a column, as it is shown. None leads when all look the same. */
-export function leadingScore(scores: (number | null)[]): string | null {
-  const known = scores.filter((score) => score !== null);
-  return new Set(known.map(formatScore)).size > 1 ? formatScore(Math.max(...known)) : null;
+/** The recipe's name, and whatever tells the row from others of that name. */
+export function nameAmong(row: Row, rows: Row[]): string {
+  const isShared = rows.some((other) => other.key !== row.key && other.recipe === row.recipe);
+  return isShared ? `${row.recipe} (study ${row.study})` : row.recipe;
 }
 
-/** Whether every recipe and preset has been trained with more than one seed. */
-export function hasRepeats(runs: Pick<Run, "recipe" | "preset" | "seed">[]): boolean {
-  return runs.every((run) =>
-    runs.some(
-      (other) =>
-        other.recipe === run.recipe && other.preset === run.preset && other.seed !== run.seed,
-    ),
-  );
+/** A row's cases are those of its first seed. */
+export function evaluationOf(row: Row, films: Films): number | undefined {
+  return row.scores[films]?.seeds[0]?.evaluation;
+}
+
+export function casesUrl(row: Row, films: Films, query: Query): string {
+  return `../evaluations/${evaluationOf(row, films)}${queryString(query)}`;
+}
+
+export function meanCurve(scores: RowScores, className: string): (number | null)[] {
+  const curves = scores.seeds.map((seed) => seed.scores.classes[className]?.precision_curve ?? []);
+  return (curves[0] ?? []).map((_, step) => mean(curves.map((curve) => curve[step])));
 }

@@ -1,4 +1,4 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 
 import { api, byId, unwrap } from "../../api/client";
@@ -7,17 +7,16 @@ import type { Preset, Recipe } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { Choice, Field } from "../../ui/Field";
 import { Form } from "../../ui/Form";
-import { formatDuration, plural } from "../../ui/format";
-import { FormDialog } from "../../ui/FormDialog";
+import { formatDuration } from "../../ui/format";
 import { ErrorNotice } from "../../ui/Notice";
 import { Panel } from "../../ui/Page";
 import { Loaded } from "../../ui/States";
-import { usePresets, useStartStudy } from "./queries";
-import { SnapshotSplit, SnapshotWarnings } from "./SnapshotSplit";
+import { countsUpTo, describePlan, MAX_FOLDS, MAX_SEEDS, SEEDS_FOR_A_VERDICT } from "./plan";
+import { usePresets, useTakeSnapshot } from "./queries";
+import { SplitDialog } from "./SplitDialog";
 import styles from "./Training.module.css";
 
 const DEFAULT_RECIPES = ["raw", "typical", "proposed"];
-const MAX_SEEDS = 20;
 
 export function NewStudy() {
   const project = useProject();
@@ -46,23 +45,18 @@ function StudyForm({ presets, recipes }: { presets: Preset[]; recipes: Recipe[] 
   const project = useProject();
   const [preset, setPreset] = useState(project.simulated ? "demo" : "quick");
   const [ticked, setTicked] = useState(DEFAULT_RECIPES);
-  const [seeds, setSeeds] = useState(1);
+  const [seeds, setSeeds] = useState(SEEDS_FOR_A_VERDICT);
   const [beadCrop, setBeadCrop] = useState(false);
-  const start = useStartStudy();
-  const snapshot = useMutation({
-    mutationFn: () => unwrap(api.POST("/api/projects/{id}/snapshots", byId(project.id))),
-  });
+  const [folds, setFolds] = useState(0);
+  const snapshot = useTakeSnapshot();
 
   const chosen = recipes.map(({ name }) => name).filter((name) => ticked.includes(name));
-  const runCount = chosen.length * seeds;
-  const secondsPerRun = presets.find(({ name }) => name === preset)?.estimated_seconds;
-  const duration = secondsPerRun ? `about ${formatDuration(secondsPerRun * runCount)}` : "hours";
-  const plan = `${plural(runCount, "run")}, ${duration} without a GPU`;
-  const unreadCount = project.film_count - project.read_count;
+  const order = { preset, recipes: chosen, seeds, folds, bead_crop: beadCrop };
+  const secondsPerRun = presets.find(({ name }) => name === preset)?.estimated_seconds ?? null;
 
   return (
     <>
-      <Form onSubmit={() => snapshot.mutate()}>
+      <Form onSubmit={() => snapshot.mutate({})}>
         <div className={styles.columns}>
           <fieldset>
             <legend>Preset</legend>
@@ -102,22 +96,42 @@ function StudyForm({ presets, recipes }: { presets: Preset[]; recipes: Recipe[] 
           checked={beadCrop}
           onChange={({ target }) => setBeadCrop(target.checked)}
         />
-        <ErrorNotice error={snapshot.error} />
-        <div className={styles.launch}>
-          <Field label="Seeds" hint="Repeat each recipe to see how much of a difference is luck.">
+        <div className={styles.columns}>
+          <Field
+            label="Seeds"
+            hint="A verdict wants three seeds: with one, there is no telling a difference from luck. You can add more later."
+          >
             <select value={seeds} onChange={({ target }) => setSeeds(Number(target.value))}>
-              {Array.from({ length: MAX_SEEDS }, (_, index) => (
-                <option key={index}>{index + 1}</option>
+              {countsUpTo(MAX_SEEDS).map((count) => (
+                <option key={count}>{count}</option>
               ))}
             </select>
           </Field>
+          <Field
+            label="Score on"
+            hint="Cross-validation tests every weld once, at the cost of a run for each fold. Use it when you have few welds."
+          >
+            <select value={folds} onChange={({ target }) => setFolds(Number(target.value))}>
+              <option value={0}>The test welds</option>
+              {countsUpTo(MAX_FOLDS)
+                .slice(1)
+                .map((count) => (
+                  <option key={count} value={count}>
+                    Every weld: cross-validation in {count} folds
+                  </option>
+                ))}
+            </select>
+          </Field>
+        </div>
+        <ErrorNotice error={snapshot.error} />
+        <div className={styles.launch}>
           <span role="status" className="push-right">
-            {runCount > 0 ? plan : "Choose at least one recipe"}
+            {chosen.length > 0 ? describePlan(order, secondsPerRun) : "Choose at least one recipe"}
           </span>
           <Button
             type="submit"
             variant="primary"
-            disabled={runCount === 0}
+            disabled={chosen.length === 0}
             busy={snapshot.isPending}
           >
             Review the split…
@@ -125,28 +139,12 @@ function StudyForm({ presets, recipes }: { presets: Preset[]; recipes: Recipe[] 
         </div>
       </Form>
       {snapshot.data && (
-        <FormDialog
-          title={`Train on snapshot ${snapshot.data.number}`}
-          submitLabel="Start training"
-          onSubmit={() =>
-            start.mutateAsync({
-              preset,
-              recipes: chosen,
-              seeds,
-              bead_crop: beadCrop,
-              snapshot: snapshot.data.id,
-            })
-          }
+        <SplitDialog
+          taken={snapshot.data}
+          order={order}
+          secondsPerRun={secondsPerRun}
           onClose={() => snapshot.reset()}
-        >
-          <p className="muted">
-            The read films and their labels, frozen as they are now.
-            {unreadCount > 0 && ` It leaves out ${plural(unreadCount, "film")} not yet read.`}
-          </p>
-          <SnapshotSplit snapshot={snapshot.data} />
-          <SnapshotWarnings snapshot={snapshot.data} />
-          <p>{plan}.</p>
-        </FormDialog>
+        />
       )}
     </>
   );

@@ -1,3 +1,5 @@
+import { Link } from "react-router";
+
 import type { Snapshot } from "../../api/types";
 import { ClassName } from "../../ui/ClassName";
 import { formatCount, SPLIT_NAMES, SPLITS } from "../../ui/format";
@@ -48,10 +50,23 @@ export function SnapshotSplit({ snapshot }: { snapshot: Snapshot }) {
 export function SnapshotWarnings({ snapshot }: { snapshot: Snapshot }) {
   if (snapshot.warnings.length === 0) return null;
   return (
-    <Notice tone="warning">
+    <Notice tone={snapshot.leaks ? "danger" : "warning"}>
       {snapshot.warnings.map((warning) => (
-        <p key={warning}>{warning}</p>
+        <Warning key={warning} text={warning} />
       ))}
     </Notice>
+  );
+}
+
+const WELDS_PAGE = "Welds page";
+
+function Warning({ text }: { text: string }) {
+  const [before, after] = text.split(WELDS_PAGE, 2);
+  return (
+    <p>
+      {before}
+      {after !== undefined && <Link to="../welds">{WELDS_PAGE}</Link>}
+      {after}
+    </p>
   );
 }

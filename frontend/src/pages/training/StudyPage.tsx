@@ -1,23 +1,41 @@
 import { useQuery } from "@tanstack/react-query";
-import { Trophy } from "lucide-react";
+import { Download, Trophy } from "lucide-react";
 import { Link, Navigate, useLocation } from "react-router";
 
 import { api, byId, unwrap } from "../../api/client";
 import { isActive, POLL_MS } from "../../api/jobs";
-import { useIdParam, useProject } from "../../api/project";
+import { hasRole, useIdParam, useProject } from "../../api/project";
 import type { Run, Study } from "../../api/types";
-import { ButtonLink } from "../../ui/Button";
+import { useRefresh } from "../../api/useRefresh";
+import { buttonClass, ButtonLink } from "../../ui/Button";
 import { formatDuration, formatScore, formatTime } from "../../ui/format";
 import { JobProgress, StateBadge } from "../../ui/JobStatus";
 import { Notice } from "../../ui/Notice";
 import { Page, Panel, Table } from "../../ui/Page";
 import { Loaded } from "../../ui/States";
 import { CancelButton } from "./CancelButton";
-import { isStudyActive, studyState } from "./progress";
+import { MoreSeeds } from "./MoreSeeds";
+import { isOutside, isStudyActive, studyState } from "./progress";
 import { leaderboardUrl, type StudyVisit } from "./queries";
+import { Rescoring } from "./Rescoring";
 import { SnapshotSplit, SnapshotWarnings } from "./SnapshotSplit";
 import { StudyProgress } from "./StudyProgress";
+import { StudyResults } from "./StudyResults";
 import styles from "./Training.module.css";
+
+const REPORTS = { html: "Report", csv: "CSV" };
+
+function describeStudy(study: Study): string {
+  return [
+    isOutside(study) ? "Outside model" : `Preset ${study.preset}`,
+    study.bead_crop && "bead crop",
+    study.folds > 0 && `cross-validation in ${study.folds} folds`,
+    `snapshot ${study.snapshot_number}`,
+    formatTime(study.created_at),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
 
 export function StudyPage() {
   const id = useIdParam("studyId");
@@ -26,26 +44,41 @@ export function StudyPage() {
     queryFn: () => unwrap(api.GET("/api/studies/{id}", byId(id))),
     refetchInterval: ({ state }) => (state.data && isStudyActive(state.data) ? POLL_MS : false),
   });
-  const cancel = () =>
-    unwrap(api.POST("/api/studies/{id}/cancel", byId(id))).then(() => query.refetch());
-  return <Loaded query={query}>{(study) => <StudyView study={study} onCancel={cancel} />}</Loaded>;
+  return <Loaded query={query}>{(study) => <StudyView key={study.id} study={study} />}</Loaded>;
 }
 
-function StudyView({ study, onCancel }: { study: Study; onCancel: () => Promise<unknown> }) {
+function StudyView({ study }: { study: Study }) {
   const project = useProject();
   const visit = useLocation().state as StudyVisit | null;
+  const refresh = useRefresh(["studies", study.id]);
+  const cancel = () => unwrap(api.POST("/api/studies/{id}/cancel", byId(study.id))).then(refresh);
   const state = studyState(study);
+  const isScored = study.runs.some((run) => run.scores);
+  const canExtend = hasRole(project, "reviewer") && !isOutside(study);
+  const work = isOutside(study) ? "Scoring" : "Training";
   const leaderboard = leaderboardUrl(project.id, study.snapshot);
   if (state === "succeeded" && visit?.thenLeaderboard) return <Navigate to={leaderboard} replace />;
   return (
     <Page
       title={`Study ${study.id}`}
-      summary={`Preset ${study.preset} · snapshot ${study.snapshot_number} · ${formatTime(study.created_at)}`}
+      summary={describeStudy(study)}
       back={{ to: "../training", label: "Training" }}
       actions={
         <>
-          {isActive(state) && <CancelButton noun="study" onCancel={onCancel} />}
-          {study.runs.some((run) => run.state === "succeeded") && (
+          {isActive(state) && <CancelButton noun="study" onCancel={cancel} />}
+          {canExtend && <MoreSeeds study={study} onAdded={refresh} />}
+          {isScored &&
+            Object.entries(REPORTS).map(([suffix, title]) => (
+              <a
+                key={suffix}
+                href={`/api/studies/${study.id}/report.${suffix}`}
+                download
+                className={buttonClass()}
+              >
+                <Download /> {title}
+              </a>
+            ))}
+          {isScored && (
             <ButtonLink variant={isActive(state) ? "plain" : "primary"} to={leaderboard}>
               <Trophy /> See the leaderboard
             </ButtonLink>
@@ -54,25 +87,27 @@ function StudyView({ study, onCancel }: { study: Study; onCancel: () => Promise<
       }
     >
       {study.job.state === "failed" && <Notice tone="danger">{study.job.error}</Notice>}
-      <Panel
-        title="Runs"
-        summary={
-          isActive(state) &&
-          (visit?.thenLeaderboard
-            ? "The leaderboard opens when all are scored. Training goes on if you leave this page."
-            : "Training goes on if you leave this page.")
-        }
-      >
-        {isActive(state) && <StudyProgress study={study} />}
+      {isActive(state) && (
+        <Panel
+          title="Under way"
+          summary={`${visit?.thenLeaderboard ? "The leaderboard opens when all is scored. " : ""}${work} goes on if you leave this page.`}
+        >
+          <StudyProgress study={study} />
+        </Panel>
+      )}
+      {isScored && <StudyResults study={study} />}
+      <Panel title="Runs">
         <Table label="Runs" className={styles.runs}>
           <thead>
             <tr>
               <th scope="col">Run</th>
               <th scope="col">State</th>
               <th scope="col">Progress</th>
-              <th scope="col" className="number">
-                Validation mAP50
-              </th>
+              {study.folds === 0 && (
+                <th scope="col" className="number">
+                  Validation mAP50
+                </th>
+              )}
             </tr>
           </thead>
           <tbody>
@@ -82,7 +117,8 @@ function StudyView({ study, onCancel }: { study: Study; onCancel: () => Promise<
           </tbody>
         </Table>
       </Panel>
-      <SnapshotPanel id={study.snapshot} />
+      <SnapshotPanel study={study} />
+      {canExtend && isScored && study.folds === 0 && <Rescoring study={study} />}
     </Page>
   );
 }
@@ -92,7 +128,13 @@ function RunRow({ run }: { run: Run }) {
     <tr>
       <th scope="row">
         <Link to={`../runs/${run.id}`}>{run.recipe}</Link>
-        <span className="muted"> seed {run.seed}</span>
+        {!isOutside(run) && (
+          <span className="muted">
+            {" "}
+            seed {run.seed}
+            {run.fold !== null && `, fold ${run.fold + 1}`}
+          </span>
+        )}
       </th>
       <td>
         <StateBadge state={run.state} />
@@ -104,18 +146,23 @@ function RunRow({ run }: { run: Run }) {
           <span className="muted">Trained in {formatDuration(run.train_seconds)}</span>
         )}
       </td>
-      <td className="number">{run.scores && formatScore(run.scores.val?.map50)}</td>
+      {run.fold === null && (
+        <td className="number">{run.scores && formatScore(run.scores.val?.map50)}</td>
+      )}
     </tr>
   );
 }
 
-function SnapshotPanel({ id }: { id: number }) {
+function SnapshotPanel({ study: { snapshot: id, folds } }: { study: Study }) {
   const query = useQuery({
     queryKey: ["snapshots", id],
     queryFn: () => unwrap(api.GET("/api/snapshots/{id}", byId(id))),
   });
   return (
-    <Panel title="Films and labels" summary="Frozen for this study. No weld is in two splits.">
+    <Panel
+      title="Films and labels"
+      summary={`Frozen for this study.${folds > 0 ? " Its folds are dealt from all these welds, whatever their split." : ""}`}
+    >
       <Loaded query={query}>
         {(snapshot) => (
           <>

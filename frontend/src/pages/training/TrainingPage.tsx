@@ -12,7 +12,7 @@ import { Paged } from "../../ui/Paged";
 import { Empty } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
 import { NewStudy } from "./NewStudy";
-import { isStudyActive, studyState } from "./progress";
+import { isOutside, isStudyActive, studyState } from "./progress";
 import { studiesQuery } from "./queries";
 import { StudyProgress } from "./StudyProgress";
 
@@ -90,7 +90,10 @@ function StudiesTable({ studies }: { studies: Study[] }) {
               {[...new Set(study.runs.map((run) => run.recipe))].join(", ")}
               <span className="muted"> · {plural(study.runs.length, "run")}</span>
             </td>
-            <td>{study.preset}</td>
+            <td>
+              {isOutside(study) ? "outside model" : study.preset}
+              {study.folds > 0 && <span className="muted"> · {study.folds} folds</span>}
+            </td>
             <td>{study.snapshot_number}</td>
             <td className="muted">{formatTime(study.created_at)}</td>
           </tr>

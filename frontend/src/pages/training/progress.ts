@@ -46,3 +46,7 @@ export function studySecondsLeft({ runs }: Runs, presetSeconds: number | null): 
     0,
   );
 }
+
+export function isOutside({ preset }: { preset: string }): boolean {
+  return preset === "outside";
+}

@@ -1,10 +1,11 @@
 import { queryOptions, useMutation, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
 
-import { api, byId, unwrap } from "../../api/client";
+import { api, byId, unwrap, WHOLE_LIST } from "../../api/client";
 import { POLL_MS } from "../../api/jobs";
 import { projectKey, useProject } from "../../api/project";
 import type { StudyOrder } from "../../api/types";
+import { useRefresh } from "../../api/useRefresh";
 import { isStudyActive } from "./progress";
 
 export function studiesQuery(id: number, query: { page?: number; page_size: number }) {
@@ -21,6 +22,25 @@ export function usePresets() {
     queryKey: ["presets"],
     queryFn: () => unwrap(api.GET("/api/presets")),
     staleTime: Infinity,
+  });
+}
+
+/** The project's snapshots, newest first. */
+export function useSnapshots() {
+  const { id } = useProject();
+  const params = { path: { id }, query: WHOLE_LIST };
+  return useQuery({
+    queryKey: [...projectKey(id), "snapshots"],
+    queryFn: () => unwrap(api.GET("/api/projects/{id}/snapshots", { params })),
+  });
+}
+
+export function useTakeSnapshot() {
+  const { id } = useProject();
+  return useMutation({
+    mutationFn: (body: { keep_leaks?: boolean }) =>
+      unwrap(api.POST("/api/projects/{id}/snapshots", { ...byId(id), body })),
+    onSuccess: useRefresh([...projectKey(id), "snapshots"]),
   });
 }
 

@@ -1,0 +1,79 @@
+import { Download, Upload } from "lucide-react";
+import { useState } from "react";
+import { useNavigate } from "react-router";
+
+import { api, byId, unwrap } from "../../api/client";
+import type { Snapshot } from "../../api/types";
+import { Button } from "../../ui/Button";
+import { DialogButton } from "../../ui/DialogButton";
+import { Field } from "../../ui/Field";
+import { FormDialog } from "../../ui/FormDialog";
+import { ErrorNotice } from "../../ui/Notice";
+import { ExportDialog } from "../gallery/ExportDialog";
+import { type StudyVisit, useTakeSnapshot } from "../training/queries";
+
+/** Without a snapshot, it takes the project's first. */
+export function OutsideModelButton({ snapshot }: { snapshot?: Snapshot }) {
+  const [isOpen, setIsOpen] = useState(false);
+  const take = useTakeSnapshot();
+  const open = () => {
+    setIsOpen(true);
+    if (!snapshot) take.mutate({});
+  };
+  return (
+    <>
+      <ErrorNotice error={take.error} />
+      <Button aria-haspopup="dialog" busy={take.isPending} onClick={open}>
+        <Upload /> Add an outside model
+      </Button>
+      {isOpen && snapshot && <UploadDialog snapshot={snapshot} onClose={() => setIsOpen(false)} />}
+    </>
+  );
+}
+
+function UploadDialog({ snapshot, onClose }: { snapshot: Snapshot; onClose: () => void }) {
+  const navigate = useNavigate();
+  const [file, setFile] = useState<File>();
+  const upload = async (name: string) => {
+    const form = new FormData();
+    form.set("name", name);
+    form.set("file", file ?? "");
+    // The schema has no type for a file, so the form stands in for the typed body.
+    const request = { ...byId(snapshot.id), body: { name, file: "" }, bodySerializer: () => form };
+    const run = await unwrap(api.POST("/api/snapshots/{id}/outside-models", request));
+    const state: StudyVisit = { thenLeaderboard: true };
+    await navigate(`../studies/${run.study}`, { state });
+  };
+  return (
+    <FormDialog
+      title={`Add an outside model to snapshot ${snapshot.number}`}
+      submitLabel="Score it"
+      onSubmit={(value) => upload(value("name"))}
+      onClose={onClose}
+    >
+      <p className="muted">
+        Export the snapshot as COCO, and run your model on its films. Train only on the training
+        split: weldweb can't tell whether an outside model has seen the test films.
+      </p>
+      <div>
+        <DialogButton dialog={(close) => <ExportDialog snapshot={snapshot.id} onClose={close} />}>
+          <Download /> Export snapshot {snapshot.number}
+        </DialogButton>
+      </div>
+      <Field label="Name">
+        <input name="name" required maxLength={100} />
+      </Field>
+      <Field
+        label="Predictions"
+        hint="A COCO results list, with the export's image and category ids. Include the validation films, as rows are ranked on them."
+      >
+        <input
+          type="file"
+          accept=".json,application/json"
+          required
+          onChange={({ target }) => setFile(target.files?.[0])}
+        />
+      </Field>
+    </FormDialog>
+  );
+}

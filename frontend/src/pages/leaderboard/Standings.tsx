@@ -1,0 +1,132 @@
+import { useQuery } from "@tanstack/react-query";
+
+import { api, unwrap } from "../../api/client";
+import type { Snapshot } from "../../api/types";
+import { plural } from "../../ui/format";
+import { Panel } from "../../ui/Page";
+import { Segmented } from "../../ui/Segmented";
+import { Loaded } from "../../ui/States";
+import { useUrlState } from "../../ui/useUrlState";
+import { Comparison } from "./Comparison";
+import { PrecisionCurves } from "./PrecisionCurves";
+import { type Films, FILMS_NAMES, nameAmong, type Row } from "./ranking";
+import { ScoresTable } from "./ScoresTable";
+
+const METRICS = [
+  ["50", "AP50"],
+  ["50_95", "AP50–95"],
+] as const;
+const TEST_FIRST = ["test", "val", "train"] as const;
+
+interface StandingsProps {
+  snapshot: Snapshot;
+  /** All cross-validated, or none. */
+  rows: Row[];
+}
+
+/** Rows that were scored on the same films: their table, a verdict on two, and their curves. */
+export function Standings({ snapshot, rows }: StandingsProps) {
+  const { params, update } = useUrlState();
+  const set = (name: string) => (value: string) => update({ [name]: value }, { replace: true });
+  const hasFolds = rows.some((row) => row.folds > 0);
+  const films = hasFolds
+    ? "held_out"
+    : (TEST_FIRST.find((name) => name === params.get("films")) ?? "test");
+  const metric = params.get("metric") === "50_95" ? "50_95" : "50";
+
+  const pairName = hasFolds ? "fold_pair" : "pair";
+  const scored = rows.filter((row) => row.scores[films]);
+  const keys = params.get(pairName)?.split(",") ?? scored.slice(0, 2).map(({ key }) => key);
+  const [first, second] = scored.filter(({ key }) => keys.includes(key));
+  const picker = (row: Row) => (
+    <input
+      type="checkbox"
+      aria-label={`Compare ${nameAmong(row, rows)}`}
+      disabled={!row.scores[films]}
+      checked={row === first || row === second}
+      onChange={({ target }) => {
+        const others = keys.filter((key) => key !== row.key);
+        set(pairName)((target.checked ? [...others.slice(-1), row.key] : others).join() || "none");
+      }}
+    />
+  );
+
+  return (
+    <>
+      <Panel
+        title={hasFolds ? "Cross-validated" : "Average precision"}
+        summary={describeFilms(snapshot, films)}
+        actions={
+          <>
+            {!hasFolds && (
+              <Segmented
+                label="Films"
+                value={films}
+                options={TEST_FIRST.map((name) => [name, FILMS_NAMES[name]] as const)}
+                onChange={set("films")}
+              />
+            )}
+            <Segmented label="Metric" value={metric} options={METRICS} onChange={set("metric")} />
+          </>
+        }
+      >
+        <ScoresTable
+          label={hasFolds ? "Cross-validated" : "Leaderboard"}
+          snapshot={snapshot}
+          rows={rows}
+          films={films}
+          metric={metric}
+          picker={rows.length > 1 ? picker : undefined}
+        />
+        <p className="muted small">
+          {metric === "50"
+            ? "Means over seeds, from 0 to 1, with 95% intervals, which take three welds. AP50 asks a box to overlap its label by half (IoU 0.5)."
+            : "Means over seeds, from 0 to 1. AP50–95 averages over stricter overlaps, and has no intervals."}{" "}
+          n/a means that these films hold no label of the class. A figure opens its first seed's
+          hits, misses and false calls.
+        </p>
+      </Panel>
+      {rows.length > 1 && (
+        <Panel
+          title="Is the difference real?"
+          summary={`Paired on the same ${FILMS_NAMES[films].toLowerCase()} welds.`}
+        >
+          {first && second ? (
+            <Pair snapshot={snapshot} pair={[first, second]} films={films} />
+          ) : (
+            <p className="muted">Tick two rows in the table.</p>
+          )}
+        </Panel>
+      )}
+      {scored.length > 0 && <PrecisionCurves snapshot={snapshot} rows={scored} films={films} />}
+    </>
+  );
+}
+
+function describeFilms(snapshot: Snapshot, films: Films): string {
+  if (films === "held_out") return "Every weld, scored by the fold that never saw it.";
+  const own = snapshot.splits[films];
+  const advice = {
+    test: "Rows start in order of validation score, so that picking the top one doesn't flatter it.",
+    val: "Choose by these scores, and quote the test ones.",
+    train: "The detectors learnt from these, so the scores flatter them.",
+  };
+  return `${plural(own.films, "film")} of ${plural(own.welds, "weld")}. ${advice[films]}`;
+}
+
+function Pair({ snapshot, pair, films }: { snapshot: Snapshot; pair: [Row, Row]; films: Films }) {
+  const query = { first: pair[0].key, second: pair[1].key, split: films };
+  const runs = pair.map((row) => row.scores[films]?.seeds.map(({ run }) => run));
+  const difference = useQuery({
+    queryKey: ["snapshots", snapshot.id, "difference", query, runs],
+    queryFn: () =>
+      unwrap(
+        api.GET("/api/snapshots/{id}/difference", { params: { path: { id: snapshot.id }, query } }),
+      ),
+  });
+  return (
+    <Loaded query={difference}>
+      {(difference) => <Comparison snapshot={snapshot} pair={pair} difference={difference} />}
+    </Loaded>
+  );
+}

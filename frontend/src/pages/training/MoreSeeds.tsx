@@ -1,0 +1,58 @@
+import { Plus } from "lucide-react";
+import { useState } from "react";
+
+import { api, byId, unwrap } from "../../api/client";
+import type { Study } from "../../api/types";
+import { DialogButton } from "../../ui/DialogButton";
+import { Field } from "../../ui/Field";
+import { plural } from "../../ui/format";
+import { FormDialog } from "../../ui/FormDialog";
+import { countsUpTo, describePlan, MAX_SEEDS, SEEDS_FOR_A_VERDICT } from "./plan";
+import { usePresets } from "./queries";
+
+interface MoreSeedsProps {
+  study: Study;
+  onAdded: () => Promise<void>;
+}
+
+function seedCount({ runs }: Study): number {
+  return new Set(runs.map(({ seed }) => seed)).size;
+}
+
+export function MoreSeeds(props: MoreSeedsProps) {
+  if (seedCount(props.study) >= MAX_SEEDS) return null;
+  return (
+    <DialogButton dialog={(close) => <SeedsDialog {...props} onClose={close} />}>
+      <Plus /> Add seeds
+    </DialogButton>
+  );
+}
+
+function SeedsDialog({ study, onAdded, onClose }: MoreSeedsProps & { onClose: () => void }) {
+  const [count, setCount] = useState(Math.max(1, SEEDS_FOR_A_VERDICT - seedCount(study)));
+  const preset = usePresets().data?.find(({ name }) => name === study.preset);
+  const recipes = [...new Set(study.runs.map(({ recipe }) => recipe))];
+  const add = () =>
+    unwrap(api.POST("/api/studies/{id}/seeds", { ...byId(study.id), body: { count } })).then(
+      onAdded,
+    );
+  return (
+    <FormDialog title="Add seeds" submitLabel="Start training" onSubmit={add} onClose={onClose}>
+      <Field
+        label="Seeds to add"
+        hint={`The study has ${plural(seedCount(study), "seed")}. A verdict wants three, and more narrow the intervals.`}
+      >
+        <select value={count} onChange={({ target }) => setCount(Number(target.value))}>
+          {countsUpTo(MAX_SEEDS - seedCount(study)).map((each) => (
+            <option key={each}>{each}</option>
+          ))}
+        </select>
+      </Field>
+      {preset && (
+        <p role="status">
+          {describePlan({ recipes, seeds: count, folds: study.folds }, preset.estimated_seconds)}.
+        </p>
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,59 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+
+import { api, byId, unwrap } from "../../api/client";
+import type { Study } from "../../api/types";
+import { Panel } from "../../ui/Page";
+import { Loaded } from "../../ui/States";
+import { FoldedComparison } from "../leaderboard/Comparison";
+import { ScoresTable } from "../leaderboard/ScoresTable";
+
+export function StudyResults({ study }: { study: Study }) {
+  const scoredCount = study.runs.filter((run) => run.scores).length;
+  const params = { path: { id: study.snapshot }, query: { study: study.id } };
+  const results = useQuery({
+    queryKey: ["studies", study.id, "results", scoredCount],
+    queryFn: () =>
+      Promise.all([
+        unwrap(api.GET("/api/snapshots/{id}/leaderboard", { params })),
+        unwrap(api.GET("/api/studies/{id}/differences", byId(study.id))),
+      ]),
+    placeholderData: keepPreviousData,
+  });
+  const films = study.folds > 0 ? "held_out" : "test";
+  return (
+    <Panel
+      title="Results"
+      summary={`AP50 on ${study.folds > 0 ? "every weld" : "the test films"}: means over the seeds scored so far, with 95% intervals.`}
+    >
+      <Loaded query={results}>
+        {([{ snapshot, rows }, differences]) => (
+          <>
+            <ScoresTable
+              label="Results"
+              snapshot={snapshot}
+              rows={rows}
+              films={films}
+              metric="50"
+            />
+            {differences.map((difference) => {
+              const [first, second] = [difference.recipe, difference.against].map((name) =>
+                rows.find((row) => row.recipe === name),
+              );
+              return (
+                first &&
+                second && (
+                  <FoldedComparison
+                    key={first.key + second.key}
+                    snapshot={snapshot}
+                    pair={[first, second]}
+                    difference={difference}
+                  />
+                )
+              );
+            })}
+          </>
+        )}
+      </Loaded>
+    </Panel>
+  );
+}

@@ -1,0 +1,73 @@
+import { Check } from "lucide-react";
+import { Link } from "react-router";
+
+import type { Film, Schemas } from "../../api/types";
+import { Badge } from "../../ui/Badge";
+import { Button } from "../../ui/Button";
+import { plural, SPLIT_NAMES } from "../../ui/format";
+import { ErrorNotice } from "../../ui/Notice";
+import type { Selection } from "../../ui/useSelection";
+import { thumbnailUrl } from "../gallery/films";
+import { OneWeldButton } from "./Regrouping";
+import styles from "./Welds.module.css";
+
+interface WeldCardProps {
+  group: Schemas["Group"];
+  films: Film[];
+  shown: Film[];
+  error: Error | null;
+  selection?: Selection<Film>;
+  onShowAll: () => void;
+}
+
+export function WeldCard({ group, films, shown, error, selection, onShowAll }: WeldCardProps) {
+  return (
+    <li aria-label={group.name} className={styles.weld} data-several={group.films > 1}>
+      <div className="row">
+        <h2 className="truncate" title={group.name}>
+          {group.name}
+        </h2>
+        {group.guessed && <Badge tone="warning">Guessed</Badge>}
+        <span className="muted small">
+          {plural(group.films, "film")}
+          {group.split && ` · ${SPLIT_NAMES[group.split]}`}
+        </span>
+        <span className="row push-right">
+          {shown.length < films.length && (
+            <Button variant="quiet" onClick={onShowAll}>
+              Show {films.length - shown.length} more
+            </Button>
+          )}
+          {selection && group.guessed && films.length === group.films && (
+            <OneWeldButton films={films}>Confirm as one weld</OneWeldButton>
+          )}
+        </span>
+      </div>
+      <ErrorNotice error={error} />
+      <div className={styles.films}>
+        {shown.map((film) => {
+          const picture = <img src={thumbnailUrl(film)} alt="" loading="lazy" draggable={false} />;
+          return (
+            <div key={film.id} className={styles.film}>
+              {selection ? (
+                <button
+                  type="button"
+                  aria-label={`Select ${film.name}`}
+                  {...selection.picker(film)}
+                >
+                  {picture}
+                  <Check />
+                </button>
+              ) : (
+                picture
+              )}
+              <Link to={`../films/${film.id}`} title={film.name} className="truncate small">
+                {film.name}
+              </Link>
+            </div>
+          );
+        })}
+      </div>
+    </li>
+  );
+}
