@@ -53,13 +53,14 @@ def test_from_the_first_account_to_the_leaderboard(new_server, open_page, tmp_pa
     page.get_by_role("radio", name="smoke").check()
     for recipe in ("raw", "typical"):
         page.get_by_role("checkbox", name=recipe, exact=True).uncheck()
+    page.get_by_label("Seeds", exact=True).select_option("1")
     button(page, "Review the split…").click()
     submit_dialog(page, "Start training")
     link(page, "See the leaderboard").click(timeout=300_000)
 
     row = page.get_by_role("table", name="Leaderboard").get_by_role("row", name="proposed")
     scores = page.request.get("/api/runs/1").json()["scores"]
-    expect(row.get_by_role("cell").first).to_have_text(f"{scores['test']['map50']:.3f}")
+    expect(row.get_by_role("cell").first).to_contain_text(f"{scores['test']['map50']:.3f}")
     assert sum(own["labels"] for s in scores.values() for own in s["classes"].values()) == 18
-    link(row, "proposed").click()
+    link(row, "seed 0").click()
     expect(page.get_by_role("link", name=re.compile("weights"))).to_be_visible()

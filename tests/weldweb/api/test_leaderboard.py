@@ -164,3 +164,12 @@ def test_the_report_stands_alone_and_keeps_names_as_text(owner, project, start):
     table = owner.get(f"{url}/report.csv").content.decode("utf-8-sig").splitlines()
     assert "raw,,test,'=<b>x</b>,mean,1.0,1.0,1.0,3,3,,no" in table
     assert "typical,raw,test,(mean),mean,0.5,0.5,0.5,,,better,no" in table
+
+
+def test_a_leaderboard_narrows_to_one_study(owner, start):
+    first = start(typical_finds_both, recipes=["raw"])
+    start(typical_finds_both, recipes=["raw", "typical"], seeds=2)
+    url = f"/api/snapshots/{first['snapshot']}/leaderboard?study="
+    (row,) = owner.get(f"{url}{first['id']}").json()["rows"]
+    assert [seed["run"] for seed in row["scores"]["test"]["seeds"]] == [first["runs"][0]["id"]]
+    assert owner.get(f"{url}999").status_code == 404
