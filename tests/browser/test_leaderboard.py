@@ -71,7 +71,7 @@ def test_an_outside_model_joins_the_leaderboard_and_is_compared(page, server, tm
 
     board = rows(page, "Leaderboard")
     expect(board).to_contain_text(["typical", "raw", "Outside model"])
-    expect(page.get_by_role("columnheader", name="mAP").first).to_contain_text("6 defects, 3 welds")
+    expect(page.get_by_role("columnheader", name="mAP").first).to_contain_text("6 defects3 welds")
     button(page, "white defect").first.click()
     expect(board).to_contain_text(["typical", "vendor", "raw"])
     page.get_by_role("checkbox", name="Compare vendor").check()
@@ -86,7 +86,7 @@ def test_an_outside_model_joins_the_leaderboard_and_is_compared(page, server, tm
     white = board.filter(has_text="raw").get_by_role("cell").nth(2).get_by_role("link")
     assert [case["kind"] for case in cases(white)] == ["miss"] * 3
     only_found = cases(link(page, "Found only by vendor").first)
-    assert [case["label"]["id"] for case in only_found] == ["white"] * 3
+    assert [case["label_box"]["id"] for case in only_found] == ["white"] * 3
 
     page.get_by_role("radio", name="Validation").check()
     expect(board.filter(has_text="vendor")).to_contain_text("Not scored on these films")
@@ -111,7 +111,7 @@ def test_a_leaking_split_is_repaired_and_its_welds_are_corrected(page, server, m
     expect(dialog).to_contain_text("3 recipes × 3 seeds × 4 folds: 36 runs")
     assert violations(page, "Not advised") == []
 
-    link(dialog, "weld").click()
+    link(dialog, "see the welds").click()
     welds = page.get_by_role("list", name="Welds").get_by_role("listitem")
     expect(welds).to_have_count(4)
     expect(welds.first).to_contain_text("W0 + W4Guessed")

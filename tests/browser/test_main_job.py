@@ -62,5 +62,5 @@ def test_from_the_first_account_to_the_leaderboard(new_server, open_page, tmp_pa
     scores = page.request.get("/api/runs/1").json()["scores"]
     expect(row.get_by_role("cell").first).to_contain_text(f"{scores['test']['map50']:.3f}")
     assert sum(own["labels"] for s in scores.values() for own in s["classes"].values()) == 18
-    link(row, "seed 0").click()
+    link(row, "Seed 0").click()
     expect(page.get_by_role("link", name=re.compile("weights"))).to_be_visible()

@@ -19,6 +19,7 @@ import { Standings } from "./Standings";
 import { TestFilms } from "./TestFilms";
 
 const REFRESH_MS = 10_000;
+const CLASSES_THAT_FIT = 3;
 const RECENT_STUDIES = 5;
 
 export function LeaderboardPage() {
@@ -32,7 +33,8 @@ export function LeaderboardPage() {
   return (
     <Page
       title="Leaderboard"
-      summary="Detectors are ranked only against others scored on the same snapshot of films and labels."
+      summary="Only scores on the same snapshot of films and labels are compared."
+      width={project.classes.length > CLASSES_THAT_FIT ? "wide" : "normal"}
       actions={
         <>
           {canUpload && <OutsideModelButton snapshot={snapshots.find((each) => each.id === id)} />}

@@ -71,7 +71,15 @@ export function ScoresTable({ label, snapshot, rows, films, metric, picker }: Sc
   };
   const counts = (column: Column) => {
     const figure = rows.map((row) => figureOf(row, column)).find(Boolean);
-    return figure && `${plural(figure.labels, "defect")}, ${plural(figure.welds, "weld")}`;
+    return (
+      figure && (
+        <>
+          {plural(figure.labels, "defect")}
+          <br />
+          {plural(figure.welds, "weld")}
+        </>
+      )
+    );
   };
 
   return (
@@ -146,10 +154,19 @@ function Identity({ row, snapshot }: { row: Row; snapshot: Snapshot }) {
         {!row.is_outside && ` · ${row.preset}`}
         {row.bead_crop && " · bead crop"}
         {row.folds > 0 && ` · ${row.folds} folds`}
+      </div>
+      <div className="muted small">
+        {!row.is_outside && (seeds.length > 1 ? "Seeds " : "Seed ")}
         {seeds.map(({ seed, run }, index) => (
           <Fragment key={run}>
-            {index === 0 ? " · " : ", "}
-            <Link to={`../runs/${run}`}>{row.is_outside ? "details" : `seed\u00a0${seed}`}</Link>
+            {index > 0 && " "}
+            {row.is_outside ? (
+              <Link to={`../runs/${run}`}>Details</Link>
+            ) : (
+              <Link to={`../runs/${run}`} aria-label={`Seed ${seed}`} className={styles.seed}>
+                {seed}
+              </Link>
+            )}
           </Fragment>
         ))}
       </div>

@@ -80,7 +80,7 @@ export function Standings({ snapshot, rows }: StandingsProps) {
         />
         <p className="muted small">
           {metric === "50"
-            ? "Means over seeds, from 0 to 1, with 95% intervals, which take three welds. AP50 asks a box to overlap its label by half (IoU 0.5)."
+            ? "Means over seeds, from 0 to 1, with 95% intervals where three or more welds have labels. AP50 asks a box to overlap its label by half (IoU 0.5)."
             : "Means over seeds, from 0 to 1. AP50–95 averages over stricter overlaps, and has no intervals."}{" "}
           n/a means that these films hold no label of the class. A figure opens its first seed's
           hits, misses and false calls.
@@ -107,7 +107,7 @@ function describeFilms(snapshot: Snapshot, films: Films): string {
   if (films === "held_out") return "Every weld, scored by the fold that never saw it.";
   const own = snapshot.splits[films];
   const advice = {
-    test: "Rows start in order of validation score, so that picking the top one doesn't flatter it.",
+    test: "Ranked on validation films, so as not to flatter the top row.",
     val: "Choose by these scores, and quote the test ones.",
     train: "The detectors learnt from these, so the scores flatter them.",
   };

@@ -43,8 +43,8 @@ export function SplitDialog({ taken, order, secondsPerRun, onClose }: SplitDialo
       onClose={onClose}
     >
       <p className="muted">
-        The read films and their labels, frozen as they are now and split by{" "}
-        <Link to="../welds">weld</Link>.
+        The read films and their labels, frozen as they are now and split by weld (
+        <Link to="../welds">see the welds</Link>).
         {unreadCount > 0 && ` It leaves out ${plural(unreadCount, "film")} not yet read.`}
       </p>
       <SnapshotSplit snapshot={snapshot} />
