@@ -45,16 +45,17 @@ export function columnsOf(classes: Snapshot["classes"], metric: Metric): Column[
         mean(scores.seeds.map((seed) => seed.scores.classes[name]?.ap50_95)),
       ),
   }));
+  const ofColour = (colour: string) =>
+    byClass.filter((_, index) => classes[index]?.polarity === colour);
   const byColour = COLOURS.map((colour, index): Column => ({
     id: colour,
     title: `All ${colour}`,
+    classIndex: ofColour(colour).length === 1 ? ofColour(colour)[0]?.classIndex : undefined,
     opensGroup: index === 0,
     figureIn: (scores) => scores.roll_up[colour],
   }));
   // With one class of each colour, the roll-up would repeat the classes.
-  const rollsUp = COLOURS.some(
-    (colour) => classes.filter(({ polarity }) => polarity === colour).length > 1,
-  );
+  const rollsUp = COLOURS.some((colour) => ofColour(colour).length > 1);
   return [overall, ...byClass, ...(rollsUp && metric === "50" ? byColour : [])];
 }
 
