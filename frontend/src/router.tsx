@@ -6,6 +6,7 @@ import { JoinPage } from "./pages/account/JoinPage";
 import { WelcomePage } from "./pages/account/WelcomePage";
 import { ContrastPage } from "./pages/contrast/ContrastPage";
 import { DashboardPage } from "./pages/dashboard/DashboardPage";
+import { ErrorsPage } from "./pages/errors/ErrorsPage";
 import { GalleryPage } from "./pages/gallery/GalleryPage";
 import { ImportPage } from "./pages/import/ImportPage";
 import { ImportsPage } from "./pages/import/ImportsPage";
@@ -13,8 +14,8 @@ import { LabelPage } from "./pages/label/LabelPage";
 import { LeaderboardPage } from "./pages/leaderboard/LeaderboardPage";
 import { ProjectsPage } from "./pages/projects/ProjectsPage";
 import { ReadingsPage } from "./pages/readings/ReadingsPage";
+import { RunPage } from "./pages/run/RunPage";
 import { SettingsPage } from "./pages/settings/SettingsPage";
-import { RunPage } from "./pages/training/RunPage";
 import { StudyPage } from "./pages/training/StudyPage";
 import { TrainingPage } from "./pages/training/TrainingPage";
 import { WallPage } from "./pages/wall/WallPage";
@@ -46,6 +47,7 @@ const projectPages: RouteObject[] = [
   { path: "training", Component: TrainingPage },
   { path: "studies/:studyId", Component: StudyPage },
   { path: "runs/:runId", Component: RunPage },
+  { path: "evaluations/:evaluationId", Component: ErrorsPage },
   { path: "leaderboard", Component: LeaderboardPage },
   { path: "settings", Component: SettingsPage },
 ];

@@ -12,7 +12,7 @@ from weldweb.api.films import picture_version
 from weldweb.api.scores import ScoresSerializer
 from weldweb.experiments import cases
 from weldweb.experiments.analysis import Analysis, analysis_of
-from weldweb.experiments.models import Evaluation
+from weldweb.experiments.models import OUTSIDE, Evaluation
 
 KINDS = ["hit", "miss", "false_call", "wrong_class"]
 CASE_KINDS = [*KINDS, "unlabelled", "nothing_seen", "loose_box"]
@@ -38,7 +38,10 @@ class EvaluationSerializer(Shape):
     recipe = serializers.CharField(source="evaluation.run.recipe")
     seed = serializers.IntegerField(source="evaluation.run.seed")
     snapshot = serializers.IntegerField(source="evaluation.snapshot_id")
+    snapshot_number = serializers.IntegerField(source="evaluation.snapshot.number")
+    is_outside = serializers.SerializerMethodField()
     split = serializers.ChoiceField(Evaluation.Films.choices, source="evaluation.split")
+    splits = serializers.SerializerMethodField(help_text="The run's evaluations on this snapshot.")
     class_names = serializers.ListField(
         child=serializers.CharField(), source="evaluation.snapshot.class_names"
     )
@@ -51,6 +54,13 @@ class EvaluationSerializer(Shape):
     operating_points = OperatingPointSerializer(many=True, help_text="By the lenient rule.")
     size_unit = serializers.ChoiceField(["px", "mm"])
     size_steps = numbers()
+
+    def get_is_outside(self, analysis: Analysis) -> bool:
+        return analysis.evaluation.run.study.preset == OUTSIDE
+
+    def get_splits(self, analysis: Analysis) -> dict[str, int]:
+        own = analysis.evaluation
+        return dict(own.run.evaluations.filter(snapshot=own.snapshot).values_list("split", "pk"))
 
 
 class ThresholdQuery(Shape):

@@ -1,10 +1,10 @@
 """The hits, misses and false calls behind an evaluation's figures."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from annotations.labels import defects_in
-from pipeline.boxes import as_array, iou
+from pipeline.boxes import Box, as_array, iou
 from pipeline.errors import InputError
 from pipeline.metrics import Case, FilmOutcomes
 from weldweb.experiments.analysis import Analysis, Seen
@@ -22,6 +22,10 @@ def _described(
     labels, detections, _ = outcomes.film
     label = None if case.label is None else labels[case.label]
     found = None if case.detection is None else detections[case.detection]
+    if found:
+        # An outside model's box may pass the film's edge, where a crop ends.
+        film = Box(0, 0, seen.entry.film.width, seen.entry.film.height)
+        found = found._replace(box=found.box.clipped(film) or found.box)
     described: dict[str, Any] = {
         "entry": seen.entry,
         "label": None,
@@ -82,6 +86,10 @@ def find_cases(
     return sorted(cases, key=lambda case: -(case["detection"] or {}).get("score", 0))
 
 
+def _fits_any(box: Box, others: Iterable[Box]) -> bool:
+    return bool((iou(as_array([box]), as_array(others)) >= LOOSE_BOX_IOU).any())
+
+
 def find_suspects(analysis: Analysis) -> list[dict[str, Any]]:
     """Likely label mistakes: where the model is surest that the labels are wrong comes first."""
     suspects = []
@@ -94,11 +102,16 @@ def find_suspects(analysis: Analysis) -> list[dict[str, Any]]:
                 kind, weight = "unlabelled", score
             elif case.detection is None:
                 kind, weight = "nothing_seen", UNSEEN_WEIGHT
-            elif own["truth"] != own["predicted"]:
-                kind, weight = "wrong_class", score
             else:
-                pair = as_array([labels[case.label].box, detections[case.detection].box])
-                kind, weight = "loose_box", score * bool(iou(pair[:1], pair[1:])[0] < LOOSE_BOX_IOU)
+                label, found = labels[case.label].box, detections[case.detection].box
+                # A neighbour's detection that brushes this label says nothing about it.
+                if not _fits_any(found, [label]) and _fits_any(found, (o.box for o in labels)):
+                    continue
+                if own["truth"] != own["predicted"]:
+                    kind, weight = "wrong_class", score
+                else:
+                    sure = (d.box for d in detections if d.score >= LEAST_SUSPECT_SCORE)
+                    kind, weight = "loose_box", score * (not _fits_any(label, sure))
             if weight >= LEAST_SUSPECT_SCORE:
                 suspects.append((weight, own | {"kind": kind}))
     return [case for _, case in sorted(suspects, key=lambda suspect: -suspect[0])]

@@ -9,6 +9,8 @@ export interface Line {
   label: string;
   style: LineStyle;
   values: (number | null)[];
+  /** Stands back from the line that the page is about. */
+  isThin?: boolean;
 }
 
 export interface ChartData {
@@ -16,13 +18,21 @@ export interface ChartData {
   yLabel: string;
   x: number[];
   lines: Line[];
-  /** "unit" fixes both axes to 0..1; "epochs" has whole numbers on x. */
-  scale: "unit" | "epochs";
+  /** "unit" fixes both axes to 0..1; "epochs" has whole numbers on x; "wide" has y in 0..1 and
+   * an x that is logarithmic away from zero. */
+  scale: "unit" | "epochs" | "wide";
 }
 
-interface ChartProps extends ChartData {
+export interface PlotProps extends ChartData {
+  /** The index of a point to ring on the first line. */
+  marked?: number;
+  /** A click, with the nearest point and line. */
+  onPick?: (point: number, line: number) => void;
+}
+
+interface ChartProps extends PlotProps {
   title: string;
-  note?: string;
+  note?: ReactNode;
 }
 
 export function Chart({ title, note, ...data }: ChartProps) {

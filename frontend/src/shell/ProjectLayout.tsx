@@ -14,7 +14,7 @@ const TABS = [
   { title: "Progress", path: "/dashboard", sections: ["dashboard", "readings"] },
   { title: "Import", path: "/imports", sections: ["imports"] },
   { title: "Training", path: "/training", sections: ["training", "studies", "runs"] },
-  { title: "Leaderboard", path: "/leaderboard", sections: ["leaderboard"] },
+  { title: "Leaderboard", path: "/leaderboard", sections: ["leaderboard", "evaluations"] },
   { title: "Settings", path: "/settings", sections: ["settings"] },
 ];
 

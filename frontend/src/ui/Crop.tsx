@@ -7,18 +7,24 @@ import { queryString } from "./query";
 const CROP_SPAN = 2;
 const LEAST_CROP_PX = 48;
 
-interface CropProps {
-  of: { film: number; picture_version: string };
+export interface Outline {
   box: { x: number; y: number; width: number; height: number };
-  /** Which picture, and how it is shown. */
-  view: { picture?: string; stretch?: boolean; polarity?: "black" | "white" };
   colour: string;
   isDashed?: boolean;
 }
 
+interface CropProps extends Outline {
+  of: { film: number; picture_version: string };
+  /** Which picture, and how it is shown. */
+  view: { picture?: string; stretch?: boolean; polarity?: "black" | "white" };
+  /** Another box to take in and outline. */
+  second?: Outline;
+}
+
 /** A square of a picture round a box, with the box outlined. */
-export function Crop({ of, box, view, colour, isDashed }: CropProps) {
-  const { x, y, width, height } = box;
+export function Crop({ of, view, second, ...first }: CropProps) {
+  const outlines = second ? [first, second] : [first];
+  const { x, y, width, height } = second ? enclosing(first.box, second.box) : first.box;
   const query = queryString({ x, y, width, height, ...view, v: of.picture_version });
   const url = `/api/films/${of.film}/crop${query}`;
   const [failedUrl, setFailedUrl] = useState<string>();
@@ -36,16 +42,27 @@ export function Crop({ of, box, view, colour, isDashed }: CropProps) {
             draggable={false}
             onError={() => setFailedUrl(url)}
           />
-          <span
-            className={styles.outline}
-            style={{
-              width: `${(100 * width) / side}%`,
-              height: `${(100 * height) / side}%`,
-              outline: `1px ${isDashed ? "dashed" : "solid"} ${colour}`,
-            }}
-          />
+          {outlines.map(({ box, colour, isDashed }, index) => (
+            <span
+              key={index}
+              className={styles.outline}
+              style={{
+                left: `${50 + (100 * (box.x - x - width / 2)) / side}%`,
+                top: `${50 + (100 * (box.y - y - height / 2)) / side}%`,
+                width: `${(100 * box.width) / side}%`,
+                height: `${(100 * box.height) / side}%`,
+                outline: `1px ${isDashed ? "dashed" : "solid"} ${colour}`,
+              }}
+            />
+          ))}
         </>
       )}
     </span>
   );
+}
+
+function enclosing(a: Outline["box"], b: Outline["box"]): Outline["box"] {
+  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+  const width = Math.max(a.x + a.width, b.x + b.width) - x;
+  return { x, y, width, height: Math.max(a.y + a.height, b.y + b.height) - y };
 }

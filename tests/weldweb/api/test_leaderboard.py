@@ -89,6 +89,18 @@ def test_a_model_is_never_rescored_on_a_weld_that_it_trained_on(owner, project, 
     assert "trained on" in refused.json()["detail"]
 
 
+def test_a_film_shows_a_rescored_runs_predictions_unless_it_has_its_own(owner, project, start):
+    study = start(typical_finds_both, recipes=["raw"])
+    import_files(project, {"new.png": noise_png(9)})
+    save(new := project.films.get(name="new.png"), [box(new)])
+    for entry in take_snapshot(project).films.all():
+        Run.objects.get().predictions.create(entry=entry, rows=[[1, 1, 5, 5, 1, 0.4]])
+    for name, score in {"5.png": 0.9, "new.png": 0.4}.items():
+        url = f"/api/films/{project.films.get(name=name).pk}/predictions?study={study['id']}"
+        (run,) = owner.get(url).json()
+        assert [found["score"] for found in run["detections"]] == [score]
+
+
 def upload(client, study, results):
     file = SimpleUploadedFile("found.json", json.dumps(results).encode())
     url = f"/api/snapshots/{study['snapshot']}/outside-models"
@@ -118,6 +130,17 @@ def evaluations(owner, start):
     study = start(mistaken, recipes=["raw", "typical"])
     runs = owner.get(f"/api/studies/{study['id']}").json()["runs"]
     return [run["evaluations"]["test"] for run in runs]
+
+
+def test_a_neighbours_detection_makes_no_label_a_suspect(owner, project, start):
+    for film in project.films.all():
+        save(film, [box(film, "black"), box(film, "white", 22, class_index=1)])
+    study = start(lambda run, entry: [*perfect(entry), [190, 90, 30, 30, 0, 0.5]], recipes=["raw"])
+    (run,) = owner.get(f"/api/studies/{study['id']}").json()["runs"]
+    (suspect,) = owner.get(f"/api/evaluations/{run['evaluations']['val']}/suspects").json()[
+        "results"
+    ]
+    assert (suspect["kind"], suspect["detection"]["width"]) == ("unlabelled", 10)
 
 
 def test_the_threshold_trades_misses_against_false_calls(owner, evaluations):

@@ -44,7 +44,7 @@ export function RecipePane(props: RecipePaneProps) {
 
   const run = preview
     ? undefined
-    : predictions?.find((run) => run.recipe === name && run.seed === seed);
+    : predictions?.find((run) => (run.is_outside || run.recipe === name) && run.seed === seed);
   const overlay = useMemo((): Overlay => {
     const detections = (run?.detections ?? [])
       .filter(({ score }) => score >= threshold)

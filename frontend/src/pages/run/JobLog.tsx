@@ -5,7 +5,7 @@ import { api, byId, unwrap } from "../../api/client";
 import { POLL_MS } from "../../api/jobs";
 import type { Job } from "../../api/types";
 import { Loaded } from "../../ui/States";
-import styles from "./Training.module.css";
+import styles from "./Run.module.css";
 
 /** A job's log, which follows new lines unless the reader has scrolled up. */
 export function JobLog({ job }: { job: Job }) {

@@ -1,0 +1,55 @@
+import { X } from "lucide-react";
+
+import { Button } from "../../ui/Button";
+import { capitalise } from "../../ui/format";
+import { Segmented } from "../../ui/Segmented";
+import { UrlSelect } from "../../ui/UrlSelect";
+import { useUrlState } from "../../ui/useUrlState";
+import { filterIn } from "./address";
+import type { Evaluation } from "./queries";
+import { describeCell, LEVEL_NAMES, sizeNames } from "./words";
+
+export const NO_CELL = { truth: null, predicted: null };
+
+export function CaseFilters({ evaluation }: { evaluation: Evaluation }) {
+  const { params, update } = useUrlState();
+  const { rule, truth, predicted } = filterIn(params);
+  const names = evaluation.class_names;
+  const cell = describeCell(names, truth, predicted);
+  return (
+    <>
+      <Segmented
+        label="Rule"
+        value={rule}
+        options={[
+          ["strict", "Strict"],
+          ["lenient", "Lenient"],
+        ]}
+        onChange={(rule) => update({ rule })}
+      />
+      {cell && (
+        <Button aria-pressed title="Drop this filter" onClick={() => update(NO_CELL)}>
+          {capitalise(cell)} <X />
+        </Button>
+      )}
+      <UrlSelect
+        label="Class"
+        name="class_index"
+        unset="Any class"
+        options={[...names.entries()]}
+      />
+      <UrlSelect
+        label="Size"
+        name="size_step"
+        unset="Any size"
+        options={[...sizeNames(evaluation).entries()]}
+      />
+      <UrlSelect
+        label="Contrast"
+        name="level"
+        unset="Any contrast"
+        options={LEVEL_NAMES.map((name, index) => [index + 1, name])}
+      />
+    </>
+  );
+}

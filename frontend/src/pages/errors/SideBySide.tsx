@@ -1,0 +1,142 @@
+import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { Columns2 } from "lucide-react";
+
+import type { Schemas } from "../../api/types";
+import { Button } from "../../ui/Button";
+import { plural } from "../../ui/format";
+import { Panel } from "../../ui/Page";
+import { numberIn } from "../../ui/query";
+import { Empty, Loaded } from "../../ui/States";
+import { useUrlState } from "../../ui/useUrlState";
+import { filterIn } from "./address";
+import { CaseFilters } from "./CaseFilters";
+import { CaseList, OutlineKey } from "./CaseList";
+import styles from "./Errors.module.css";
+import { type Evaluation, evaluationQuery, fetchCases } from "./queries";
+import { type Threshold, ThresholdSlider, useThreshold } from "./Threshold";
+import { modelName, RULES } from "./words";
+
+const COLUMN_PAGE_SIZE = 24;
+
+interface SideBySideProps {
+  evaluation: Evaluation;
+  rows: Schemas["Row"][];
+}
+
+export function SideBySide({ evaluation, rows }: SideBySideProps) {
+  const { params, update } = useUrlState();
+  const rivals = rows
+    .flatMap((row) =>
+      (row.scores[evaluation.split]?.seeds ?? []).map(({ seed, run, evaluation: id }) => ({
+        id,
+        name: `${modelName({ ...row, seed })} (${row.preset}, run ${run})`,
+      })),
+    )
+    .filter(({ id }) => id !== evaluation.id);
+  const otherId = numberIn(params, "missed_by") ?? rivals[0]?.id;
+  if (otherId === undefined) {
+    return (
+      <Empty icon={Columns2} title="No other run was scored on these films">
+        Train another recipe on this snapshot, or upload an outside model on the leaderboard.
+      </Empty>
+    );
+  }
+  return (
+    <>
+      <div className="row">
+        <label className="row">
+          Against
+          <select
+            value={otherId}
+            onChange={({ target }) => update({ missed_by: target.value, other_threshold: null })}
+          >
+            {!rivals.some(({ id }) => id === otherId) && (
+              <option value={otherId}>Linked run</option>
+            )}
+            {rivals.map(({ id, name }) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </label>
+        <CaseFilters evaluation={evaluation} />
+      </div>
+      <div className="row">
+        <p className="muted">
+          {RULES[filterIn(params).rule]} The leaderboard says whether a difference is real.
+        </p>
+        <OutlineKey />
+      </div>
+      <Rival key={otherId} evaluation={evaluation} otherId={otherId} />
+    </>
+  );
+}
+
+function Rival({ evaluation, otherId }: { evaluation: Evaluation; otherId: number }) {
+  const query = useQuery(evaluationQuery(otherId));
+  return <Loaded query={query}>{(other) => <Columns first={evaluation} second={other} />}</Loaded>;
+}
+
+interface Side {
+  evaluation: Evaluation;
+  name: string;
+  threshold: Threshold;
+}
+
+function Columns({ first, second }: { first: Evaluation; second: Evaluation }) {
+  const sideOf = (evaluation: Evaluation, threshold: Threshold): Side => {
+    const run = modelName(first) === modelName(second) ? ` (run ${evaluation.run})` : "";
+    return { evaluation, threshold, name: modelName(evaluation) + run };
+  };
+  const left = sideOf(first, useThreshold(first.usual_threshold));
+  const right = sideOf(second, useThreshold(second.usual_threshold, "other_threshold"));
+  return (
+    <div className={styles.halves}>
+      <FoundOnly finder={left} other={right} />
+      <FoundOnly finder={right} other={left} />
+    </div>
+  );
+}
+
+function FoundOnly({ finder, other }: { finder: Side; other: Side }) {
+  const { evaluation, threshold } = finder;
+  const filter = {
+    ...filterIn(useUrlState().params),
+    kind: "hit" as const,
+    threshold: threshold.settled,
+    missed_by: other.evaluation.id,
+    other_threshold: other.threshold.settled,
+    page_size: COLUMN_PAGE_SIZE,
+  };
+  const query = useInfiniteQuery({
+    queryKey: ["evaluations", evaluation.id, "found only", filter],
+    queryFn: ({ pageParam: page }) => fetchCases(evaluation.id, { ...filter, page }),
+    initialPageParam: 1,
+    getNextPageParam: ({ count }, _, page) => (page * COLUMN_PAGE_SIZE < count ? page + 1 : null),
+    placeholderData: keepPreviousData,
+  });
+  const count = query.data?.pages[0]?.count;
+  return (
+    <Panel
+      title={`Found only by ${finder.name}`}
+      summary={count !== undefined && `${plural(count, "defect")} that ${other.name} missed`}
+      actions={<ThresholdSlider threshold={threshold} />}
+    >
+      <Loaded query={query}>
+        {({ pages }) => (
+          <CaseList
+            items={pages.flatMap(({ results }) => results)}
+            evaluation={evaluation}
+            threshold={threshold.settled}
+          />
+        )}
+      </Loaded>
+      {query.hasNextPage && (
+        <Button busy={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
+          Show more
+        </Button>
+      )}
+    </Panel>
+  );
+}

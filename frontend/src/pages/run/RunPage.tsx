@@ -1,0 +1,135 @@
+import { useQuery } from "@tanstack/react-query";
+import { Download, Trophy } from "lucide-react";
+
+import { api, byId, unwrap } from "../../api/client";
+import { isActive, POLL_MS } from "../../api/jobs";
+import { useIdParam } from "../../api/project";
+import type { Run, RunDetail } from "../../api/types";
+import { buttonClass, ButtonLink } from "../../ui/Button";
+import { formatDuration } from "../../ui/format";
+import { JobProgress, StateBadge } from "../../ui/JobStatus";
+import { Notice } from "../../ui/Notice";
+import { Page, Panel } from "../../ui/Page";
+import { Segmented } from "../../ui/Segmented";
+import { Loaded } from "../../ui/States";
+import { useUrlState } from "../../ui/useUrlState";
+import { runQuery } from "../errors/queries";
+import { modelName } from "../errors/words";
+import { CancelButton } from "../training/CancelButton";
+import { isStudyActive } from "../training/progress";
+import { leaderboardUrl } from "../training/queries";
+import { JobLog } from "./JobLog";
+import { Learning } from "./Learning";
+import { drawnWith, OVERLAYS } from "./overlay";
+import { Results } from "./Results";
+import styles from "./Run.module.css";
+
+export function RunPage() {
+  const id = useIdParam("runId");
+  const query = useQuery(runQuery(id));
+  const cancel = () =>
+    unwrap(api.POST("/api/runs/{id}/cancel", byId(id))).then(() => query.refetch());
+  return <Loaded query={query}>{(run) => <InStudy run={run} onCancel={cancel} />}</Loaded>;
+}
+
+interface RunProps {
+  run: RunDetail;
+  onCancel: () => Promise<unknown>;
+}
+
+function InStudy(props: RunProps) {
+  const id = props.run.study;
+  const query = useQuery({
+    queryKey: ["studies", id],
+    queryFn: () => unwrap(api.GET("/api/studies/{id}", byId(id))),
+    refetchInterval: ({ state }) => (state.data && isStudyActive(state.data) ? 3 * POLL_MS : false),
+  });
+  return <Loaded query={query}>{({ runs }) => <RunView {...props} runs={runs} />}</Loaded>;
+}
+
+function RunView({ run, runs, onCancel }: RunProps & { runs: Run[] }) {
+  const { params, update } = useUrlState();
+  const is_outside = run.preset === "outside";
+  // A cross-validation's pooled scores are kept with its first fold.
+  const scored = [run, ...runs].find(
+    ({ recipe, seed, scores }) => recipe === run.recipe && seed === run.seed && scores,
+  );
+  const sizes = OVERLAYS.map(([each]) => drawnWith(run, runs, each).length);
+  const overlays = OVERLAYS.filter((_, index) => sizes[index] !== sizes[index - 1]);
+  const [overlay] =
+    overlays.find(([each]) => each === params.get("overlay")) ?? overlays[1] ?? OVERLAYS[0];
+  const fold = run.fold === null ? "" : `, fold ${run.fold + 1}`;
+  return (
+    <Page
+      title={modelName({ ...run, is_outside }) + fold}
+      summary={
+        <span className="row">
+          <StateBadge state={run.state} />
+          Run {run.id} · {is_outside ? "an outside model's predictions" : `preset ${run.preset}`}
+          {run.train_seconds !== null && ` · trained in ${formatDuration(run.train_seconds)}`}
+        </span>
+      }
+      back={is_outside ? undefined : { to: `../studies/${run.study}`, label: `Study ${run.study}` }}
+      actions={
+        <>
+          {overlays.length > 1 && (
+            <Segmented
+              label="Curves to draw"
+              value={overlay}
+              options={overlays}
+              onChange={(overlay) => update({ overlay }, { replace: true })}
+            />
+          )}
+          {isActive(run.state) && <CancelButton noun="run" onCancel={onCancel} />}
+          {run.has_weights && (
+            <a href={`/api/runs/${run.id}/weights`} download className={buttonClass()}>
+              <Download /> Download weights
+            </a>
+          )}
+          {scored && (
+            <ButtonLink to={leaderboardUrl(run.project, run.snapshot)}>
+              <Trophy /> See the leaderboard
+            </ButtonLink>
+          )}
+        </>
+      }
+    >
+      {isActive(run.state) && <JobProgress job={run.job} label="This run" />}
+      {run.state === "failed" && <Notice tone="danger">{run.job.error}</Notice>}
+      {!is_outside && <Learning run={run} drawn={drawnWith(run, runs, overlay)} />}
+      {scored && <Results run={scored} drawn={drawnWith(scored, runs, overlay)} />}
+      {!scored && run.fold !== null && (
+        <Notice>Scores appear once every fold of this recipe and seed has finished.</Notice>
+      )}
+      {!is_outside && (
+        <>
+          <Panel title="Log">
+            <JobLog job={run.state === "failed" ? run.job : run.training_job} />
+          </Panel>
+          <div className={styles.columns}>
+            <Facts title="Settings" facts={run.settings} />
+            {run.recipe !== "raw" && <Facts title="Recipe" facts={run.recipe_parameters} />}
+            <Facts title="Versions" facts={run.versions} />
+          </div>
+        </>
+      )}
+    </Page>
+  );
+}
+
+function Facts({ title, facts }: { title: string; facts: object }) {
+  const entries = Object.entries(facts);
+  if (entries.length === 0) return null;
+  return (
+    <Panel title={title}>
+      <dl className={styles.facts}>
+        {entries.map(([name, value]) => (
+          <div key={name}>
+            <dt className="muted">{name.replaceAll("_", " ")}</dt>
+            <dd>{[value].flat().join(", ")}</dd>
+          </div>
+        ))}
+      </dl>
+    </Panel>
+  );
+}
