@@ -6,7 +6,12 @@ const backend = `http://127.0.0.1:${process.env.WELDWEB_PORT ?? "8000"}`;
 export default defineConfig(({ command }) => ({
   base: command === "build" ? "/static/" : "/",
   plugins: [react()],
-  build: { outDir: "../weldweb/frontend", emptyOutDir: true, assetsInlineLimit: 0 },
+  build: {
+    outDir: "../weldweb/frontend",
+    emptyOutDir: true,
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 800,
+  },
   // Django's CSRF check compares Origin with Host, so the proxy must leave Host alone.
   server: {
     proxy: {
