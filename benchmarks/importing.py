@@ -18,7 +18,7 @@ from pipeline.pictures import encode_png
 from pipeline.simulate import simulate_film
 
 LARGE_SIZE_PX = (8600, 7000)
-COUNTS = (300, 1000, 3000)
+COUNTS = (300, 3000)
 
 
 def large_film(seed: int) -> Pixels:

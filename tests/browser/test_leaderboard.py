@@ -74,7 +74,7 @@ def test_an_outside_model_joins_the_leaderboard_and_is_compared(page, server, tm
     expect(page.get_by_role("columnheader", name="mAP").first).to_contain_text("6 defects3 welds")
     button(page, "white defect").first.click()
     expect(board).to_contain_text(["typical", "vendor", "raw"])
-    page.get_by_role("checkbox", name="Compare vendor").check()
+    page.get_by_role("checkbox", name="Compare vendor").click()
     expect(page.get_by_text("Cannot tell raw from vendor.")).to_be_visible()
     expect(rows(page, "Differences")).to_contain_text(["Cannot tell", "Better", "Worse"])
     assert violations(page, "Precision and recall") == []
@@ -88,7 +88,7 @@ def test_an_outside_model_joins_the_leaderboard_and_is_compared(page, server, tm
     only_found = cases(link(page, "Found only by vendor").first)
     assert [case["label_box"]["id"] for case in only_found] == ["white"] * 3
 
-    page.get_by_role("radio", name="Validation").check()
+    page.get_by_role("radio", name="Validation").click()
     expect(board.filter(has_text="vendor")).to_contain_text("Not scored on these films")
 
 

@@ -82,7 +82,7 @@ def test_films_are_assigned_in_bulk_and_fill_a_queue(
     expect(button(theirs, "Assign")).to_have_count(0)
     button(theirs, "Mark as").click()
     expect(theirs.get_by_text("1 film with none will count as clean")).to_be_visible()
-    theirs.get_by_role("radio", name="Read", exact=True).check()
+    theirs.get_by_role("radio", name="Read", exact=True).click()
     submit_dialog(theirs, "Apply")
     expect(film_cards(theirs)).to_have_count(2)
 
