@@ -37,8 +37,8 @@ PRESETS: dict[str, Preset] = {
         validation_tiles=50,
     ),
     "demo": Preset(
-        description="Two or three minutes without a GPU: enough to find the clearer defects.",
-        estimated_seconds=150,
+        description="About three minutes without a GPU: enough to find the clearer defects.",
+        estimated_seconds=180,
         model="weld-tiny",
         tile_px=128,
         batch=16,

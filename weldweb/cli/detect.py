@@ -7,7 +7,8 @@ from pipeline.errors import InputError
 from pipeline.films import Polarity
 from pipeline.formats import local_files, read_dataset
 from pipeline.formats.coco_results import results_content
-from weldweb.cli.output import ProgressLine, check_output_file, print_json
+from pipeline.formats.finder import PICTURE_SUFFIXES
+from weldweb.cli.output import ProgressLine, check_output_file, messages, print_json
 from weldweb.experiments.detection import detect_in_files, trained_run
 
 
@@ -34,6 +35,9 @@ def run(
         raise InputError(f"{note.place}: {note.message}")
     if not dataset.pictures:
         raise InputError("No films were found.")
+    for note in dataset.skipped:
+        if note.path.suffix.lower() in PICTURE_SUFFIXES:
+            messages.print(f"skipped: {note.place}: {note.message}")
     check_output_file(output, paths)
     files = list(dataset.pictures.values())
     try:

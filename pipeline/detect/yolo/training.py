@@ -80,7 +80,9 @@ def run_training(job: TrainingJob, send: Send) -> TrainingResult:
     # From the saved file, so that these are the detections that a later search gives.
     detections = run_detection(DetectionJob(weights, settings, request.predict), send_search)
     search_seconds = time.monotonic() - started - train_seconds
-    settings["seconds_per_film"] = search_seconds / len(detections) if detections else None
+    settings["seconds_per_film"] = (
+        round(search_seconds / len(detections), 3) if detections else None
+    )
     return TrainingResult(weights, settings, _versions(), train_seconds, detections)
 
 
