@@ -53,7 +53,8 @@ def time_large_film(server: BenchServer, name: str, content: bytes) -> None:
 
 
 def time_many_films(server: BenchServer, count: int) -> None:
-    base = simulate_film(0, width=512, height=256).pixels
+    # Tiny films, so that a cost which grows with the count isn't hidden by decoding.
+    base = simulate_film(0, width=96, height=64, flaw_count=1).pixels
     files = {"classes.txt": b"pore"}
     for number in range(count):
         pixels = base.copy()
