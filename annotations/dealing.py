@@ -58,7 +58,7 @@ def welds_of(project: Project, revisions: Sequence[LabelRevision]) -> list[Weld]
 
 def deal_welds(welds: Sequence[Weld], class_ids: Sequence[int]) -> list[Film]:
     """Sets each film's split, unsaved, and returns the films that it moved."""
-    fixed = [SPLITS.index(split) if (split := weld.fixed_split) else None for weld in welds]
+    fixed = _fixed_splits(welds)
     if len(set(fixed)) == 1 and not any(weld.settled_splits for weld in welds):
         fixed = [None] * len(welds)  # Everything in one split is no split.
     if len(welds) < len(SPLITS) and None in fixed:
@@ -68,6 +68,10 @@ def deal_welds(welds: Sequence[Weld], class_ids: Sequence[int]) -> list[Film]:
             f"Training, validation and testing each need one of their own, so {remedy}."
         )
     return _place(welds, class_ids, fixed)
+
+
+def _fixed_splits(welds: Sequence[Weld]) -> list[int | None]:
+    return [SPLITS.index(split) if (split := weld.fixed_split) else None for weld in welds]
 
 
 def _place(welds: Sequence[Weld], class_ids: Sequence[int], fixed: list[int | None]) -> list[Film]:
@@ -83,8 +87,7 @@ def _place(welds: Sequence[Weld], class_ids: Sequence[int], fixed: list[int | No
 
 def keep_imported_splits(welds: Sequence[Weld], class_ids: Sequence[int]) -> None:
     """Gives films, unsaved, their imported split. Only those without one are dealt."""
-    fixed = [SPLITS.index(split) if (split := weld.fixed_split) else None for weld in welds]
-    _place(welds, class_ids, fixed)
+    _place(welds, class_ids, _fixed_splits(welds))
     for weld in welds:
         for revision in weld.revisions:
             revision.film.split = revision.film.imported_split or revision.film.split

@@ -177,9 +177,14 @@ def compare_rows(first: Row, second: Row, split: str | None = None) -> dict[str,
     return {"split": split, "map50": of(None), "classes": classes}
 
 
+def rows_as_asked(study: Study) -> list[Row]:
+    """In the order in which the recipes were asked for."""
+    return sorted(rows_of(study.snapshot, study), key=lambda row: row.runs[0].pk)
+
+
 def differences_in(study: Study) -> list[dict[str, Any]]:
     """Each of the study's recipes against each one before it."""
-    rows = sorted(rows_of(study.snapshot, study), key=lambda row: row.runs[0].pk)
+    rows = rows_as_asked(study)
     return [
         {"recipe": later.recipe, "against": earlier.recipe} | compare_rows(later, earlier)
         for index, later in enumerate(rows)

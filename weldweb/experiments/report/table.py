@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from pipeline.errors import InputError
 from pipeline.formats.tables import csv_content
-from weldweb.experiments.leaderboard import Row, differences_in, rows_of
+from weldweb.experiments.leaderboard import Row, differences_in, rows_as_asked
 from weldweb.experiments.models import Study
 
 HEADER = ["recipe", "against", "films", "class", "seed", "ap50", "low", "high"]
@@ -11,8 +11,7 @@ ALL_CLASSES = "(mean)"
 
 
 def scored_rows(study: Study) -> list[Row]:
-    """In the order in which the recipes were asked for."""
-    rows = sorted(rows_of(study.snapshot, study), key=lambda row: row.runs[0].pk)
+    rows = rows_as_asked(study)
     if not rows:
         raise InputError("None of the study's runs has been scored yet.")
     return rows

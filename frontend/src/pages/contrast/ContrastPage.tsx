@@ -15,6 +15,7 @@ import { Notice } from "../../ui/Notice";
 import { Page } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
+import { recipesQuery } from "../../viewer/recipeQueries";
 import { cellIn } from "./cell";
 import { CellDefects } from "./CellDefects";
 import { LevelTables } from "./LevelTables";
@@ -76,8 +77,7 @@ function SurveyDialog({ onClose }: { onClose: () => void }) {
   const { id } = useProject();
   const refresh = useRefresh([...projectKey(id), "surveys"]);
   const recipes = useQuery({
-    queryKey: [...projectKey(id), "recipes"],
-    queryFn: () => unwrap(api.GET("/api/projects/{id}/recipes", byId(id))),
+    ...recipesQuery(id),
     select: (all) => all.filter(({ name }) => name !== "raw"),
   });
   const start = async (value: FormValues) => {

@@ -4,7 +4,7 @@ import { useState } from "react";
 
 import { api, byId, unwrap } from "../../api/client";
 import { isActive, useJob } from "../../api/jobs";
-import { projectKey, useProject } from "../../api/project";
+import { useProject } from "../../api/project";
 import type { ExportOrder } from "../../api/types";
 import { Button, buttonClass } from "../../ui/Button";
 import { Dialog, DialogActions } from "../../ui/Dialog";
@@ -12,6 +12,7 @@ import { Field } from "../../ui/Field";
 import { formatTime, plural } from "../../ui/format";
 import { JobProgress } from "../../ui/JobStatus";
 import { ErrorNotice, Notice } from "../../ui/Notice";
+import { recipesQuery } from "../../viewer/recipeQueries";
 import { useSnapshots } from "../training/queries";
 
 type Format = ExportOrder["format"];
@@ -35,10 +36,7 @@ function describePictures({ format, pictures }: ExportOrder): string {
 
 export function ExportDialog({ snapshot, onClose }: { snapshot?: number; onClose: () => void }) {
   const project = useProject();
-  const recipes = useQuery({
-    queryKey: [...projectKey(project.id), "recipes"],
-    queryFn: () => unwrap(api.GET("/api/projects/{id}/recipes", byId(project.id))),
-  });
+  const recipes = useQuery(recipesQuery(project.id));
   const snapshots = useSnapshots();
   const [order, setOrder] = useState<ExportOrder>({
     format: "coco",

@@ -1,8 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 
-import { api, byId, unwrap } from "../../api/client";
-import { projectKey, useProject } from "../../api/project";
+import { useProject } from "../../api/project";
 import type { Preset, Recipe } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { Choice, Field } from "../../ui/Field";
@@ -11,6 +10,7 @@ import { formatDuration } from "../../ui/format";
 import { ErrorNotice } from "../../ui/Notice";
 import { Panel } from "../../ui/Page";
 import { Loaded } from "../../ui/States";
+import { recipesQuery } from "../../viewer/recipeQueries";
 import { countsUpTo, describePlan, MAX_FOLDS, MAX_SEEDS, SEEDS_FOR_A_VERDICT } from "./plan";
 import { usePresets, useTakeSnapshot } from "./queries";
 import { SplitDialog } from "./SplitDialog";
@@ -21,10 +21,7 @@ const DEFAULT_RECIPES = ["raw", "typical", "proposed"];
 export function NewStudy() {
   const project = useProject();
   const presets = usePresets();
-  const recipes = useQuery({
-    queryKey: [...projectKey(project.id), "recipes"],
-    queryFn: () => unwrap(api.GET("/api/projects/{id}/recipes", byId(project.id))),
-  });
+  const recipes = useQuery(recipesQuery(project.id));
   return (
     <Panel
       title="New study"
