@@ -1,0 +1,44 @@
+"""Ranks a film's candidates with no training, for a project that has no labels yet."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline.boxes import Box
+from pipeline.classic.features import Candidates, Table
+from pipeline.classic.segmenting import SegmentedFilm
+from pipeline.classic.suppression import best_of_each
+
+EVEN_ODDS_TO_NOISE = 6.0
+USUAL_CUT = 0.3
+LEAST_SCORE = 0.05
+
+
+class Candidate(NamedTuple):
+    box: Box
+    is_dark: bool
+    score: float
+    """From 0 to 1. It ranks candidates, and is no probability."""
+
+
+def salience(found: Candidates) -> Table:
+    """High for what stands out, is outlined at its foot and is on the weld."""
+    standing_out = found.feature("peak_to_noise") / np.sqrt(found.feature("clutter").clip(1))
+    outline = np.exp(-(np.log(found.feature("cut").clip(0.01) / USUAL_CUT) ** 2) / 2)
+    on_weld = 1 / (1 + (found.feature("offset") / 2.5) ** 2)
+    # Bright specks are far more often dust, spatter or the bead's own ripples.
+    polarity = 0.6 + 0.4 * found.feature("darkness")
+    strength = standing_out * outline * on_weld * polarity / np.sqrt(found.feature("scale"))
+    return np.asarray(strength**2 / (strength**2 + EVEN_ODDS_TO_NOISE**2))
+
+
+def propose(film: NDArray[np.uint8]) -> list[Candidate]:
+    """What may be a defect on an 8-bit film in film polarity, best first and one box for each."""
+    found = SegmentedFilm(film).candidates
+    found = found[salience(found) >= LEAST_SCORE]
+    scores, darkness = salience(found), found.feature("darkness")
+    return [
+        Candidate(Box(*found.boxes[index].tolist()), bool(darkness[index]), float(scores[index]))
+        for index in best_of_each(found.boxes, scores)
+    ]
