@@ -11,7 +11,8 @@ from pipeline.classic.segmenting import SegmentedFilm
 from pipeline.classic.suppression import best_of_each
 
 EVEN_ODDS_TO_NOISE = 6.0
-USUAL_CUT = 0.3
+EVEN_ODDS_HALF_WIDTHS = 1.7
+USUAL_CUT = 0.25
 LEAST_SCORE = 0.05
 
 
@@ -24,13 +25,14 @@ class Candidate(NamedTuple):
 
 def salience(found: Candidates) -> Table:
     """High for what stands out, is outlined at its foot and is on the weld."""
-    standing_out = found.feature("peak_to_noise") / np.sqrt(found.feature("clutter").clip(1))
-    outline = np.exp(-(np.log(found.feature("cut").clip(0.01) / USUAL_CUT) ** 2) / 2)
-    on_weld = 1 / (1 + (found.feature("offset") / 2.5) ** 2)
+    roughness = found.feature("clutter").clip(1) * found.feature("scale") ** 2
     # Bright specks are far more often dust, spatter or the bead's own ripples.
     polarity = 0.6 + 0.4 * found.feature("darkness")
-    strength = standing_out * outline * on_weld * polarity / np.sqrt(found.feature("scale"))
-    return np.asarray(strength**2 / (strength**2 + EVEN_ODDS_TO_NOISE**2))
+    strength = found.feature("peak_to_noise") * polarity / np.sqrt(roughness)
+    outline = np.exp(-(np.log(found.feature("cut").clip(0.01) / USUAL_CUT) ** 2) / 2)
+    # Lead letters stand out more than any defect, so no strength makes up for their place.
+    on_weld = 1 / (1 + (found.feature("offset") / EVEN_ODDS_HALF_WIDTHS) ** 4)
+    return np.asarray(strength**2 / (strength**2 + EVEN_ODDS_TO_NOISE**2) * outline * on_weld)
 
 
 def propose(film: NDArray[np.uint8]) -> list[Candidate]:
