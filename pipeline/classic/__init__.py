@@ -1,5 +1,25 @@
 """The segment-and-classify method of Zapata, Ruiz and Vilar (2008)."""
 
+from pipeline.classic.examples import Coverage, LabelledFilm
+from pipeline.classic.features import FEATURES, Candidates
+from pipeline.classic.model import METHOD_VERSION, Model
+from pipeline.classic.presets import PRESETS, Preset
 from pipeline.classic.proposing import Candidate, propose
+from pipeline.classic.segmenting import Segmentation, SegmentedFilm
+from pipeline.classic.training import train
 
-__all__ = ["Candidate", "propose"]
+__all__ = [
+    "FEATURES",
+    "METHOD_VERSION",
+    "PRESETS",
+    "Candidate",
+    "Candidates",
+    "Coverage",
+    "LabelledFilm",
+    "Model",
+    "Preset",
+    "Segmentation",
+    "SegmentedFilm",
+    "propose",
+    "train",
+]

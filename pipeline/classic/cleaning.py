@@ -52,14 +52,14 @@ def as_bytes(picture: Floats) -> NDArray[np.uint8]:
 
 def shrunk(picture: Floats, factor: int) -> Floats:
     """Each pixel is the mean of a square, so that coordinates scale by exactly `factor`."""
-    if factor == 1:
-        return picture
-    height, width = picture.shape
-    whole = cv2.copyMakeBorder(picture, 0, -height % factor, 0, -width % factor, cv2.BORDER_REFLECT)
-    size = (whole.shape[1] // factor, whole.shape[0] // factor)
-    return floats(cv2.resize(whole, size, interpolation=cv2.INTER_AREA))
+    if factor == 1 or min(picture.shape) < factor:
+        return picture[::factor, ::factor]
+    return floats(
+        cv2.resize(picture, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
+    )
 
 
 def enlarged(picture: Floats, factor: int, shape: tuple[int, ...]) -> Floats:
     """Undoes `shrunk` for a picture that had this shape."""
-    return floats(cv2.resize(picture, None, fx=factor, fy=factor))[: shape[0], : shape[1]]
+    spare = cv2.copyMakeBorder(picture, 0, 1, 0, 1, cv2.BORDER_REPLICATE)
+    return floats(cv2.resize(spare, None, fx=factor, fy=factor))[: shape[0], : shape[1]]

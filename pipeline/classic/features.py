@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from pipeline.boxes import BoxArray
 from pipeline.classic.flattening import Flattened
 from pipeline.classic.weld import Weld
+from pipeline.films import Region
 
-Table = NDArray[np.float64]
+Table = NDArray[np.floating[Any]]
 Indices = NDArray[np.intp]
 
 
@@ -45,8 +46,10 @@ FEATURES = {
     "surround": Feature("Surroundings' contrast, as a share of the peak"),
     "clutter": Feature("Surroundings' roughness to noise", "", 0.1),
     "slope": Feature("Background's slope to noise", "per px", 0.02),
-    "scale": Feature("Scale it was found at", "px", 0),
+    "window": Feature("Background's window", "px", 0),
 }
+# A place along the weld says nothing of another film, so the classifier would only memorise it.
+INPUTS = [name for name in FEATURES if name != "along"]
 MOST_HOLES = 3
 
 
@@ -71,8 +74,12 @@ class Candidates:
     def joined(cls, parts: "list[Candidates]") -> "Candidates":
         return cls(
             np.vstack([np.zeros((0, 4)), *(part.boxes for part in parts)]),
-            np.vstack([np.zeros((0, len(FEATURES))), *(part.features for part in parts)]),
+            np.vstack([np.zeros((0, len(FEATURES))), *(p.features for p in parts)], dtype="f4"),
         )
+
+    def inside(self, region: Region | None) -> "Candidates":
+        centres = (self.boxes[:, :2] + self.boxes[:, 2:] / 2).tolist()
+        return self[np.array([region.contains(each) for each in centres], bool)] if region else self
 
     def inputs(self) -> Table:
         """The features as the classifier takes them."""
@@ -84,7 +91,7 @@ class Candidates:
         # A round thing's direction is chance, so it counts only as far as the thing is long.
         elongation = columns["major_axis"] - columns["minor_axis"]
         columns["orientation"] = np.cos(np.radians(2 * columns["orientation"])) * elongation
-        return np.column_stack(list(columns.values()))
+        return np.column_stack([columns[name] for name in INPUTS])
 
 
 class Components:
@@ -118,13 +125,15 @@ def measure(
 ) -> Candidates:
     boxes = parts.boxes()
     values = {
-        **_shape(parts, boxes, flat.factor, weld),
+        **_shape(parts, boxes, flat.scale.factor, weld),
         **_intensity(parts, boxes, flat, -1 if is_dark else 1),
         "growth": growth,
         "darkness": np.full(len(boxes), float(is_dark)),
-        "scale": np.full(len(boxes), float(flat.factor)),
+        "window": np.full(len(boxes), float(flat.scale.window_px)),
     }
-    return Candidates(boxes * flat.factor, np.column_stack([values[name] for name in FEATURES]))
+    return Candidates(
+        boxes * flat.scale.factor, np.column_stack([values[name] for name in FEATURES])
+    )
 
 
 def _shape(parts: Components, boxes: BoxArray, factor: int, weld: Weld) -> Mapping[str, Table]:
@@ -185,7 +194,7 @@ def _intensity(
     def steepness(picture: NDArray[Any]) -> Table:
         across = parts.at(picture, right=1) - parts.at(picture, right=-1)
         down = parts.at(picture, down=1) - parts.at(picture, down=-1)
-        return parts.mean(np.hypot(across, down)) / (2 * flat.factor * noise)
+        return parts.mean(np.hypot(across, down)) / (2 * flat.scale.factor * noise)
 
     return {
         "contrast": contrast,

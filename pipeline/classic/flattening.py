@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -9,55 +10,74 @@ from scipy.ndimage import median_filter
 
 from pipeline.classic.cleaning import Floats, as_bytes, blurred, enlarged, floats, shrunk
 
-MEDIAN_SHRINK = 4
-MEDIAN_WINDOW = 13
 FINE_STEPS_PER_LEVEL = 12
-LENGTHWISE_STEP = 8
-LENGTHWISE_WINDOW = 21
 NOISE_CELL = 16
 NOISE_WINDOW = 5
 # Of the film's grey levels. Where a film is clipped or smooth, rounding alone is this much.
 LEAST_NOISE = 0.15
 
 
+class Scale(NamedTuple):
+    factor: int
+    """How many times the film is shrunk."""
+    smoothing: float
+    step: int
+    """The background is a median of `window` means of `step` of the shrunken pixels."""
+    window: int
+    is_lengthwise: bool = False
+
+    @property
+    def window_px(self) -> int:
+        return self.factor * self.step * self.window
+
+
+SCALES = {
+    "fine": Scale(factor=1, smoothing=0, step=2, window=9),
+    "medium": Scale(factor=1, smoothing=0, step=4, window=13),
+    "faint": Scale(factor=2, smoothing=1.2, step=4, window=13),
+    "broad": Scale(factor=4, smoothing=1.0, step=8, window=21, is_lengthwise=True),
+}
+"""For pores in a cluster, for most defects, for faint ones, and for ones as wide as the bead."""
+
+
 @dataclass(frozen=True)
 class Flattened:
-    """A film at one scale. Its pictures are `factor` times smaller than the film."""
+    """A film at one scale, in the grey levels that it had before the stretch."""
 
-    factor: int
+    scale: Scale
     background: Floats
     residual: Floats
-    """The film less its background, in the film's grey levels."""
+    """The film less its background."""
     noise: Floats
     """The residual's standard deviation round each pixel, where there is no defect."""
 
-
-def flatten(picture: Floats, gain: float, angle_rad: float) -> list[Flattened]:
-    """Three scales: for small and thin defects, for faint ones, and for broad ones."""
-    half = shrunk(picture, 2)
-    quarter = shrunk(half, 2)
-    return [
-        _flattened(1, picture, _median_background(picture), gain),
-        _flattened(2, blurred(half, 1.2), _median_background(half), gain),
-        _flattened(4, blurred(quarter, 1.0), _lengthwise_background(quarter, angle_rad), gain),
-    ]
+    @property
+    def to_noise(self) -> Floats:
+        return floats(self.residual / self.noise)
 
 
-def _flattened(factor: int, picture: Floats, background: Floats, gain: float) -> Flattened:
-    residual = floats((picture - background) / gain)
-    return Flattened(factor, background, residual, _noise(residual))
+def flatten(stretched: Floats, gain: float, angle_rad: float, scale: Scale) -> Flattened:
+    picture = shrunk(stretched, scale.factor)
+    if scale.is_lengthwise:
+        background = _lengthwise_background(picture, scale, angle_rad)
+    else:
+        background = _median_background(picture, scale)
+    residual = (blurred(picture, scale.smoothing) if scale.smoothing else picture) - background
+    residual /= gain
+    background /= gain
+    return Flattened(scale, background, residual, _noise(residual))
 
 
-def _median_background(picture: Floats) -> Floats:
+def _median_background(picture: Floats, scale: Scale) -> Floats:
     """OpenCV's wide median takes 8 bits, so a second one in finer steps mends the first's."""
-    small = shrunk(picture, MEDIAN_SHRINK)
-    rough = blurred(floats(cv2.medianBlur(as_bytes(small), MEDIAN_WINDOW)), 1.0)
+    small = shrunk(picture, scale.step)
+    rough = blurred(floats(cv2.medianBlur(as_bytes(small), scale.window)), 1.0)
     left_over = as_bytes(floats((small - rough) * FINE_STEPS_PER_LEVEL + 128))
-    mend = (floats(cv2.medianBlur(left_over, MEDIAN_WINDOW)) - 128) / FINE_STEPS_PER_LEVEL
-    return enlarged(floats(rough + mend), MEDIAN_SHRINK, picture.shape)
+    mend = (floats(cv2.medianBlur(left_over, scale.window)) - 128) / FINE_STEPS_PER_LEVEL
+    return enlarged(floats(rough + mend), scale.step, picture.shape)
 
 
-def _lengthwise_background(picture: Floats, angle_rad: float) -> Floats:
+def _lengthwise_background(picture: Floats, scale: Scale, angle_rad: float) -> Floats:
     """A median along the weld keeps the whole of its cross-section."""
     cos, sin = math.cos(angle_rad), math.sin(angle_rad)
     axes = np.array([[cos, sin], [-sin, cos]])
@@ -65,9 +85,9 @@ def _lengthwise_background(picture: Floats, angle_rad: float) -> Floats:
     length, breadth = np.ceil(np.abs(axes) @ size).astype(int).tolist()
     turn = np.column_stack([axes, (np.array([length, breadth]) - 1 - axes @ (size - 1)) / 2])
     turned = cv2.warpAffine(picture, turn, (length, breadth), borderMode=cv2.BORDER_REPLICATE)
-    stations = (math.ceil(length / LENGTHWISE_STEP), breadth)
+    stations = (math.ceil(length / scale.step), breadth)
     sections = cv2.resize(turned, stations, interpolation=cv2.INTER_AREA)
-    usual = median_filter(sections, size=(1, LENGTHWISE_WINDOW), mode="reflect")
+    usual = median_filter(sections, size=(1, scale.window), mode="reflect")
     return floats(
         cv2.warpAffine(
             cv2.resize(usual, (length, breadth)),

@@ -7,13 +7,14 @@ from numpy.typing import NDArray
 
 from pipeline.boxes import Box
 from pipeline.classic.features import Candidates, Table
+from pipeline.classic.flattening import SCALES
 from pipeline.classic.segmenting import SegmentedFilm
 from pipeline.classic.suppression import best_of_each
 
 EVEN_ODDS_TO_NOISE = 6.0
 EVEN_ODDS_HALF_WIDTHS = 1.7
 USUAL_CUT = 0.25
-LEAST_SCORE = 0.05
+LEAST_SCORE = 0.1
 
 
 class Candidate(NamedTuple):
@@ -25,7 +26,9 @@ class Candidate(NamedTuple):
 
 def salience(found: Candidates) -> Table:
     """High for what stands out, is outlined at its foot and is on the weld."""
-    roughness = found.feature("clutter").clip(1) * found.feature("scale") ** 2
+    # The broader the background, the more of the bead's own shape is left over.
+    breadth = (found.feature("window") / SCALES["medium"].window_px).clip(1, 4)
+    roughness = found.feature("clutter").clip(1) * breadth**2
     # Bright specks are far more often dust, spatter or the bead's own ripples.
     polarity = 0.6 + 0.4 * found.feature("darkness")
     strength = found.feature("peak_to_noise") * polarity / np.sqrt(roughness)
@@ -37,10 +40,9 @@ def salience(found: Candidates) -> Table:
 
 def propose(film: NDArray[np.uint8]) -> list[Candidate]:
     """What may be a defect on an 8-bit film in film polarity, best first and one box for each."""
-    found = SegmentedFilm(film).candidates
-    found = found[salience(found) >= LEAST_SCORE]
+    found = SegmentedFilm(film).candidates()
     scores, darkness = salience(found), found.feature("darkness")
     return [
-        Candidate(Box(*found.boxes[index].tolist()), bool(darkness[index]), float(scores[index]))
-        for index in best_of_each(found.boxes, scores)
+        Candidate(box, bool(darkness[index]), float(scores[index]))
+        for index, box in best_of_each(found.boxes, scores, LEAST_SCORE)
     ]

@@ -1,7 +1,6 @@
 """From a film to its defect candidates, dark and bright."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import Literal
 
 import cv2
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 
 from pipeline.classic.cleaning import Floats, as_bytes, floats, low_pass, stretch, wiener
 from pipeline.classic.features import Candidates, Components, measure
-from pipeline.classic.flattening import Flattened, flatten
+from pipeline.classic.flattening import SCALES, Flattened, flatten
 from pipeline.classic.weld import find_weld, otsu_threshold
 
 Segmentation = Literal["flattened", "otsu"]
@@ -19,7 +18,7 @@ THRESHOLDS_TO_NOISE = (1.5, 2.2, 3.2, 4.7, 7.0, 11.0, 18.0, 30.0)
 LEAST_PEAK_TO_NOISE = 3.5
 LEAST_AREA_PX = 6
 # An outline this near its peak, or this far below it, is nobody's idea of the defect's edge.
-CUT_SHARES = (0.05, 0.8)
+CUT_SHARES = (0.03, 0.8)
 
 
 class SegmentedFilm:
@@ -29,15 +28,14 @@ class SegmentedFilm:
         self.segmentation = segmentation
         self.filtered = wiener(film)
         self.smoothed = low_pass(self.filtered)
-        self.stretched, gain = stretch(self.smoothed)
+        self.stretched, self.gain = stretch(self.smoothed)
         self.weld = find_weld(self.stretched)
-        self.scales = flatten(self.stretched, gain, self.weld.angle_rad)
 
-    @cached_property
+    def flattened(self, scale: str) -> Flattened:
+        return flatten(self.stretched, self.gain, self.weld.angle_rad, SCALES[scale])
+
     def candidates(self) -> Candidates:
-        found = Candidates.joined(
-            [part for is_dark in (True, False) for part in self._candidates(is_dark)]
-        )
+        found = Candidates.joined(list(self._cuts()))
         # A shrunken picture's last row and column may overhang the film.
         room = np.array(self.stretched.shape[::-1]) - found.boxes[:, :2]
         np.minimum(found.boxes[:, 2:], room, out=found.boxes[:, 2:])
@@ -49,14 +47,16 @@ class SegmentedFilm:
         threshold = otsu_threshold(levels[inside])
         return inside & (levels <= threshold if is_dark else levels > threshold)
 
-    def _candidates(self, is_dark: bool) -> Iterator[Candidates]:
+    def _cuts(self) -> Iterator[Candidates]:
         if self.segmentation == "otsu":
-            mask = floats(self.otsu_class(is_dark))
-            yield from self._cut(mask, [0.5], self.scales[0], is_dark)
+            flat = self.flattened("medium")
+            for is_dark in (True, False):
+                yield from self._cut(floats(self.otsu_class(is_dark)), [0.5], flat, is_dark)
             return
-        for flat in self.scales:
-            to_noise = floats(flat.residual / (-flat.noise if is_dark else flat.noise))
-            yield from self._cut(to_noise, THRESHOLDS_TO_NOISE, flat, is_dark)
+        for flat in map(self.flattened, SCALES):
+            heights = flat.to_noise
+            yield from self._cut(heights, THRESHOLDS_TO_NOISE, flat, is_dark=False)
+            yield from self._cut(np.negative(heights, out=heights), THRESHOLDS_TO_NOISE, flat, True)
 
     def _cut(
         self, heights: Floats, thresholds: Sequence[float], flat: Flattened, is_dark: bool

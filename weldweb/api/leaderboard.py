@@ -16,7 +16,7 @@ from weldweb.api.runs import RunSerializer
 from weldweb.api.scores import EstimateSerializer, ScoresSerializer, VerdictOnFigureSerializer
 from weldweb.api.snapshots import SnapshotSerializer
 from weldweb.experiments import leaderboard
-from weldweb.experiments.models import Evaluation
+from weldweb.experiments.models import DetectorName, Evaluation
 from weldweb.experiments.outside import add_outside_model
 from weldweb.experiments.rescoring import start_rescoring
 
@@ -57,6 +57,7 @@ class RowSerializer(Shape):
     key = serializers.CharField()
     recipe = serializers.CharField(help_text="Or an outside model's name.")
     study = serializers.IntegerField(source="study.pk", help_text="The latest that it draws on.")
+    detector = serializers.ChoiceField(DetectorName.choices, source="study.detector")
     preset = serializers.CharField(source="study.preset")
     bead_crop = serializers.BooleanField(source="study.bead_crop")
     folds = serializers.SerializerMethodField(help_text="0 without cross-validation.")

@@ -12,7 +12,7 @@ from annotations.storage import open_stored
 from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.api.jobs import JobSerializer
 from weldweb.api.scores import SplitScoresSerializer
-from weldweb.experiments.models import Run
+from weldweb.experiments.models import DetectorName, Run
 from weldweb.experiments.runs import own_evaluations, runs_in_full, scores_of, state_of
 from weldweb.experiments.studies import cancel_runs
 from weldweb.jobs.models import JobState
@@ -26,6 +26,7 @@ class RunSerializer(Shape):
     recipe = serializers.CharField()
     seed = serializers.IntegerField()
     fold = serializers.IntegerField(allow_null=True)
+    detector = serializers.ChoiceField(DetectorName.choices, source="study.detector")
     preset = serializers.CharField(source="study.preset")
     bead_crop = serializers.BooleanField(source="study.bead_crop")
     state = serializers.SerializerMethodField()

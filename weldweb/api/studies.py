@@ -6,16 +6,19 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.models import Role
-from pipeline.detect import PRESETS
-from pipeline.preprocess import COMPARED_RECIPES
 from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.api.jobs import JobSerializer
 from weldweb.api.leaderboard import DifferenceSerializer
 from weldweb.api.runs import RunSerializer
 from weldweb.experiments import studies
+from weldweb.experiments.detectors import DETECTORS
 from weldweb.experiments.leaderboard import differences_in
-from weldweb.experiments.models import Study
+from weldweb.experiments.models import DetectorName, Study
 from weldweb.experiments.runs import runs_in_full
+
+
+class DetectorChoice(Shape):
+    detector = serializers.ChoiceField(DetectorName.choices, default=DetectorName.YOLO.value)
 
 
 class PresetSerializer(Shape):
@@ -28,6 +31,7 @@ class StudySummarySerializer(Shape):
     id = serializers.IntegerField()
     snapshot = serializers.IntegerField(source="snapshot_id")
     snapshot_number = serializers.IntegerField(source="snapshot.number")
+    detector = serializers.ChoiceField(DetectorName.choices)
     preset = serializers.CharField()
     bead_crop = serializers.BooleanField()
     folds = serializers.SerializerMethodField(help_text="0 without cross-validation.")
@@ -42,12 +46,13 @@ class StudySerializer(StudySummarySerializer):
     runs = RunSerializer(many=True)
 
 
-class NewStudySerializer(Shape):
+class NewStudySerializer(DetectorChoice):
     preset = serializers.CharField()
     recipes = serializers.ListField(
         child=serializers.CharField(),
         max_length=20,
-        default=list(COMPARED_RECIPES),
+        required=False,
+        help_text="By default raw, typical and proposed for YOLO, and raw for classic.",
     )
     seeds = serializers.IntegerField(min_value=1, max_value=studies.MAX_SEEDS, default=1)
     folds = serializers.IntegerField(
@@ -76,16 +81,21 @@ def studies_in_full() -> QuerySet[Study]:
 class Presets(Endpoint):
     pagination_class = None
 
-    @extend_schema(summary="List training presets", responses=PresetSerializer(many=True))
+    @extend_schema(
+        summary="List a detector's presets",
+        parameters=[DetectorChoice],
+        responses=PresetSerializer(many=True),
+    )
     def get(self, request: Request) -> Response:
+        detector = self.query(DetectorChoice)["detector"]
         return Response(
             [
                 {
                     "name": n,
                     "description": p.description,
-                    "estimated_seconds": studies.seconds_per_run(n),
+                    "estimated_seconds": studies.seconds_per_run(detector, n),
                 }
-                for n, p in PRESETS.items()
+                for n, p in DETECTORS[detector].presets.items()
             ]
         )
 

@@ -111,7 +111,10 @@ def preprocess(
 @app.command()
 def compare(
     project: Project,
-    recipes: Annotated[str, Option(help="Parted by commas.")] = "raw,typical,proposed",
+    recipes: Annotated[
+        str | None,
+        Option(help="Parted by commas. By default raw,typical,proposed, or raw for classic."),
+    ] = None,
     seeds: Annotated[int, Option(help="How many runs of each recipe.")] = 1,
     preset: Annotated[str, Option(help="smoke, demo, quick, thorough or paper.")] = "quick",
     folds: Annotated[int, Option(help="Cross-validate by weld, in this many folds.")] = 0,
@@ -119,11 +122,18 @@ def compare(
         bool, Option("--keep-leaks", help="Keep an imported split that parts welds.")
     ] = False,
     bead_crop: Annotated[bool, Option("--bead-crop", help="Show only weld regions.")] = False,
-    detector: Annotated[Literal["yolo"], Option()] = "yolo",
+    detector: Annotated[Literal["yolo", "classic"], Option()] = "yolo",
     as_json: AsJson = False,
 ) -> None:
     """Train a detector on each recipe, and score them all."""
-    options = {"recipes": _names(recipes), "seeds": seeds, "preset": preset, "folds": folds}
+    names = None if recipes is None else _names(recipes)
+    options = {
+        "detector": detector,
+        "recipes": names,
+        "seeds": seeds,
+        "preset": preset,
+        "folds": folds,
+    }
     _run("compare", project, options | {"keep_leaks": keep_leaks, "bead_crop": bead_crop}, as_json)
 
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from django.conf import settings
 
-from annotations.storage import local_path
 from pipeline import detect, films
 from pipeline.boxes import Detection
 from pipeline.errors import InputError
 from pipeline.formats import SourceFile
 from pipeline.pictures import encode_png
 from pipeline.preprocess import Stages
+from weldweb.experiments.detectors import search_with
 from weldweb.experiments.models import Run
 
 
@@ -44,7 +44,7 @@ def detect_in_files(
             names.append(name)
             region = films.find_region(pixels) if run.study.bead_crop else None
             pictures.append(detect.Picture(path, region))
-        found = detect.detect(local_path(run.weights), run.settings, pictures, monitor)
+        found = search_with(run, pictures, monitor)
     return list(zip(names, found, strict=True))
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from annotations.models import Snapshot
 from pipeline.errors import InputError
 from pipeline.metrics import COLOURS, Difference, Sample, difference, estimate
-from weldweb.experiments.models import OUTSIDE, Evaluation, Run, Study
+from weldweb.experiments.models import OUTSIDE, DetectorName, Evaluation, Run, Study
 
 Films = Evaluation.Films
 
@@ -124,6 +124,8 @@ def _figure(evaluation: Evaluation, names: Sequence[str], column: int | None) ->
 def _configuration(run: Run) -> str:
     study = run.study
     settings = [study.snapshot_id, study.preset, study.bead_crop, len(study.folds)]
+    # Saved addresses hold the keys of YOLO's rows, which don't name it.
+    settings += [study.detector] * (study.detector != DetectorName.YOLO)
     identity = json.dumps(
         [*settings, run.recipe, run.recipe_parameters, run.versions], sort_keys=True
     )

@@ -10,6 +10,11 @@ OUTSIDE = "outside"
 """In place of a preset, marks predictions that were uploaded."""
 
 
+class DetectorName(models.TextChoices):
+    YOLO = "yolo"
+    CLASSIC = "classic"
+
+
 class ProjectRecipe(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="recipes")
     name = models.CharField(max_length=40)
@@ -27,6 +32,7 @@ class Study(models.Model):
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="studies")
     snapshot = models.ForeignKey(Snapshot, models.PROTECT, related_name="studies")
+    detector = models.CharField(max_length=10, choices=DetectorName, default=DetectorName.YOLO)
     preset = models.CharField(max_length=20)
     bead_crop = models.BooleanField(default=False)
     """Whether the detector sees only each film's weld region."""

@@ -4,9 +4,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotations.models import Snapshot, SnapshotFilm, Split
-from annotations.storage import local_path
-from pipeline import detect
 from pipeline.errors import InputError
+from weldweb.experiments.detectors import in_its_queue, search_with
 from weldweb.experiments.evaluation import evaluate_run
 from weldweb.experiments.models import Run, Study
 from weldweb.experiments.training import (
@@ -51,10 +50,10 @@ def start_rescoring(study: Study, snapshot: Snapshot) -> list[Job]:
     """Gives the jobs that end with each run's scores."""
     _refuse_seen_welds(study, snapshot)
     runs = study.runs.exclude(weights="").exclude(evaluations__snapshot=snapshot)
-    jobs = []
+    kind, jobs = in_its_queue(search_snapshot, study, len(runs)), []
     for run in runs:
         arguments = {"run": run.pk, "snapshot": snapshot.pk}
-        search = enqueue(search_snapshot, study.project, after=None, **arguments)
+        search = enqueue(kind, study.project, after=None, **arguments)
         jobs.append(enqueue(evaluate_run, study.project, after=search, **arguments))
     if not jobs:
         raise InputError("The study has no trained run that lacks a score on that snapshot.")
@@ -68,8 +67,7 @@ def search_snapshot(context: JobContext) -> None:
     entries = list(_scored_entries(snapshot).select_related("film"))
     pictures = list(pictures_for(run, entries, context))
     with failing_plainly():
-        monitor = RunMonitor(context, run)
-        found = detect.detect(local_path(run.weights), run.settings, pictures, monitor)
+        found = search_with(run, pictures, RunMonitor(context, run))
     new_index = {
         old: snapshot.class_ids.index(class_id)
         for old, class_id in enumerate(run.study.snapshot.class_ids)

@@ -14,10 +14,11 @@ from annotations.dealing import Weld
 from annotations.models import Project, Snapshot
 from annotations.snapshots import take_snapshot
 from annotations.splitting import deal_folds
-from pipeline.detect import PRESETS
+from pipeline.detect import Preset
 from pipeline.errors import InputError
+from weldweb.experiments.detectors import DETECTORS, find_preset, in_its_queue
 from weldweb.experiments.evaluation import evaluate_run
-from weldweb.experiments.models import OUTSIDE, Run, Study
+from weldweb.experiments.models import OUTSIDE, DetectorName, Run, Study
 from weldweb.experiments.recipes import find_recipe
 from weldweb.experiments.study_pictures import preprocess_study
 from weldweb.experiments.training import train_run
@@ -33,9 +34,10 @@ RUNS_TO_ESTIMATE_FROM = 5
 def start_study(
     project: Project,
     *,
-    preset: str,
-    recipes: Sequence[str],
-    seeds: int,
+    detector: str = DetectorName.YOLO,
+    preset: str = "quick",
+    recipes: Sequence[str] | None = None,
+    seeds: int = 1,
     folds: int = 0,
     bead_crop: bool = False,
     keep_leaks: bool = False,
@@ -43,16 +45,17 @@ def start_study(
     author_id: int | None = None,
 ) -> Study:
     """Takes a snapshot unless it is given one. Seeds count from 0."""
-    if preset not in PRESETS:
-        raise InputError(f"There is no preset {preset!r}. Choose from {', '.join(PRESETS)}.")
-    found = [find_recipe(project, name) for name in recipes]
+    settings = find_preset(detector, preset)
+    names = DETECTORS[detector].default_recipes if recipes is None else recipes
+    found = [find_recipe(project, name) for name in names]
     if not found:
         raise InputError("Choose at least one recipe.")
     snapshot = snapshot or take_snapshot(project, keep_leaks=keep_leaks)
     study = project.studies.create(
         snapshot=snapshot,
+        detector=detector,
         preset=preset,
-        bead_crop=bead_crop or PRESETS[preset].resize_region,
+        bead_crop=bead_crop or (isinstance(settings, Preset) and settings.resize_region),
         folds=_folds(snapshot, folds) if folds else [],
         author_id=author_id,
         job=enqueue(preprocess_study, project),
@@ -76,11 +79,12 @@ def _add_runs(study: Study, recipes: Mapping[str, Any], first_seed: int, count: 
     if count < 1 or first_seed + count > MAX_SEEDS:
         raise InputError(f"A study has 1 to {MAX_SEEDS} seeds.")
     folds: Sequence[int | None] = range(len(study.folds)) if study.folds else [None]
+    kind = in_its_queue(train_run, study, count * len(recipes) * len(folds))
     # Seed by seed, so that a first comparison of all recipes comes early.
     for seed in range(first_seed, first_seed + count):
         for name, parameters in recipes.items():
             for fold in folds:
-                training = enqueue(train_run, study.project, after=study.job)
+                training = enqueue(kind, study.project, after=study.job)
                 scoring = enqueue(evaluate_run, study.project, after=training)
                 run = study.runs.create(
                     recipe=name,
@@ -106,9 +110,11 @@ def add_seeds(study: Study, count: int) -> None:
     _add_runs(study, recipes, study.runs.aggregate(last=Max("seed"))["last"] + 1, count)
 
 
-def seconds_per_run(preset: str) -> float | None:
+def seconds_per_run(detector: str, preset: str) -> float | None:
     """As this installation's latest runs took, or else as on two idle cores."""
-    runs = Run.objects.filter(study__preset=preset, training_job__state=JobState.SUCCEEDED)
+    runs = Run.objects.filter(
+        study__detector=detector, study__preset=preset, training_job__state=JobState.SUCCEEDED
+    )
     spans = runs.order_by("-pk").values_list(
         "training_job__started_at", "training_job__finished_at"
     )
@@ -117,7 +123,7 @@ def seconds_per_run(preset: str) -> float | None:
         for start, end in spans[:RUNS_TO_ESTIMATE_FROM]
         if end and start
     ]
-    return median(seconds) if seconds else PRESETS[preset].estimated_seconds
+    return median(seconds) if seconds else find_preset(detector, preset).estimated_seconds
 
 
 def cancel_runs(runs: Iterable[Run]) -> None:

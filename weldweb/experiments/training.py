@@ -14,6 +14,7 @@ from annotations.storage import local_path
 from pipeline import detect
 from pipeline.boxes import Detection
 from weldweb import __version__
+from weldweb.experiments.detectors import DETECTORS
 from weldweb.experiments.models import Prediction, Run
 from weldweb.experiments.preprocessing import cached_name, fill_cache
 from weldweb.jobs.context import JobContext
@@ -88,7 +89,7 @@ def train_run(context: JobContext) -> None:
             work_dir=Path(work_dir),
         )
         with failing_plainly():
-            result = detect.train(request, RunMonitor(context, run))
+            result = DETECTORS[run.study.detector].train(request, RunMonitor(context, run))
         with result.weights.open("rb") as weights:
             name = f"weights/run-{run.pk}-{context.job.attempt}{result.weights.suffix}"
             run.weights = default_storage.save(name, File(weights))

@@ -6,7 +6,7 @@ from django.template.loader import render_to_string
 
 from annotations.models import Split
 from weldweb.experiments.leaderboard import Films, Row, differences_in
-from weldweb.experiments.models import OUTSIDE, Study
+from weldweb.experiments.models import OUTSIDE, DetectorName, Study
 from weldweb.experiments.report import charts
 from weldweb.experiments.report.examples import examples
 from weldweb.experiments.report.table import scored_rows
@@ -55,6 +55,7 @@ def _score_tables(rows: Sequence[Row]) -> list[dict[str, Any]]:
 
 def _command(study: Study, rows: Sequence[Row]) -> str:
     words = ["weldweb", "compare", "--project", study.project.name, "--preset", study.preset]
+    words += ["--detector", study.detector] * (study.detector != DetectorName.YOLO)
     words += ["--recipes", ",".join(row.recipe for row in rows)]
     words += ["--seeds", str(1 + max(run.seed for row in rows for run in row.runs))]
     words += ["--folds", str(len(study.folds))] * bool(study.folds)

@@ -1,0 +1,100 @@
+"""The 2008 classifier, behind the calls that YOLO answers to."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from pipeline import classic, detect
+from pipeline.boxes import Detection
+from pipeline.pictures import decode_png
+
+CHANNEL = 0
+"""The method works on a grey picture, so it gets a recipe's first channel."""
+SEGMENTING_SHARE = 0.5
+
+
+def _candidates(picture: detect.Picture, segmentation: classic.Segmentation) -> classic.Candidates:
+    film = np.ascontiguousarray(decode_png(picture.path.read_bytes())[..., CHANNEL])
+    return classic.SegmentedFilm(film, segmentation).candidates().inside(picture.region)
+
+
+def train(request: detect.TrainingRequest, monitor: detect.Monitor) -> detect.TrainingResult:
+    preset, started = classic.PRESETS[request.preset], time.monotonic()
+    seconds: list[float] = []
+    found: dict[detect.Picture, classic.Candidates] = {}
+    labelled = [film.picture for film in (*request.train, *request.val)]
+    pictures = dict.fromkeys([*labelled, *request.predict])
+    for done, picture in enumerate(pictures):
+        message = f"Finding candidates on film {done + 1} of {len(pictures)}"
+        monitor.progress(SEGMENTING_SHARE * done / len(pictures), message, None)
+        before = time.monotonic()
+        found[picture] = _candidates(picture, preset.segmentation)
+        seconds.append(time.monotonic() - before)
+
+    films, val_films = (
+        [classic.LabelledFilm(found[film.picture], film.labels, film.ignored) for film in own]
+        for own in (request.train, request.val)
+    )
+    coverage = classic.Coverage.of([*films, *val_films])
+    monitor.log(
+        f"{coverage.candidates:,} candidates on {coverage.films} training and validation films "
+        f"touch {coverage.touched} of {coverage.labels} labels, and outline {coverage.outlined}."
+    )
+
+    def progress(share: float, message: str) -> None:
+        monitor.progress(SEGMENTING_SHARE + 0.45 * share, message, None)
+
+    class_count = len(request.class_names)
+    trained = classic.train(films, val_films, class_count, preset, request.seed, progress)
+    train_seconds = time.monotonic() - started - sum(seconds[len(set(labelled)) :])
+    if trained.grid is None:
+        monitor.log("No validation label was there to choose by, so the usual setting is used.")
+    weights = request.work_dir / "model.json"
+    grid = trained.grid and asdict(trained.grid)
+    record = {"grid": grid, "coverage": coverage._asdict()}
+    weights.write_text(
+        json.dumps({"classes": list(request.class_names), **trained.model.as_data(), **record})
+    )
+    detections = []
+    for picture in request.predict:
+        progress(1, "Classifying the candidates")
+        detections.append(trained.model.detect(found[picture]))
+    settings = {
+        "segmentation": preset.segmentation,
+        "regulariser": trained.setting.regulariser,
+        "variance_kept_percent": trained.setting.percent,
+        "network_inputs": trained.model.projection.axes.shape[1],
+        "hidden_units": trained.setting.units,
+        "networks_averaged": preset.members,
+        "device": "cpu",
+        "seconds_per_film": round(float(np.mean(seconds)), 3),
+    }
+    versions = {
+        "classic": str(classic.METHOD_VERSION),
+        "numpy": np.__version__,
+        "opencv": cv2.__version__,
+    }
+    return detect.TrainingResult(weights, settings, versions, train_seconds, detections)
+
+
+def model_file(weights: Path) -> dict[str, Any]:
+    if not weights.is_file():
+        raise detect.TrainingError("This run's weights file is missing.")
+    return dict(json.loads(weights.read_text()))
+
+
+def search(
+    weights: Path, _: dict[str, Any], pictures: Sequence[detect.Picture], monitor: detect.Monitor
+) -> list[list[Detection]]:
+    model, found = classic.Model.from_data(model_file(weights)), []
+    for done, picture in enumerate(pictures):
+        message = f"Searching film {done + 1} of {len(pictures)}"
+        monitor.progress(done / len(pictures), message, None)
+        found.append(model.detect(_candidates(picture, model.segmentation)))
+    return found

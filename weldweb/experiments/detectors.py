@@ -1,0 +1,62 @@
+"""What differs between the detectors. Everything else in a study is the same for both."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from annotations.storage import local_path
+from pipeline import detect
+from pipeline.boxes import Detection
+from pipeline.classic import PRESETS, Preset
+from pipeline.errors import InputError
+from pipeline.preprocess import COMPARED_RECIPES
+from weldweb.experiments import classic
+from weldweb.experiments.models import DetectorName, Run, Study
+from weldweb.jobs.kinds import JobKind
+from weldweb.jobs.models import Queue
+
+Search = Callable[
+    [Path, dict[str, Any], Sequence[detect.Picture], detect.Monitor], list[list[Detection]]
+]
+
+MOST_SHORT_RUNS = 3
+
+
+@dataclass(frozen=True)
+class Detector:
+    presets: Mapping[str, detect.Preset | Preset]
+    default_recipes: Sequence[str]
+    train: Callable[[detect.TrainingRequest, detect.Monitor], detect.TrainingResult]
+    search: Search
+
+
+DETECTORS: dict[str, Detector] = {
+    DetectorName.YOLO: Detector(detect.PRESETS, COMPARED_RECIPES, detect.train, detect.detect),
+    DetectorName.CLASSIC: Detector(PRESETS, ["raw"], classic.train, classic.search),
+}
+
+
+def find_preset(detector: str, name: str) -> detect.Preset | Preset:
+    if detector not in DETECTORS:
+        raise InputError(f"There is no detector {detector!r}. Choose from {', '.join(DETECTORS)}.")
+    presets = DETECTORS[detector].presets
+    if name not in presets:
+        raise InputError(f"There is no preset {name!r}. Choose from {', '.join(presets)}.")
+    return presets[name]
+
+
+def search_with(
+    run: Run, pictures: Sequence[detect.Picture], monitor: detect.Monitor
+) -> list[list[Detection]]:
+    """A trained run's detections on each picture, best first."""
+    search = DETECTORS[run.study.detector].search
+    return search(local_path(run.weights), run.settings, pictures, monitor)
+
+
+def in_its_queue(kind: JobKind, study: Study, run_count: int) -> JobKind:
+    """A few quick classic runs don't wait behind training. More would crowd out the short jobs."""
+    if study.detector != DetectorName.CLASSIC:
+        return kind
+    is_short = run_count <= MOST_SHORT_RUNS and not PRESETS[study.preset].is_whole_grid
+    return replace(kind, queue=Queue.SHORT) if is_short else kind
