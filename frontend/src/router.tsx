@@ -47,6 +47,14 @@ const projectPages: RouteObject[] = [
   { path: "training", Component: TrainingPage },
   { path: "studies/:studyId", Component: StudyPage },
   { path: "runs/:runId", Component: RunPage },
+  {
+    path: "runs/:runId/grid",
+    lazy: { Component: async () => (await import("./pages/classic/GridPage")).GridPage },
+  },
+  {
+    path: "runs/:runId/films/:filmId?",
+    lazy: { Component: async () => (await import("./pages/classic/StagesPage")).StagesPage },
+  },
   { path: "evaluations/:evaluationId", Component: ErrorsPage },
   { path: "leaderboard", Component: LeaderboardPage },
   { path: "settings", Component: SettingsPage },

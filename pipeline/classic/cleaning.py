@@ -62,4 +62,5 @@ def shrunk(picture: Floats, factor: int) -> Floats:
 def enlarged(picture: Floats, factor: int, shape: tuple[int, ...]) -> Floats:
     """Undoes `shrunk` for a picture that had this shape."""
     spare = cv2.copyMakeBorder(picture, 0, 1, 0, 1, cv2.BORDER_REPLICATE)
-    return floats(cv2.resize(spare, None, fx=factor, fy=factor))[: shape[0], : shape[1]]
+    whole = cv2.resize(spare, None, fx=factor, fy=factor)
+    return floats(np.ascontiguousarray(whole[: shape[0], : shape[1]]))

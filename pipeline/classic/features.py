@@ -98,7 +98,7 @@ class Components:
     """Connected sets of pixels, as one list in which each set's pixels stand together."""
 
     def __init__(self, mask: NDArray[np.bool_], pixels: Indices, starts: Indices) -> None:
-        self.mask, self.starts = mask, starts
+        self.mask, self.pixels, self.starts = mask, pixels, starts
         self.rows, self.columns = np.divmod(pixels, mask.shape[1])
         self.areas = np.diff(starts, append=len(pixels))
 
@@ -110,9 +110,13 @@ class Components:
 
     def at(self, picture: NDArray[Any], down: int = 0, right: int = 0) -> NDArray[Any]:
         """Each pixel's value in the picture, or its neighbour's, which stops at the edge."""
-        rows = (self.rows + down).clip(0, picture.shape[0] - 1) if down else self.rows
-        columns = (self.columns + right).clip(0, picture.shape[1] - 1) if right else self.columns
-        return np.asarray(picture[rows, columns])
+        height, width = picture.shape
+        places = self.pixels
+        if down:
+            places = places + down * width * (self.rows != (height - 1 if down > 0 else 0))
+        if right:
+            places = places + right * (self.columns != (width - 1 if right > 0 else 0))
+        return np.asarray(picture.ravel()[places])
 
     def boxes(self) -> BoxArray:
         left, top = -self.most(-self.columns), -self.most(-self.rows)

@@ -1,5 +1,6 @@
 """Ranks a film's candidates with no training, for a project that has no labels yet."""
 
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ EVEN_ODDS_TO_NOISE = 6.0
 EVEN_ODDS_HALF_WIDTHS = 1.7
 USUAL_CUT = 0.25
 LEAST_SCORE = 0.1
+MOST_PROPOSED = 300
 
 
 class Candidate(NamedTuple):
@@ -44,5 +46,5 @@ def propose(film: NDArray[np.uint8]) -> list[Candidate]:
     scores, darkness = salience(found), found.feature("darkness")
     return [
         Candidate(box, bool(darkness[index]), float(scores[index]))
-        for index, box in best_of_each(found.boxes, scores, LEAST_SCORE)
+        for index, box in islice(best_of_each(found.boxes, scores, LEAST_SCORE), MOST_PROPOSED)
     ]

@@ -1,6 +1,8 @@
 """From a film to its defect candidates, dark and bright."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from typing import Literal
 
 import cv2
@@ -25,8 +27,8 @@ class SegmentedFilm:
     """Each stage of the method on one 8-bit film in film polarity."""
 
     def __init__(self, film: NDArray[np.uint8], segmentation: Segmentation = "flattened") -> None:
-        self.segmentation = segmentation
-        self.filtered = wiener(film)
+        self.original, self.segmentation = np.ascontiguousarray(film), segmentation
+        self.filtered = wiener(self.original)
         self.smoothed = low_pass(self.filtered)
         self.stretched, self.gain = stretch(self.smoothed)
         self.weld = find_weld(self.stretched)
@@ -35,7 +37,12 @@ class SegmentedFilm:
         return flatten(self.stretched, self.gain, self.weld.angle_rad, SCALES[scale])
 
     def candidates(self) -> Candidates:
-        found = Candidates.joined(list(self._cuts()))
+        if self.segmentation == "otsu":
+            found = self._by_otsu()
+        else:
+            # More threads would gain little, and each holds several copies of the film.
+            with ThreadPoolExecutor(2) as pool:
+                found = Candidates.joined(list(pool.map(self._at_scale, SCALES)))
         # A shrunken picture's last row and column may overhang the film.
         room = np.array(self.stretched.shape[::-1]) - found.boxes[:, :2]
         np.minimum(found.boxes[:, 2:], room, out=found.boxes[:, 2:])
@@ -47,45 +54,45 @@ class SegmentedFilm:
         threshold = otsu_threshold(levels[inside])
         return inside & (levels <= threshold if is_dark else levels > threshold)
 
-    def _cuts(self) -> Iterator[Candidates]:
-        if self.segmentation == "otsu":
-            flat = self.flattened("medium")
-            for is_dark in (True, False):
-                yield from self._cut(floats(self.otsu_class(is_dark)), [0.5], flat, is_dark)
-            return
-        for flat in map(self.flattened, SCALES):
-            heights = flat.to_noise
-            yield from self._cut(heights, THRESHOLDS_TO_NOISE, flat, is_dark=False)
-            yield from self._cut(np.negative(heights, out=heights), THRESHOLDS_TO_NOISE, flat, True)
+    def _by_otsu(self) -> Candidates:
+        flat, parts = self.flattened("medium"), list[Candidates]()
+        for is_dark in (False, True):
+            parts += self._cut(floats(self.otsu_class(is_dark)), [0.5], flat, is_dark)
+        return Candidates.joined(parts)
+
+    def _at_scale(self, scale: str) -> Candidates:
+        flat = self.flattened(scale)
+        heights = flat.to_noise
+        bright = list(self._cut(heights, THRESHOLDS_TO_NOISE, flat, is_dark=False))
+        heights *= -1
+        dark = list(self._cut(heights, THRESHOLDS_TO_NOISE, flat, is_dark=True))
+        return Candidates.joined(bright + dark)
 
     def _cut(
         self, heights: Floats, thresholds: Sequence[float], flat: Flattened, is_dark: bool
     ) -> Iterator[Candidates]:
-        """The components above each threshold. Only the last one's pixels are looked at again."""
+        """The components above each threshold. Each next one looks only inside the last ones."""
         mask = heights > thresholds[0]
-        pixels = np.flatnonzero(mask)
-        values, outer_areas = heights.ravel()[pixels], None
-        labels = np.empty(mask.shape, np.int32)
-        for threshold in thresholds:
-            if outer_areas is not None:
-                above = values > threshold
-                mask.ravel()[pixels[~above]] = False
-                pixels, values, outer_areas = pixels[above], values[above], outer_areas[above]
+        pixels, labels = np.flatnonzero(mask), np.empty(mask.shape, np.int32)
+        values, outer_areas = heights.ravel()[pixels], np.zeros(len(pixels), np.intp)
+        for threshold, following in pairwise([*thresholds, np.inf]):
             if not len(pixels):
                 return
             count, _ = cv2.connectedComponents(mask.view(np.uint8), labels, connectivity=4)
             owners = labels.ravel()[pixels]
             areas, peaks = np.bincount(owners, minlength=count), np.zeros(count, np.float32)
             np.maximum.at(peaks, owners, values)
-            wanted = areas >= LEAST_AREA_PX
+            wanted = alive = areas >= LEAST_AREA_PX
             if self.segmentation == "flattened":
-                wanted &= peaks >= max(LEAST_PEAK_TO_NOISE, threshold / CUT_SHARES[1])
-                wanted &= peaks <= threshold / CUT_SHARES[0]
+                alive = alive & (peaks >= max(LEAST_PEAK_TO_NOISE, threshold / CUT_SHARES[1]))
+                wanted = alive & (peaks <= threshold / CUT_SHARES[0])
             if wanted.any():
                 order = np.flatnonzero(wanted[owners])
                 order = order[np.argsort(owners[order], kind="stable")]
                 starts = np.cumsum(areas[wanted]) - areas[wanted]
-                outer = areas[wanted] if outer_areas is None else outer_areas[order[starts]]
+                growth = (outer_areas[order[starts]] / areas[wanted]).clip(1)
                 parts = Components(mask, pixels[order], starts)
-                yield measure(parts, flat, self.weld, is_dark, outer / areas[wanted])
-            outer_areas = areas[owners]
+                yield measure(parts, flat, self.weld, is_dark, growth)
+            stays = alive[owners] & (values > following)
+            mask.ravel()[pixels[~stays]] = False
+            pixels, values, outer_areas = pixels[stays], values[stays], areas[owners[stays]]

@@ -26,6 +26,7 @@ from weldweb.api.films import picture_version
 from weldweb.api.jobs import JobSerializer
 from weldweb.api.recipes import ParametersSerializer
 from weldweb.experiments import preprocessing
+from weldweb.experiments.explaining import STAGE_PREFIX, stage_layer
 from weldweb.experiments.recipes import find_picture
 
 VERSION = OpenApiParameter("v", str, description="The film's `picture_version`.")
@@ -87,6 +88,8 @@ class PictureEndpoint(Endpoint):
     def layer(self, film: Film, picture: str, level: int = 0) -> NDArray[Any]:
         if picture == "film":
             return pictures.film_layer(film, level)
+        if picture.startswith(STAGE_PREFIX):
+            return stage_layer(film, picture, level)
         return preprocessing.picture_layer(film, self.prepared_recipe(film, picture), level)
 
 

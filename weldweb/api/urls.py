@@ -3,6 +3,7 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSpli
 
 from weldweb.api import (
     classes,
+    classic,
     contrast,
     dashboard,
     evaluations,
@@ -98,6 +99,7 @@ ROUTES = {
     "films/<int:id>/pictures": pictures.Pictures,
     "films/<int:id>/pictures/<str:recipe>": pictures.Picture,
     "films/<int:id>/predictions": predictions.Predictions,
+    "films/<int:id>/candidates": classic.FilmCandidates,
     "films/<int:id>/studies": predictions.FilmStudies,
     "projects/<int:id>/jobs": jobs.Jobs,
     "jobs/<int:id>": jobs.JobDetail,
@@ -125,6 +127,7 @@ ROUTES = {
     "studies/<int:id>/report.csv": reports.ReportTable,
     "runs/<int:id>": runs.RunDetail,
     "runs/<int:id>/cancel": runs.RunCancel,
+    "runs/<int:id>/grid": classic.RunGrid,
     "runs/<int:id>/weights": runs.RunWeights,
 }
 

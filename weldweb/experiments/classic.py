@@ -9,18 +9,22 @@ from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from pipeline import classic, detect
 from pipeline.boxes import Detection
 from pipeline.pictures import decode_png
 
-CHANNEL = 0
-"""The method works on a grey picture, so it gets a recipe's first channel."""
 SEGMENTING_SHARE = 0.5
 
 
+def grey_of(picture: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The method works on one channel, and a recipe's first is always a whole picture."""
+    return np.ascontiguousarray(picture[..., 0])
+
+
 def _candidates(picture: detect.Picture, segmentation: classic.Segmentation) -> classic.Candidates:
-    film = np.ascontiguousarray(decode_png(picture.path.read_bytes())[..., CHANNEL])
+    film = grey_of(decode_png(picture.path.read_bytes()))
     return classic.SegmentedFilm(film, segmentation).candidates().inside(picture.region)
 
 

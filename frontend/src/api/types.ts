@@ -19,6 +19,7 @@ export type Run = Schemas["Run"];
 export type Scores = Schemas["Scores"];
 export type RunDetail = Schemas["RunDetail"];
 export type Preset = Schemas["Preset"];
+export type Detector = Study["detector"];
 export type StudyOrder = Schemas["NewStudyRequest"];
 export type ImportItem = Schemas["ImportItem"];
 export type Member = Schemas["Member"];

@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 
 from annotations.snapshots import take_snapshot
@@ -57,3 +58,27 @@ def test_files_and_newer_snapshots_get_the_boxes_that_training_gave(owner, proje
 def test_only_small_classic_studies_pass_the_training_queue(start, body, queue):
     start(**body)
     assert set(Job.objects.filter(kind="train").values_list("queue", flat=True)) == {queue}
+
+
+def test_a_films_candidates_explain_its_predictions(owner, run):
+    prediction = run.predictions.get(entry__split="val")
+    film = f"/api/films/{prediction.entry.film_id}"
+    answer = owner.get(f"{film}/candidates?run={run.pk}").json()
+    assert answer["split"] == "val"
+    assert max(answer["candidates"][0]["outputs"][:-1]) == pytest.approx(
+        prediction.detections[0].score, abs=1e-3
+    )
+    confusion = np.zeros((3, 3), int)
+    for each in answer["candidates"]:
+        confusion[each["truth"], each["verdict"]] += 1
+    assert owner.get(f"/api/runs/{run.pk}/grid").json()["grid"]["confusion"] == confusion.tolist()
+
+    tiles = {owner.get(f"{film}/tiles/{s['picture']}/0/0/0").content for s in answer["stages"]}
+    assert [len(tile) for tile in tiles] == [384 * 192 * 3] * 9
+    for picture in (f"run:{run.pk + 1}:weld", f"run:{run.pk}:other", "run:x:weld", "run:"):
+        assert owner.get(f"{film}/tiles/{picture}/0/0/0").status_code == 400
+
+
+def test_a_yolo_run_has_no_grid(owner, start):
+    (run,) = start(detector="yolo", recipes=["raw"])["runs"]
+    assert "classic" in owner.get(f"/api/runs/{run['id']}/grid").json()["detail"]

@@ -1,5 +1,6 @@
 import { Badge } from "../../ui/Badge";
 import room from "../../viewer/Room.module.css";
+import { presetName } from "../training/plan";
 import styles from "./Compare.module.css";
 import { type usePredictions, useStudies } from "./queries";
 import type { Settings } from "./settings";
@@ -75,9 +76,9 @@ export function PredictionControls({
         {study !== null && !studies.some(({ id }) => id === study) && (
           <option value={study}>Study {study}</option>
         )}
-        {studies.map(({ id, preset, snapshot_number }) => (
+        {studies.map(({ id, snapshot_number, ...study }) => (
           <option key={id} value={id}>
-            Study {id}: {preset}, snapshot {snapshot_number}
+            Study {id}: {presetName(study)}, snapshot {snapshot_number}
           </option>
         ))}
       </select>

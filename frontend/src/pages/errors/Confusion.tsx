@@ -1,3 +1,4 @@
+import type { CSSProperties, ReactNode } from "react";
 import { Link } from "react-router";
 
 import { formatCount } from "../../ui/format";
@@ -16,6 +17,13 @@ export interface FigureProps {
 
 const DEEPEST_TINT_PERCENT = 36;
 
+/** `share` is the count's share of the largest that it is compared with. */
+export function tintOf(isRight: boolean, share: number): CSSProperties {
+  const colour = `var(--colour-${isRight ? "good" : "danger"})`;
+  const tint = DEEPEST_TINT_PERCENT * (0.25 + 0.75 * Math.sqrt(share));
+  return { background: `color-mix(in srgb, ${colour} ${tint}%, var(--colour-surface))` };
+}
+
 export function Confusion({ evaluation, outcomes: { confusion, threshold }, urlOf }: FigureProps) {
   const names = evaluation.class_names;
   const countOf = (truth: number, predicted: number) => confusion.at(truth)?.at(predicted) ?? 0;
@@ -28,13 +36,11 @@ export function Confusion({ evaluation, outcomes: { confusion, threshold }, urlO
     const count = countOf(truth, predicted);
     if (truth === BACKGROUND && predicted === BACKGROUND) return null;
     if (count === 0) return <span className="muted">0</span>;
-    const colour = `var(--colour-${truth === predicted ? "good" : "danger"})`;
-    const tint = DEEPEST_TINT_PERCENT * (0.25 + 0.75 * Math.sqrt(count / most));
     return (
       <Link
         to={urlOf({ truth, predicted })}
         aria-label={`${formatCount(count)} ${describeCell(names, truth, predicted)}`}
-        style={{ background: `color-mix(in srgb, ${colour} ${tint}%, var(--colour-surface))` }}
+        style={tintOf(truth === predicted, count / most)}
       >
         {formatCount(count)}
       </Link>
@@ -42,28 +48,46 @@ export function Confusion({ evaluation, outcomes: { confusion, threshold }, urlO
   };
   return (
     <Panel title="Confusion" summary={`${RULES.strict} At score ≥ ${threshold.toFixed(2)}.`}>
-      <Table label="Confusion" className={styles.confusion}>
-        <thead>
-          <tr>
-            <th scope="col">Labelled ↓ · Called →</th>
+      <ConfusionTable
+        shown={shown}
+        nameOf={(index, isTruth) =>
+          names[index] ?? (isTruth ? "Background (false call)" : "Background (missed)")
+        }
+        cell={cell}
+      />
+    </Panel>
+  );
+}
+
+interface ConfusionTableProps {
+  shown: number[];
+  nameOf: (index: number, isTruth: boolean) => string;
+  cell: (truth: number, predicted: number) => ReactNode;
+}
+
+export function ConfusionTable({ shown, nameOf, cell }: ConfusionTableProps) {
+  return (
+    <Table label="Confusion" className={styles.confusion}>
+      <thead>
+        <tr>
+          <th scope="col">Labelled ↓ · Called →</th>
+          {shown.map((predicted) => (
+            <th key={predicted} scope="col">
+              {nameOf(predicted, false)}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {shown.map((truth) => (
+          <tr key={truth}>
+            <th scope="row">{nameOf(truth, true)}</th>
             {shown.map((predicted) => (
-              <th key={predicted} scope="col">
-                {names[predicted] ?? "Background (missed)"}
-              </th>
+              <td key={predicted}>{cell(truth, predicted)}</td>
             ))}
           </tr>
-        </thead>
-        <tbody>
-          {shown.map((truth) => (
-            <tr key={truth}>
-              <th scope="row">{names[truth] ?? "Background (false call)"}</th>
-              {shown.map((predicted) => (
-                <td key={predicted}>{cell(truth, predicted)}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </Table>
-    </Panel>
+        ))}
+      </tbody>
+    </Table>
   );
 }

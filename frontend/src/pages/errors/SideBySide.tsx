@@ -8,6 +8,7 @@ import { Panel } from "../../ui/Page";
 import { numberIn } from "../../ui/query";
 import { Empty, Loaded } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
+import { presetName } from "../training/plan";
 import { filterIn } from "./address";
 import { CaseFilters } from "./CaseFilters";
 import { CaseList, OutlineKey } from "./CaseList";
@@ -29,7 +30,7 @@ export function SideBySide({ evaluation, rows }: SideBySideProps) {
     .flatMap((row) =>
       (row.scores[evaluation.split]?.seeds ?? []).map(({ seed, run, evaluation: id }) => ({
         id,
-        name: `${modelName({ ...row, seed })} (${row.preset}, run ${run})`,
+        name: `${modelName({ ...row, seed })} (${presetName(row)}, run ${run})`,
       })),
     )
     .filter(({ id }) => id !== evaluation.id);

@@ -7,6 +7,7 @@ import { Badge } from "../../ui/Badge";
 import { formatDuration, formatScore, plural } from "../../ui/format";
 import { Table } from "../../ui/Page";
 import { useUrlState } from "../../ui/useUrlState";
+import { presetName } from "../training/plan";
 import { IntervalBar } from "./IntervalBar";
 import styles from "./Leaderboard.module.css";
 import {
@@ -151,7 +152,7 @@ function Identity({ row, snapshot }: { row: Row; snapshot: Snapshot }) {
       </div>
       <div className="muted small">
         <Link to={`../studies/${row.study}`}>Study {row.study}</Link>
-        {!row.is_outside && ` · ${row.preset}`}
+        {!row.is_outside && ` · ${presetName(row)}`}
         {row.bead_crop && " · bead crop"}
         {row.folds > 0 && ` · ${row.folds} folds`}
       </div>

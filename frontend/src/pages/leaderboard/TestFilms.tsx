@@ -7,6 +7,7 @@ import { plural } from "../../ui/format";
 import { Panel } from "../../ui/Page";
 import { Paged } from "../../ui/Paged";
 import { useUrlState } from "../../ui/useUrlState";
+import { presetName } from "../training/plan";
 import styles from "./Leaderboard.module.css";
 import type { Row } from "./ranking";
 
@@ -14,7 +15,7 @@ const FILMS_A_PAGE = 24;
 
 export function TestFilms({ snapshot, rows }: { snapshot: Snapshot; rows: Row[] }) {
   const { params, page, update } = useUrlState();
-  const presetByStudy = new Map(rows.map((row) => [row.study, row.preset]));
+  const presetByStudy = new Map(rows.map((row) => [row.study, presetName(row)]));
   const chosen = Number(params.get("study"));
   const study = presetByStudy.has(chosen) ? chosen : rows[0]?.study;
   const query = { split: "test", page, page_size: FILMS_A_PAGE } as const;

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Download, Trophy } from "lucide-react";
+import { Download, Grid3x3, Layers, Trophy } from "lucide-react";
 
 import { api, byId, unwrap } from "../../api/client";
 import { isActive, POLL_MS } from "../../api/jobs";
@@ -16,6 +16,7 @@ import { useUrlState } from "../../ui/useUrlState";
 import { runQuery } from "../errors/queries";
 import { modelName } from "../errors/words";
 import { CancelButton } from "../training/CancelButton";
+import { presetName } from "../training/plan";
 import { isStudyActive } from "../training/progress";
 import { leaderboardUrl } from "../training/queries";
 import { JobLog } from "./JobLog";
@@ -50,6 +51,7 @@ function InStudy(props: RunProps) {
 function RunView({ run, runs, onCancel }: RunProps & { runs: Run[] }) {
   const { params, update } = useUrlState();
   const is_outside = run.preset === "outside";
+  const isClassic = run.detector === "classic";
   // A cross-validation's pooled scores are kept with its first fold.
   const scored = [run, ...runs].find(
     ({ recipe, seed, scores }) => recipe === run.recipe && seed === run.seed && scores,
@@ -65,7 +67,8 @@ function RunView({ run, runs, onCancel }: RunProps & { runs: Run[] }) {
       summary={
         <span className="row">
           <StateBadge state={run.state} />
-          Run {run.id} · {is_outside ? "an outside model's predictions" : `preset ${run.preset}`}
+          Run {run.id} ·{" "}
+          {is_outside ? "an outside model's predictions" : `preset ${presetName(run)}`}
           {run.train_seconds !== null && ` · trained in ${formatDuration(run.train_seconds)}`}
         </span>
       }
@@ -81,6 +84,16 @@ function RunView({ run, runs, onCancel }: RunProps & { runs: Run[] }) {
             />
           )}
           {isActive(run.state) && <CancelButton noun="run" onCancel={onCancel} />}
+          {isClassic && run.has_weights && (
+            <>
+              <ButtonLink to="grid">
+                <Grid3x3 /> Grid
+              </ButtonLink>
+              <ButtonLink to="films">
+                <Layers /> Stages and candidates
+              </ButtonLink>
+            </>
+          )}
           {run.has_weights && (
             <a href={`/api/runs/${run.id}/weights`} download className={buttonClass()}>
               <Download /> Download weights
@@ -96,7 +109,7 @@ function RunView({ run, runs, onCancel }: RunProps & { runs: Run[] }) {
     >
       {isActive(run.state) && <JobProgress job={run.job} label="This run" />}
       {run.state === "failed" && <Notice tone="danger">{run.job.error}</Notice>}
-      {!is_outside && <Learning run={run} drawn={drawnWith(run, runs, overlay)} />}
+      {!is_outside && !isClassic && <Learning run={run} drawn={drawnWith(run, runs, overlay)} />}
       {scored && <Results run={scored} drawn={drawnWith(scored, runs, overlay)} />}
       {!scored && run.fold !== null && (
         <Notice>Scores appear once every fold of this recipe and seed has finished.</Notice>

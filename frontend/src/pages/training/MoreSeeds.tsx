@@ -30,7 +30,7 @@ export function MoreSeeds(props: MoreSeedsProps) {
 
 function SeedsDialog({ study, onAdded, onClose }: MoreSeedsProps & { onClose: () => void }) {
   const [count, setCount] = useState(Math.max(1, SEEDS_FOR_A_VERDICT - seedCount(study)));
-  const preset = usePresets().data?.find(({ name }) => name === study.preset);
+  const preset = usePresets(study.detector).data?.find(({ name }) => name === study.preset);
   const recipes = [...new Set(study.runs.map(({ recipe }) => recipe))];
   const add = () =>
     unwrap(api.POST("/api/studies/{id}/seeds", { ...byId(study.id), body: { count } })).then(

@@ -2,35 +2,65 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 
 import { useProject } from "../../api/project";
-import type { Preset, Recipe } from "../../api/types";
+import type { Detector, Preset, Recipe } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { Choice, Field } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { formatDuration } from "../../ui/format";
 import { ErrorNotice } from "../../ui/Notice";
 import { Panel } from "../../ui/Page";
+import { Segmented } from "../../ui/Segmented";
 import { Loaded } from "../../ui/States";
+import { useUrlState } from "../../ui/useUrlState";
 import { recipesQuery } from "../../viewer/recipeQueries";
 import { countsUpTo, describePlan, MAX_FOLDS, MAX_SEEDS, SEEDS_FOR_A_VERDICT } from "./plan";
 import { usePresets, useTakeSnapshot } from "./queries";
 import { SplitDialog } from "./SplitDialog";
 import styles from "./Training.module.css";
 
-const DEFAULT_RECIPES = ["raw", "typical", "proposed"];
+const DETECTORS = {
+  yolo: {
+    summary: "Trains the same detector on each recipe, then scores each on welds it never saw.",
+    recipes: ["raw", "typical", "proposed"],
+    seeds: SEEDS_FOR_A_VERDICT,
+    cropHint: "The detector sees only each film's weld region. The paper preset always crops.",
+  },
+  classic: {
+    summary:
+      "Cuts out candidates and classifies their shapes, in a recipe's first channel. It trains in seconds, so it makes a good first model.",
+    recipes: ["raw"],
+    seeds: 1,
+    cropHint: "Candidates outside each film's weld region are dropped.",
+  },
+};
+const DETECTOR_OPTIONS = [
+  ["yolo", "YOLO"],
+  ["classic", "Classic"],
+] as const;
 
 export function NewStudy() {
   const project = useProject();
-  const presets = usePresets();
+  const { params, update } = useUrlState();
+  const detector = params.get("detector") === "classic" ? "classic" : "yolo";
+  const presets = usePresets(detector);
   const recipes = useQuery(recipesQuery(project.id));
   return (
     <Panel
       title="New study"
-      summary="Trains the same detector on each recipe, then scores each on welds it never saw."
+      summary={DETECTORS[detector].summary}
+      actions={
+        <Segmented
+          label="Detector"
+          value={detector}
+          options={DETECTOR_OPTIONS}
+          onChange={(detector) => update({ detector }, { replace: true })}
+        />
+      }
     >
       <Loaded query={presets}>
         {(presets) => (
           <Loaded query={recipes}>
-            {(recipes) => <StudyForm presets={presets} recipes={recipes} />}
+            {(recipes) => <StudyForm key={detector} {...{ detector, presets, recipes }} />}
           </Loaded>
         )}
       </Loaded>
@@ -38,17 +68,24 @@ export function NewStudy() {
   );
 }
 
-function StudyForm({ presets, recipes }: { presets: Preset[]; recipes: Recipe[] }) {
+interface StudyFormProps {
+  detector: Detector;
+  presets: Preset[];
+  recipes: Recipe[];
+}
+
+function StudyForm({ detector, presets, recipes }: StudyFormProps) {
+  const defaults = DETECTORS[detector];
   const project = useProject();
   const [preset, setPreset] = useState(project.simulated ? "demo" : "quick");
-  const [ticked, setTicked] = useState(DEFAULT_RECIPES);
-  const [seeds, setSeeds] = useState(SEEDS_FOR_A_VERDICT);
+  const [ticked, setTicked] = useState(defaults.recipes);
+  const [seeds, setSeeds] = useState(defaults.seeds);
   const [beadCrop, setBeadCrop] = useState(false);
   const [folds, setFolds] = useState(0);
   const snapshot = useTakeSnapshot();
 
   const chosen = recipes.map(({ name }) => name).filter((name) => ticked.includes(name));
-  const order = { preset, recipes: chosen, seeds, folds, bead_crop: beadCrop };
+  const order = { detector, preset, recipes: chosen, seeds, folds, bead_crop: beadCrop };
   const secondsPerRun = presets.find(({ name }) => name === preset)?.estimated_seconds ?? null;
 
   return (
@@ -89,7 +126,7 @@ function StudyForm({ presets, recipes }: { presets: Preset[]; recipes: Recipe[] 
         <Choice
           type="checkbox"
           label="Crop to the weld bead"
-          hint="The detector sees only each film's weld region. The paper preset always crops."
+          hint={defaults.cropHint}
           checked={beadCrop}
           onChange={({ target }) => setBeadCrop(target.checked)}
         />

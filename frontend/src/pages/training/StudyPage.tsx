@@ -15,6 +15,7 @@ import { Page, Panel, Table } from "../../ui/Page";
 import { Loaded } from "../../ui/States";
 import { CancelButton } from "./CancelButton";
 import { MoreSeeds } from "./MoreSeeds";
+import { presetName } from "./plan";
 import { isOutside, isStudyActive, studyState } from "./progress";
 import { leaderboardUrl, type StudyVisit } from "./queries";
 import { Rescoring } from "./Rescoring";
@@ -27,7 +28,7 @@ const REPORTS = { html: "Report", csv: "CSV" };
 
 function describeStudy(study: Study): string {
   return [
-    isOutside(study) ? "Outside model" : `Preset ${study.preset}`,
+    isOutside(study) ? "Outside model" : `Preset ${presetName(study)}`,
     study.bead_crop && "bead crop",
     study.folds > 0 && `cross-validation in ${study.folds} folds`,
     `snapshot ${study.snapshot_number}`,

@@ -6,7 +6,7 @@ import { studySecondsLeft, studyShare, studyState } from "./progress";
 import { usePresets } from "./queries";
 
 export function StudyProgress({ study }: { study: Study }) {
-  const preset = usePresets().data?.find(({ name }) => name === study.preset);
+  const preset = usePresets(study.detector).data?.find(({ name }) => name === study.preset);
   const trainingSeconds = studySecondsLeft(study, preset?.estimated_seconds ?? null);
   if (isActive(study.job.state)) {
     return (

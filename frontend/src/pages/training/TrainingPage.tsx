@@ -12,6 +12,7 @@ import { Paged } from "../../ui/Paged";
 import { Empty } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
 import { NewStudy } from "./NewStudy";
+import { presetName } from "./plan";
 import { isOutside, isStudyActive, studyState } from "./progress";
 import { studiesQuery } from "./queries";
 import { StudyProgress } from "./StudyProgress";
@@ -91,7 +92,7 @@ function StudiesTable({ studies }: { studies: Study[] }) {
               <span className="muted"> · {plural(study.runs.length, "run")}</span>
             </td>
             <td>
-              {isOutside(study) ? "outside model" : study.preset}
+              {isOutside(study) ? "outside model" : presetName(study)}
               {study.folds > 0 && <span className="muted"> · {study.folds} folds</span>}
             </td>
             <td>{study.snapshot_number}</td>

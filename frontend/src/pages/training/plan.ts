@@ -1,3 +1,4 @@
+import type { Study } from "../../api/types";
 import { formatDuration, plural } from "../../ui/format";
 
 export const SEEDS_FOR_A_VERDICT = 3;
@@ -9,6 +10,11 @@ export interface Plan {
   seeds: number;
   /** 0 without cross-validation. */
   folds: number;
+}
+
+/** YOLO is the usual detector, so only the other is named. */
+export function presetName({ detector, preset }: Pick<Study, "detector" | "preset">): string {
+  return detector === "classic" ? `classic ${preset}` : preset;
 }
 
 export function countsUpTo(most: number): number[] {

@@ -4,7 +4,7 @@ import { useNavigate } from "react-router";
 import { api, byId, unwrap, WHOLE_LIST } from "../../api/client";
 import { POLL_MS } from "../../api/jobs";
 import { projectKey, useProject } from "../../api/project";
-import type { StudyOrder } from "../../api/types";
+import type { Detector, StudyOrder } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
 import { isStudyActive } from "./progress";
 
@@ -17,10 +17,10 @@ export function studiesQuery(id: number, query: { page?: number; page_size: numb
   });
 }
 
-export function usePresets() {
+export function usePresets(detector: Detector) {
   return useQuery({
-    queryKey: ["presets"],
-    queryFn: () => unwrap(api.GET("/api/presets")),
+    queryKey: ["presets", detector],
+    queryFn: () => unwrap(api.GET("/api/presets", { params: { query: { detector } } })),
     staleTime: Infinity,
   });
 }

@@ -1,0 +1,132 @@
+import { useQuery } from "@tanstack/react-query";
+import { Grid3x3, Layers } from "lucide-react";
+
+import { api, byId, unwrap } from "../../api/client";
+import { useIdParam } from "../../api/project";
+import type { Schemas } from "../../api/types";
+import { ButtonLink } from "../../ui/Button";
+import { formatCount, formatScore, plural } from "../../ui/format";
+import { Page, Panel, Table } from "../../ui/Page";
+import { Empty, Loaded } from "../../ui/States";
+import { ConfusionTable, tintOf } from "../errors/Confusion";
+import { formatShare } from "../errors/words";
+import { CorrelationMaps } from "./CorrelationMaps";
+import { type Cell, correlationOf, type Grid, outputNames, REGULARISERS } from "./words";
+
+export function GridPage() {
+  const id = useIdParam("runId");
+  const query = useQuery({
+    queryKey: ["runs", id, "grid"],
+    queryFn: () => unwrap(api.GET("/api/runs/{id}/grid", byId(id))),
+    staleTime: Infinity,
+  });
+  return (
+    <Loaded query={query}>
+      {({ class_names, coverage, grid }) => (
+        <Page
+          title={`Grid of run ${id}`}
+          summary={describeCoverage(coverage)}
+          back={{ to: `../runs/${id}`, label: `Run ${id}` }}
+          actions={
+            <ButtonLink to={`../runs/${id}/films`}>
+              <Layers /> Stages and candidates
+            </ButtonLink>
+          }
+        >
+          {grid ? (
+            <>
+              <CorrelationMaps grid={grid} names={outputNames(class_names)} />
+              <BestSettings grid={grid} names={outputNames(class_names)} />
+              <Verdicts grid={grid} names={outputNames(class_names)} />
+            </>
+          ) : (
+            <Empty icon={Grid3x3} title="No grid was searched">
+              Settings are chosen on validation films, and this run had none with a defect among its
+              candidates, so it took the usual setting. Label more welds and train again, without
+              cross-validation.
+            </Empty>
+          )}
+        </Page>
+      )}
+    </Loaded>
+  );
+}
+
+function describeCoverage({ films, candidates, labels, touched, outlined }: Schemas["Coverage"]) {
+  const perFilm = plural(Math.round(candidates / films), "candidate");
+  return `With ${perFilm} a film, ${formatShare(touched, labels)} of the ${plural(labels, "training and validation label")} are touched by one and ${formatShare(outlined, labels)} outlined at IoU 0.5.`;
+}
+
+interface GridProps {
+  grid: Grid;
+  names: string[];
+}
+
+function BestSettings({ grid, names }: GridProps) {
+  const bestOf = (cells: Cell[], output: number) =>
+    cells.reduce((best, cell) =>
+      (correlationOf(cell, output) ?? 0) > (correlationOf(best, output) ?? 0) ? cell : best,
+    );
+  const entry = (regulariser: string, output: number) => {
+    const own = grid.cells.filter((cell) => cell.regulariser === regulariser);
+    const best = bestOf(own, output);
+    const value = correlationOf(best, output);
+    if (value === null) return <span className="muted">n/a</span>;
+    const Figure = best === bestOf(grid.cells, output) ? "strong" : "span";
+    return (
+      <>
+        <Figure>{formatScore(value)}</Figure>{" "}
+        <span className="muted small">
+          {plural(best.inputs, "input")}, {best.units} units
+        </span>
+      </>
+    );
+  };
+  return (
+    <Panel
+      title="Best settings"
+      summary="Each is the highest of many on the same films, so it flatters. The run's test score does not."
+    >
+      <Table label="Best settings">
+        <thead>
+          <tr>
+            <th scope="col">Output</th>
+            {REGULARISERS.map(([name, title]) => (
+              <th key={name} scope="col">
+                {title}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {[...names, "Mean"].map((name, output) => (
+            <tr key={output}>
+              <th scope="row">{name}</th>
+              {REGULARISERS.map(([regulariser]) => (
+                <td key={regulariser}>{entry(regulariser, output)}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+    </Panel>
+  );
+}
+
+function Verdicts({ grid: { confusion }, names }: GridProps) {
+  const cell = (truth: number, given: number) => {
+    const row = confusion[truth]!;
+    const count = row[given]!;
+    if (count === 0) return <span className="muted">0</span>;
+    const style = tintOf(truth === given, count / Math.max(...row));
+    return <span style={style}>{formatCount(count)}</span>;
+  };
+  return (
+    <Panel
+      title="Confusion of the chosen model"
+      summary="The validation films' candidates, by their highest output. A defect is outlined at several thresholds, and each outline counts."
+    >
+      <ConfusionTable shown={[...names.keys()]} nameOf={(index) => names[index]!} cell={cell} />
+    </Panel>
+  );
+}

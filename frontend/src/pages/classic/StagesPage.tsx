@@ -1,0 +1,83 @@
+import { useQuery } from "@tanstack/react-query";
+import { Navigate, useNavigate, useParams } from "react-router";
+
+import { api, unwrap, WHOLE_LIST } from "../../api/client";
+import { useIdParam } from "../../api/project";
+import type { RunDetail, Schemas } from "../../api/types";
+import { Loaded, Loading } from "../../ui/States";
+import { filmQuery } from "../../viewer/filmQueries";
+import type { FilmSteps } from "../../viewer/useFilmSteps";
+import { runQuery } from "../errors/queries";
+import { StagesRoom } from "./StagesRoom";
+
+type Entry = Schemas["SnapshotFilm"];
+
+async function filmsOf(id: number, page = 1): Promise<Entry[]> {
+  const params = { path: { id }, query: { ...WHOLE_LIST, page } };
+  const { results, next } = await unwrap(api.GET("/api/snapshots/{id}/films", { params }));
+  return next ? [...results, ...(await filmsOf(id, page + 1))] : results;
+}
+
+export function StagesPage() {
+  const query = useQuery(runQuery(useIdParam("runId")));
+  return <Loaded query={query}>{(run) => <InSnapshot run={run} />}</Loaded>;
+}
+
+function InSnapshot({ run }: { run: RunDetail }) {
+  const { filmId } = useParams();
+  const navigate = useNavigate();
+  const query = useQuery({
+    queryKey: ["snapshots", run.snapshot, "all films"],
+    queryFn: () => filmsOf(run.snapshot),
+    staleTime: Infinity,
+  });
+  const addressOf = ({ film_id }: Entry) =>
+    `/projects/${run.project}/runs/${run.id}/films/${film_id}`;
+
+  const stepsAmong = (entries: Entry[]): FilmSteps => {
+    const at = entries.findIndex(({ film_id }) => film_id === Number(filmId));
+    const stepTo = (entry?: Entry) => {
+      // The stage stays, and the place on the film doesn't.
+      const stage = () => new URLSearchParams(location.search).get("stage") ?? "film";
+      return entry && (() => void navigate(`${addressOf(entry)}?stage=${stage()}`));
+    };
+    return {
+      position: at < 0 ? "" : `${at + 1} of ${entries.length}`,
+      nextId: entries[at + 1]?.film_id ?? null,
+      previous: stepTo(entries[at - 1]),
+      next: stepTo(entries[at + 1]),
+    };
+  };
+  return (
+    <Loaded query={query}>
+      {(results) =>
+        filmId ? (
+          <Explained key={filmId} run={run} steps={stepsAmong(results)} />
+        ) : (
+          <Navigate replace to={addressOf(results.find((e) => e.split === "val") ?? results[0]!)} />
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Explained({ run, steps }: { run: RunDetail; steps: FilmSteps }) {
+  const id = useIdParam("filmId");
+  const film = useQuery(filmQuery(id));
+  const params = { path: { id }, query: { run: run.id } };
+  const explanation = useQuery({
+    queryKey: ["films", id, "candidates", run.id],
+    queryFn: () => unwrap(api.GET("/api/films/{id}/candidates", { params })),
+    staleTime: Infinity,
+  });
+  if (explanation.isPending) return <Loading label="Finding the candidates…" />;
+  return (
+    <Loaded query={film}>
+      {(film) => (
+        <Loaded query={explanation}>
+          {(explanation) => <StagesRoom {...{ run, film, explanation, steps }} />}
+        </Loaded>
+      )}
+    </Loaded>
+  );
+}

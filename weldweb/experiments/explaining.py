@@ -1,0 +1,82 @@
+"""Shows a classic run's workings: its grid, and each stage and candidate of a film."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotations.labels import labels_of
+from annotations.models import Film, SnapshotFilm
+from annotations.pictures import layer
+from annotations.storage import local_path
+from pipeline.classic import FEATURES, METHOD_VERSION, STAGES, LabelledFilm, Model, SegmentedFilm
+from pipeline.detect import TrainingError
+from pipeline.errors import InputError
+from weldweb.experiments.classic import grey_of, model_file
+from weldweb.experiments.models import DetectorName, Run
+from weldweb.experiments.preprocessing import cached_picture, fill_cache, recipe_key
+from weldweb.experiments.training import split_in
+
+STAGE_PREFIX = "run:"
+"""Among a film's pictures, a stage is called `run:ID:STAGE`."""
+
+
+def record_of(run: Run) -> dict[str, Any]:
+    """The model's file, which also holds how it was chosen."""
+    if run.study.detector != DetectorName.CLASSIC or not run.weights:
+        raise InputError(f"Run {run.pk} is no trained run of the classic detector.")
+    try:
+        return model_file(local_path(run.weights))
+    except TrainingError as error:
+        raise InputError(str(error)) from error
+
+
+def entry_in(run_id: int, film: Film) -> tuple[Run, SnapshotFilm]:
+    run = Run.objects.filter(pk=run_id, study__snapshot__films__film=film).first()
+    if run is None:
+        raise InputError(f"This film is not in the snapshot of run {run_id}.")
+    return run, run.study.snapshot.films.get(film=film)
+
+
+def _grey(run: Run, entry: SnapshotFilm) -> NDArray[np.uint8]:
+    fill_cache(entry.film, [run.frozen_recipe], as_in=entry)
+    return grey_of(cached_picture(entry.film, run.frozen_recipe, entry))
+
+
+def stage_layer(film: Film, name: str, level: int) -> NDArray[np.uint8]:
+    """In three channels, like a recipe's picture."""
+    run_id, _, stage_name = name.removeprefix(STAGE_PREFIX).partition(":")
+    stage = (STAGES["flattened"] | STAGES["otsu"]).get(stage_name)
+    if stage is None or not run_id.isdecimal() or len(run_id) > 18:
+        raise InputError(f"There is no picture {name!r}.")
+    run, entry = entry_in(int(run_id), film)
+    key = f"{recipe_key(film, run.frozen_recipe, entry)}-{stage_name}-{METHOD_VERSION}"
+    return layer(key, lambda: np.dstack([stage.picture(_grey(run, entry))] * 3), level)
+
+
+def explain(run: Run, entry: SnapshotFilm) -> dict[str, Any]:
+    """Every candidate on the film, with the likeliest defects first."""
+    model, snapshot = Model.from_data(record_of(run)), entry.snapshot
+    found = SegmentedFilm(_grey(run, entry), model.segmentation).candidates()
+    found = found.inside(entry.weld_region if run.study.bead_crop else None)
+    labels = labels_of(entry.revision.boxes, snapshot.class_ids)
+    truths = LabelledFilm(found, labels).targets(len(snapshot.classes)).argmax(axis=1).tolist()
+    outputs, reported = model.outputs(found), {index for index, _ in model.chosen(found)}
+    boxes = found.boxes.tolist()
+    features, rounded = (each.astype(float).round(3).tolist() for each in (found.features, outputs))
+    return {
+        "split": split_in(run, entry),
+        "class_names": snapshot.class_names,
+        "features": [feature._asdict() for feature in FEATURES.values()],
+        "stages": [
+            {"name": name, "picture": f"{STAGE_PREFIX}{run.pk}:{name}", **stage._asdict()}
+            for name, stage in STAGES[model.segmentation].items()
+        ],
+        "labels": [{**box._asdict(), "class_index": index} for box, index in labels],
+        "candidates": [
+            dict(zip(("x", "y", "width", "height"), boxes[index], strict=True))
+            | {"features": features[index], "outputs": rounded[index], "truth": truths[index]}
+            | {"verdict": int(outputs[index].argmax()), "is_reported": index in reported}
+            for index in np.argsort(-outputs[:, :-1].max(axis=1), kind="stable").tolist()
+        ],
+    }
