@@ -19,7 +19,9 @@ class Weld:
     revisions: list[LabelRevision] = field(default_factory=list)
     imported_splits: set[str] = field(default_factory=set)
     settled_splits: set[str] = field(default_factory=set)
-    """Those that its films have had since a snapshot."""
+    """Those that its films have had since a snapshot, or since they were held back."""
+    is_assisted: bool = False
+    """Someone has seen a model's proposals on one of its films."""
 
     def contents(self, class_ids: Sequence[int]) -> list[int]:
         labels = Counter(box["class_id"] for revision in self.revisions for box in revision.boxes)
@@ -39,12 +41,21 @@ class Weld:
         return next(iter(self.imported_splits)) if len(self.imported_splits) == 1 else None
 
 
+def assisted_welds(project: Project) -> set[str]:
+    """Those that must not become test welds."""
+    films = project.films.filter(assisted=True, project__blind_test_films=True)
+    return set(films.values_list("group", flat=True))
+
+
 def welds_of(project: Project, revisions: Sequence[LabelRevision]) -> list[Weld]:
     welds: dict[str, Weld] = defaultdict(Weld)
     for revision in revisions:
         welds[revision.film.group].revisions.append(revision)
     sound = SnapshotFilm.objects.filter(snapshot__project=project, snapshot__leaks=False)
     settled = set(sound.values_list("film", flat=True).order_by().distinct())
+    settled |= set(project.films.filter(held_back=True).values_list("pk", flat=True))
+    for group in welds.keys() & assisted_welds(project):
+        welds[group].is_assisted = True
     # Unread and binned films count too: their weld's split was settled when they got theirs.
     rows = project.films.values_list("pk", "group", "split", "imported_split", "binned_at")
     for film_id, group, split, imported_split, binned_at in rows:
@@ -77,7 +88,8 @@ def _fixed_splits(welds: Sequence[Weld]) -> list[int | None]:
 def _place(welds: Sequence[Weld], class_ids: Sequence[int], fixed: list[int | None]) -> list[Film]:
     moved = []
     contents = np.array([weld.contents(class_ids) for weld in welds])
-    for weld, index in zip(welds, deal(contents, fixed), strict=True):
+    untestable = {number for number, weld in enumerate(welds) if weld.is_assisted}
+    for weld, index in zip(welds, deal(contents, fixed, untestable), strict=True):
         for revision in weld.revisions:
             if revision.film.split != SPLITS[index]:
                 revision.film.split = SPLITS[index]

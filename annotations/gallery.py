@@ -40,6 +40,8 @@ def find_films(project: Project, user_id: int, query: Mapping[str, Any]) -> Quer
         films = films.filter(Exists(boxes)).exclude(pk__in=blind_films(user_id))
     if query.get("queue"):
         films = films.filter(_in_queue(project, user_id)).exclude(pk__in=blind_films(user_id))
+    if query.get("teaching"):
+        films = films.order_by("-teaching_value", "name", "id")
     return films
 
 
@@ -50,10 +52,15 @@ def _in_queue(project: Project, user_id: int) -> Q:
     return own | Q(state__in=TO_REVIEW) if role.includes(Role.REVIEWER) else own
 
 
-def neighbours_of(film: Film, among: QuerySet[Film]) -> dict[str, int | None]:
+def neighbours_of(
+    film: Film, among: QuerySet[Film], *, by_teaching: bool = False
+) -> dict[str, int | None]:
     """Where the film stands among the others. The search for an unread film wraps round."""
     others = among.exclude(pk=film.pk).values_list("pk", flat=True)
     earlier = Q(name__lt=film.name) | Q(name=film.name, pk__lt=film.pk)
+    if by_teaching:
+        value = film.teaching_value
+        earlier = Q(teaching_value__gt=value) | Q(teaching_value=value) & earlier
     before, after = others.filter(earlier), others.exclude(earlier)
     return {
         "previous": before.last(),

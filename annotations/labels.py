@@ -11,6 +11,7 @@ from annotations.models import (
     DefectClass,
     Film,
     FilmState,
+    LabelOrigin,
     LabelRevision,
     Project,
     ReviewEvent,
@@ -107,9 +108,16 @@ def save_labels(
     _advance_state(film, author_id)
     film.save(update_fields=SUMMARY_FIELDS)
     _update_current_boxes(film, current.boxes, boxes)
-    return film.revisions.create(
+    revision = film.revisions.create(
         number=film.revision, boxes=boxes, is_read=is_read, author_id=author_id, source=source
     )
+    new_ids = {box["id"] for box in boxes} - {box["id"] for box in current.boxes}
+    # A box that comes back, by undo or from the history, keeps the origin that it had.
+    LabelOrigin.objects.bulk_create(
+        (LabelOrigin(film=film, box_id=id, revision=revision) for id in new_ids),
+        ignore_conflicts=True,
+    )
+    return revision
 
 
 @transaction.atomic

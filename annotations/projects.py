@@ -77,7 +77,8 @@ def create_project(
 def update_project(project: Project, **changes: Any) -> None:
     project.name = _checked_name(changes.get("name", project.name), renaming=project)
     project.description = changes.get("description", project.description)
-    project.save(update_fields=["name", "description"])
+    project.blind_test_films = changes.get("blind_test_films", project.blind_test_films)
+    project.save(update_fields=["name", "description", "blind_test_films"])
 
 
 def set_project_binned(project: Project, binned: bool) -> None:

@@ -38,6 +38,11 @@ def take_snapshot(project: Project, *, keep_leaks: bool = False) -> Snapshot:
         keep_imported_splits(welds, class_ids)
     else:
         Film.objects.bulk_update(deal_welds(welds, class_ids), ["split"], batch_size=500)
+    flattering = {r for r in revisions if r.film.assisted and r.film.split == Split.TEST}
+    if project.blind_test_films:
+        revisions = [revision for revision in revisions if revision not in flattering]
+        for weld in welds:
+            weld.revisions = [r for r in weld.revisions if r not in flattering]
 
     entries = [
         {name: getattr(revision.film, name) for name in FROZEN_FIELDS}
@@ -60,6 +65,7 @@ def take_snapshot(project: Project, *, keep_leaks: bool = False) -> Snapshot:
         leaks=leaks,
         repaired=can_keep_leaks and not leaks,
         warnings=_split_warnings(welds, splits, leaks)
+        + _assistance_warnings(project, len(flattering))
         + _class_warnings(splits, [entry["name"] for entry in classes]),
     )
     SnapshotFilm.objects.bulk_create(SnapshotFilm(snapshot=snapshot, **entry) for entry in entries)
@@ -96,6 +102,12 @@ def _split_warnings(welds: Sequence[Weld], splits: dict[str, Any], leaks: bool) 
     if not splits[Split.TEST]["films"]:
         warnings.append("There are no test films. Add more films, or use cross-validation.")
     return warnings
+
+
+def _assistance_warnings(project: Project, count: int) -> list[str]:
+    fate = "They are left out." if project.blind_test_films else "They are kept, as you asked."
+    fault = f"Test films that were labelled with a model's proposals flatter scores: {count} here."
+    return [f"{fault} {fate}"] if count else []
 
 
 def _class_warnings(splits: dict[str, Any], names: Sequence[str]) -> list[str]:

@@ -1,12 +1,13 @@
 """Deals welds to training, validation and test, 6:2:2, with classes as even as the welds allow."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
 SHARES = np.array([0.6, 0.2, 0.2])
+TEST = 2
 # What it costs that training, validation or test lacks a class: first learn it, then test it.
 ABSENCE_COSTS = np.array([4.0, 0.5, 1.0])
 EMPTY_SPLIT_FACTOR = 1000
@@ -15,10 +16,13 @@ MAX_WELDS_TO_REFINE = 150
 MAX_REFINING_ROUNDS = 5
 
 
-def deal(contents: NDArray[np.int64], fixed: Sequence[int | None]) -> list[int]:
+def deal(
+    contents: NDArray[np.int64], fixed: Sequence[int | None], untestable: Collection[int] = ()
+) -> list[int]:
     """The split (0, 1 or 2) of each weld. The same input always gives the same deal.
 
-    `contents` has a row per weld: its films, then its labels of each class.
+    `contents` has a row per weld: its films, then its labels of each class. Of the welds that are
+    not fixed, the untestable go to training or validation.
     """
     present = contents[:, contents.sum(axis=0) > 0]
     shares = present / present.sum(axis=0)
@@ -30,16 +34,18 @@ def deal(contents: NDArray[np.int64], fixed: Sequence[int | None]) -> list[int]:
             held[split] += shares[weld]
 
     # Welds that hold most of something are the hardest to place, so they go first.
-    free.sort(key=lambda weld: -shares[weld].max())
+    # The few that can be tested on wait, so that they fill the gap that the others leave.
+    free.sort(key=lambda weld: (weld not in untestable, -shares[weld].max()))
     one_hot = np.eye(len(SHARES))[:, :, None]
     for weld in free:
         behind = SHARES[:, None] * (held.sum(axis=0) + shares[weld]) - held
-        splits[weld] = int(np.argmax(behind @ shares[weld]))
+        choices = behind[:TEST] if weld in untestable else behind
+        splits[weld] = int(np.argmax(choices @ shares[weld]))
         held += one_hot[splits[weld]] * shares[weld]
 
     if len(free) <= MAX_WELDS_TO_REFINE:
         for _ in range(MAX_REFINING_ROUNDS):
-            if not _refine(splits, free, shares, held):
+            if not _refine(splits, free, shares, held, untestable):
                 break
     return splits
 
@@ -55,13 +61,19 @@ def _cost(held: NDArray[np.float64]) -> float:
 
 
 def _refine(
-    splits: list[int], free: list[int], shares: NDArray[np.float64], held: NDArray[np.float64]
+    splits: list[int],
+    free: list[int],
+    shares: NDArray[np.float64],
+    held: NDArray[np.float64],
+    untestable: Collection[int],
 ) -> bool:
     """Makes every move of one weld, and swap of two, that helps. True if any did."""
     first_cost = cost = _cost(held)
 
     def attempt(moves: dict[int, int]) -> None:
         nonlocal cost
+        if any(split == TEST and weld in untestable for weld, split in moves.items()):
+            return
         trial = held.copy()
         for weld, split in moves.items():
             trial[splits[weld]] -= shares[weld]

@@ -37,6 +37,8 @@ INSTALLED_APPS = [
     "weldweb.jobs",
     "weldweb.transfers",
     "weldweb.experiments",
+    "weldweb.assistance",
+    "weldweb.inspection",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -127,6 +129,9 @@ SPECTACULAR_SETTINGS = {
         "ScoredFilmsEnum": "weldweb.experiments.evaluation.Films",
         "ComparisonEnum": ["better", "worse", "cannot tell"],
         "CaseKindEnum": "weldweb.api.evaluations.CASE_KINDS",
+        "DecisionEnum": "weldweb.inspection.models.Decision",
+        "OfferStateEnum": "weldweb.assistance.offers.OfferState",
+        "OriginKindEnum": "weldweb.assistance.origins.OriginKind",
         "ColourEnum": ["black", "white"],
         "PolarityChoiceEnum": "annotations.importing.PolarityChoice",
     },

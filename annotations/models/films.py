@@ -83,6 +83,12 @@ class Film(FilmSettings):
     assignee = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
     created_at = models.DateTimeField(auto_now_add=True)
     binned_at = models.DateTimeField(null=True, blank=True)
+    assisted = models.BooleanField(default=False)
+    """Someone has seen a model's proposals on it, so it can't test a model."""
+    held_back = models.BooleanField(default=False)
+    """It was made a test film ahead of any snapshot, so that it would be read unaided."""
+    teaching_value = models.FloatField(default=0)
+    """How much labelling it would teach the model that last searched it."""
 
     # Copied from the newest revision, so that lists need no join.
     revision = models.PositiveIntegerField(default=0)
@@ -133,6 +139,17 @@ class LabelRevision(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["film", "number"], name="revisions_in_line")]
+
+
+class LabelOrigin(models.Model):
+    """The revision in which a box first appeared."""
+
+    film = models.ForeignKey(Film, models.CASCADE, related_name="origins")
+    box_id = models.CharField(max_length=40)
+    revision = models.ForeignKey(LabelRevision, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["film", "box_id"], name="one_origin_a_box")]
 
 
 class CurrentBox(models.Model):

@@ -6,6 +6,8 @@ class Project(models.Model):
     name = models.CharField(max_length=100, unique=True)
     description = models.TextField(blank=True, max_length=2000)
     simulated = models.BooleanField(default=False)
+    blind_test_films = models.BooleanField(default=True)
+    """Whether test films are labelled without models' proposals."""
     created_at = models.DateTimeField(auto_now_add=True)
     binned_at = models.DateTimeField(null=True, blank=True)
 

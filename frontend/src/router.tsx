@@ -10,8 +10,12 @@ import { ErrorsPage } from "./pages/errors/ErrorsPage";
 import { GalleryPage } from "./pages/gallery/GalleryPage";
 import { ImportPage } from "./pages/import/ImportPage";
 import { ImportsPage } from "./pages/import/ImportsPage";
+import { InspectionPage } from "./pages/inspection/InspectionPage";
+import { VerdictsPage } from "./pages/inspection/VerdictsPage";
+import { WeldPage } from "./pages/inspection/WeldPage";
 import { LabelPage } from "./pages/label/LabelPage";
 import { LeaderboardPage } from "./pages/leaderboard/LeaderboardPage";
+import { ModelPage } from "./pages/model/ModelPage";
 import { ProjectsPage } from "./pages/projects/ProjectsPage";
 import { ReadingsPage } from "./pages/readings/ReadingsPage";
 import { RunPage } from "./pages/run/RunPage";
@@ -57,6 +61,10 @@ const projectPages: RouteObject[] = [
   },
   { path: "evaluations/:evaluationId", Component: ErrorsPage },
   { path: "leaderboard", Component: LeaderboardPage },
+  { path: "model", Component: ModelPage },
+  { path: "inspection", Component: InspectionPage },
+  { path: "inspection/:inspectionId", Component: WeldPage },
+  { path: "verdicts", Component: VerdictsPage },
   { path: "settings", Component: SettingsPage },
 ];
 

@@ -13,6 +13,7 @@ from pipeline.pictures import encode_png
 from pipeline.simulate import simulate_film
 
 CLASSES = ["black defect", "white defect"]
+PORE_COLUMNS = [60, 150, 240, 330]
 
 
 @functools.cache
@@ -26,6 +27,25 @@ def film_png(seed, width=384, height=192):
 
 def noise_png(seed, width=200, height=100):
     return encode_png(np.random.default_rng(seed).integers(90, 160, (height, width), np.uint8))
+
+
+def pores_png(seed, count=4):
+    """Pores so plain that any detector finds them, on 384 × 192 px."""
+    random = np.random.default_rng(seed)
+    rows, columns = np.mgrid[:192, :384]
+    pixels = random.normal(100, 2, rows.shape) + 60 * np.exp(-(((rows - 96) / 60) ** 2))
+    for x in PORE_COLUMNS[:count]:
+        pixels -= random.uniform(25, 50) * (np.hypot(columns - x, rows - 96) < 5)
+    return encode_png(pixels.astype(np.uint8))
+
+
+def pores_dataset():
+    lines = "".join(f"0 {(x + 0.5) / 384} {96.5 / 192} {9 / 384} {9 / 192}\n" for x in PORE_COLUMNS)
+    files = {"classes.txt": "\n".join(CLASSES), "welds.csv": "file,weld\n"}
+    for seed in range(3):
+        files |= {f"images/{seed}.png": pores_png(seed), f"labels/{seed}.txt": lines}
+        files["welds.csv"] += f"{seed}.png,W{seed}\n"
+    return files
 
 
 def yolo_lines(film):

@@ -104,6 +104,10 @@ class Endpoint(GenericAPIView[Any]):
     def sighted_film(self, id: int, role: Role = Role.VIEWER) -> Film:
         """A film whose labels the user may see."""
         film = self.find(Film, id, role)
-        if blind_films(self.user.pk).filter(film=film).exists():
-            raise PermissionDenied("You are this film's second reader. Finish that reading first.")
+        self.refuse_second_reader(film=film)
         return film
+
+    def refuse_second_reader(self, **which: Any) -> None:
+        """Before an answer that holds labels. `which` picks the readings that it would spoil."""
+        if name := blind_films(self.user.pk).filter(**which).values_list("film__name").first():
+            raise PermissionDenied(f"You are the second reader of {name[0]}. Finish that first.")

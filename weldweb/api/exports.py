@@ -30,6 +30,7 @@ class Exports(Endpoint):
     )
     def post(self, request: Request, id: int) -> Response:
         project, body = self.project(id), self.body(ExportSerializer)
+        self.refuse_second_reader(project=project)
         if (snapshot_id := body.pop("snapshot_id")) is not None:
             body["snapshot"] = get_object_or_404(project.snapshots, pk=snapshot_id)
         export = start_export(project, **body)
@@ -46,6 +47,7 @@ class ExportDownload(Endpoint):
     @extend_schema(summary="Download an export", responses={(200, "application/zip"): bytes})
     def get(self, request: Request, id: int) -> FileResponse:
         export = self.find(Export, id)
+        self.refuse_second_reader(project=export.project_id)
         if not export.stored_as:
             raise NotFound("The export is not ready yet, or is more than two days old.")
         name = f"{slugify(export.project.name, allow_unicode=True)}-{export.format}.zip"

@@ -14,6 +14,8 @@ from pipeline.films import TILE_PX, level_count
 from pipeline.preprocess import ALGORITHM_VERSION
 from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Shape, one_line_field
 from weldweb.api.projects import BinQuery
+from weldweb.inspection.models import Inspection
+from weldweb.inspection.welds import weld_of
 
 MAX_FILMS_AT_ONCE = 500
 
@@ -58,6 +60,7 @@ class FilmSerializer(Shape):
         help_text="Your open second reading. Until you finish it, the label counts show 0."
     )
     simulated = serializers.BooleanField()
+    assisted = serializers.BooleanField(help_text="Someone has seen a model's proposals on it.")
     binned_at = serializers.DateTimeField(allow_null=True)
     picture_version = serializers.SerializerMethodField(
         help_text="Add it as `?v=` to a picture's address, and browsers may keep the picture."
@@ -103,6 +106,13 @@ class FilmQuery(BinQuery):
     queue = serializers.BooleanField(
         default=False, help_text="Yours to label, and if you may review, those awaiting a verdict."
     )
+    teaching = serializers.BooleanField(
+        default=False, help_text="In place of by name, those first that would teach the model most."
+    )
+
+
+class NeighbourQuery(FilmQuery):
+    inspection = IdField(required=False, help_text="Among the films of this inspection's weld.")
 
 
 class FilmDetailsSerializer(Shape):
@@ -202,10 +212,14 @@ class FilmPolarityChange(FilmEndpoint):
 class FilmNeighbours(Endpoint):
     @extend_schema(
         summary="The films before and after one, among those that pass the filters",
-        parameters=[FilmQuery],
+        parameters=[NeighbourQuery],
         responses=NeighboursSerializer,
     )
     def get(self, request: Request, id: int) -> Response:
-        film = self.find(Film, id)
-        among = gallery.find_films(film.project, self.user.pk, self.query(FilmQuery))
-        return Response(gallery.neighbours_of(film, among))
+        film, query = self.find(Film, id), self.query(NeighbourQuery)
+        among = gallery.find_films(film.project, self.user.pk, query)
+        if "inspection" in query:
+            among = among.filter(
+                pk__in=weld_of(self.find(Inspection, query["inspection"])).film_ids
+            )
+        return Response(gallery.neighbours_of(film, among, by_teaching=query["teaching"]))

@@ -30,6 +30,9 @@ class ImportCountsSerializer(Shape):
 
 class NewImportSerializer(Shape):
     polarity = serializers.ChoiceField(PolarityChoice.choices, default=PolarityChoice.AUTO)
+    inspect = serializers.BooleanField(
+        default=False, help_text="Hand its films in for inspection by the promoted model."
+    )
 
 
 class FoundClassSerializer(Shape):
@@ -70,6 +73,7 @@ class ImportSerializer(Shape):
     found = FoundSerializer(allow_null=True)
     class_map = serializers.DictField(child=serializers.CharField(allow_null=True))
     replace = serializers.BooleanField()
+    inspect = serializers.BooleanField(source="is_for_inspection")
     counts = serializers.SerializerMethodField()
     polarities = serializers.SerializerMethodField()
     created_at = serializers.DateTimeField()
@@ -114,7 +118,7 @@ class Imports(Endpoint):
     )
     def post(self, request: Request, id: int) -> Response:
         project, body = self.project(id, Role.LABELLER), self.body(NewImportSerializer)
-        batch = imports.create_import(project, body["polarity"], self.user.pk)
+        batch = imports.create_import(project, author_id=self.user.pk, **body)
         return Response(ImportSerializer(batch).data, status=201)
 
 

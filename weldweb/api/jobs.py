@@ -8,7 +8,7 @@ from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.jobs.models import ACTIVE_STATES, Job, JobState
 from weldweb.jobs.queueing import cancel
 
-LABELLERS_KINDS = {"import", "export", "preview", "flip", "undo", "contrast"}
+LABELLERS_KINDS = {"import", "export", "preview", "flip", "undo", "contrast", "search", "rank"}
 
 
 class JobSerializer(Shape):

@@ -14,6 +14,7 @@ class ProjectSerializer(Shape):
     name = serializers.CharField()
     description = serializers.CharField()
     simulated = serializers.BooleanField()
+    blind_test_films = serializers.BooleanField()
     role = serializers.ChoiceField(Role.choices, help_text="Yours.")
     film_count = serializers.IntegerField()
     read_count = serializers.IntegerField()
@@ -24,6 +25,12 @@ class ProjectSerializer(Shape):
 class ProjectDetailsSerializer(Shape):
     name = serializers.CharField(max_length=projects.MAX_NAME_LENGTH)
     description = serializers.CharField(max_length=2000, required=False, allow_blank=True)
+
+
+class ProjectChangeSerializer(ProjectDetailsSerializer):
+    blind_test_films = serializers.BooleanField(
+        help_text="Whether test films are labelled without models' proposals."
+    )
 
 
 class BinQuery(Shape):
@@ -62,11 +69,11 @@ class ProjectDetail(ProjectEndpoint):
         return self.answer(id)
 
     @extend_schema(
-        summary="Change a project", request=ProjectDetailsSerializer, responses=ProjectSerializer
+        summary="Change a project", request=ProjectChangeSerializer, responses=ProjectSerializer
     )
     def patch(self, request: Request, id: int) -> Response:
         project = self.project(id, Role.OWNER)
-        projects.update_project(project, **self.body(ProjectDetailsSerializer, partial=True))
+        projects.update_project(project, **self.body(ProjectChangeSerializer, partial=True))
         return self.answer(id)
 
     @extend_schema(summary="Move a project to the bin", responses={204: None})

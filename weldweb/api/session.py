@@ -50,7 +50,7 @@ def _session(request: Request, status: int = 200) -> Response:
     return Response(SessionSerializer(session).data, status=status)
 
 
-def _checked_user(username: str, password: str) -> User:
+def checked_user(username: str, password: str) -> User:
     try:
         return users.check_credentials(username, password)
     except users.TooManyAttemptsError:
@@ -67,7 +67,7 @@ class Session(Endpoint):
 
     @extend_schema(summary="Sign in", request=SignInSerializer, responses=SessionSerializer)
     def post(self, request: Request) -> Response:
-        login(request._request, _checked_user(**self.body(SignInSerializer)))
+        login(request._request, checked_user(**self.body(SignInSerializer)))
         return _session(request)
 
     @extend_schema(summary="Sign out", responses={204: None})
@@ -95,7 +95,7 @@ class Password(Endpoint):
     )
     def post(self, request: Request) -> Response:
         body = self.body(PasswordChangeSerializer)
-        user = _checked_user(self.user.username, body["old_password"])
+        user = checked_user(self.user.username, body["old_password"])
         users.update_user(user, password=body["new_password"])
         update_session_auth_hash(request._request, user)
         return Response(status=204)

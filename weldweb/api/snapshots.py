@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import Q
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -6,6 +8,7 @@ from rest_framework.response import Response
 
 from annotations.labels import defects_in
 from annotations.models import ClassPolarity, Role, Snapshot, SnapshotFilm
+from annotations.readings import blind_films
 from annotations.snapshots import take_snapshot
 from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.api.films import SplitField
@@ -59,7 +62,8 @@ class SnapshotFilmSerializer(Shape):
     label_count = serializers.SerializerMethodField()
 
     def get_label_count(self, entry: SnapshotFilm) -> int:
-        return len(defects_in(entry.revision.boxes))
+        is_hidden = entry.film_id in self.context["blind_film_ids"]
+        return 0 if is_hidden else len(defects_in(entry.revision.boxes))
 
 
 class NewSnapshotSerializer(Shape):
@@ -96,6 +100,10 @@ class SnapshotDetail(Endpoint):
 
 
 class SnapshotFilms(Endpoint):
+    @property
+    def context(self) -> dict[str, Any]:
+        return {"blind_film_ids": set(blind_films(self.user.pk))}
+
     @extend_schema(
         summary="List a snapshot's films",
         parameters=[SplitQuery],

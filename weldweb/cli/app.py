@@ -153,7 +153,9 @@ def detect(
     run: Annotated[int, Option(metavar="ID", help="A trained run.")],
     output: Output,
     polarity: Polarity = "auto",
-    threshold: Annotated[float, Option(min=0, max=1, help="The least score to keep.")] = 0.0,
+    threshold: Annotated[
+        str, Option(metavar="SCORE|frozen", help="The least score to keep, or the promoted one.")
+    ] = "0",
     as_json: AsJson = False,
 ) -> None:
     """Find defects on whole films, and write a COCO results list."""

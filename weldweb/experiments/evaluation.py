@@ -57,13 +57,12 @@ def evaluate_run(context: JobContext) -> None:
     splits = [Films.TRAIN, Films.VAL, Films.TEST]
     if run.fold is not None:
         run, splits = fold_runs(run)[0], [Films.HELD_OUT]
+    held_out = snapshot.films.filter(group__in=[weld for fold in run.study.folds for weld in fold])
     figures = {}
     for done, split in enumerate(splits):
         context.progress(done / len(splits), f"Scoring {split.label} films")
         judged = judged_films(run, snapshot, split)
-        entries = (
-            snapshot.films.all() if run.fold is not None else snapshot.films.filter(split=split)
-        )
+        entries = held_out if run.fold is not None else snapshot.films.filter(split=split)
         # A score of only some of the films could flatter. The last fold to end brings the rest.
         if len(judged) == entries.count():
             for entry, _ in judged:

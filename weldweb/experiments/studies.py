@@ -10,7 +10,7 @@ import numpy as np
 from django.db import transaction
 from django.db.models import Max
 
-from annotations.dealing import Weld
+from annotations.dealing import Weld, assisted_welds
 from annotations.models import Project, Snapshot
 from annotations.snapshots import take_snapshot
 from annotations.splitting import deal_folds
@@ -66,10 +66,14 @@ def start_study(
 
 def _folds(snapshot: Snapshot, count: int) -> list[list[str]]:
     welds: dict[str, Weld] = defaultdict(Weld)
-    for entry in snapshot.films.select_related("revision"):
+    # Welds that were labelled with a model's help are trained on by every fold, and never scored.
+    assisted = snapshot.films.filter(film__group__in=assisted_welds(snapshot.project))
+    unaided = snapshot.films.exclude(group__in=assisted.values("group"))
+    for entry in unaided.select_related("revision"):
         welds[entry.group].revisions.append(entry.revision)
     if not 2 <= count <= (most := min(len(welds), MAX_FOLDS)):
-        raise InputError(f"Use 2 to {most} folds: the snapshot has {len(welds)} welds.")
+        kind = "welds that were labelled unaided" if assisted else "welds"
+        raise InputError(f"Use 2 to {most} folds: the snapshot has {len(welds)} {kind}.")
     contents = np.array([weld.contents(snapshot.class_ids) for weld in welds.values()])
     dealt = list(zip(welds, deal_folds(contents, count), strict=True))
     return [[name for name, own in dealt if own == fold] for fold in range(count)]

@@ -15,6 +15,9 @@ from pipeline.errors import InputError
 from pipeline.formats import Dataset, SourceFile, local_files, read_dataset
 from pipeline.formats.class_names import checked_name
 from pipeline.formats.sources import fold
+from weldweb.assistance.promotions import promoted
+from weldweb.assistance.teaching import start_ranking
+from weldweb.inspection.welds import inspect_films, inspecting_model
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.models import ACTIVE_STATES
@@ -23,9 +26,12 @@ from weldweb.transfers import uploads
 from weldweb.transfers.models import Import, Stage
 
 
-def create_import(project: Project, polarity: str, author_id: int | None) -> Import:
+def create_import(
+    project: Project, polarity: str, author_id: int | None, *, inspect: bool = False
+) -> Import:
     uploads.discard_stale_uploads()
-    return project.imports.create(polarity=polarity, author_id=author_id)
+    model = inspecting_model(project) if inspect else None
+    return project.imports.create(polarity=polarity, author_id=author_id, inspect_with=model)
 
 
 def _lock_unless_busy(batch: Import) -> bool:
@@ -93,8 +99,19 @@ def run_import(context: JobContext) -> None:
     with context.writing_results():
         batch.stage = Stage.REVIEW if is_preview else Stage.DONE
         batch.save(update_fields=["stage"])
+        if not is_preview:
+            _show_to_model(batch)
     if not is_preview:
         uploads.discard(batch.uploads.all())
+
+
+def _show_to_model(batch: Import) -> None:
+    if batch.inspect_with:
+        pictures = batch.items.filter(outcome__in=[Outcome.STORED, Outcome.DUPLICATE])
+        films = batch.project.films.filter(pk__in=pictures.values("film"))
+        inspect_films(list(films), batch.inspect_with)
+    elif promoted(batch.project):
+        start_ranking(batch.project)
 
 
 def _begin(batch: Import, dataset: Dataset, is_preview: bool) -> set[tuple[str, int | None]]:

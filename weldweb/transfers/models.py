@@ -3,6 +3,7 @@ from django.db import models
 from annotations.importing import Outcome, PolarityChoice
 from annotations.models import Film, Project, Snapshot
 from weldweb.accounts.models import User
+from weldweb.assistance.models import Promotion
 from weldweb.jobs.models import Job
 
 
@@ -24,6 +25,8 @@ class Import(models.Model):
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.UPLOADING)
     class_map = models.JSONField(default=dict)
     replace = models.BooleanField(default=False)
+    inspect_with = models.ForeignKey(Promotion, models.PROTECT, null=True, related_name="+")
+    """Set if its films are handed in for inspection."""
     found = models.JSONField(null=True)
     """The formats and classes in its files."""
     job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
@@ -31,6 +34,10 @@ class Import(models.Model):
 
     class Meta:
         ordering = ["-id"]
+
+    @property
+    def is_for_inspection(self) -> bool:
+        return self.inspect_with_id is not None
 
 
 class Upload(models.Model):

@@ -27,4 +27,6 @@ export type Token = Schemas["Token"];
 export type Account = Schemas["User"];
 export type AccountChanges = Schemas["PatchedUserChangeRequest"];
 export type ImportOrder = Schemas["ImportStartRequest"];
+export type Promotion = Schemas["Promotion"];
+export type ModelProposal = Schemas["ModelProposal"];
 export type ExportOrder = Schemas["ExportRequest"];

@@ -76,9 +76,13 @@ export class Editor {
   /** The new box is not selected, or choosing the next box's class would change this one's. */
   add({ x, y, width, height }: Rect, class_id = this.nextClassId): LabelBox {
     const box = { x, y, width, height, id: newId(), class_id };
-    this.select([]);
-    this.#commit({ boxes: [...this.boxes, box] });
+    this.addAll([box]);
     return box;
+  }
+
+  addAll(boxes: readonly LabelBox[]): void {
+    this.select([]);
+    this.#commit({ boxes: [...this.boxes, ...boxes] });
   }
 
   /** Puts copies beside the selected boxes, and selects them. */

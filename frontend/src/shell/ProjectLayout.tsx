@@ -15,6 +15,7 @@ const TABS = [
   { title: "Import", path: "/imports", sections: ["imports"] },
   { title: "Training", path: "/training", sections: ["training", "studies", "runs"] },
   { title: "Leaderboard", path: "/leaderboard", sections: ["leaderboard", "evaluations"] },
+  { title: "Inspection", path: "/inspection", sections: ["inspection", "verdicts", "model"] },
   { title: "Settings", path: "/settings", sections: ["settings"] },
 ];
 

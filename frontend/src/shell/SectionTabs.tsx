@@ -6,6 +6,7 @@ import styles from "./Shell.module.css";
 const SIBLINGS = {
   Labels: { labels: "Wall", contrast: "Contrast" },
   Progress: { dashboard: "Dashboard", readings: "Second readings" },
+  Inspection: { inspection: "Waiting", verdicts: "Verdicts", model: "Model" },
 };
 
 /** Switches between the pages that share one tab of the top bar. */

@@ -13,6 +13,8 @@ export interface Shortcut {
   description: string;
   /** Whether holding the key down runs it again. */
   repeats?: boolean;
+  /** While this is false, the keys fall to a later shortcut. */
+  applies?: () => boolean;
   run?: (event: KeyboardEvent, key: string) => void;
 }
 
@@ -57,7 +59,9 @@ export function useShortcuts(groups: ShortcutGroup[]): void {
     if (belongsToControl(event) || document.querySelector("dialog[open]")) return;
     const key = keyName(event);
     const shortcuts = groups.flatMap((group) => group.shortcuts);
-    const shortcut = shortcuts.find(({ keys, run }) => run && keys.includes(key));
+    const shortcut = shortcuts.find(
+      ({ keys, run, applies }) => run && keys.includes(key) && applies?.() !== false,
+    );
     if (!shortcut) return;
     if (key !== "Escape") event.preventDefault();
     if (!event.repeat || shortcut.repeats) shortcut.run?.(event, key);

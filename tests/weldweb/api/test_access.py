@@ -1,12 +1,17 @@
 """Walks every route in the schema, so that a new one can't be forgotten."""
 
 import re
+from dataclasses import asdict
 
 import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import transaction
+from django.utils import timezone
 from drf_spectacular.generators import SchemaGenerator
 
 from annotations.invitations import invite
+from pipeline.metrics.thresholds import Detected
 from tests.support.films import source, yolo_dataset
 from tests.support.site import import_files
 from weldweb.experiments.contrast import start_survey
@@ -42,6 +47,10 @@ LEAST_ROLES = {
         "PATCH comments/{id}",
         "PATCH films/{id}",
         "POST films/{id}/comments",
+        "POST films/{id}/proposals",
+        "POST films/{id}/rejections",
+        "POST projects/{id}/inspections",
+        "POST projects/{id}/ranking",
         "POST films/{id}/review",
         "POST films/{id}/revisions/{number}/restore",
         "POST projects/{id}/boxes",
@@ -63,6 +72,10 @@ LEAST_ROLES = {
     "reviewer": [
         "DELETE films/{id}",
         "DELETE readings/{id}",
+        "DELETE projects/{id}/promotions",
+        "POST inspections/{id}/verdict",
+        "POST projects/{id}/retraining",
+        "POST runs/{id}/promotion",
         "POST projects/{id}/groups",
         "POST projects/{id}/readings",
         "POST snapshots/{id}/outside-models",
@@ -90,6 +103,14 @@ def least_role(method, path):
     return listed[0] if listed else "viewer" if method == "GET" else "owner"
 
 
+def promote_unchecked(run):
+    found = asdict(Detected(1, 1, 1, 0, 0.05))
+    figures = {"validation": found, "test": found, "caveats": []}
+    return run.promotions.create(
+        project=run.study.project, detection_rate=1, threshold=0, labelling_threshold=0, **figures
+    )
+
+
 @pytest.fixture
 def call(project, owner):
     """Calls a route on something of the project's, and undoes what it did."""
@@ -97,7 +118,13 @@ def call(project, owner):
     study = start_study(project, preset="smoke", recipes=["raw"], seeds=1)
     add_outside_model(study.snapshot, "theirs", source("found.json", "[]"), None)
     run_job(Job.objects.latest("pk").pk)
+    promotion = promote_unchecked(study.runs.get())
+    inspection = project.inspections.create(film=project.films.first(), promotion=promotion)
+    verdict = project.verdicts.create(signer=owner.user, signed_at=timezone.now(), record={})
+    default_storage.save(verdict.pdf_name, ContentFile(b"%PDF"))
     rows = {
+        "inspections": inspection,
+        "verdicts": verdict,
         "evaluations": study.snapshot.evaluations.get(),
         "classes": project.classes.first(),
         "comments": project.films.first().comments.create(author=owner.user, text="x"),
@@ -148,7 +175,7 @@ def test_outsiders_learn_nothing_even_as_administrators(call, client_as):
 @pytest.mark.parametrize("role", ROLES)
 def test_members_may_do_what_their_role_allows(call, client_as, project, role):
     member = client_as(role, "member")
-    project.readings.update(reader=member.user)
+    project.readings.update(reader=member.user, stage="finished")
     for method, path in operations():
         if path not in PUBLIC | ANY_ACCOUNT:
             is_allowed = ROLES.index(role) >= ROLES.index(least_role(method, path))

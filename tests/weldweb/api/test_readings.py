@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.site import box
+from tests.support.site import box, run_jobs
 
 
 @pytest.fixture
@@ -19,13 +19,34 @@ def url(owner, second, film):
 
 
 def test_the_second_reader_sees_nothing_of_the_first(owner, second, film, url):
-    for part in ("labels", "revisions", "revisions/1", "comments", "review", "predictions?study=1"):
+    for part in (
+        "labels",
+        "revisions",
+        "revisions/1",
+        "comments",
+        "review",
+        "origins",
+        "predictions?study=1",
+    ):
         assert second.get(f"/api/films/{film.pk}/{part}").status_code == 403
     project = f"/api/projects/{film.project_id}"
     assert second.get(f"{project}/films").json()["results"][0]["label_count"] == 0
     assert second.get(f"{project}/boxes").json()["count"] == 0
     assert second.get(url).json()["pairs"] == []
     assert owner.get(f"{url}/labels").status_code == 403
+
+
+def test_the_second_reader_gets_no_export_and_no_proposals_until_they_finish(
+    owner, second, film, url
+):
+    exports = f"/api/projects/{film.project_id}/exports"
+    download = f"/api/exports/{owner.post(exports, {'format': 'csv'}).json()['id']}/download"
+    run_jobs()
+    assert "second reader of a.png" in second.post(exports, {"format": "csv"}).json()["detail"]
+    assert second.get(download).status_code == 403
+    assert second.post(f"/api/films/{film.pk}/proposals").status_code == 403
+    second.post(f"{url}/finish", {"revision": 0})
+    assert second.get(download).status_code == 200
 
 
 def test_agreement_and_settling(owner, second, film, url):

@@ -32,7 +32,10 @@ def report_html(study: Study, hidden_film_ids: Collection[int] = ()) -> bytes:
         "command": None if study.preset == OUTSIDE else _command(study, rows),
         "runs": study.runs.exclude(weights=""),
         "first_run": rows[0].runs[0],
-        "films": [(entry, fold_of.get(entry.group) or entry.split) for entry in entries],
+        "films": [
+            (entry, fold_of.get(entry.group, Split.TRAIN) if fold_of else entry.split)
+            for entry in entries
+        ],
     }
     return render_to_string("report.html", context).encode()
 

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Search, TriangleAlert, X } from "lucide-react";
+import { GraduationCap, Search, TriangleAlert, X } from "lucide-react";
 import { useEffect, useRef } from "react";
 
 import { useMembers } from "../../api/members";
@@ -20,6 +20,7 @@ export function Filters({ matchCount }: { matchCount?: number }) {
   const members = useMembers();
   const { params, update } = useUrlState();
   const people = members.map(({ user_id, username }) => [user_id, username] as const);
+  const isTeaching = params.has("teaching");
   const editor = members.find(({ user_id }) => String(user_id) === params.get("editor"));
   return (
     <div role="search" className="row">
@@ -62,6 +63,13 @@ export function Filters({ matchCount }: { matchCount?: number }) {
           Edited by {editor.username} <X />
         </Button>
       )}
+      <Button
+        aria-pressed={isTeaching}
+        title="Put first the unread films that would teach the model most"
+        onClick={() => update({ teaching: isTeaching ? null : "true" })}
+      >
+        <GraduationCap /> Most to learn
+      </Button>
       <OutsideFilter />
       <span role="status" className="muted">
         {matchCount !== undefined && plural(matchCount, "film")}

@@ -18,6 +18,7 @@ import { useSelection } from "../../ui/useSelection";
 import { useUrlState } from "../../ui/useUrlState";
 import { KeyHelp } from "../../viewer/KeyHelp";
 import { DropAnywhere, DropZone, FilePickers } from "../import/FileIntake";
+import { InspectButton } from "../inspection/InspectButton";
 import { BulkEdit, type FilmChanges } from "./BulkEdit";
 import { DemoInvitation } from "./DemoInvitation";
 import { ExportDialog } from "./ExportDialog";
@@ -28,6 +29,7 @@ import { filterIn } from "./filter";
 import { Filters } from "./Filters";
 import styles from "./Gallery.module.css";
 import { OpenReadings } from "./Queue";
+import { TeachingOrder } from "./TeachingOrder";
 
 export function GalleryPage() {
   const project = useProject();
@@ -80,6 +82,7 @@ export function GalleryPage() {
         {!binned && project.film_count > 0 && (
           <Filters matchCount={isFiltered ? films.data?.count : undefined} />
         )}
+        {filter.teaching && <TeachingOrder />}
         {filter.queue && <OpenReadings />}
         <Paged
           query={films}
@@ -117,6 +120,7 @@ export function GalleryPage() {
             </Done>
           )}
           <SelectionBar selection={selection} noun="film">
+            {!binned && <InspectButton films={selection.items} />}
             <BulkEdit
               films={selection.items}
               isBinned={binned}

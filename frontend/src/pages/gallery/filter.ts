@@ -15,5 +15,6 @@ export function filterIn(params: URLSearchParams, project: Project) {
     split: SPLITS.find((split) => split === params.get("split")),
     outside: params.has("outside") || undefined,
     queue: params.has("queue") || undefined,
+    teaching: params.has("teaching") || undefined,
   };
 }

@@ -14,7 +14,7 @@ import { fromDrop, fromInput, type PickedFile } from "./pickedFiles";
 const OfferFiles = createContext<(files: PickedFile[]) => void>(() => {});
 
 /** Takes files that are dropped anywhere on its children, or chosen with a picker among them. */
-export function DropAnywhere({ children }: { children: ReactNode }) {
+export function DropAnywhere({ children, inspect }: { children: ReactNode; inspect?: boolean }) {
   const project = useProject();
   const [isOver, setIsOver] = useState(false);
   const offer = useMutation({ mutationFn: (files: Promise<PickedFile[]>) => files, gcTime: 0 });
@@ -51,7 +51,7 @@ export function DropAnywhere({ children }: { children: ReactNode }) {
           <Notice tone="warning">{problem}</Notice>
         </Dialog>
       ) : (
-        offer.data && <ImportDialog files={offer.data} onClose={close} />
+        offer.data && <ImportDialog files={offer.data} inspect={inspect} onClose={close} />
       )}
     </div>
   );

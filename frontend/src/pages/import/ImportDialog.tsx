@@ -11,11 +11,18 @@ import { POLARITIES } from "./outcomes";
 import type { PickedFile } from "./pickedFiles";
 import { beginUpload } from "./uploads";
 
-export function ImportDialog({ files, onClose }: { files: PickedFile[]; onClose: () => void }) {
+interface ImportDialogProps {
+  files: PickedFile[];
+  /** Whether the films are handed in for inspection. */
+  inspect?: boolean;
+  onClose: () => void;
+}
+
+export function ImportDialog({ files, inspect, onClose }: ImportDialogProps) {
   const project = useProject();
   const navigate = useNavigate();
   const begin = async (value: FormValues) => {
-    const body = { polarity: value("polarity") as Import["polarity"] };
+    const body = { polarity: value("polarity") as Import["polarity"], inspect };
     const { id } = await unwrap(
       api.POST("/api/projects/{id}/imports", { ...byId(project.id), body }),
     );
@@ -25,7 +32,7 @@ export function ImportDialog({ files, onClose }: { files: PickedFile[]; onClose:
   const bytes = files.reduce((sum, { file }) => sum + file.size, 0);
   return (
     <FormDialog
-      title={`Import ${plural(files.length, "file")} (${formatBytes(bytes)})`}
+      title={`Import ${plural(files.length, "file")} (${formatBytes(bytes)})${inspect ? " for inspection" : ""}`}
       submitLabel="Import"
       onSubmit={begin}
       onClose={onClose}

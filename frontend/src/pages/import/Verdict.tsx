@@ -68,8 +68,11 @@ export function Verdict({ item, job, onStart }: { item: Import; job: Job; onStar
               <Undo2 /> Undo the labels
             </DialogButton>
           )}
-          <ButtonLink variant={isFinished ? "primary" : "plain"} to={`/projects/${project.id}`}>
-            See the films
+          <ButtonLink
+            variant={isFinished ? "primary" : "plain"}
+            to={`/projects/${project.id}${item.inspect ? "/inspection" : ""}`}
+          >
+            {item.inspect ? "Inspect the welds" : "See the films"}
           </ButtonLink>
           {canEdit && !isFinished && (
             <Button variant="primary" busy={onStart.isPending} onClick={carryOn}>

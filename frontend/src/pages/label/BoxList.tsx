@@ -14,6 +14,7 @@ import { formatSize } from "../../viewer/length";
 import { useObserved } from "../../viewer/useObserved";
 import type { View } from "../../viewer/view";
 import styles from "./Label.module.css";
+import { Origin } from "./Origin";
 
 /** Rows are added as the list is scrolled: hundreds at once would hold up the film. */
 const ROWS_AT_ONCE = 60;
@@ -76,6 +77,9 @@ export function BoxList(props: BoxListProps) {
           />
         ))}
       </ul>
+      {editor.selected && !props.isBlind && (
+        <Origin filmId={props.view.film.id} boxId={editor.selected.id} />
+      )}
     </section>
   );
 }

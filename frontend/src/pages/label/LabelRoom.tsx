@@ -7,9 +7,10 @@ import type { Film } from "../../api/types";
 import { labelOverlay } from "../../editor/labelOverlay";
 import type { LabelStore } from "../../editor/labelStore";
 import { withPins } from "../../editor/pins";
+import { withProposals } from "../../editor/proposalTool";
 import { withRegion } from "../../editor/regionOverlay";
 import { Badge } from "../../ui/Badge";
-import { Button } from "../../ui/Button";
+import { Button, ButtonLink } from "../../ui/Button";
 import { Segmented } from "../../ui/Segmented";
 import { usePageTitle } from "../../ui/usePageTitle";
 import { FilmBar } from "../../viewer/FilmBar";
@@ -36,6 +37,8 @@ import styles from "./Label.module.css";
 import { labelShortcuts, pastShortcuts, regionShortcuts } from "./labelShortcuts";
 import { PastNotice } from "./PastNotice";
 import { ProposalNotice } from "./ProposalNotice";
+import { ProposalPanel } from "./ProposalPanel";
+import { proposalShortcuts } from "./proposalShortcuts";
 import { RegionPanel } from "./RegionPanel";
 import { ReviewPanel, StateNotice } from "./ReviewPanel";
 import { SaveNotice, SaveStatus } from "./SaveStatus";
@@ -43,6 +46,7 @@ import { useComments } from "./useComments";
 import { useEditing } from "./useEditing";
 import { usePast } from "./usePast";
 import { usePrefetchedFilm } from "./usePrefetchedFilm";
+import { useProposals } from "./useProposals";
 import { useRegion } from "./useRegion";
 import { useReview } from "./useReview";
 
@@ -69,6 +73,8 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
   const view = useView(film, film.window_low, film.window_high, filter);
   const picture = useMemo(() => pictureOf(film), [film]);
   const { editor, tool, canDraw } = useEditing(film.id, store, view, classId);
+  const proposals = useProposals(film, editor, tool, view, canDraw && !isBlind);
+  const { deck } = proposals;
   const region = useRegion(film, store);
   const review = useReview(film, store);
   const comments = useComments(film);
@@ -82,8 +88,14 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
   const proposal = useObserved(tool.proposer.state);
   const overlay = useMemo(
     () =>
-      withPins(withRegion(labelOverlay(store, editor, tool, classes), region.tool), comments.pins),
-    [store, editor, tool, classes, region.tool, comments.pins],
+      withPins(
+        withRegion(
+          withProposals(labelOverlay(store, editor, tool, classes), deck, classes),
+          region.tool,
+        ),
+        comments.pins,
+      ),
+    [store, editor, tool, deck, classes, region.tool, comments.pins],
   );
   usePageTitle(film.name);
   usePrefetchedFilm(steps.nextId, view, filter);
@@ -113,7 +125,11 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
     },
   };
   const isOnBoxes = !isOnRegion && !past.span;
-  const paneTool = isOnRegion ? region.tool : comments.isPinning ? comments.pinTool : tool;
+  const paneTool = isOnRegion
+    ? region.tool
+    : comments.isPinning
+      ? comments.pinTool
+      : proposals.tool;
   const keys = past.span
     ? pastShortcuts(past, view)
     : isOnRegion
@@ -128,6 +144,7 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
           isBlind,
           review,
           proposal,
+          proposalKeys: proposalShortcuts(proposals, classes),
           ...actions,
         });
 
@@ -154,6 +171,9 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
             >
               Next unread
             </Button>
+            {proposals.inspectionId && (
+              <ButtonLink to={`../inspection/${proposals.inspectionId}`}>Verdict</ButtonLink>
+            )}
           </>
         )}
       </FilmBar>
@@ -211,6 +231,7 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
           )}
           {tab === "boxes" && (
             <>
+              {!isOnRegion && <ProposalPanel proposals={proposals} />}
               {!isOnRegion && <ClassList editor={editor} tool={tool} canEdit={canEdit} />}
               <BoxList
                 editor={editor}

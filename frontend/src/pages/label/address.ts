@@ -17,6 +17,8 @@ const FILTERS = [
   "editor",
   "queue",
   "binned",
+  "teaching",
+  "inspection",
 ];
 
 /** The gallery's filters in the address, as a query string. Stepping stays among their films. */

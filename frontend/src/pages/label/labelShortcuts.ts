@@ -11,6 +11,7 @@ import type { Review } from "./useReview";
 interface Room extends Desk {
   steps: FilmSteps;
   review: Review;
+  proposalKeys: Shortcut[];
   canEdit: boolean;
   isBlind: boolean;
   compare: () => void;
@@ -23,6 +24,7 @@ interface Room extends Desk {
 export function labelShortcuts(room: Room): ShortcutGroup[] {
   const { view, steps, classes, canEdit, isBlind } = room;
   const groups = [
+    { title: "A model's proposals", shortcuts: room.proposalKeys },
     { title: "Drawing", shortcuts: canEdit && classes.length > 0 ? drawingShortcuts(room) : [] },
     { title: "Selecting", shortcuts: selectingShortcuts(room) },
     { title: "Selected boxes", shortcuts: canEdit ? changingShortcuts(room) : [] },

@@ -15,6 +15,7 @@ import { Loaded } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
 import { runQuery } from "../errors/queries";
 import { modelName } from "../errors/words";
+import { PromoteButton } from "../model/PromoteButton";
 import { CancelButton } from "../training/CancelButton";
 import { presetName } from "../training/plan";
 import { isStudyActive } from "../training/progress";
@@ -94,6 +95,7 @@ function RunView({ run, runs, onCancel }: RunProps & { runs: Run[] }) {
               </ButtonLink>
             </>
           )}
+          <PromoteButton run={run} />
           {run.has_weights && (
             <a href={`/api/runs/${run.id}/weights`} download className={buttonClass()}>
               <Download /> Download weights

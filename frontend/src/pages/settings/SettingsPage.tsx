@@ -7,6 +7,7 @@ import { hasRole, projectKey, useProject } from "../../api/project";
 import { useRefresh } from "../../api/useRefresh";
 import { Button } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
+import { Choice } from "../../ui/Field";
 import { Form, type FormValues } from "../../ui/Form";
 import { FormDialog } from "../../ui/FormDialog";
 import { ErrorNotice } from "../../ui/Notice";
@@ -27,6 +28,7 @@ export function SettingsPage() {
     >
       {isOwner && <NamePanel />}
       <ClassesPanel />
+      {isOwner && <BlindnessPanel />}
       <MembersPanel />
       {isOwner && <InvitationsPanel />}
       {isOwner && <BinPanel />}
@@ -57,6 +59,27 @@ function NamePanel() {
           </span>
         </div>
       </Form>
+    </Panel>
+  );
+}
+
+function BlindnessPanel() {
+  const project = useProject();
+  const save = useMutation({
+    mutationFn: (blind_test_films: boolean) =>
+      unwrap(api.PATCH("/api/projects/{id}", { ...byId(project.id), body: { blind_test_films } })),
+    onSuccess: useRefresh(projectKey(project.id)),
+  });
+  return (
+    <Panel title="Test films">
+      <Choice
+        type="checkbox"
+        label="Label test films without proposals"
+        hint="Labels that start from a model's proposals share its outlines and its misses. With this off, test scores will be too high."
+        checked={save.isPending ? save.variables : project.blind_test_films}
+        onChange={({ target }) => save.mutate(target.checked)}
+      />
+      <ErrorNotice error={save.error} />
     </Panel>
   );
 }

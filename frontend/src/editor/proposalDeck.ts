@@ -1,0 +1,117 @@
+import type { ModelProposal } from "../api/types";
+import type { Rect } from "../viewer/geometry";
+import { Observable } from "../viewer/observable";
+import type { Editor } from "./editor";
+import type { LabelBox } from "./labels";
+
+/** A model's proposals on one film, best first. One is a label only once the editor has it. */
+export class ProposalDeck {
+  readonly proposals = new Observable<readonly ModelProposal[]>([]);
+  readonly leastScore = new Observable(0);
+  readonly currentId = new Observable<string | null>(null);
+  /** What the user has rejected (true) or brought back here. It outranks what the server last said. */
+  readonly rejections = new Observable<ReadonlyMap<string, boolean>>(new Map());
+  #lastRejected: ModelProposal[][] = [];
+
+  constructor(
+    readonly editor: Editor,
+    private readonly reveal: (rect: Rect) => void,
+    private readonly send: (ids: string[], rejected: boolean) => Promise<unknown>,
+  ) {}
+
+  /** All that `shown` and `current` depend on. */
+  get sources() {
+    const { proposals, leastScore, currentId, rejections, editor } = this;
+    return [proposals, leastScore, currentId, rejections, editor.store.labels, editor.selectedIds];
+  }
+
+  get open(): ModelProposal[] {
+    return this.#unlabelled.filter((each) => !this.#isRejected(each));
+  }
+
+  get rejected(): ModelProposal[] {
+    return this.#unlabelled.filter((each) => this.#isRejected(each));
+  }
+
+  get shown(): ModelProposal[] {
+    return this.open.filter(({ score }) => score >= this.leastScore.get());
+  }
+
+  /** None while labels are selected, as the keys then belong to those. */
+  get current(): ModelProposal | undefined {
+    const id = this.currentId.get();
+    if (id === null || this.editor.selection.length > 0) return undefined;
+    return this.shown.find((each) => each.id === id);
+  }
+
+  choose(proposal: ModelProposal | undefined): void {
+    if (proposal) this.editor.select([]);
+    this.currentId.set(proposal?.id ?? null);
+  }
+
+  step(direction: 1 | -1): void {
+    const { shown, current } = this;
+    const at = current ? shown.indexOf(current) + direction : Math.min(direction, 0);
+    this.#goTo(shown.at(at % shown.length));
+  }
+
+  accept(proposals: readonly ModelProposal[], classId?: number): LabelBox[] {
+    const boxes = proposals.map(({ id, x, y, width, height, class_id }) => {
+      return { id, x, y, width, height, class_id: classId ?? class_id };
+    });
+    this.editor.addAll(boxes);
+    return boxes;
+  }
+
+  reject(proposals: ModelProposal[]): void {
+    this.#lastRejected.push(proposals);
+    void this.#setRejected(proposals, true);
+  }
+
+  /** Accepts or rejects the current one, and goes on to the next. */
+  decide(accepted: boolean, classId?: number): void {
+    const { shown, current } = this;
+    if (!current) return;
+    if (accepted) this.accept([current], classId);
+    else this.reject([current]);
+    this.#goTo(shown[shown.indexOf(current) + 1] ?? this.shown[0]);
+  }
+
+  /** Accepts the current one, and selects it for moving and resizing. */
+  adjust(): void {
+    const { current } = this;
+    if (current) this.editor.select(this.accept([current]));
+  }
+
+  bringBack(proposals = this.#lastRejected.pop() ?? []): void {
+    void this.#setRejected(proposals, false);
+    if (proposals.length === 1) this.#goTo(proposals[0]);
+  }
+
+  get #unlabelled(): ModelProposal[] {
+    const proposals = this.proposals.get();
+    if (proposals.length === 0) return [];
+    const labelIds = new Set<string | null>(this.editor.boxes.map(({ id }) => id));
+    return proposals.filter(({ id, label_id }) => !labelIds.has(id) && !labelIds.has(label_id));
+  }
+
+  #isRejected({ id, rejected }: ModelProposal): boolean {
+    return this.rejections.get().get(id) ?? rejected;
+  }
+
+  #goTo(proposal: ModelProposal | undefined): void {
+    this.choose(proposal);
+    if (proposal) this.reveal(proposal);
+  }
+
+  async #setRejected(proposals: readonly ModelProposal[], rejected: boolean): Promise<void> {
+    const ids = proposals.map(({ id }) => id);
+    if (ids.length === 0) return;
+    const note = (value: boolean) =>
+      this.rejections.set(
+        new Map([...this.rejections.get(), ...ids.map((id) => [id, value] as const)]),
+      );
+    note(rejected);
+    await this.send(ids, rejected).catch(() => note(!rejected));
+  }
+}

@@ -1,0 +1,86 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Download, PenLine } from "lucide-react";
+import { Link } from "react-router";
+
+import { api, unwrap } from "../../api/client";
+import { useProject } from "../../api/project";
+import type { Schemas } from "../../api/types";
+import { SectionTabs } from "../../shell/SectionTabs";
+import { Badge } from "../../ui/Badge";
+import { buttonClass } from "../../ui/Button";
+import { formatTime } from "../../ui/format";
+import { ActionsHeading, Page, Panel, Table } from "../../ui/Page";
+import { PAGE_SIZE, Paged } from "../../ui/Paged";
+import { Empty } from "../../ui/States";
+import { useUrlState } from "../../ui/useUrlState";
+import { DECISIONS } from "./decisions";
+import styles from "./Inspection.module.css";
+
+export function VerdictsPage() {
+  const query = { page: useUrlState().page, page_size: PAGE_SIZE };
+  const params = { path: { id: useProject().id }, query };
+  const verdicts = useQuery({
+    queryKey: ["inspections", "verdicts", params],
+    queryFn: () => unwrap(api.GET("/api/projects/{id}/verdicts", { params })),
+    placeholderData: keepPreviousData,
+  });
+  const empty = (
+    <Empty icon={PenLine} title="No verdicts yet">
+      A reviewer signs one when a waiting weld's films have all been read.
+    </Empty>
+  );
+  return (
+    <Page title="Verdicts" summary="Each is kept as it was signed, with its report.">
+      <SectionTabs section="Inspection" />
+      <Paged query={verdicts} empty={empty}>
+        {(items) => (
+          <Panel title="Newest first">
+            <VerdictTable verdicts={items} />
+          </Panel>
+        )}
+      </Paged>
+    </Page>
+  );
+}
+
+export function VerdictTable({ verdicts }: { verdicts: Schemas["WeldVerdict"][] }) {
+  return (
+    <Table label="Verdicts">
+      <thead>
+        <tr>
+          {["Weld", "Verdict", "Reader", "Signed", "Remarks"].map((heading) => (
+            <th key={heading} scope="col">
+              {heading}
+            </th>
+          ))}
+          <ActionsHeading />
+        </tr>
+      </thead>
+      <tbody>
+        {verdicts.map(({ id, decision, is_superseded, ...verdict }) => (
+          <tr key={id}>
+            <th scope="row">
+              <Link to={`../inspection/${verdict.inspection}`}>{verdict.weld}</Link>
+            </th>
+            <td>
+              <Badge tone={is_superseded ? "neutral" : DECISIONS[decision].tone}>
+                {DECISIONS[decision].title}
+                {is_superseded && ", superseded"}
+              </Badge>
+            </td>
+            <td>
+              {verdict.reader} <span className="muted">({verdict.signer})</span>
+            </td>
+            <td>{formatTime(verdict.signed_at)}</td>
+            <td className={`muted ${styles.remarks}`}>{verdict.remarks}</td>
+            <td className="number">
+              <a href={`/api/verdicts/${id}/report.pdf`} download className={buttonClass()}>
+                <Download /> PDF
+              </a>
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}

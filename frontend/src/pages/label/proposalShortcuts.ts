@@ -1,0 +1,63 @@
+import type { DefectClass } from "../../api/types";
+import { clamp } from "../../viewer/geometry";
+import type { Shortcut } from "../../viewer/shortcuts";
+import { CLASS_KEYS } from "./boxShortcuts";
+import type { Proposals } from "./useProposals";
+
+const SCORE_STEP = 0.05;
+
+export function proposalShortcuts(proposals: Proposals, classes: DefectClass[]): Shortcut[] {
+  const { deck, isOffered, isOn, toggle } = proposals;
+  if (!isOffered) return [];
+  const switching = { keys: ["L"], description: "Show or hide them", run: toggle };
+  if (!isOn) return [switching];
+  // At other times these keys belong to the labels.
+  const hasCurrent = () => deck.current !== undefined;
+  const shift = (by: number) =>
+    deck.leastScore.set(clamp(Number((deck.leastScore.get() + by).toFixed(2)), 0, 1));
+  return [
+    switching,
+    {
+      keys: ["J", "K"],
+      description: "Next, previous, by score",
+      repeats: true,
+      run: (_, key) => deck.step(key === "J" ? 1 : -1),
+    },
+    { keys: ["Y"], description: "Accept, and go on", run: () => deck.decide(true) },
+    {
+      keys: CLASS_KEYS.slice(0, classes.length),
+      shown: ["1…9", "0"],
+      description: "Accept as that class",
+      applies: hasCurrent,
+      run: (_, key) => deck.decide(true, classes[CLASS_KEYS.indexOf(key)]?.id),
+    },
+    { keys: ["S"], description: "Accept, and select to adjust", run: () => deck.adjust() },
+    {
+      keys: ["Delete", "Backspace"],
+      description: "Reject, and go on",
+      applies: hasCurrent,
+      run: () => deck.decide(false),
+    },
+    { keys: ["Shift+click"], description: "Reject" },
+    { keys: ["Shift+J"], description: "Take back a rejection", run: () => deck.bringBack() },
+    {
+      keys: ["<", ">"],
+      description: "Lower, raise the least score",
+      repeats: true,
+      run: (_, key) => shift(key === ">" ? SCORE_STEP : -SCORE_STEP),
+    },
+    { keys: ["Shift+L"], description: "Accept all shown", run: () => deck.accept(deck.shown) },
+    {
+      keys: ["Shift+Delete", "Shift+Backspace"],
+      shown: ["Shift+Delete"],
+      description: "Reject all shown",
+      run: () => deck.reject(deck.shown),
+    },
+    {
+      keys: ["Escape"],
+      description: "Let go",
+      applies: hasCurrent,
+      run: () => deck.choose(undefined),
+    },
+  ];
+}

@@ -1,0 +1,88 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useEffect, useMemo, useState } from "react";
+import { useSearchParams } from "react-router";
+
+import { api, byId, unwrap } from "../../api/client";
+import { useJob } from "../../api/jobs";
+import type { Film } from "../../api/types";
+import { useRefresh } from "../../api/useRefresh";
+import type { BoxTool } from "../../editor/boxTool";
+import type { Editor } from "../../editor/editor";
+import { ProposalDeck } from "../../editor/proposalDeck";
+import { proposalTool } from "../../editor/proposalTool";
+import { numberIn } from "../../ui/query";
+import { useObserved } from "../../viewer/useObserved";
+import type { View } from "../../viewer/view";
+import { usePromoted } from "../model/queries";
+import { reviewKey } from "./reviewQueries";
+
+const SEARCH_POLL_MS = 300;
+
+/** On from the first promotion, and under inspection, until the user says otherwise. */
+function useWanted(film: Film, isInspecting: boolean) {
+  const key = `weldweb.proposals.${film.project}`;
+  const [choice, setChoice] = useState(() => (isInspecting ? "true" : localStorage.getItem(key)));
+  const hasModel = usePromoted() !== undefined;
+  const isWanted = choice === null ? hasModel : choice === "true";
+  const toggle = () => {
+    setChoice(String(!isWanted));
+    if (!isInspecting) localStorage.setItem(key, String(!isWanted));
+  };
+  return { isWanted, toggle };
+}
+
+/** What a model proposes for the open film. */
+export function useProposals(
+  film: Film,
+  editor: Editor,
+  boxTool: BoxTool,
+  view: View,
+  isAllowed: boolean,
+) {
+  const linkedInspectionId = numberIn(useSearchParams()[0], "inspection");
+  const { isWanted, toggle } = useWanted(film, linkedInspectionId !== undefined);
+  const isOn = isAllowed && isWanted;
+  // Below the review's key, so that each save brings news of which proposals it has covered.
+  const queryKey = [...reviewKey(film.id), "proposals", film.picture_version];
+  const query = useQuery({
+    queryKey,
+    queryFn: () => unwrap(api.POST("/api/films/{id}/proposals", byId(film.id))),
+    enabled: isOn,
+    gcTime: 0,
+  });
+  const { refetch } = query;
+  const offer = isOn ? query.data : undefined;
+  const job = useJob(offer?.job?.id, SEARCH_POLL_MS).data;
+  useEffect(() => {
+    if (job?.state === "succeeded") void refetch();
+  }, [job?.state, refetch]);
+
+  const rejecting = useMutation({
+    // In turn, or bringing one back could overtake its rejection.
+    scope: { id: `rejections ${film.id}` },
+    mutationFn: (body: { ids: string[]; rejected: boolean }) =>
+      unwrap(api.POST("/api/films/{id}/rejections", { ...byId(film.id), body })),
+    onSuccess: useRefresh(["inspections"]),
+  });
+  const { mutateAsync: send } = rejecting;
+  const { deck, tool } = useMemo(() => {
+    const deck = new ProposalDeck(
+      editor,
+      (rect) => view.reveal(rect),
+      (ids, rejected) => send({ ids, rejected }),
+    );
+    return { deck, tool: proposalTool(deck, boxTool, view.overlaysShown) };
+  }, [editor, boxTool, view, send]);
+
+  const inspectionId = offer?.inspection ?? linkedInspectionId;
+  const { is_read } = useObserved(editor.store.labels);
+  const isOffered = isAllowed && (!is_read || inspectionId !== undefined);
+  const proposals = isOffered ? offer?.proposals : undefined;
+  useEffect(() => deck.proposals.set(proposals ?? []), [deck, proposals]);
+  useEffect(() => deck.leastScore.set(offer?.threshold ?? 0), [deck, offer?.threshold]);
+
+  const error = (isOn ? query.error : null) ?? rejecting.error;
+  return { deck, tool, offer, job, error, refetch, isOffered, isOn, toggle, inspectionId };
+}
+
+export type Proposals = ReturnType<typeof useProposals>;

@@ -1,0 +1,34 @@
+import { useMutation } from "@tanstack/react-query";
+import { RefreshCw } from "lucide-react";
+import { useNavigate } from "react-router";
+
+import { api, byId, unwrap } from "../../api/client";
+import { hasRole, useProject } from "../../api/project";
+import { Button } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { ErrorNotice } from "../../ui/Notice";
+import { usePromoted } from "./queries";
+
+/** Opens the new run's page, where it can be promoted once it is scored. */
+export function RetrainButton() {
+  const project = useProject();
+  const navigate = useNavigate();
+  const hasModel = usePromoted() !== undefined;
+  const retrain = useMutation({
+    mutationFn: () => unwrap(api.POST("/api/projects/{id}/retraining", byId(project.id))),
+    onSuccess: (run) => navigate(`/projects/${project.id}/runs/${run.id}`),
+  });
+  if (!hasRole(project, "reviewer")) return null;
+  return (
+    <>
+      <Button busy={retrain.isPending} onClick={() => retrain.mutate()}>
+        <RefreshCw /> {hasModel ? "Retrain" : "Train a first model"}
+      </Button>
+      {retrain.error && (
+        <Dialog title="Training can't start" onClose={retrain.reset}>
+          <ErrorNotice error={retrain.error} />
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,1 @@
+"""Promoted models, and their proposals to people who label."""

@@ -1,0 +1,55 @@
+"""Decides what a person who opens a film gets from a model."""
+
+from dataclasses import dataclass, field
+
+from django.db import models, transaction
+
+from annotations.blinding import mark_assisted, may_assist
+from annotations.models import Film
+from weldweb.assistance.models import Promotion
+from weldweb.assistance.promotions import promoted
+from weldweb.assistance.proposals import Proposal, proposals_of
+from weldweb.assistance.searching import request_search, search_of
+from weldweb.jobs.models import Job
+
+CANDIDATE_THRESHOLD = 0.7
+
+
+class OfferState(models.TextChoices):
+    READY = "ready"
+    SEARCHING = "searching"
+    BLIND = "blind"
+    READ = "read"
+
+
+@dataclass(frozen=True)
+class Offer:
+    state: OfferState
+    promotion: Promotion | None = None
+    job: Job | None = None
+    threshold: float = 0
+    proposals: list[Proposal] = field(default_factory=list)
+
+
+def offer_for_labelling(film: Film) -> Offer:
+    if film.is_read:
+        return Offer(OfferState.READ)
+    # As one step, or a snapshot could deal the film to the test split in between.
+    with transaction.atomic():
+        if not may_assist(film):
+            return Offer(OfferState.BLIND)
+        mark_assisted(film)
+    promotion = promoted(film.project)
+    return offer(
+        film, promotion, promotion.labelling_threshold if promotion else CANDIDATE_THRESHOLD
+    )
+
+
+def offer(
+    film: Film, promotion: Promotion | None, threshold: float, least_score: float = 0
+) -> Offer:
+    """Starts a search if there is none. Proposals are shown from `threshold` up at first."""
+    if search := search_of(film, promotion):
+        proposals = proposals_of(film, search, least_score)
+        return Offer(OfferState.READY, promotion, None, threshold, proposals)
+    return Offer(OfferState.SEARCHING, promotion, request_search([film], promotion))

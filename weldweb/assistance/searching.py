@@ -1,0 +1,130 @@
+"""Runs the promoted model on a project's films, or without one, finds candidates."""
+
+import hashlib
+from collections.abc import Sequence
+
+from annotations.models import Film
+from annotations.pictures import film_pixels, picture_key
+from annotations.storage import local_path
+from pipeline import classic, detect
+from pipeline.boxes import Box, Detection
+from pipeline.films import apply_window
+from pipeline.metrics import one_class_each
+from weldweb.assistance.models import Promotion, Search
+from weldweb.assistance.promotions import check_weights
+from weldweb.experiments.detectors import search_with
+from weldweb.experiments.preprocessing import cached_name, fill_cache
+from weldweb.experiments.training import failing_plainly
+from weldweb.jobs.context import JobContext
+from weldweb.jobs.kinds import job_kind
+from weldweb.jobs.models import ACTIVE_STATES, Job
+from weldweb.jobs.queueing import enqueue
+
+FILMS_AT_ONCE = 10
+MOST_CANDIDATES = 500
+# Below this, thousands of specks of grain would outweigh the real doubts.
+LEAST_DOUBTED_SCORE = 0.05
+
+
+def searched_picture(film: Film, promotion: Promotion | None) -> str:
+    region = film.region if promotion and promotion.run.study.bead_crop else None
+    return hashlib.sha256(f"{picture_key(film)} {region}".encode()).hexdigest()[:32]
+
+
+def search_of(film: Film, promotion: Promotion | None) -> Search | None:
+    """The first, should two jobs have made one each."""
+    picture = searched_picture(film, promotion)
+    return film.searches.filter(promotion=promotion, picture=picture).first()
+
+
+def request_search(films: Sequence[Film], promotion: Promotion | None) -> Job:
+    """Joins the job that is already at these very films, if there is one."""
+    arguments = {"films": [film.pk for film in films], "promotion": promotion and promotion.pk}
+    project = films[0].project
+    active = project.jobs.filter(kind=search_films.name, state__in=ACTIVE_STATES)
+    for job in active.filter(cancel_requested=False):
+        if job.arguments == arguments:
+            return job
+    return enqueue(search_films, project, after=None, **arguments)
+
+
+@job_kind("search")
+def search_films(context: JobContext) -> None:
+    arguments = context.job.arguments
+    films = Film.objects.in_bulk(arguments["films"]).values()
+    search(list(films), Promotion.objects.filter(pk=arguments["promotion"]).first(), context)
+
+
+def search(films: Sequence[Film], promotion: Promotion | None, context: JobContext) -> None:
+    """Passes over films that are searched already, and stores the others' results as it goes."""
+    waiting = [film for film in films if search_of(film, promotion) is None]
+    size = FILMS_AT_ONCE if promotion else 1
+    for start in range(0, len(waiting), size):
+        batch, monitor = waiting[start : start + size], _Monitor(context, start, len(waiting))
+        monitor.progress()
+        found = _detections(batch, promotion, monitor) if promotion else map(candidates_on, batch)
+        searches = [_search(f, promotion, own) for f, own in zip(batch, found, strict=True)]
+        with context.writing_results():
+            Search.objects.bulk_create(searches)
+
+
+class _Monitor:
+    """Reports the whole job's progress in place of one batch's."""
+
+    def __init__(self, context: JobContext, done: int, total: int) -> None:
+        self._context = context
+        self._fraction = done / total
+        self._message = f"Searching film {done + 1} of {total}"
+
+    def progress(
+        self, fraction: float = 0, message: str = "", seconds_left: float | None = None
+    ) -> None:
+        self._context.progress(self._fraction, self._message)
+
+    def log(self, line: str) -> None:
+        self._context.log(line)
+
+    def epoch(self, record: detect.EpochRecord) -> None:
+        """Detection has none."""
+
+
+def _detections(
+    films: Sequence[Film], promotion: Promotion, monitor: _Monitor
+) -> list[list[Detection]]:
+    check_weights(promotion)
+    run, pictures = promotion.run, []
+    for film in films:
+        monitor.progress()
+        fill_cache(film, [run.frozen_recipe])
+        path = local_path(cached_name(film, run.frozen_recipe))
+        pictures.append(detect.Picture(path, film.weld_region if run.study.bead_crop else None))
+    with failing_plainly():
+        found = search_with(run, pictures, monitor)
+    # As when the threshold was chosen, a defect that is called by two classes counts once.
+    return [one_class_each(own, [0] * len(own)) for own in found]
+
+
+def candidates_on(film: Film) -> list[Detection]:
+    found = classic.propose(apply_window(film_pixels(film), film.window))
+    region = film.weld_region
+    on_weld = [each for each in found if not region or region.contains(each.box.centre)]
+    return [Detection(box, int(not dark), score) for box, dark, score in on_weld[:MOST_CANDIDATES]]
+
+
+def _search(film: Film, promotion: Promotion | None, found: Sequence[Detection]) -> Search:
+    least_score = min(promotion.threshold, promotion.labelling_threshold) if promotion else 0
+    whole = Box(0, 0, film.width, film.height)
+    rows = [
+        [*inside, class_index, score]
+        for box, class_index, score in sorted(found, key=lambda each: -each.score)
+        if score >= least_score and (inside := box.clipped(whole))
+    ]
+    return Search(
+        film=film,
+        promotion=promotion,
+        picture=searched_picture(film, promotion),
+        rows=rows,
+        doubt=sum(min(d.score, 1 - d.score) for d in found if d.score >= LEAST_DOUBTED_SCORE),
+        indication_count=sum(row[-1] >= promotion.threshold for row in rows) if promotion else 0,
+        top_score=max((each.score for each in found), default=0),
+    )

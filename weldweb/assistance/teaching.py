@@ -1,0 +1,65 @@
+"""Orders unread films by what they would teach, and retrains once they have."""
+
+from collections import Counter
+from typing import Any
+
+from django.db import transaction
+
+from annotations.blinding import blind_welds
+from annotations.films import films_of
+from annotations.models import Film, Project
+from annotations.snapshots import take_snapshot
+from weldweb.assistance.promotions import promoted
+from weldweb.assistance.searching import search, search_of
+from weldweb.experiments.models import DetectorName, Run
+from weldweb.experiments.studies import start_study
+from weldweb.jobs.context import JobContext
+from weldweb.jobs.kinds import job_kind
+from weldweb.jobs.models import Job, JobState, Queue
+from weldweb.jobs.queueing import enqueue
+
+
+@transaction.atomic
+def start_ranking(project: Project) -> Job:
+    """A job that has yet to start will see the same films and model, so it is joined."""
+    waiting = project.jobs.filter(kind=rank_films.name, state=JobState.QUEUED).first()
+    return waiting or enqueue(rank_films, project)
+
+
+# It may search thousands of films, and short jobs must not wait for that.
+@job_kind("rank", Queue.TRAINING)
+def rank_films(context: JobContext) -> None:
+    project = context.job.project
+    promotion = promoted(project)
+    films = films_of(project).defer("summary")
+    unread = list(films.filter(is_read=False).exclude(group__in=blind_welds(project)))
+    search(unread, promotion, context)
+    doubts = {film: found.doubt for film in unread if (found := search_of(film, promotion))}
+    # Films of one weld teach much the same, so each counts for less than the one before.
+    ahead = Counter(films.filter(is_read=True).values_list("group", flat=True))
+    for film in sorted(doubts, key=lambda film: -doubts[film]):
+        ahead[film.group] += 1
+        film.teaching_value = doubts[film] / ahead[film.group]
+    with context.writing_results():
+        project.films.update(teaching_value=0)
+        Film.objects.bulk_update(doubts, ["teaching_value"], batch_size=500)
+
+
+@transaction.atomic
+def retrain(project: Project, author_id: int | None) -> Run:
+    """Trains the promoted model's like on today's labels. A run that has done so is given back."""
+    promotion, snapshot = promoted(project), take_snapshot(project)
+    options: dict[str, Any]
+    if promotion:
+        model, recipe = promotion.run.study, promotion.run.recipe
+        options = {"detector": model.detector, "preset": model.preset, "bead_crop": model.bead_crop}
+    else:
+        recipe, options = "raw", {"detector": DetectorName.CLASSIC, "preset": "demo"}
+    studies = snapshot.studies.filter(folds=[], **options)
+    same = Run.objects.filter(study__in=studies, recipe=recipe, seed=0)
+    if run := same.exclude(evaluation_job__state__in=[JobState.FAILED, JobState.CANCELLED]).last():
+        return run
+    study = start_study(
+        project, recipes=[recipe], seeds=1, snapshot=snapshot, author_id=author_id, **options
+    )
+    return study.runs.get()
