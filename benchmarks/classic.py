@@ -95,7 +95,7 @@ def report(names: Sequence[str], given: Sequence[Film], preset_name: str, seeds:
             f"    seed {seed}: test mAP50 {runs[-1].map50:.3f} after {spent:.0f} CPU s; "
             f"{tuple(setting)}, validation correlation {correlation}"
         )
-    for name, own in runs[0].classes.items():
+    for name, own in runs[0].classes.items() if runs else ():
         if own.labels:
             mean = fmean(run.classes[name].ap50 or 0 for run in runs)
             print(f"    {name}: test AP50 {mean:.3f} on {own.labels} labels")

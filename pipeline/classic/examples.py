@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.boxes import Box, Label, areas, as_array, intersections, iou
+from pipeline.boxes import Box, Detection, Label, areas, as_array, intersections, iou
 from pipeline.classic.features import Candidates, Indices, Table
 from pipeline.classic.proposing import salience
+from pipeline.metrics import FilmOutcomes, ScoredFilm
 
 # The target rises from 0 to 1 between these, since a box just short of IoU 0.5 is no plain error.
 TARGET_RAMP_IOU = (0.35, 0.65)
@@ -45,6 +46,11 @@ class LabelledFilm:
         targets[:, -1] = 1 - targets.sum(axis=1)
         return targets
 
+    def touched_count(self) -> int:
+        calls = [Detection(Box(*box), 0, 0) for box in self.candidates.boxes.tolist()]
+        outcomes = FilmOutcomes(ScoredFilm(self.labels, calls))
+        return sum(index is not None for index in outcomes.best_touching)
+
     def is_judged(self) -> NDArray[np.bool_]:
         """False for the candidates in ignored regions, which may or may not be defects."""
         boxes, judged = self.candidates.boxes, np.ones(len(self.candidates), bool)
@@ -60,6 +66,7 @@ class Coverage(NamedTuple):
     candidates: int
     labels: int
     touched: int
+    """By the scorer's lenient rule, which a box round the whole bead doesn't meet."""
     outlined: int
     """At IoU 0.5."""
 
@@ -67,7 +74,8 @@ class Coverage(NamedTuple):
     def of(cls, films: Sequence[LabelledFilm]) -> "Coverage":
         best = np.concatenate([[], *(film._overlaps[2] for film in films)])
         candidates = sum(len(film.candidates) for film in films)
-        return cls(len(films), candidates, len(best), int(sum(best > 0)), int(sum(best >= 0.5)))
+        touched = sum(film.touched_count() for film in films)
+        return cls(len(films), candidates, len(best), touched, int(sum(best >= 0.5)))
 
 
 class Pool:

@@ -34,16 +34,16 @@ FEATURES = {
     "euler_number": Feature("Euler number"),
     "solidity": Feature("Solidity"),
     "extent": Feature("Extent"),
-    "along": Feature("Centroid, as a share of the weld's length"),
+    "along": Feature("Centroid along the weld, 0 to 1"),
     "offset": Feature("Offset from the centre line", "half-widths", 0.5),
     "darkness": Feature("Dark (1) or bright (0)"),
     "contrast": Feature("Mean contrast", "grey levels", 0.1),
     "mean_to_noise": Feature("Mean contrast to noise", "", 0.1),
     "peak_to_noise": Feature("Peak contrast to noise", "", 0.1),
-    "cut": Feature("Outline's contrast, as a share of the peak"),
+    "cut": Feature("Outline's contrast to peak"),
     "sharpness": Feature("Outline's steepness to noise", "per px", 0.05),
-    "growth": Feature("Area at the threshold below, as a multiple", "", 0),
-    "surround": Feature("Surroundings' contrast, as a share of the peak"),
+    "growth": Feature("Growth at the threshold below", "", 0),
+    "surround": Feature("Surroundings' contrast to peak"),
     "clutter": Feature("Surroundings' roughness to noise", "", 0.1),
     "slope": Feature("Background's slope to noise", "per px", 0.02),
     "window": Feature("Background's window", "px", 0),
@@ -77,9 +77,13 @@ class Candidates:
             np.vstack([np.zeros((0, len(FEATURES))), *(p.features for p in parts)], dtype="f4"),
         )
 
-    def inside(self, region: Region | None) -> "Candidates":
+    def are_in(self, region: Region | None) -> NDArray[np.bool_]:
+        """By their centres. With no region, all are."""
         centres = (self.boxes[:, :2] + self.boxes[:, 2:] / 2).tolist()
-        return self[np.array([region.contains(each) for each in centres], bool)] if region else self
+        return np.array([region is None or region.contains(each) for each in centres], bool)
+
+    def inside(self, region: Region | None) -> "Candidates":
+        return self[self.are_in(region)]
 
     def inputs(self) -> Table:
         """The features as the classifier takes them."""

@@ -56,10 +56,10 @@ PRESETS: dict[str, Preset] = {
     "quick": Preset(
         "Twelve settings from the paper's grid.", 25, percents=(99, 99.9), units=(12, 20)
     ),
-    "thorough": Preset("The paper's whole grid of 192 settings.", 180, PAPER_PERCENTS, PAPER_UNITS),
+    "thorough": Preset("The paper's whole grid of 192 settings.", 150, PAPER_PERCENTS, PAPER_UNITS),
     "paper": Preset(
-        "The paper as printed: plain Otsu candidates, the whole grid and a single network.",
-        estimated_seconds=60,
+        "The paper's plain Otsu and its whole grid, for comparison: it finds little.",
+        estimated_seconds=30,
         percents=PAPER_PERCENTS,
         units=PAPER_UNITS,
         segmentation="otsu",

@@ -11,10 +11,12 @@ from pipeline.classic.features import Candidates, Table
 from pipeline.classic.flattening import SCALES
 from pipeline.classic.segmenting import SegmentedFilm
 from pipeline.classic.suppression import best_of_each
+from pipeline.films import find_region
 
 EVEN_ODDS_TO_NOISE = 6.0
 EVEN_ODDS_HALF_WIDTHS = 1.7
 USUAL_CUT = 0.25
+OFF_BEAD_SHARE = 0.3
 LEAST_SCORE = 0.1
 MOST_PROPOSED = 300
 
@@ -43,7 +45,10 @@ def salience(found: Candidates) -> Table:
 def propose(film: NDArray[np.uint8]) -> list[Candidate]:
     """What may be a defect on an 8-bit film in film polarity, best first and one box for each."""
     found = SegmentedFilm(film).candidates()
-    scores, darkness = salience(found), found.feature("darkness")
+    # On an uncropped film Otsu may take the clear margins for weld. The traced bead is surer.
+    on_bead = found.are_in(find_region(film))
+    scores = salience(found) * np.where(on_bead, 1, OFF_BEAD_SHARE)
+    darkness = found.feature("darkness")
     return [
         Candidate(box, bool(darkness[index]), float(scores[index]))
         for index, box in islice(best_of_each(found.boxes, scores, LEAST_SCORE), MOST_PROPOSED)

@@ -5,7 +5,15 @@ import numpy as np
 import pytest
 
 from pipeline.boxes import Box, Label
-from pipeline.classic import PRESETS, Coverage, LabelledFilm, Model, SegmentedFilm, train
+from pipeline.classic import (
+    PRESETS,
+    Candidates,
+    Coverage,
+    LabelledFilm,
+    Model,
+    SegmentedFilm,
+    train,
+)
 from pipeline.classic.grid import confusion, correlations
 from pipeline.classic.pca import PrincipalComponents
 from pipeline.classic.presets import USUAL_SETTING
@@ -62,6 +70,13 @@ def test_candidates_in_an_ignored_region_are_no_examples(films):
     film = LabelledFilm(films[0].candidates, [], [Box(0, 0, 320, 200)])
     centres = film.candidates.boxes[:, 0] + film.candidates.boxes[:, 2] / 2
     assert film.is_judged().tolist() == (centres > 320).tolist()
+
+
+def test_a_box_round_the_whole_bead_touches_no_label():
+    boxes = np.array([[0, 0, 900, 90], [10, 10, 10, 10], [52, 12, 4, 4.0]])
+    labels = [Label(Box(x, 10, 10, 10), 0) for x in (10, 50, 90)]
+    film = LabelledFilm(Candidates(boxes, np.zeros((3, 0))), labels)
+    assert Coverage.of([film]) == Coverage(films=1, candidates=3, labels=3, touched=2, outlined=1)
 
 
 def test_the_thorough_preset_is_the_papers_grid():

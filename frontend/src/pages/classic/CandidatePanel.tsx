@@ -80,7 +80,7 @@ export function CandidateFacts({ explanation, candidate, number }: CandidateFact
   const names = outputNames(explanation.class_names);
   const verdict = [
     ["Verdict", names[candidate.verdict]],
-    ["By the labels", names[candidate.truth]],
+    ["Label at IoU 0.5", explanation.class_names[candidate.truth] ?? "none"],
     ["In the run's ranked list", candidate.is_reported ? "yes" : "no"],
   ];
   const outputs = names.map((name, at) => [
