@@ -21,6 +21,10 @@ Progress = Callable[[float, str], None]
 
 # Keeps some of the plainly false candidates among the examples.
 LEAST_ODDS = 0.05
+ADVICE = {
+    "flattened": "Label more defects, with tight boxes, and check the films' polarity.",
+    "otsu": "Plain Otsu outlines only the deepest defects: choose another preset.",
+}
 
 
 class Trained(NamedTuple):
@@ -91,7 +95,7 @@ def train(
     if not pool.is_defect.any():
         raise InputError(
             "No candidate on the training films outlines a labelled defect, so there is nothing "
-            "to learn from. Label more defects, with tight boxes, and check the films' polarity."
+            f"to learn from. {ADVICE[preset.segmentation]}"
         )
     # The matrices are small, so further threads only wait for one another.
     with threadpool_limits(1, "blas"):
