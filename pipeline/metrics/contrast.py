@@ -61,18 +61,22 @@ def measure_contrast(pixels: NDArray[Any], box: Box, is_dark: bool) -> Contrast:
     patch, inside = _with_ring(pixels, box)
     if inside.all() or not inside.any():
         return Contrast(0.0, LEAST_NOISE)
-    core = np.percentile(patch[inside], CORE_PERCENTILE if is_dark else 100 - CORE_PERCENTILE)
-    difference = float(core - np.median(patch[~inside])) * (-1 if is_dark else 1)
-    return Contrast(max(difference, 0.0), _ring_noise(patch, ~inside))
+    level = _levelled(patch, ~inside)
+    core = np.percentile(level[inside], CORE_PERCENTILE if is_dark else 100 - CORE_PERCENTILE)
+    bead = np.median(level[~inside])
+    # Rounded, so that the fit's last bits can't move a defect across a level's floor.
+    difference = round(float(core - bead), 6) * (-1 if is_dark else 1)
+    noise = MAD_TO_SIGMA * float(np.median(np.abs(level[~inside] - bead)))
+    return Contrast(max(difference, 0.0), max(noise, LEAST_NOISE))
 
 
-def _ring_noise(patch: NDArray[Any], ring: NDArray[np.bool_]) -> float:
-    """The ring's spread about its own slope, since the bead's shape is no noise."""
+def _levelled(patch: NDArray[Any], ring: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """Less the ring's slope: the bead's flank is neither noise nor a defect's contrast."""
     rows, columns = np.nonzero(ring)
     plane = np.column_stack([np.ones(len(rows)), rows, columns])
-    values = patch[ring].astype(float)
-    rest = values - plane @ np.linalg.lstsq(plane, values, rcond=None)[0]
-    return max(MAD_TO_SIGMA * float(np.median(np.abs(rest - np.median(rest)))), LEAST_NOISE)
+    _, down, across = np.linalg.lstsq(plane, patch[ring].astype(float), rcond=None)[0]
+    slope = down * np.arange(patch.shape[0])[:, None] + across * np.arange(patch.shape[1])
+    return np.asarray(patch - slope)
 
 
 class Profile(NamedTuple):

@@ -26,6 +26,12 @@ def test_noise_is_the_grain_and_not_the_beads_slope():
     assert contrast.noise == pytest.approx(2, rel=0.05)
 
 
+def test_the_beads_slope_adds_nothing_to_a_defect():
+    flank = 3 * np.arange(60)
+    assert measure_contrast(np.tile(flank, (60, 1)), BOX, True).difference == 0
+    assert measure_contrast(bead_with_pore() + flank, BOX, True).difference == 25
+
+
 @pytest.mark.parametrize(("difference", "level"), [(30, 1), (29.9, 2), (15, 2), (14.9, 3), (0, 3)])
 def test_levels(difference, level):
     assert Contrast(difference, 1).level == level
