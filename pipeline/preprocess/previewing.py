@@ -6,10 +6,9 @@ from pipeline.preprocess.denoising import denoise
 from pipeline.preprocess.recipes import Recipe, Stages, compose
 
 
-def preview(film: NDArray[np.uint8], recipe: Recipe, area: Box) -> NDArray[np.uint8]:
+def preview(stages: Stages, recipe: Recipe, area: Box) -> NDArray[np.uint8]:
     """The same pixels as that area of the whole film's picture, without denoising all of it."""
     left, top, right, bottom = map(int, (area.x, area.y, area.right, area.bottom))
-    stages = Stages(film)
     if not recipe.denoises:
         return stages.apply(recipe)[top:bottom, left:right]
     # CLAHE's grid spans the film, but denoising reaches only this far.
@@ -18,4 +17,4 @@ def preview(film: NDArray[np.uint8], recipe: Recipe, area: Box) -> NDArray[np.ui
     near = stages.equalised(recipe)[near_top : bottom + reach, near_left : right + reach]
     denoised = denoise(np.ascontiguousarray(near), *recipe.denoise_settings)
     inner = denoised[top - near_top : bottom - near_top, left - near_left : right - near_left]
-    return compose(recipe, film[top:bottom, left:right], inner)
+    return compose(recipe, stages.film[top:bottom, left:right], inner)

@@ -7,12 +7,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.errors import InputError
+from pipeline.films import (
+    DecodedFilm,
+    Pixels,
+    Polarity,
+    Window,
+    apply_window,
+    default_window,
+    in_film_polarity,
+)
 from pipeline.preprocess.denoising import denoise
+from pipeline.preprocess.residuals import residuals
 
 ALGORITHM_VERSION = 1
 """Part of every cache key. Raise it when a recipe's pixels change."""
 
-Method = Literal["raw", "clahe", "typical", "proposed", "proposed-algorithm1"]
+Method = Literal["raw", "clahe", "typical", "proposed", "proposed-algorithm1", "residual"]
 
 
 @dataclass(frozen=True)
@@ -26,10 +36,15 @@ class Recipe:
     denoise_patch_px: int = 7
     denoise_search_px: int = 21
     threshold: float = 127.5
+    background_px: int = 96
+
+    @property
+    def equalises(self) -> bool:
+        return self.method not in ("raw", "residual")
 
     @property
     def denoises(self) -> bool:
-        return self.method not in ("raw", "clahe")
+        return self.equalises and self.method != "clahe"
 
     @property
     def thresholds(self) -> bool:
@@ -41,7 +56,7 @@ class Recipe:
 
     def channel_for(self, is_dark: bool) -> int:
         """The index of the processed channel that serves dark or light defects."""
-        return (1 if is_dark else 2) if self.thresholds else 0
+        return (1 if is_dark else 2) if self.thresholds or self.method == "residual" else 0
 
 
 RECIPES: dict[str, Recipe] = {
@@ -49,9 +64,10 @@ RECIPES: dict[str, Recipe] = {
     "typical": Recipe("typical"),
     "proposed": Recipe("proposed"),
     "proposed-algorithm1": Recipe("proposed-algorithm1"),
+    "residual": Recipe("residual"),
 }
 COMPARED_RECIPES = ("raw", "typical", "proposed")
-RECOMMENDED_RECIPE = "proposed"
+RECOMMENDED_RECIPE = "residual"
 
 
 def recipe_named(name: str) -> tuple[str, Recipe]:
@@ -63,11 +79,19 @@ def recipe_named(name: str) -> tuple[str, Recipe]:
 
 
 class Stages:
-    """Applies recipes to one windowed film, denoising once for all that share parameters."""
+    """Applies recipes to one film, denoising once for all that share parameters."""
 
-    def __init__(self, film: NDArray[np.uint8]) -> None:
-        self.film = film
+    def __init__(self, pixels: Pixels, window: Window | None = None) -> None:
+        """The film at full depth, in film polarity. An 8-bit one needs no window."""
+        self.pixels = pixels
+        self.film = apply_window(pixels, window) if window else np.asarray(pixels, np.uint8)
         self._denoised: dict[tuple[float, ...], NDArray[np.uint8]] = {}
+
+    @classmethod
+    def of_file(cls, decoded: DecodedFilm, polarity: Polarity) -> "Stages":
+        """For a film that is in no project, with the window that an import would give it."""
+        pixels = in_film_polarity(decoded, polarity)
+        return cls(pixels, default_window(pixels, decoded))
 
     def equalised(self, recipe: Recipe) -> NDArray[np.uint8]:
         clahe = cv2.createCLAHE(recipe.clahe_clip, (recipe.clahe_grid, recipe.clahe_grid))
@@ -83,6 +107,9 @@ class Stages:
         """Height × width × channels 1, 2 and 3."""
         if recipe.method == "raw":
             return np.dstack([self.film] * 3)
+        if recipe.method == "residual":
+            channels = [self.film, *residuals(self.pixels, recipe.background_px)]
+            return np.asarray(cv2.merge(channels), np.uint8)
         processed = self.denoised(recipe) if recipe.denoises else self.equalised(recipe)
         return compose(recipe, self.film, processed)
 

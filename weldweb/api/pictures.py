@@ -18,7 +18,7 @@ from pipeline.boxes import Box
 from pipeline.errors import InputError
 from pipeline.films import TILE_PX, level_count
 from pipeline.pictures import encode_png
-from pipeline.preprocess import Recipe, preview
+from pipeline.preprocess import Recipe
 from weldweb.api.boxes import RectangleSerializer, box_on
 from weldweb.api.contrast import COLOURS
 from weldweb.api.endpoint import Endpoint, Shape
@@ -212,5 +212,5 @@ class Preview(Endpoint):
             raise InputError(
                 f"The area must lie on the film, within {MAX_PREVIEW_PIXELS:,} pixels."
             )
-        samples = preview(preprocessing.windowed_film(film), recipe, area).tobytes()
+        samples = preprocessing.preview_on(film, recipe, area).tobytes()
         return HttpResponse(samples, content_type="application/octet-stream")

@@ -22,6 +22,9 @@ class ParametersSerializer(Shape):
     denoise_patch_px = serializers.IntegerField(min_value=3, max_value=15, validators=[odd])
     denoise_search_px = serializers.IntegerField(min_value=5, max_value=41, validators=[odd])
     threshold = FiniteFloatField(min_value=0, max_value=255)
+    background_px = serializers.IntegerField(
+        min_value=32, max_value=512, default=Recipe.background_px
+    )
 
 
 class StageSerializer(Shape):

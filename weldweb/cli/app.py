@@ -101,7 +101,7 @@ def export(
 def preprocess(
     file: Path,
     output: Output,
-    recipe: Annotated[str, Option(help="raw, typical, proposed, ...")] = "default",
+    recipe: Annotated[str, Option(help="raw, typical, proposed, residual, ...")] = "default",
     polarity: Polarity = "auto",
 ) -> None:
     """Apply a recipe to a film. The PNG's R, G and B are channels 1, 2 and 3."""

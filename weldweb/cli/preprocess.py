@@ -29,6 +29,4 @@ def run(
         (guess,) = films.settle_batch([films.guess_polarity(decoded)])
         polarity = guess.polarity
         messages.print(f"Polarity: {polarity} ({guess.source}).")
-    pixels = films.in_film_polarity(decoded, polarity)
-    windowed = films.apply_window(pixels, films.default_window(pixels, decoded))
-    output.write_bytes(encode_png(Stages(windowed).apply(recipe)))
+    output.write_bytes(encode_png(Stages.of_file(decoded, polarity).apply(recipe)))

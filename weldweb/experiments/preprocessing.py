@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 from annotations.models import Film, FilmSettings
 from annotations.pictures import film_layer, film_pixels, layer, picture_key
 from annotations.storage import open_stored
+from pipeline.boxes import Box
 from pipeline.films import apply_window
 from pipeline.pictures import decode_png, encode_png
-from pipeline.preprocess import ALGORITHM_VERSION, Recipe, Stages
+from pipeline.preprocess import ALGORITHM_VERSION, Recipe, Stages, preview
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.models import ACTIVE_STATES, Job
@@ -54,11 +55,17 @@ def windowed_film(film: Film) -> NDArray[np.uint8]:
     return layer(f"{picture_key(film)}-8", lambda: apply_window(film_layer(film), film.window))
 
 
+def preview_on(film: Film, recipe: Recipe, area: Box) -> NDArray[np.uint8]:
+    if recipe.method == "residual":
+        return preview(Stages(film_layer(film), film.window), recipe, area)
+    return preview(Stages(windowed_film(film)), recipe, area)
+
+
 def fill_cache(film: Film, recipes: Iterable[Recipe], as_in: FilmSettings | None = None) -> None:
     missing = [recipe for recipe in dict.fromkeys(recipes) if not is_cached(film, recipe, as_in)]
     if not missing:
         return
-    stages = Stages(apply_window(film_pixels(film, as_in), (as_in or film).window))
+    stages = Stages(film_pixels(film, as_in), (as_in or film).window)
 
     def store(recipe: Recipe, picture: NDArray[np.uint8]) -> None:
         default_storage.save(cached_name(film, recipe, as_in), ContentFile(encode_png(picture)))

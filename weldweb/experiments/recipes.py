@@ -24,6 +24,10 @@ DESCRIPTIONS = {
         "As proposed, but channel 1 is the typical picture.",
         ["Denoised", "Black defects", "White defects"],
     ),
+    "residual": (
+        "The film, with what is darker and brighter than the bead around it, at full depth.",
+        ["Film", "Black defects", "White defects"],
+    ),
 }
 
 
@@ -43,9 +47,8 @@ class NamedRecipe:
 
     @property
     def description(self) -> str:
-        own = (
-            "" if self.name in RECIPES else f"This project's settings of {self.parameters.method}. "
-        )
+        is_built_in = RECIPES.get(self.name) == self.parameters
+        own = "" if is_built_in else f"This project's settings of {self.parameters.method}. "
         return own + DESCRIPTIONS[self.parameters.method][0]
 
     @property
@@ -55,7 +58,12 @@ class NamedRecipe:
     @property
     def stages(self) -> list[Stage]:
         recipe, stages = self.parameters, [Stage("Film", "raw", 1, RECIPES["raw"])]
-        if recipe.method != "raw":
+        if recipe.method == "residual":
+            stages += [
+                Stage("Dark residual", self.name, 2, recipe),
+                Stage("Bright residual", self.name, 3, recipe),
+            ]
+        if recipe.equalises:
             stages.append(Stage("CLAHE", f"{self.name}@clahe", 1, replace(recipe, method="clahe")))
         if recipe.denoises:
             stages.append(
@@ -77,7 +85,9 @@ def recipes_of(project: Project) -> list[NamedRecipe]:
 def find_recipe(project: Project, name: str) -> NamedRecipe:
     if own := project.recipes.filter(name=name).first() if NAME.fullmatch(name) else None:
         return NamedRecipe(name, Recipe(**own.parameters))
-    return NamedRecipe(*recipe_named(name))
+    own_name, recipe = recipe_named(name)
+    # A project may have saved a recipe under a name before that was built in.
+    return NamedRecipe(name if project.recipes.filter(name=own_name).exists() else own_name, recipe)
 
 
 def find_picture(project: Project, name: str) -> Recipe:

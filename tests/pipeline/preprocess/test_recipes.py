@@ -47,9 +47,9 @@ def test_default_names_a_recipe_and_an_unknown_name_lists_them():
         recipe_named("sharp")
 
 
-@pytest.mark.parametrize("method", ["raw", "clahe", "typical", "proposed"])
+@pytest.mark.parametrize("method", ["raw", "clahe", "typical", "proposed", "residual"])
 @pytest.mark.parametrize("area", [Box(0, 0, 30, 20), Box(70, 30, 40, 25), Box(205, 85, 5, 5)])
 def test_a_preview_has_the_pixels_of_the_full_run(film, method, area):
     recipe = Recipe(method, clahe_clip=3.0, denoise_h=9, threshold=140.5)
     whole = Stages(film).apply(recipe)[area.y : area.bottom, area.x : area.right]
-    assert np.array_equal(preview(film, recipe, area), whole)
+    assert np.array_equal(preview(Stages(film), recipe, area), whole)

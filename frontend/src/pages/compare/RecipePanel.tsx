@@ -18,7 +18,7 @@ import styles from "./Compare.module.css";
 import type { PaneSetting } from "./settings";
 import { type Parameters, type Tuning, zoomForPreview } from "./usePreview";
 
-/** A recipe has a slider if it has that many stages after the film itself. */
+/** One of the paper's recipes has a slider if it has that many stages after the film itself. */
 const SLIDERS = [
   { name: "clahe_clip", label: "CLAHE clip limit", stage: 1, min: 0.1, max: 10, step: 0.1 },
   { name: "clahe_grid", label: "CLAHE tiles a side", stage: 1, min: 1, max: 64, step: 1 },
@@ -26,6 +26,9 @@ const SLIDERS = [
   { name: "denoise_patch_px", label: "Patch, px", stage: 2, min: 3, max: 15, step: 2 },
   { name: "denoise_search_px", label: "Search, px", stage: 2, min: 5, max: 41, step: 2 },
   { name: "threshold", label: "Threshold", stage: 3, min: 0, max: 255, step: 0.5 },
+] as const;
+const RESIDUAL_SLIDERS = [
+  { name: "background_px", label: "Widest defect, px", min: 32, max: 512, step: 8 },
 ] as const;
 
 interface RecipePanelProps {
@@ -45,7 +48,10 @@ export function RecipePanel(props: RecipePanelProps) {
   const project = useProject();
   const queryClient = useQueryClient();
   const parameters = tuning.draft ?? recipe.parameters;
-  const sliders = SLIDERS.filter(({ stage }) => stage < recipe.stages.length);
+  const sliders = 
+    recipe.parameters.method === "residual"
+      ? RESIDUAL_SLIDERS
+      : SLIDERS.filter(({ stage }) => stage < recipe.stages.length);
 
   const tryOut = (draft: Parameters) => {
     if (!tuning.draft) zoomForPreview(view);
