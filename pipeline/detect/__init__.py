@@ -1,12 +1,14 @@
 """YOLO training and whole-film detection. Only the `yolo` child process imports torch."""
 
+from pipeline.detect.portable import Model
 from pipeline.detect.presets import PRESETS, Preset
-from pipeline.detect.running import detect, train
+from pipeline.detect.running import Finder, detect, onnx_of, open_finder, search_each, train
 from pipeline.detect.types import (
     EpochRecord,
     LabelledPicture,
     Monitor,
     Picture,
+    PrintedLog,
     TrainingError,
     TrainingRequest,
     TrainingResult,
@@ -15,13 +17,19 @@ from pipeline.detect.types import (
 __all__ = [
     "PRESETS",
     "EpochRecord",
+    "Finder",
     "LabelledPicture",
+    "Model",
     "Monitor",
     "Picture",
     "Preset",
+    "PrintedLog",
     "TrainingError",
     "TrainingRequest",
     "TrainingResult",
     "detect",
+    "onnx_of",
+    "open_finder",
+    "search_each",
     "train",
 ]

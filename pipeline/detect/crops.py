@@ -1,37 +1,40 @@
 """Training crops, cut afresh for every step. Nothing here treats one channel unlike another."""
 
 import math
+import sys
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from statistics import fmean, median
 
-import cv2
 import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
 
 from pipeline.boxes import Box, Label
+from pipeline.detect.exposure import exposed, random_factor
 from pipeline.detect.types import LabelledPicture
-from pipeline.detect.views import Framing, Pixels, View, cut, load_labelled_view, reframe
+from pipeline.detect.views import Framing, View, load_labelled_view
+from pipeline.detect.warping import Crop, Matrix, Source, warped
+
+Point = NDArray[np.float64]
 
 DEFECT_SHARE = 0.6
+MOST_PLACES_COMPARED = 4
 # Resampling smooths the grain, so some crops keep the pixels that detection will see.
-ZOOMED_SHARE = 0.6
+ZOOMED_SHARE = 0.7
+TURNED_SHARE = 0.6
+"""Of the zoomed crops."""
 LARGEST_ZOOM = 1.4
-LARGEST_GAIN = 1.4
-LARGEST_OFFSET = 20
 POOL_BYTES = 2**30
-# What a crop must show of a label that it cuts: a share of each side, or this length of it.
-LEAST_VISIBLE_SHARE = 0.3
-LEAST_VISIBLE_PX = 16
+# At the working scale. Defects between these two lengths are learnt at both scales.
+LONGEST_FINE_PX = 72
+SHORTEST_COARSE_PX = 40
+COARSE_SHARES = (0.15, 0.45)
+"""The least and most of a batch that is cut at the coarse scale."""
+DIRECTED_ASPECT = 1.5
 
 
-class Crop(NamedTuple):
-    pixels: Pixels
-    labels: list[Label]
-
-
-def load_pool(
-    films: Sequence[LabelledPicture], framing: Framing, rng: np.random.Generator
-) -> list[View]:
+def load_pool(films: Sequence[LabelledPicture], framing: Framing, rng: Generator) -> list[View]:
     """As many of the films, drawn at random, as fit a fixed amount of memory."""
     views = []
     used_bytes = 0
@@ -43,7 +46,7 @@ def load_pool(
     return views
 
 
-def shuffled(films: Sequence[LabelledPicture], rng: np.random.Generator) -> list[LabelledPicture]:
+def shuffled(films: Sequence[LabelledPicture], rng: Generator) -> list[LabelledPicture]:
     """A random order that starts with a film of each class, so that no prefix need lack one."""
     seen: set[int] = set()
     first: list[LabelledPicture] = []
@@ -55,91 +58,113 @@ def shuffled(films: Sequence[LabelledPicture], rng: np.random.Generator) -> list
     return first + rest
 
 
-class CropSampler:
-    """Draws crops around defects and from anywhere on the films."""
+def boxes_by_class(labels: Iterable[Label]) -> list[list[Box]]:
+    classes: dict[int, list[Box]] = defaultdict(list)
+    for box, class_index in labels:
+        classes[class_index].append(box)
+    return list(classes.values())
 
-    def __init__(self, views: Sequence[View], tile_px: int, rng: np.random.Generator) -> None:
-        self.views = views
+
+def may_turn(labels: Iterable[Label]) -> bool:
+    """Not if one class lies level and another upright: a longitudinal crack would be transverse."""
+    aspects = [median(box.width / box.height for box in own) for own in boxes_by_class(labels)]
+    return not (max(aspects) >= DIRECTED_ASPECT and min(aspects) <= 1 / DIRECTED_ASPECT)
+
+
+def length_of(box: Box) -> float:
+    return max(box.width, box.height)
+
+
+class CropSampler:
+    """Draws crops at the working scale and, if the run has one, at the coarse scale."""
+
+    def __init__(
+        self, views: Sequence[View], tile_px: int, coarse_shrink: int | None, turns: bool
+    ) -> None:
+        self.film_count = len(views)
+        self.turns = turns
+        self.coarse_share = 0.0
+        fine_lengths = range(LONGEST_FINE_PX if coarse_shrink else sys.maxsize)
+        self.scales = [Scale(views, tile_px, fine_lengths)]
+        if coarse_shrink:
+            lengths = range(SHORTEST_COARSE_PX // coarse_shrink, sys.maxsize)
+            self.scales.append(
+                Scale([view.shrunk(coarse_shrink) for view in views], tile_px, lengths)
+            )
+            classes = boxes_by_class(label for view in views for label in view.labels)
+            large = [fmean(length_of(box) >= SHORTEST_COARSE_PX for box in own) for own in classes]
+            least, most = COARSE_SHARES
+            self.coarse_share = least + (most - least) * fmean(large or [0])
+
+    def plain(self, rng: Generator) -> Crop:
+        return self._crop(rng, np.eye(2))
+
+    def augmented(self, rng: Generator) -> Crop:
+        linear = np.diag(rng.choice([-1.0, 1.0], 2))
+        if self.turns and rng.random() < 0.25:
+            linear = linear[::-1]
+        if rng.random() < ZOOMED_SHARE:
+            stretch = random_factor(rng, LARGEST_ZOOM**0.5)
+            linear = linear @ np.diag([stretch, 1 / stretch]) * random_factor(rng, LARGEST_ZOOM)
+            if self.turns and rng.random() < TURNED_SHARE:
+                angle = rng.uniform(-1, 1) * math.pi / 4
+                cosine, sine = math.cos(angle), math.sin(angle)
+                linear = np.array([[cosine, -sine], [sine, cosine]]) @ linear
+        crop = self._crop(rng, linear)
+        return crop._replace(pixels=exposed(crop.pixels, rng))
+
+    def _crop(self, rng: Generator, linear: Matrix) -> Crop:
+        is_coarse = rng.random() < self.coarse_share
+        return self.scales[is_coarse].crop(rng, linear)._replace(is_coarse=is_coarse)
+
+
+class Scale:
+    """Views at one scale, from which crops are cut round defects and from anywhere."""
+
+    def __init__(self, views: Sequence[View], tile_px: int, lengths_px: range) -> None:
+        self.sources = [Source(view) for view in views]
         self.tile_px = tile_px
-        self.rng = rng
-        by_class: dict[int, list[tuple[View, Box]]] = defaultdict(list)
-        for view in views:
-            for box, class_index in view.labels:
-                by_class[class_index].append((view, box))
+        self.lengths_px = lengths_px
+        by_class: dict[int, list[tuple[Source, Box]]] = defaultdict(list)
+        for source in self.sources:
+            for box, class_index in source.view.labels:
+                if length_of(box) >= lengths_px.start:
+                    by_class[class_index].append((source, box))
         self.defects = [defect for group in by_class.values() for defect in group]
         # Square roots keep a rare class, or a lone pore, from being drowned by a porous film.
+        # A defect too long for this scale is drawn too, so that its parts are not reported.
         weights = [
-            math.sqrt(max(box.width, box.height, tile_px / 2) / (len(group) * len(view.labels)))
+            math.sqrt(max(length_of(box), tile_px / 2) / (len(group) * len(source.view.labels)))
+            * (1 if length_of(box) < lengths_px.stop else 0.25)
             for group in by_class.values()
-            for view, box in group
+            for source, box in group
         ]
         self.cumulative_weights = np.cumsum(weights)
 
-    def plain(self) -> Crop:
-        return self._crop(self.tile_px, self.tile_px)
-
-    def augmented(self) -> Crop:
-        width = height = self.tile_px
-        if self.rng.random() < ZOOMED_SHARE:
-            side = self.tile_px * self._factor(LARGEST_ZOOM)
-            stretch = self._factor(LARGEST_ZOOM**0.5)
-            width, height = round(side * stretch), round(side / stretch)
-        crop = self._crop(width, height)
-        crop = flipped(crop, self.rng.random() < 0.5, self.rng.random() < 0.5)
-        return Crop(self._exposed(crop.pixels), crop.labels)
-
-    def _factor(self, largest: float) -> float:
-        return float(largest ** self.rng.uniform(-1, 1))
-
-    def _exposed(self, pixels: Pixels) -> Pixels:
-        gain = self._factor(LARGEST_GAIN)
-        mean = float(np.mean(cv2.mean(pixels)[:3]))
-        offset = mean * (1 - gain) + self.rng.uniform(-LARGEST_OFFSET, LARGEST_OFFSET)
-        return np.asarray(cv2.addWeighted(pixels, gain, pixels, 0, offset), np.uint8)
-
-    def _crop(self, width: int, height: int) -> Crop:
-        view, x, y = self._point()
-        left = round(min(x - width * self.rng.uniform(0.05, 0.95), view.frame.width - width))
-        top = round(min(y - height * self.rng.uniform(0.05, 0.95), view.frame.height - height))
-        return crop_at(view, Box(max(left, 0), max(top, 0), width, height), self.tile_px)
-
-    def _point(self) -> tuple[View, float, float]:
-        if self.defects and self.rng.random() < DEFECT_SHARE:
-            drawn = self.rng.random() * self.cumulative_weights[-1]
-            view, box = self.defects[np.searchsorted(self.cumulative_weights, drawn)]
+    def crop(self, rng: Generator, linear: Matrix) -> Crop:
+        if self.defects and rng.random() < DEFECT_SHARE:
+            drawn = rng.random() * self.cumulative_weights[-1]
+            source, box = self.defects[np.searchsorted(self.cumulative_weights, drawn)]
+            point = rng.uniform((box.x, box.y), (box.right, box.bottom))
         else:
-            view = self.views[int(self.rng.integers(len(self.views)))]
-            box = view.frame
-        return view, self.rng.uniform(box.x, box.right), self.rng.uniform(box.y, box.bottom)
+            source, point = self._anywhere(rng)
+        inverse = np.linalg.inv(linear)
+        centre = point + inverse @ rng.uniform(-0.42, 0.42, 2) * self.tile_px
+        # Where it fits, an upright crop stays on the film, as detection's do.
+        reach = np.linalg.norm(inverse, axis=1) * self.tile_px / 2
+        size = np.array(source.view.frame[2:])
+        centre = np.maximum(np.minimum(centre, size - reach), reach).round()
+        return warped(source, linear, centre, self.tile_px, self.lengths_px)
 
+    def _anywhere(self, rng: Generator) -> tuple[Source, Point]:
+        """The busiest of a few places: blank plate soon has nothing left to teach."""
+        places = []
+        for _ in range(rng.integers(1, MOST_PLACES_COMPARED + 1)):
+            source = self.sources[int(rng.integers(len(self.sources)))]
+            places.append((source, rng.uniform(0, source.view.frame[2:])))
+        return max(places, key=lambda place: self._busyness(*place))
 
-def crop_at(view: View, window: Box, tile_px: int) -> Crop:
-    """The window resized to a tile. A defect that runs out of it is labelled as far as it shows."""
-    labels = []
-    for box, class_index in view.labels:
-        if (inside := box.clipped(window)) and _shows_enough(inside, box):
-            labels.append(Label(reframe(inside, window, tile_px, tile_px), class_index))
-    return Crop(np.asarray(cv2.resize(cut(view.pixels, window), (tile_px, tile_px))), labels)
-
-
-def _shows_enough(inside: Box, whole: Box) -> bool:
-    return all(
-        shown >= min(LEAST_VISIBLE_SHARE * side, LEAST_VISIBLE_PX)
-        for shown, side in ((inside.width, whole.width), (inside.height, whole.height))
-    )
-
-
-def flipped(crop: Crop, left_right: bool, top_bottom: bool) -> Crop:
-    """Crops are never turned: that would make a longitudinal crack a transverse one."""
-    pixels = crop.pixels
-    side = len(pixels)
-    if left_right:
-        pixels = np.asarray(cv2.flip(pixels, 1), np.uint8)
-    if top_bottom:
-        pixels = np.asarray(cv2.flip(pixels, 0), np.uint8)
-    labels = []
-    for box, class_index in crop.labels:
-        x = side - box.right if left_right else box.x
-        y = side - box.bottom if top_bottom else box.y
-        labels.append(Label(Box(x, y, box.width, box.height), class_index))
-    return Crop(pixels, labels)
+    def _busyness(self, source: Source, point: Point) -> float:
+        left, top = np.maximum(point - self.tile_px / 2, 0).astype(int)
+        sample = source.view.pixels[top : top + self.tile_px : 8, left : left + self.tile_px : 8]
+        return float(sample.std(axis=(0, 1)).sum())

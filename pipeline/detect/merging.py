@@ -2,27 +2,33 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.cluster.hierarchy import DisjointSet
 from scipy.spatial import KDTree
 
-from pipeline.boxes import Box, Detection, areas, as_array, intersections, iou
+from pipeline.boxes import Box, BoxArray, Detection, areas, as_array, intersections, iou
 
+Indexes = NDArray[np.intp]
 Cell = tuple[int, int]
 """A tile's column and row."""
 
 DUPLICATE_IOU = 0.3
 VOTING_IOU = 0.55
+# Cells at the rim of a defect score less, and know its outline far less well.
+VOTING_POWER = 4
 # A box with this share inside a better one, and of a size to match, is a part of that defect.
 PART_SHARE = 0.8
 PART_LEAST_AREA_RATIO = 0.05
 # A box that ends this near a tile's edge may go on in the next tile.
-EDGE_SHARE = 0.05
+EDGE_PX = 6.4
 JOINING_IOU = 0.3
 # Keeps a doubtful box from stretching a sure one.
 JOINING_SCORE_RATIO = 0.2
+COMPARED_AT_ONCE = 128
 
 
 class Piece(NamedTuple):
@@ -62,28 +68,43 @@ def suppress_duplicates(detections: Sequence[Detection]) -> list[Detection]:
 
 def _suppress_in_class(ranked: Sequence[Detection]) -> Iterator[Detection]:
     boxes = as_array(detection.box for detection in ranked)
-    scores = np.array([detection.score for detection in ranked])
+    votes = np.array([detection.score for detection in ranked]) ** VOTING_POWER
     centres = KDTree(boxes[:, :2] + boxes[:, 2:] / 2)
     free = np.ones(len(ranked), dtype=bool)
-    for index, best in enumerate(ranked):
-        if not free[index]:
-            continue
-        free[index] = False
-        reach = max(best.box.width, best.box.height)
-        near = np.array(centres.query_ball_point(best.box.centre, reach, p=np.inf), dtype=int)
-        near = near[free[near]]
-        if not len(near):
-            yield best
-            continue
-        overlaps = iou(boxes[near], boxes[index])
-        near_areas = areas(boxes[near])
-        is_part = (intersections(boxes[near], boxes[index]) >= PART_SHARE * near_areas) & (
-            near_areas >= PART_LEAST_AREA_RATIO * best.box.area
-        )
-        free[near[(overlaps >= DUPLICATE_IOU) | is_part]] = False
-        voters = np.append(near[overlaps >= VOTING_IOU], index)
-        mean_box = scores[voters] @ boxes[voters] / scores[voters].sum()
-        yield best._replace(box=Box(*mean_box.tolist()))
+    for start in range(0, len(ranked), COMPARED_AT_ONCE):
+        heads = start + np.flatnonzero(free[start : start + COMPARED_AT_ONCE])
+        for head, beaten, overlaps in _beaten_by(heads, boxes, centres, free):
+            if not free[head]:
+                continue
+            voters = beaten[free[beaten] & (overlaps >= VOTING_IOU)]
+            free[beaten] = False
+            if len(voters):
+                voters = np.append(voters, head)
+                mean_box = votes[voters] @ boxes[voters] / votes[voters].sum()
+                yield ranked[head]._replace(box=Box(*mean_box.tolist()))
+            else:
+                yield ranked[head]
+
+
+def _beaten_by(
+    heads: Indexes, boxes: BoxArray, centres: KDTree, free: NDArray[np.bool_]
+) -> Iterator[tuple[int, Indexes, NDArray[np.float64]]]:
+    """Each head, the worse boxes that repeat it or are parts of it, and their IoU with it."""
+    near = centres.query_ball_point(centres.data[heads], boxes[heads, 2:].max(axis=1), p=np.inf)
+    better = np.repeat(heads, [len(each) for each in near])
+    worse = np.fromiter(chain.from_iterable(near), np.intp)
+    is_open = (worse > better) & free[worse]
+    better, worse = better[is_open], worse[is_open]
+    first, second = boxes[better], boxes[worse]
+    overlaps = iou(first, second)
+    is_part = (intersections(first, second) >= PART_SHARE * areas(second)) & (
+        areas(second) >= PART_LEAST_AREA_RATIO * areas(first)
+    )
+    is_beaten = (overlaps >= DUPLICATE_IOU) | is_part
+    better, worse, overlaps = better[is_beaten], worse[is_beaten], overlaps[is_beaten]
+    starts, ends = (np.searchsorted(better, heads, side).tolist() for side in ("left", "right"))
+    for head, start, end in zip(heads.tolist(), starts, ends, strict=True):
+        yield head, worse[start:end], overlaps[start:end]
 
 
 def _span(box: Box, axis: int) -> tuple[float, float]:
@@ -93,7 +114,7 @@ def _span(box: Box, axis: int) -> tuple[float, float]:
 def _is_cut(box: Box, tile: Box, axis: int, direction: int) -> bool:
     (start, end), (tile_start, tile_end) = _span(box, axis), _span(tile, axis)
     gap = tile_end - end if direction > 0 else start - tile_start
-    return gap <= EDGE_SHARE * tile.width
+    return gap <= EDGE_PX
 
 
 def _seen_better_next_door(box: Box, cell: Cell, tiles: Mapping[Cell, Box]) -> bool:

@@ -1,12 +1,14 @@
 """What passes, pickled, between the caller and the child process that runs the network."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pipeline.detect.presets import Preset
-from pipeline.detect.types import Picture, TrainingRequest
+from pipeline.detect.types import TrainingRequest
+
+TRAINING_SHARE = 0.95
+"""Of the progress bar. The rest is the search of the films."""
 
 
 @dataclass(frozen=True)
@@ -16,10 +18,8 @@ class TrainingJob:
 
 
 @dataclass(frozen=True)
-class DetectionJob:
+class ExportJob:
     weights: Path
-    settings: dict[str, Any]
-    pictures: Sequence[Picture]
 
 
 @dataclass(frozen=True)

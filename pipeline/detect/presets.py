@@ -1,6 +1,9 @@
 """How much to train, and on what. Amounts are steps, so a busy machine gives the same model."""
 
 from dataclasses import dataclass
+from pathlib import Path
+
+STARTER_WEIGHTS = Path(__file__).with_name("starter.pt")
 
 
 @dataclass(frozen=True)
@@ -16,7 +19,15 @@ class Preset:
     steps_per_epoch: int
     validation_tiles: int
     """Validation films are scored after each epoch until they add up to this many tiles."""
-    learning_rate: float = 0.007
+    learning_rate: float = 0.004
+    from_starter: bool = True
+    """Start from the network that was trained on simulated films, not from random weights."""
+    coarse: bool = True
+    """Learn and find large defects at a second, coarser scale."""
+    turns: bool = True
+    """Turn crops to any angle, unless direction is what tells two classes apart."""
+    flips: int = 4
+    """The most mirror images of a film that are averaged when it is searched."""
     resize_region: bool = False
     """Stretch the weld region to one tile, instead of cutting the film into many."""
 
@@ -29,7 +40,7 @@ PRESETS: dict[str, Preset] = {
     "smoke": Preset(
         description="A few seconds of training, to check that everything runs.",
         estimated_seconds=15,
-        model="weld-tiny",
+        model="weld-small",
         tile_px=128,
         batch=4,
         epochs=2,
@@ -37,24 +48,24 @@ PRESETS: dict[str, Preset] = {
         validation_tiles=50,
     ),
     "demo": Preset(
-        description="About three minutes without a GPU: enough to find the clearer defects.",
-        estimated_seconds=180,
-        model="weld-tiny",
-        tile_px=128,
-        batch=16,
-        epochs=8,
-        steps_per_epoch=120,
-        validation_tiles=600,
-    ),
-    "quick": Preset(
-        description="About nine minutes without a GPU: a small network on tiles of the films.",
-        estimated_seconds=540,
+        description="A minute or two without a GPU: enough to find the clearer defects.",
+        estimated_seconds=80,
         model="weld-small",
         tile_px=128,
         batch=16,
-        epochs=12,
+        epochs=5,
+        steps_per_epoch=100,
+        validation_tiles=300,
+    ),
+    "quick": Preset(
+        description="About five minutes without a GPU: a small network on tiles of the films.",
+        estimated_seconds=300,
+        model="weld-small",
+        tile_px=128,
+        batch=16,
+        epochs=8,
         steps_per_epoch=250,
-        validation_tiles=2000,
+        validation_tiles=1000,
     ),
     "thorough": Preset(
         description="A wider network on larger tiles, for a GPU or several hours without one.",
@@ -66,6 +77,7 @@ PRESETS: dict[str, Preset] = {
         steps_per_epoch=400,
         validation_tiles=5000,
         learning_rate=0.003,
+        from_starter=False,
     ),
     "paper": Preset(
         description="The paper's protocol: the weld region resized to 1280×1280. Needs a GPU.",
@@ -77,6 +89,10 @@ PRESETS: dict[str, Preset] = {
         steps_per_epoch=100,
         validation_tiles=200,
         learning_rate=0.002,
+        from_starter=False,
+        coarse=False,
+        turns=False,
+        flips=1,
         resize_region=True,
     ),
 }

@@ -14,7 +14,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
-from pipeline.detect.messages import DetectionJob, Failed, Finished, Progress, TrainingJob
+from pipeline.detect.cores import usable_cores
+from pipeline.detect.messages import ExportJob, Failed, Finished, Progress, TrainingJob
 from pipeline.detect.types import EpochRecord, Monitor, TrainingError
 
 PROGRESS_INTERVAL_SECONDS = 0.5
@@ -26,7 +27,7 @@ COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 SOURCE_FOLDER = re.compile(r'(?<=File ")[^"]*[/\\](?:site-packages|python3\.\d+)[/\\]')
 
 
-def run_in_child(job: TrainingJob | DetectionJob, monitor: Monitor) -> Any:
+def run_in_child(job: TrainingJob | ExportJob, monitor: Monitor) -> Any:
     """The job's result. However this call ends, the child has ended too."""
     with TemporaryDirectory(prefix="weldweb-detect-") as scratch:
         job_file = Path(scratch, "job.pickle")
@@ -126,7 +127,7 @@ def child_environment(scratch: Path) -> dict[str, str]:
         "MALLOC_TOP_PAD_": str(2**26),
     }
     required = {
-        "OMP_NUM_THREADS": str(min(max(1, _usable_cores() // CPU_LANES), MOST_THREADS_PER_LANE)),
+        "OMP_NUM_THREADS": str(min(max(1, usable_cores() // CPU_LANES), MOST_THREADS_PER_LANE)),
         "PYTHONPATH": os.pathsep.join(filter(None, [str(PACKAGE_ROOT), os.getenv("PYTHONPATH")])),
         "PYTHONIOENCODING": "utf-8",
         "ULTRALYTICS_SAFE_LOAD": "true",
@@ -136,12 +137,3 @@ def child_environment(scratch: Path) -> dict[str, str]:
         "YOLO_VERBOSE": "false",
     }
     return tuning | dict(os.environ) | required
-
-
-def _usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    # A container sees all the host's cores, whatever its quota. "max" means it has none.
-    with suppress(OSError, ValueError):
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-        return max(1, min(cores or 1, quota // period))
-    return cores or 1

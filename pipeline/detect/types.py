@@ -1,5 +1,6 @@
 """What goes into training and detection, and what comes out."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -64,6 +65,19 @@ class Monitor(Protocol):
     def log(self, line: str) -> None: ...
 
     def epoch(self, record: EpochRecord) -> None: ...
+
+
+class PrintedLog:
+    """A monitor for scripts. It prints the log, and nothing else."""
+
+    def progress(self, fraction: float, message: str, seconds_left: float | None) -> None:
+        pass
+
+    def log(self, line: str) -> None:
+        print(line, file=sys.stderr, flush=True)
+
+    def epoch(self, record: EpochRecord) -> None:
+        pass
 
 
 class TrainingError(Exception):

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from pipeline.boxes import Box, Label
 from pipeline.detect.masking import filled, hidden_pixels
 from pipeline.detect.types import LabelledPicture, Picture, TrainingError
+from pipeline.films.region import Region
 from pipeline.pictures import decode_png
 
 Pixels = NDArray[np.uint8]
@@ -20,6 +21,7 @@ Pixels = NDArray[np.uint8]
 # Three cells of the network's finest grid.
 DEFECT_SIDE_PX = 12
 SMALLEST_SCALE = 1 / 8
+COARSE_SHRINK = 3
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,12 @@ class View:
     def frame(self) -> Box:
         return Box(0, 0, self.pixels.shape[1], self.pixels.shape[0])
 
+    def shrunk(self, factor: float) -> "View":
+        width, height = (max(1, round(side / factor)) for side in self.frame[2:])
+        pixels = cv2.resize(self.pixels, (width, height), interpolation=cv2.INTER_AREA)
+        labels = (Label(reframe(box, self.frame, width, height), kind) for box, kind in self.labels)
+        return View(np.asarray(pixels, np.uint8), self.window, tuple(labels))
+
     def to_film(self, box: Box) -> Box | None:
         stretch = self.window.width / self.frame.width, self.window.height / self.frame.height
         return box.scaled(*stretch).shifted(self.window.x, self.window.y).clipped(self.window)
@@ -60,13 +68,26 @@ def working_scale(labels: Iterable[Label]) -> float:
 def load_view(
     picture: Picture, framing: Framing, labels: Sequence[Label] = (), ignored: Sequence[Box] = ()
 ) -> View:
+    return view_of(read_picture(picture), picture.region, framing, labels, ignored)
+
+
+def read_picture(picture: Picture) -> Pixels:
     try:
-        film = decode_png(picture.path.read_bytes())
+        return decode_png(picture.path.read_bytes())
     except (FileNotFoundError, RuntimeError, ValueError) as error:
         raise TrainingError(
             f"The preprocessed picture {picture.path.name} is missing or damaged."
         ) from error
-    window, region = Box(0, 0, film.shape[1], film.shape[0]), picture.region
+
+
+def view_of(
+    film: Pixels,
+    region: Region | None,
+    framing: Framing,
+    labels: Sequence[Label] = (),
+    ignored: Sequence[Box] = (),
+) -> View:
+    window = Box(0, 0, film.shape[1], film.shape[0])
     if region or ignored:
         spared = [label.box for label in labels]
         film = filled(film, hidden_pixels(film.shape, region, ignored, spared))

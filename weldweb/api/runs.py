@@ -1,3 +1,4 @@
+import io
 from pathlib import PurePosixPath
 
 from django.http import FileResponse
@@ -12,6 +13,8 @@ from annotations.storage import open_stored
 from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.api.jobs import JobSerializer
 from weldweb.api.scores import SplitScoresSerializer
+from weldweb.assistance.promotions import frozen_threshold
+from weldweb.experiments.detection import as_onnx
 from weldweb.experiments.models import DetectorName, Run
 from weldweb.experiments.runs import own_evaluations, runs_in_full, scores_of, state_of
 from weldweb.experiments.studies import cancel_runs
@@ -86,3 +89,17 @@ class RunWeights(Endpoint):
             raise NotFound("The run has not finished training.")
         name = f"run-{run.pk}{PurePosixPath(run.weights).suffix}"
         return FileResponse(open_stored(run.weights), as_attachment=True, filename=name)
+
+
+class RunOnnx(Endpoint):
+    @extend_schema(
+        summary="Download a YOLO run as ONNX",
+        description="The file carries the run's recipe, classes and, once promoted, threshold.",
+        responses={(200, "application/octet-stream"): bytes},
+    )
+    def get(self, request: Request, id: int) -> FileResponse:
+        run = self.find(Run, id)
+        if not run.weights:
+            raise NotFound("The run has not finished training.")
+        contents = as_onnx(run, frozen_threshold(run) if run.promotions.exists() else None)
+        return FileResponse(io.BytesIO(contents), as_attachment=True, filename=f"run-{run.pk}.onnx")

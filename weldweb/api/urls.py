@@ -145,6 +145,7 @@ ROUTES = {
     "runs/<int:id>/cancel": runs.RunCancel,
     "runs/<int:id>/grid": classic.RunGrid,
     "runs/<int:id>/weights": runs.RunWeights,
+    "runs/<int:id>/onnx": runs.RunOnnx,
 }
 
 urlpatterns = [

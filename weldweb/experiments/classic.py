@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline import classic, detect
-from pipeline.boxes import Detection
-from pipeline.pictures import decode_png
+from pipeline.detect.views import read_picture
+from pipeline.films import Region
 
 SEGMENTING_SHARE = 0.5
 
@@ -23,9 +23,10 @@ def grey_of(picture: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return np.ascontiguousarray(picture[..., 0])
 
 
-def _candidates(picture: detect.Picture, segmentation: classic.Segmentation) -> classic.Candidates:
-    film = grey_of(decode_png(picture.path.read_bytes()))
-    return classic.SegmentedFilm(film, segmentation).candidates().inside(picture.region)
+def _candidates(
+    picture: NDArray[np.uint8], region: Region | None, segmentation: classic.Segmentation
+) -> classic.Candidates:
+    return classic.SegmentedFilm(grey_of(picture), segmentation).candidates().inside(region)
 
 
 def train(request: detect.TrainingRequest, monitor: detect.Monitor) -> detect.TrainingResult:
@@ -38,7 +39,7 @@ def train(request: detect.TrainingRequest, monitor: detect.Monitor) -> detect.Tr
         message = f"Finding candidates on film {done + 1} of {len(pictures)}"
         monitor.progress(SEGMENTING_SHARE * done / len(pictures), message, None)
         before = time.monotonic()
-        found[picture] = _candidates(picture, preset.segmentation)
+        found[picture] = _candidates(read_picture(picture), picture.region, preset.segmentation)
         seconds.append(time.monotonic() - before)
 
     films, val_films = (
@@ -93,12 +94,6 @@ def model_file(weights: Path) -> dict[str, Any]:
     return dict(json.loads(weights.read_text()))
 
 
-def search(
-    weights: Path, _: dict[str, Any], pictures: Sequence[detect.Picture], monitor: detect.Monitor
-) -> list[list[Detection]]:
-    model, found = classic.Model.from_data(model_file(weights)), []
-    for done, picture in enumerate(pictures):
-        message = f"Searching film {done + 1} of {len(pictures)}"
-        monitor.progress(done / len(pictures), message, None)
-        found.append(model.detect(_candidates(picture, model.segmentation)))
-    return found
+def open_finder(weights: Path, _: Mapping[str, Any], __: detect.Monitor) -> detect.Finder:
+    model = classic.Model.from_data(model_file(weights))
+    return lambda picture, region: model.detect(_candidates(picture, region, model.segmentation))

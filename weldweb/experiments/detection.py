@@ -1,20 +1,16 @@
 """Applies a trained run to files that are in no project."""
 
-import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
-from django.conf import settings
-
+from annotations.storage import local_path
 from pipeline import detect, films
 from pipeline.boxes import Detection
+from pipeline.detect.portable import Procedure, packed
 from pipeline.errors import InputError
 from pipeline.formats import SourceFile
-from pipeline.pictures import encode_png
-from pipeline.preprocess import Stages
-from weldweb.experiments.detectors import search_with
-from weldweb.experiments.models import Run
+from weldweb.experiments.detectors import finder_of
+from weldweb.experiments.models import DetectorName, Run
 
 
 def trained_run(run_id: int) -> Run:
@@ -26,31 +22,32 @@ def trained_run(run_id: int) -> Run:
     return run
 
 
+def procedure_of(run: Run, threshold: float | None = None) -> Procedure:
+    polarities = Counter(run.study.snapshot.films.values_list("polarity", flat=True))
+    usual: films.Polarity = "inverted" if polarities["inverted"] > polarities["film"] else "film"
+    return Procedure(run.frozen_recipe, run.study.bead_crop, usual, threshold)
+
+
 def detect_in_files(
     run: Run, files: Sequence[SourceFile], polarity: films.Polarity | None, monitor: detect.Monitor
 ) -> list[tuple[str, list[Detection]]]:
     """Each film's name and detections. Where polarity is in doubt, it is the run's films'."""
-    polarities = Counter(run.study.snapshot.films.values_list("polarity", flat=True))
-    usual: films.Polarity = "inverted" if polarities["inverted"] > polarities["film"] else "film"
-    names: list[str] = []
-    pictures: list[detect.Picture] = []
-    with tempfile.TemporaryDirectory(dir=settings.SCRATCH_DIR, prefix="detection-") as folder:
-        for done, (name, decoded) in enumerate(_frames(files)):
-            monitor.progress(min(done / len(files), 1), f"Preprocessing {name}", None)
-            pixels = films.in_film_polarity(decoded, polarity or _judged(decoded, usual))
-            windowed = films.apply_window(pixels, films.default_window(pixels, decoded))
-            path = Path(folder, f"{done}.png")
-            path.write_bytes(encode_png(Stages(windowed).apply(run.frozen_recipe)))
-            names.append(name)
-            region = films.find_region(pixels) if run.study.bead_crop else None
-            pictures.append(detect.Picture(path, region))
-        found = search_with(run, pictures, monitor)
-    return list(zip(names, found, strict=True))
+    find, procedure, found = finder_of(run, monitor), procedure_of(run), []
+    for done, (name, decoded) in enumerate(_frames(files)):
+        monitor.progress(min(done / len(files), 1), f"Searching {name}", None)
+        found.append((name, find(*procedure.picture_of(decoded, polarity))))
+    return found
 
 
-def _judged(decoded: films.DecodedFilm, in_doubt: films.Polarity) -> films.Polarity:
-    guess = films.guess_polarity(decoded)
-    return guess.polarity if guess.sure else in_doubt
+def as_onnx(run: Run, threshold: float | None) -> bytes:
+    """The run as a file that `pipeline.detect.Model` opens."""
+    if run.study.detector != DetectorName.YOLO:
+        raise InputError("Only YOLO runs can be downloaded as ONNX.")
+    try:
+        network = detect.onnx_of(local_path(run.weights), detect.PrintedLog())
+    except detect.TrainingError as error:
+        raise InputError(str(error)) from error
+    return packed(network, run.settings, procedure_of(run, threshold))
 
 
 def _frames(files: Sequence[SourceFile]) -> Iterator[tuple[str, films.DecodedFilm]]:

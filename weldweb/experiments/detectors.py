@@ -16,10 +16,6 @@ from weldweb.experiments.models import DetectorName, Run, Study
 from weldweb.jobs.kinds import JobKind
 from weldweb.jobs.models import Queue
 
-Search = Callable[
-    [Path, dict[str, Any], Sequence[detect.Picture], detect.Monitor], list[list[Detection]]
-]
-
 MOST_SHORT_RUNS = 3
 
 
@@ -28,12 +24,12 @@ class Detector:
     presets: Mapping[str, detect.Preset | Preset]
     default_recipes: Sequence[str]
     train: Callable[[detect.TrainingRequest, detect.Monitor], detect.TrainingResult]
-    search: Search
+    open_finder: Callable[[Path, Mapping[str, Any], detect.Monitor], detect.Finder]
 
 
 DETECTORS: dict[str, Detector] = {
-    DetectorName.YOLO: Detector(detect.PRESETS, COMPARED_RECIPES, detect.train, detect.detect),
-    DetectorName.CLASSIC: Detector(PRESETS, ["raw"], classic.train, classic.search),
+    DetectorName.YOLO: Detector(detect.PRESETS, COMPARED_RECIPES, detect.train, detect.open_finder),
+    DetectorName.CLASSIC: Detector(PRESETS, ["raw"], classic.train, classic.open_finder),
 }
 
 
@@ -46,12 +42,15 @@ def find_preset(detector: str, name: str) -> detect.Preset | Preset:
     return presets[name]
 
 
+def finder_of(run: Run, monitor: detect.Monitor) -> detect.Finder:
+    return DETECTORS[run.study.detector].open_finder(local_path(run.weights), run.settings, monitor)
+
+
 def search_with(
     run: Run, pictures: Sequence[detect.Picture], monitor: detect.Monitor
 ) -> list[list[Detection]]:
     """A trained run's detections on each picture, best first."""
-    search = DETECTORS[run.study.detector].search
-    return search(local_path(run.weights), run.settings, pictures, monitor)
+    return detect.search_each(finder_of(run, monitor), pictures, monitor)
 
 
 def in_its_queue(kind: JobKind, study: Study, run_count: int) -> JobKind:

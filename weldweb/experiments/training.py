@@ -90,9 +90,12 @@ def train_run(context: JobContext) -> None:
         )
         with failing_plainly():
             result = DETECTORS[run.study.detector].train(request, RunMonitor(context, run))
-        with result.weights.open("rb") as weights:
-            name = f"weights/run-{run.pk}-{context.job.attempt}{result.weights.suffix}"
-            run.weights = default_storage.save(name, File(weights))
+        name = f"weights/run-{run.pk}-{context.job.attempt}"
+        # Beside the weights lies what was made from them, which spares making it again.
+        for path in result.weights.parent.glob(f"{result.weights.stem}.*"):
+            with path.open("rb") as stream:
+                default_storage.save(name + path.suffix, File(stream))
+        run.weights = name + result.weights.suffix
     run.settings, run.train_seconds = result.settings, result.train_seconds
     run.versions = {"weldweb": __version__, **result.versions}
     with context.writing_results():

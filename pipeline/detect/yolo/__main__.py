@@ -6,19 +6,19 @@ import traceback
 from pathlib import Path
 
 from pipeline.detect.failures import explain
-from pipeline.detect.messages import DetectionJob, Failed, Finished, TrainingJob
+from pipeline.detect.messages import ExportJob, Failed, Finished, TrainingJob
 from pipeline.detect.yolo.channel import send
-from pipeline.detect.yolo.inference import run_detection
+from pipeline.detect.yolo.export import as_onnx
 from pipeline.detect.yolo.training import run_training
 
 
 def main() -> None:
-    job: TrainingJob | DetectionJob = pickle.loads(Path(sys.argv[1]).read_bytes())
+    job: TrainingJob | ExportJob = pickle.loads(Path(sys.argv[1]).read_bytes())
     try:
         if isinstance(job, TrainingJob):
             send(Finished(run_training(job, send)))
         else:
-            send(Finished(run_detection(job, send)))
+            send(Finished(as_onnx(job.weights)))
     except Exception as error:
         traceback.print_exc()
         send(Failed(explain(error)))

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
 import torch
 from ultralytics.utils.loss import BboxLoss, v8DetectionLoss
 from ultralytics.utils.metrics import bbox_iou
 
-from pipeline.detect.crops import Crop
+from pipeline.detect.warping import Crop
 from pipeline.detect.yolo.network import Network, as_input
 
 # Telling a defect from grain is the hard part, so the class term weighs more than the stock 0.5.
@@ -27,10 +28,11 @@ class GiouBoxLoss(BboxLoss):  # type: ignore[misc]
 class DetectionLoss:
     """One network's loss, on training and validation crops alike. Not for two threads at once."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, class_count: int) -> None:
         self.network = network
         network.args = SimpleNamespace(**GAINS)
         self.criterion = v8DetectionLoss(network)
+        self.class_count = self.criterion.nc = self.criterion.assigner.num_classes = class_count
         self.criterion.bbox_loss = GiouBoxLoss(self.criterion.reg_max)
         # A checkpoint that held it would not pass restricted loading.
         del network.args
@@ -45,6 +47,10 @@ class DetectionLoss:
         ]
         table = torch.tensor(rows, dtype=torch.float32).reshape(-1, 6)
         targets = {"batch_idx": table[:, 0], "cls": table[:, 1], "bboxes": table[:, 2:] / tile_px}
-        predictions = self.network(as_input([crop.pixels for crop in crops], self.network))
+        pixels = np.stack([crop.pixels for crop in crops])
+        predictions = self.criterion.parse_output(self.network(as_input(pixels, self.network)))
+        # Each scale has scores of its own: shrunk, a slag line could pass for a pore.
+        by_scale = predictions["scores"].unflatten(1, (-1, self.class_count))
+        predictions["scores"] = by_scale[range(len(crops)), [int(c.is_coarse) for c in crops]]
         terms: torch.Tensor = self.criterion(predictions, targets)[0]
         return terms / len(crops)

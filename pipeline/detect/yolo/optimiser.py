@@ -5,12 +5,14 @@ of the update given the same length. It learns more per step than AdamW, which m
 """
 
 import math
+from copy import deepcopy
+from itertools import repeat
 
 import torch
 from ultralytics.nn.modules import Conv
-from ultralytics.utils.torch_utils import ModelEMA
 
 from pipeline.detect.presets import Preset
+from pipeline.detect.yolo.lanes import LANES
 from pipeline.detect.yolo.network import Network, centre_first_filters
 
 WARM_UP_SHARE = 0.05
@@ -20,7 +22,6 @@ WEIGHT_DECAY = 0.05
 LARGEST_GRADIENT_NORM = 10.0
 # The size of a typical AdamW update, so that one learning rate suits both.
 MUON_UPDATE_RMS = 0.2
-# Ultralytics averages over thousands of steps, which is longer than most of our runs.
 AVERAGED_SHARE = 0.03
 BATCH_NORM_MOMENTUM = 0.1
 
@@ -30,12 +31,16 @@ class Optimiser:
         self.network = network
         self.preset = preset
         self.steps_taken = 0
+        self.weights = list(network.parameters())
         _, *hidden = (layer.conv.weight for layer in network.modules() if isinstance(layer, Conv))
         self.momenta = {weights: torch.zeros_like(weights) for weights in hidden}
         rest = [weights for weights in network.parameters() if weights not in self.momenta]
-        self.adamw = torch.optim.AdamW(rest, betas=(MOMENTUM, 0.99), weight_decay=0, foreach=True)
-        averaged_steps = max(1.0, AVERAGED_SHARE * preset.steps)
-        self.average = ModelEMA(network, decay=1 - 1 / averaged_steps, tau=averaged_steps)
+        self.adamw = torch.optim.AdamW(rest, betas=(MOMENTUM, 0.99), weight_decay=0, fused=True)
+        self.average = deepcopy(network).eval().requires_grad_(False)
+        self._averaged, self._latest = [
+            [values for values in each.state_dict().values() if values.is_floating_point()]
+            for each in (self.average, network)
+        ]
         # The first batch sets the statistics: their starting variance of 1 is far from a film's.
         self._set_batch_norm_momentum(1.0)
 
@@ -45,23 +50,26 @@ class Optimiser:
         done = self.steps_taken / self.preset.steps
         rate_share = min(done / WARM_UP_SHARE, 1 - (1 - FINAL_RATE_SHARE) * done)
         rate = self.preset.learning_rate * rate_share
-        torch.nn.utils.clip_grad_norm_(self.network.parameters(), LARGEST_GRADIENT_NORM)
+        torch.nn.utils.clip_grad_norm_(self.weights, LARGEST_GRADIENT_NORM, foreach=True)
         self.adamw.param_groups[0]["lr"] = rate
         self.adamw.step()
-        self._step_muon(rate)
+        list(LANES.map(self._step_muon, self.momenta, repeat(rate)))
         centre_first_filters(self.network)
-        self.average.update(self.network)
+        averaged_steps = max(1.0, AVERAGED_SHARE * min(self.preset.steps, 5 * self.steps_taken))
+        torch._foreach_lerp_(self._averaged, self._latest, 1 / averaged_steps)
         if self.steps_taken == 1:
             self._set_batch_norm_momentum(BATCH_NORM_MOMENTUM)
 
-    def _step_muon(self, rate: float) -> None:
+    def _step_muon(self, weights: torch.Tensor, rate: float) -> None:
+        assert weights.grad is not None
         with torch.no_grad():
-            for weights, momentum in self.momenta.items():
-                momentum.lerp_(weights.grad, 1 - MOMENTUM)
-                update = _orthogonalised(weights.grad.lerp(momentum, MOMENTUM).flatten(1))
-                length = rate * MUON_UPDATE_RMS * math.sqrt(max(update.shape))
-                weights.mul_(1 - rate * WEIGHT_DECAY)
-                weights.sub_(update.reshape(weights.shape), alpha=length)
+            momentum = self.momenta[weights].lerp_(weights.grad, 1 - MOMENTUM)
+            # In the order that the weights lie in memory, which spares two copies.
+            direction = weights.grad.lerp(momentum, MOMENTUM).permute(0, 2, 3, 1)
+            update = _orthogonalised(direction.flatten(1))
+            length = rate * MUON_UPDATE_RMS * math.sqrt(max(update.shape))
+            weights.mul_(1 - rate * WEIGHT_DECAY)
+            weights.permute(0, 2, 3, 1).sub_(update.reshape(direction.shape), alpha=length)
 
     def _set_batch_norm_momentum(self, momentum: float) -> None:
         for layer in self.network.modules():

@@ -5,7 +5,8 @@ import math
 import platform
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
+from importlib.metadata import version
 from statistics import fmean
 
 import cv2
@@ -13,20 +14,22 @@ import numpy as np
 import torch
 import ultralytics
 
-from pipeline.detect.crops import CropSampler, load_pool
-from pipeline.detect.messages import DetectionJob, Progress, TrainingJob
+from pipeline.detect.crops import SHORTEST_COARSE_PX, CropSampler, length_of, load_pool, may_turn
+from pipeline.detect.messages import TRAINING_SHARE, Progress, TrainingJob
+from pipeline.detect.presets import STARTER_WEIGHTS
+from pipeline.detect.search import WINDOW_PX, Search
 from pipeline.detect.types import EpochRecord, TrainingError, TrainingResult
-from pipeline.detect.views import Framing, View, working_scale
-from pipeline.detect.yolo.inference import SCORE_FLOOR, run_detection
+from pipeline.detect.views import COARSE_SHRINK, working_scale
+from pipeline.detect.yolo.export import as_onnx
 from pipeline.detect.yolo.lanes import LANE_COUNT, Gradients
-from pipeline.detect.yolo.network import best_device, build_network, save_network
+from pipeline.detect.yolo.network import best_device, build_network, save_network, start_from
 from pipeline.detect.yolo.optimiser import Optimiser
 from pipeline.detect.yolo.validation import Validation
 
 Send = Callable[[object], None]
 
-# The share of the progress bar that comes before the final search of the films.
-TRAINING_SHARE = 0.95
+METHOD_VERSION = 2
+"""Raise it when training or a preset changes, so that the leaderboard doesn't pool unlike runs."""
 STEPS_BEFORE_ESTIMATE = 10
 
 
@@ -38,10 +41,11 @@ def run_training(job: TrainingJob, send: Send) -> TrainingResult:
     weights = request.work_dir / "weights.pt"
     run = Run(job, send)
     device = torch.cuda.get_device_name() if best_device().type == "cuda" else "cpu"
-    send(f"Training {preset.model} on {device} from random weights, with seed {request.seed}.")
+    start = "the starter model" if preset.from_starter else "random weights"
+    send(f"Training {preset.model} on {device} from {start}, with seed {request.seed}.")
     send(f"{preset.steps} steps of {preset.batch} crops, each {preset.tile_px} px square.")
-    if run.framing.scale is not None:
-        send(f"Films are seen at {run.framing.scale:.0%} of their size, to suit the labels.")
+    if run.search.scale is not None:
+        send(f"Films are seen at {run.search.scale:.0%} of their size, to suit the labels.")
 
     chosen: EpochRecord | None = None
     for record in run.epochs():
@@ -49,19 +53,18 @@ def run_training(job: TrainingJob, send: Send) -> TrainingResult:
         send(_describe(record, preset.epochs))
         if chosen is None or replaces(record, chosen, preset.epochs):
             chosen = record
-            save_network(run.optimiser.average.ema, weights, preset.tile_px)
+            save_network(run.optimiser.average, weights, preset.tile_px)
     assert chosen is not None
     send(f"Keeping the weights of epoch {chosen.epoch}.")
+    weights.with_suffix(".onnx").write_bytes(as_onnx(weights))
     train_seconds = time.monotonic() - started
 
-    settings = {
-        "tile_px": preset.tile_px,
-        "scale": run.framing.scale,
-        "score_floor": SCORE_FLOOR,
-        "class_names": list(request.class_names),
+    settings = asdict(run.search) | {
         "preset": request.preset,
         "seed": request.seed,
         "model": preset.model,
+        "start": start,
+        "turned_crops": run.turns,
         "box_loss": "GIoU",
         "optimiser": "Muon and AdamW",
         "learning_rate": preset.learning_rate,
@@ -73,62 +76,67 @@ def run_training(job: TrainingJob, send: Send) -> TrainingResult:
         "chosen_epoch": chosen.epoch,
         "validation_films": len(run.validation.views),
     }
-
-    def send_search(progress: Progress) -> None:
-        send(replace(progress, fraction=TRAINING_SHARE + (1 - TRAINING_SHARE) * progress.fraction))
-
-    # From the saved file, so that these are the detections that a later search gives.
-    detections = run_detection(DetectionJob(weights, settings, request.predict), send_search)
-    search_seconds = time.monotonic() - started - train_seconds
-    settings["seconds_per_film"] = (
-        round(search_seconds / len(detections), 3) if detections else None
-    )
-    return TrainingResult(weights, settings, _versions(), train_seconds, detections)
+    return TrainingResult(weights, settings, _versions(), train_seconds, [])
 
 
 def replaces(record: EpochRecord, chosen: EpochRecord, epochs: int) -> bool:
-    """The best of the run's second half is kept: on few films, an early best is mostly luck."""
-    if record.val_map50 is None or chosen.val_map50 is None or chosen.epoch <= epochs // 2:
+    """The best of the run's last quarter is kept: on few films, an early best is mostly luck."""
+    if record.val_map50 is None or chosen.val_map50 is None or chosen.epoch <= epochs * 3 // 4:
         return True
     return record.val_map50 >= chosen.val_map50
+
+
+def search_for(job: TrainingJob) -> Search:
+    preset, labels = job.preset, [label for film in job.request.train for label in film.labels]
+    search = Search(list(job.request.class_names), preset.tile_px, None, flips=preset.flips)
+    if preset.resize_region:
+        return search
+    scale = working_scale(labels)
+    if not preset.coarse:
+        return replace(search, scale=scale)
+    has_large = any(length_of(label.box) * scale >= SHORTEST_COARSE_PX for label in labels)
+    coarse_shrink = COARSE_SHRINK if has_large else None
+    return replace(search, scale=scale, window_px=WINDOW_PX, coarse_shrink=coarse_shrink)
 
 
 class Run:
     def __init__(self, job: TrainingJob, send: Send) -> None:
         self.request, self.preset, self.send = job.request, job.preset, send
+        self.search = search_for(job)
         labels = (label for film in self.request.train for label in film.labels)
-        scale = None if self.preset.resize_region else working_scale(labels)
-        self.framing = Framing(self.preset.tile_px, scale)
+        self.turns = self.preset.turns and may_turn(labels)
         self.rng = np.random.default_rng(self.request.seed)
         torch.manual_seed(self.request.seed)
-        self.network = build_network(
-            self.preset.model, self.request.class_names, self.preset.tile_px
-        )
-        self.gradients = Gradients(self.network)
+        names = list(self.request.class_names)
+        coarse_names = [f"{name} (coarse)" for name in names if self.search.coarse_shrink]
+        self.network = build_network(self.preset.model, names + coarse_names)
+        if self.preset.from_starter:
+            start_from(self.network, STARTER_WEIGHTS, len(names))
+        self.gradients = Gradients(self.network, len(names))
         self.optimiser = Optimiser(self.network, self.preset)
-        self.validation = Validation(job, self.framing)
+        self.validation = Validation(job, self.search)
         self.started = time.monotonic()
 
     def epochs(self) -> Iterator[EpochRecord]:
-        pool: list[View] = []
+        sampler = self._sampler()
         for epoch in range(1, self.preset.epochs + 1):
-            if len(pool) < len(self.request.train):
-                pool.clear()
-                pool += load_pool(self.request.train, self.framing, self.rng)
-            sampler = CropSampler(pool, self.preset.tile_px, self.rng)
+            if epoch > 1 and sampler.film_count < len(self.request.train):
+                del sampler  # Its films must go before the next are read.
+                sampler = self._sampler()
             losses = [self._step(sampler, epoch) for _ in range(self.preset.steps_per_epoch)]
-            del sampler  # It holds the pool, which must go before the next is read.
-            averaged = self.optimiser.average.ema
             yield EpochRecord(
                 epoch=epoch,
                 train_loss=fmean(losses),
-                val_loss=self.validation.loss(averaged),
-                val_map50=self.validation.map50(averaged),
+                val_loss=self.validation.loss(self.optimiser.average),
+                val_map50=self.validation.map50(self.optimiser.average),
             )
 
+    def _sampler(self) -> CropSampler:
+        pool = load_pool(self.request.train, self.search.framing, self.rng)
+        return CropSampler(pool, self.preset.tile_px, self.search.coarse_shrink, self.turns)
+
     def _step(self, sampler: CropSampler, epoch: int) -> float:
-        crops = [sampler.augmented() for _ in range(self.preset.batch)]
-        loss = self.gradients.compute(crops)
+        loss = self.gradients.compute(sampler.augmented, self.preset.batch, self.rng)
         if not math.isfinite(loss):
             raise TrainingError(
                 f"Training diverged in epoch {epoch}: the loss is no longer a number. "
@@ -155,8 +163,10 @@ def _describe(record: EpochRecord, epochs: int) -> str:
 
 def _versions() -> dict[str, str]:
     return {
+        "training": str(METHOD_VERSION),
         "python": platform.python_version(),
         "numpy": np.__version__,
+        "onnxruntime": version("onnxruntime"),
         "opencv": cv2.__version__,
         "torch": str(torch.__version__),
         "ultralytics": ultralytics.__version__,

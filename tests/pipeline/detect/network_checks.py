@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import onnxruntime
 import torch
 
 from pipeline.boxes import Box, Label
@@ -19,6 +20,7 @@ from pipeline.detect import (
 )
 from pipeline.detect.messages import TrainingJob
 from pipeline.detect.yolo.loss import GAINS, GiouBoxLoss
+from pipeline.detect.yolo.network import as_input, load_network
 from pipeline.detect.yolo.training import Run, replaces, run_training
 from pipeline.films.region import Region
 from pipeline.pictures import encode_png
@@ -51,7 +53,14 @@ report["training_inputs"] = [levels for training, levels in inputs if training]
 report["other_inputs"] = [levels for training, levels in inputs if not training]
 
 paper = replace(PRESETS["paper"], tile_px=64, epochs=1, steps_per_epoch=1)
-report["paper"] = run_training(TrainingJob(request, paper), lambda _: None).settings
+result = run_training(TrainingJob(request, paper), lambda _: None)
+report["paper"] = result.settings
+grain = np.random.default_rng(0).integers(0, 256, (3, 64, 64, 3), np.uint8)
+network = load_network(result.weights).eval()
+session = onnxruntime.InferenceSession(result.weights.with_suffix(".onnx"))
+with torch.no_grad():
+    in_torch = network(as_input(grain, network))[0].cpu().numpy()
+report["onnx_error"] = float(np.abs(session.run(None, {"pictures": grain})[0] - in_torch).max())
 
 try:
     list(Run(TrainingJob(request, replace(two_steps, learning_rate=1e30)), lambda _: None).epochs())
@@ -59,7 +68,7 @@ except TrainingError as error:
     report["diverged"] = str(error)
 
 report["chosen"] = []
-for scores in [0.9, 0.1, 0.2, 0.5, 0.4, 0.3], [None] * 6:
+for scores in [0.9, 0.1, 0.2, 0.8, 0.4, 0.3], [None] * 6:
     chosen, *later = (EpochRecord(epoch, 1, 1, map50) for epoch, map50 in enumerate(scores, 1))
     for record in later:
         chosen = record if replaces(record, chosen, 6) else chosen

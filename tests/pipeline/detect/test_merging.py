@@ -68,6 +68,6 @@ def test_there_is_no_cap_on_detections():
 
 def test_duplicates_vote_on_the_box_by_score():
     (kept,) = suppress_duplicates(
-        [Detection(Box(14, 0, 20, 20), 0, 0.25), Detection(Box(10, 0, 20, 20), 0, 0.75)]
+        [Detection(Box(27, 0, 80, 20), 0, 0.25), Detection(Box(10, 0, 80, 20), 0, 0.5)]
     )
-    assert kept == Detection(Box(11, 0, 20, 20), 0, 0.75)
+    assert kept == Detection(Box(11, 0, 80, 20), 0, 0.5)

@@ -40,4 +40,8 @@ def test_divergence_is_explained(report):
 
 
 def test_the_best_late_checkpoint_is_chosen_or_else_the_last(report):
-    assert report["chosen"] == [4, 6]
+    assert report["chosen"] == [5, 6]
+
+
+def test_the_onnx_file_gives_the_networks_outputs(report):
+    assert report["onnx_error"] < 0.01

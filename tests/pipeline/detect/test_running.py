@@ -1,9 +1,11 @@
 import json
+import shutil
 import subprocess
 import sys
 import threading
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -118,6 +120,13 @@ def test_detect_repeats_the_detections_from_stored_settings(trained, job):
     result, _ = trained
     settings = json.loads(json.dumps(result.settings))
     assert detect(result.weights, settings, job.predict, Recorder()) == result.detections
+
+
+def test_weights_with_no_onnx_file_get_one(trained, job, tmp_path):
+    result, _ = trained
+    weights = Path(shutil.copy(result.weights, tmp_path))
+    assert detect(weights, result.settings, job.predict, Recorder()) == result.detections
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["weights.onnx", "weights.pt"]
 
 
 def test_a_seed_gives_the_same_model_with_or_without_validation_films(trained, job, tmp_path):

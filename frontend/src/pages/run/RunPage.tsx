@@ -96,6 +96,11 @@ function RunView({ run, runs, onCancel }: RunProps & { runs: Run[] }) {
             </>
           )}
           <PromoteButton run={run} />
+          {!isClassic && run.has_weights && (
+            <a href={`/api/runs/${run.id}/onnx`} download className={buttonClass()}>
+              <Download /> Download ONNX
+            </a>
+          )}
           {run.has_weights && (
             <a href={`/api/runs/${run.id}/weights`} download className={buttonClass()}>
               <Download /> Download weights
@@ -141,7 +146,7 @@ function Facts({ title, facts }: { title: string; facts: object }) {
         {entries.map(([name, value]) => (
           <div key={name}>
             <dt className="muted">{name.replaceAll("_", " ")}</dt>
-            <dd>{[value].flat().join(", ")}</dd>
+            <dd>{value === null ? "none" : [value].flat().join(", ")}</dd>
           </div>
         ))}
       </dl>
