@@ -8,6 +8,7 @@ The first folder is a run that benchmarks.accuracy kept, and the second its data
 
 import argparse
 import json
+import logging
 import os
 from functools import partial
 from pathlib import Path
@@ -40,6 +41,7 @@ class Sahi:
         from sahi import AutoDetectionModel
         from sahi.predict import get_sliced_prediction
 
+        logging.getLogger("sahi").setLevel(logging.ERROR)
         self.scale, self.class_count = settings["scale"], len(settings["class_names"])
         model = AutoDetectionModel.from_pretrained(
             "ultralytics",
@@ -94,8 +96,11 @@ def main() -> None:
         largest = max((film.stages.film for film in scored), key=lambda pixels: pixels.size)
         (folder / "timed.png").write_bytes(encode_png(cv2.resize(largest, TIMED_SIZE)))
         network = (options.run / "weights.onnx").read_bytes()
-        (folder / "run.onnx").write_bytes(packed(network, settings, PROCEDURE))
-        makers = {"weldweb": partial(Model, folder / "run.onnx")} | {
+        makers = {}
+        for title, changes in {"weldweb": {}, "weldweb, no mirror images": {"flips": 1}}.items():
+            (folder / title).write_bytes(packed(network, settings | changes, PROCEDURE))
+            makers[title] = partial(Model, folder / title)
+        makers |= {
             f"SAHI, {side} px slices": partial(Sahi, options.run, settings, side)
             for side in (settings["tile_px"], 640)
         }

@@ -48,7 +48,7 @@ export function RecipePanel(props: RecipePanelProps) {
   const project = useProject();
   const queryClient = useQueryClient();
   const parameters = tuning.draft ?? recipe.parameters;
-  const sliders = 
+  const sliders =
     recipe.parameters.method === "residual"
       ? RESIDUAL_SLIDERS
       : SLIDERS.filter(({ stage }) => stage < recipe.stages.length);
