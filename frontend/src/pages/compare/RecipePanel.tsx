@@ -85,7 +85,7 @@ export function RecipePanel(props: RecipePanelProps) {
             type="range"
             aria-label={label}
             {...{ min, step }}
-            max={Math.max(max, recipe.parameters[name])}
+            max={Math.max(max, recipe.parameters[name] ?? max)}
             value={parameters[name]}
             onChange={({ target }) => tryOut({ ...parameters, [name]: target.valueAsNumber })}
           />
