@@ -15,7 +15,9 @@ const RECENT_STUDIES = 5;
 export function DemoInvitation() {
   const project = useProject();
   const studies = useQuery(studiesQuery(project.id, { page_size: RECENT_STUDIES })).data?.results;
-  const runSeconds = usePresets("yolo").data?.find(({ name }) => name === PRESET)?.estimated_seconds;
+  const runSeconds = usePresets("yolo").data?.find(
+    ({ name }) => name === PRESET,
+  )?.estimated_seconds;
   const start = useStartStudy({ thenLeaderboard: true });
   if (!studies || project.film_count === 0) return null;
 
