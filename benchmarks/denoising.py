@@ -20,8 +20,7 @@ def main() -> None:
     parser.add_argument("film", type=Path)
     with parser.parse_args().film.open("rb") as stream:
         decoded = films.decode(stream)
-    windowed = films.apply_window(decoded.pixels, films.default_window(decoded.pixels, decoded))
-    image = Stages(windowed).equalised(RECIPES["typical"])
+    image = Stages.of_file(decoded, "film").equalised(RECIPES["typical"])
     print(f"{image.shape[1]} × {image.shape[0]} px, {cv2.getNumThreads()} threads\n")
     print("| h | OpenCV | weldweb | Faster by | Pixels that differ |\n|---|---|---|---|---|")
     for h in (3, 5, 10):
