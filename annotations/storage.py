@@ -6,9 +6,9 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, BinaryIO, cast
+from typing import IO, BinaryIO, NamedTuple, cast
 
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
@@ -30,6 +30,25 @@ def whole_or_nothing(path: Path, *, durable: bool = True) -> Iterator[IO[bytes]]
         Path(name).unlink(missing_ok=True)
 
 
+class StoredFile(NamedTuple):
+    name: str
+    size_bytes: int
+    modified: float
+    """In seconds since 1970."""
+
+
+def files_under(folder: Path) -> Iterator[StoredFile]:
+    """Named by their paths within the folder."""
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            path = Path(parent, name)
+            with suppress(FileNotFoundError):
+                status = path.stat()
+                yield StoredFile(
+                    path.relative_to(folder).as_posix(), status.st_size, status.st_mtime
+                )
+
+
 class WholeFileStorage(FileSystemStorage):
     """Never leaves half a file under a name, where it would pass for the whole."""
 
@@ -41,6 +60,20 @@ class WholeFileStorage(FileSystemStorage):
         with whole_or_nothing(Path(self.path(name))) as stream:
             shutil.copyfileobj(content, stream)
         return name
+
+    def files(self, folder: str) -> Iterator[StoredFile]:
+        for file in files_under(Path(self.path(folder))):
+            yield file._replace(name=f"{folder}/{file.name}")
+
+
+def _storage() -> WholeFileStorage:
+    """Or the bucket, which has the same methods."""
+    return cast(WholeFileStorage, default_storage)
+
+
+def stored_files(folder: str) -> Iterator[StoredFile]:
+    """All that is in a folder of the storage, such as `originals`, at any depth."""
+    return _storage().files(folder)
 
 
 def open_stored(name: str) -> BinaryIO:

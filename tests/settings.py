@@ -5,8 +5,8 @@ import tempfile
 
 # Never the developer's own installation.
 os.environ["WELDWEB_HOME"] = tempfile.mkdtemp(prefix="weldweb-tests-")
-os.environ.pop("DATABASE_URL", None)
-os.environ.pop("CELERY_BROKER_URL", None)
+for name in ("DATABASE_URL", "CELERY_BROKER_URL", "WELDWEB_S3_BUCKET"):
+    os.environ.pop(name, None)
 atexit.register(shutil.rmtree, os.environ["WELDWEB_HOME"], ignore_errors=True)
 
 from weldweb.settings import *  # noqa: E402, F403

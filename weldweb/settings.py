@@ -75,8 +75,11 @@ DATABASES: dict[str, Any] = {
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = HOME / "files"
+S3_BUCKET = os.environ.get("WELDWEB_S3_BUCKET")
 STORAGES = {
-    "default": {"BACKEND": "annotations.storage.WholeFileStorage"},
+    "default": {"BACKEND": "annotations.s3.BucketStorage", "OPTIONS": {"bucket_name": S3_BUCKET}}
+    if S3_BUCKET
+    else {"BACKEND": "annotations.storage.WholeFileStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 FILE_UPLOAD_TEMP_DIR = SCRATCH_DIR

@@ -62,6 +62,8 @@ class Run(models.Model):
     settings = models.JSONField(default=dict)
     versions = models.JSONField(default=dict)
     weights = models.CharField(max_length=100, blank=True)
+    weights_sha256 = models.CharField(max_length=64, blank=True)
+    """Blank for runs of 0.1.0."""
     train_seconds = models.FloatField(null=True)
 
     class Meta:

@@ -1,3 +1,4 @@
+import hashlib
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -96,6 +97,7 @@ def train_run(context: JobContext) -> None:
             with path.open("rb") as stream:
                 default_storage.save(name + path.suffix, File(stream))
         run.weights = name + result.weights.suffix
+        run.weights_sha256 = hashlib.sha256(result.weights.read_bytes()).hexdigest()
     run.settings, run.train_seconds = result.settings, result.train_seconds
     run.versions = {"weldweb": __version__, **result.versions}
     with context.writing_results():

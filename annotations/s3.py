@@ -1,0 +1,13 @@
+"""Keeps files in an S3 bucket, so that servers and workers need share no disk."""
+
+from collections.abc import Iterator
+
+from storages.backends.s3 import S3Storage
+
+from annotations.storage import StoredFile
+
+
+class BucketStorage(S3Storage):  # type: ignore[misc]
+    def files(self, folder: str) -> Iterator[StoredFile]:
+        for each in self.bucket.objects.filter(Prefix=f"{folder}/"):
+            yield StoredFile(each.key, each.size, each.last_modified.timestamp())
