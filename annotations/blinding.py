@@ -10,8 +10,8 @@ from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 
 from annotations.films import update_film
+from annotations.locks import lock_project
 from annotations.models import Film, Project, Split
-from annotations.projects import lock_project
 from annotations.splitting import SHARES, TEST
 
 

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 
+from annotations.locks import lock_project
 from annotations.models import ClassPolarity, DefectClass, Project
 from pipeline.errors import InputError
 from pipeline.formats.dataset import IGNORED
@@ -19,6 +20,12 @@ def add_default_classes(project: Project) -> None:
         add_class(project, name=name, polarity=polarity)
 
 
+def _locked_classes(project: Project) -> QuerySet[DefectClass]:
+    """Reading them waits for any save that is using one for the first time."""
+    lock_project(project)
+    return DefectClass.objects.filter(project=project).select_for_update(no_key=True)
+
+
 def _refuse_namesake(project_id: int, name: str, renaming: int | None = None) -> None:
     if name == IGNORED:
         raise InputError(f"{IGNORED} stands for ignored regions in exports. Choose another name.")
@@ -29,6 +36,7 @@ def _refuse_namesake(project_id: int, name: str, renaming: int | None = None) ->
 
 @transaction.atomic
 def add_class(project: Project, *, name: str, **details: Any) -> DefectClass:
+    lock_project(project)
     _refuse_namesake(project.pk, name)
     index = DefectClass.objects.filter(project=project).count()
     return DefectClass.objects.create(project=project, index=index, name=name, **details)
@@ -36,6 +44,7 @@ def add_class(project: Project, *, name: str, **details: Any) -> DefectClass:
 
 @transaction.atomic
 def update_class(defect_class: DefectClass, **changes: Any) -> None:
+    lock_project(defect_class.project)
     if "name" in changes:
         _refuse_namesake(defect_class.project_id, changes["name"], renaming=defect_class.pk)
     if changes.get("polarity", defect_class.polarity) != defect_class.polarity:
@@ -46,13 +55,16 @@ def update_class(defect_class: DefectClass, **changes: Any) -> None:
 
 @transaction.atomic
 def delete_class(defect_class: DefectClass) -> None:
-    classes = DefectClass.objects.filter(project_id=defect_class.project_id)
+    classes = _locked_classes(defect_class.project)
+    current = classes.filter(pk=defect_class.pk).first()
+    if current is None:
+        return
     if classes.count() == 1:
         raise InputError("A project needs at least one class.")
-    deleted, _ = classes.filter(pk=defect_class.pk, used=False).delete()
-    if not deleted:
-        raise InputError(f"Labels have used {defect_class.name!r}, so it can only be renamed.")
-    classes.filter(index__gt=defect_class.index).update(index=F("index") - 1)
+    if current.used:
+        raise InputError(f"Labels have used {current.name!r}, so it can only be renamed.")
+    current.delete()
+    classes.filter(index__gt=current.index).update(index=F("index") - 1)
 
 
 @transaction.atomic
@@ -63,7 +75,7 @@ def adopt_classes(
 
     Imported classes replace the two starting ones while nobody has used or changed those.
     """
-    classes = DefectClass.objects.filter(project=project)
+    classes = _locked_classes(project)
     untouched = [(name, polarity, False) for name, polarity in DEFAULT_CLASSES.items()]
     current = list(classes.values_list("name", "polarity", "used"))
     is_starting_set = list(wanted) == list(DEFAULT_CLASSES)[: len(wanted)]

@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from annotations.films import set_film_binned, update_film
 from annotations.groups import regroup
 from annotations.labels import set_read
+from annotations.locks import lock_project
 from annotations.models import CurrentBox, Film, FilmState, LabelRevision, Project, Role
 from annotations.readings import blind_films
 from pipeline.errors import InputError
@@ -81,6 +82,7 @@ def films_by_id(project: Project, ids: Iterable[int]) -> list[Film]:
 
 @transaction.atomic
 def change_films(project: Project, ids: Sequence[int], author_id: int, **changes: Any) -> None:
+    lock_project(project)
     is_read, binned = changes.pop("is_read", None), changes.pop("binned", None)
     if assignee_id := changes.get("assignee_id"):
         labellers = project.memberships.exclude(role=Role.VIEWER)

@@ -11,6 +11,7 @@ from django.db.models.functions import Lower
 from scipy.cluster.hierarchy import DisjointSet
 
 from annotations.guessing import Clues, guess_groups
+from annotations.locks import lock_project
 from annotations.models import Film, Lookalike, Project
 from pipeline.films.likeness import same_pictures
 from pipeline.formats.sources import fold
@@ -26,15 +27,18 @@ def find_lookalikes(project: Project) -> None:
     first_new = sum(compared for *_, compared in rows)
     pairs = list(same_pictures([bytes(summary) for _, summary, _ in rows], first_new))
     with transaction.atomic():
+        lock_project(project)
         links = (Lookalike(film_id=rows[one][0], other_id=rows[other][0]) for one, other in pairs)
         Lookalike.objects.bulk_create(links, batch_size=500, ignore_conflicts=True)
-        newest_id = max((pk for pk, *_ in rows), default=0)
-        project.films.filter(compared=False, pk__lte=newest_id).update(compared=True)
+        # By id, because another import may since have committed a film with a lower one.
+        compared = [Film(pk=pk, compared=True) for pk, *_ in rows[first_new:]]
+        Film.objects.bulk_update(compared, ["compared"], batch_size=500)
 
 
 @transaction.atomic
 def regroup(project: Project) -> None:
     """Brings every film's group up to date. Binned films count: models may have seen them."""
+    lock_project(project)
     fields = ("name", "weld", "group", "file_sha256", "component_id", "width", "height", "summary")
     films = list(project.films.only(*fields, "project"))
     sets = DisjointSet(film.pk for film in films)
@@ -104,6 +108,7 @@ def separate(project: Project, films: Sequence[Film], weld: str) -> None:
 
     With none given, each becomes a weld of its own.
     """
+    lock_project(project)
     ids = [film.pk for film in films]
     Lookalike.objects.filter(Q(film__in=ids) | Q(other__in=ids)).update(dismissed=True)
     for film in films:

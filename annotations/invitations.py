@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
+from annotations.locks import lock_project
 from annotations.models import Invitation, Membership, Project, Role
 from pipeline.errors import InputError
 
@@ -45,6 +46,7 @@ def invitation_with(secret: str) -> Invitation:
 @transaction.atomic
 def accept(invitation: Invitation, user_id: int) -> None:
     """A member who opens the link leaves it unused, for the person it was meant for."""
+    lock_project(invitation.project)
     if invitation.project.memberships.filter(user=user_id).exists():
         return
     deleted, _ = Invitation.objects.filter(pk=invitation.pk).delete()

@@ -173,6 +173,7 @@ def checked_boxes(film: Film, boxes: Sequence[StoredBox]) -> list[StoredBox]:
         if inside is None:
             raise InputError(f"Box {box['id']} has no area inside the film.")
         checked.append(stored_box(box["id"], box["class_id"], inside, box["uncertain"]))
-    if first_uses := {id for box in boxes if (id := box["class_id"]) and not is_used[id]}:
-        classes.filter(pk__in=first_uses).update(used=True)
+    first_uses = {id for box in boxes if (id := box["class_id"]) and not is_used[id]}
+    if first_uses and classes.filter(pk__in=first_uses).update(used=True) < len(first_uses):
+        raise InputError("A box has a class that has just been deleted.")
     return checked

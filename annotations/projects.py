@@ -8,6 +8,7 @@ from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils import timezone
 
 from annotations.classes import add_default_classes
+from annotations.locks import lock_name, lock_project
 from annotations.models import Membership, Project, Role
 from pipeline.errors import InputError
 from pipeline.formats.sources import fold, is_one_line
@@ -43,6 +44,7 @@ def _checked_name(name: str, renaming: Project | None = None) -> str:
     name = name.strip()
     if not 0 < len(name) <= MAX_NAME_LENGTH or not is_one_line(name):
         raise InputError(f"A project's name has 1 to {MAX_NAME_LENGTH} characters, on one line.")
+    lock_name("projects")
     if (other := find_project(name)) and other != renaming:
         place = " in the bin" if other.binned_at else ""
         raise InputError(f"There is already a project called {name!r}{place}.")
@@ -75,10 +77,10 @@ def create_project(
 
 @transaction.atomic
 def update_project(project: Project, **changes: Any) -> None:
-    project.name = _checked_name(changes.get("name", project.name), renaming=project)
-    project.description = changes.get("description", project.description)
-    project.blind_test_films = changes.get("blind_test_films", project.blind_test_films)
-    project.save(update_fields=["name", "description", "blind_test_films"])
+    if "name" in changes:
+        changes["name"] = _checked_name(changes["name"], renaming=project)
+    Project.objects.filter(pk=project.pk).update(**changes)
+    project.refresh_from_db()
 
 
 def set_project_binned(project: Project, binned: bool) -> None:
@@ -86,18 +88,21 @@ def set_project_binned(project: Project, binned: bool) -> None:
     project.save(update_fields=["binned_at"])
 
 
-def lock_project(project: Project) -> None:
-    """Makes other writers that ask wait until the transaction ends."""
-    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
-
-
 def adopt_ownerless_projects(user_id: int) -> None:
+    lock_name("projects")
     for project in Project.objects.filter(memberships=None):
         Membership.objects.create(project=project, user_id=user_id, role=Role.OWNER)
 
 
+def account_id(username: str) -> int | None:
+    """In any letter case, on any database. An exact match goes first."""
+    ids = dict(get_user_model().objects.values_list("username", "pk"))
+    wanted = fold(username)
+    return ids.get(username) or next((ids[name] for name in ids if fold(name) == wanted), None)
+
+
 def add_member(project: Project, username: str, role: Role) -> Membership:
-    user = get_user_model().objects.filter(username__iexact=username, is_active=True).first()
+    user = get_user_model().objects.filter(pk=account_id(username) or 0, is_active=True).first()
     if user is None:
         raise InputError(f"There is no account called {username!r}. An administrator can add it.")
     membership, created = Membership.objects.get_or_create(
@@ -112,6 +117,8 @@ def add_member(project: Project, username: str, role: Role) -> Membership:
 def set_role(membership: Membership, role: Role | None) -> None:
     """None removes the member."""
     lock_project(membership.project)
+    if not Membership.objects.filter(pk=membership.pk).exists():
+        raise InputError("This member has just been removed.")
     others = membership.project.memberships.exclude(pk=membership.pk)
     if role != Role.OWNER and not others.filter(role=Role.OWNER, user__is_active=True).exists():
         raise InputError("A project needs an owner. Make someone else an owner first.")

@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 from annotations.films import films_of
 from annotations.history import StaleViewError
 from annotations.labels import checked_boxes
+from annotations.locks import lock_project
 from annotations.merging import merge
 from annotations.models import (
     LabelRevision,
@@ -22,7 +23,6 @@ from annotations.models import (
     SecondReading,
     StoredBox,
 )
-from annotations.projects import lock_project
 from pipeline.errors import InputError
 
 Stage = SecondReading.Stage

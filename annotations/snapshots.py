@@ -10,8 +10,8 @@ from django.db import transaction
 from annotations.dealing import Weld, deal_welds, keep_imported_splits, welds_of
 from annotations.groups import find_lookalikes, regroup
 from annotations.labels import read_revisions
+from annotations.locks import lock_project
 from annotations.models import Film, FilmSettings, Project, Snapshot, SnapshotFilm, Split
-from annotations.projects import lock_project
 from pipeline.errors import InputError
 
 FROZEN_FIELDS = [frozen.name for frozen in FilmSettings._meta.fields]

@@ -11,6 +11,7 @@ from django.db.models.functions import Greatest
 
 from annotations.gallery import films_by_id
 from annotations.labels import lock_film, revision_of, save_labels
+from annotations.locks import lock_project
 from annotations.models import CurrentBox, Project
 from annotations.readings import blind_films
 from pipeline.errors import InputError
@@ -46,6 +47,7 @@ def change_boxes(
     **changes: Any,
 ) -> None:
     """Gives each film one new revision. If any box has gone, nothing is changed."""
+    lock_project(project)
     ids_on = defaultdict(set)
     for box in picked:
         ids_on[box["film"]].add(box["id"])

@@ -122,7 +122,8 @@ class PictureImporter:
         film.height, film.width = decoded.pixels.shape
         film.bit_depth = decoded.bit_depth
         film.mm_per_px, film.scale_source = decoded.mm_per_px, decoded.scale_source
-        film.component_id, film.thickness_mm = decoded.component_id[:200], decoded.thickness_mm
+        film.component_id = _printable(decoded.component_id[:200])
+        film.thickness_mm = decoded.thickness_mm
         film.polarity, film.polarity_source = polarity.polarity, polarity.source
         film.summary, film.group = summary_of(decoded.pixels), film.name[:200]
         return None if self._is_preview else develop(film, decoded)

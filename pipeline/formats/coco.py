@@ -25,7 +25,7 @@ from pipeline.formats.film_lists import DETAIL_COLUMNS, read_details
 from pipeline.formats.json_files import shaped
 from pipeline.formats.numbers import NumberReader
 from pipeline.formats.outlines import around_line, around_rotated
-from pipeline.formats.sources import fold
+from pipeline.formats.sources import fold, storable
 
 Id = Annotated[int | str, Field(union_mode="left_to_right")]
 Extent = Annotated[FiniteFloat, Field(ge=0)]
@@ -140,7 +140,7 @@ def _classes(categories: list[CocoCategory], entries: list[Entry]) -> dict[str, 
             if category.polarity in ("black", "white"):
                 details["polarity"] = category.polarity
             if category.iso_number:
-                details["iso_number"] = category.iso_number[:10]
+                details["iso_number"] = storable(category.iso_number[:10])
     return classes
 
 

@@ -89,6 +89,11 @@ def is_one_line(text: str) -> bool:
     return not re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", text)
 
 
+def storable(text: str) -> str:
+    """With a mark for each NUL, which PostgreSQL refuses, and each half of a surrogate pair."""
+    return re.sub(r"[\x00\ud800-\udfff]", "\ufffd", text)
+
+
 def local_files(paths: Sequence[Path]) -> list[SourceFile]:
     """Every file at or under the paths, named from the folder that holds them all."""
     for path in paths:

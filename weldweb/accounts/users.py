@@ -8,7 +8,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from annotations.projects import adopt_ownerless_projects
+from annotations.locks import lock_name
+from annotations.projects import account_id, adopt_ownerless_projects
 from pipeline.errors import InputError
 from weldweb.accounts.models import User
 
@@ -29,6 +30,7 @@ def first_account_token() -> str | None:
 
 @transaction.atomic
 def create_first_account(token: str, username: str, password: str) -> User:
+    lock_name("accounts")
     expected = first_account_token()
     if expected is None:
         raise InputError("The first account exists already. Sign in instead.")
@@ -39,12 +41,18 @@ def create_first_account(token: str, username: str, password: str) -> User:
     return user
 
 
+def user_named(username: str) -> User | None:
+    return User.objects.filter(pk=account_id(username) or 0).first()
+
+
 def create_user(username: str, password: str, is_admin: bool = False) -> User:
-    if User.objects.filter(username__iexact=username).exists():
-        raise InputError(f"There is already an account called {username!r}.")
     user = User(username=username, is_superuser=is_admin)
     _set_password(user, password)
-    user.save()
+    with transaction.atomic():
+        lock_name("accounts")
+        if account_id(username):
+            raise InputError(f"There is already an account called {username!r}.")
+        user.save()
     return user
 
 
@@ -58,6 +66,8 @@ def _set_password(user: User, password: str) -> None:
 
 @transaction.atomic
 def update_user(user: User, **changes: Any) -> None:
+    lock_name("accounts")
+    user.refresh_from_db()
     if "password" in changes:
         _set_password(user, changes["password"])
     was_admin = user.is_superuser
@@ -72,7 +82,7 @@ def check_credentials(username: str, password: str) -> User:
     failures_key = "failures:" + hashlib.sha256(username.casefold().encode()).hexdigest()
     if cache.get(failures_key, 0) >= MAX_WRONG_PASSWORDS:
         raise TooManyAttemptsError
-    namesake = User.objects.filter(username__iexact=username).first()
+    namesake = user_named(username)
     user = authenticate(username=namesake.username if namesake else username, password=password)
     if user is None:
         cache.set(failures_key, cache.get(failures_key, 0) + 1, LOCK_SECONDS)

@@ -12,6 +12,7 @@ from rest_framework.views import exception_handler
 from annotations.history import StaleViewError
 from annotations.merging import LabelClashError
 from pipeline.errors import InputError
+from pipeline.formats.sources import storable
 
 VERSION_FIELDS = ("number", "is_read", "boxes", "created_at")
 NOT_FOUND = "It does not exist, or it belongs to a project that you are not a member of."
@@ -33,7 +34,8 @@ def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, ValidationError):
         fields: dict[str, list[str]] = {}
         for name, message in _messages(error.detail, ""):
-            fields.setdefault(name, []).append(message)
+            # Both can quote the request.
+            fields.setdefault(storable(name), []).append(storable(message))
         name, (message, *_) = next(iter(fields.items()))
         detail = f"{name.replace('_', ' ').capitalize()}: {message}" if name else message
         return Response({"detail": detail, "fields": fields}, status=400)

@@ -18,7 +18,7 @@ class ExportSerializer(Shape):
     id = serializers.IntegerField(read_only=True)
     format = serializers.ChoiceField(ExportFormat.choices)
     pictures = serializers.CharField(
-        default="decoded", help_text="`decoded`, `originals` or a recipe's name."
+        max_length=100, default="decoded", help_text="`decoded`, `originals` or a recipe's name."
     )
     snapshot = serializers.IntegerField(source="snapshot_id", allow_null=True, default=None)
     job = JobSerializer(read_only=True)

@@ -7,8 +7,8 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
+from annotations.locks import lock_project
 from annotations.models import Project, Split
-from annotations.projects import lock_project
 from annotations.storage import hash_of, open_stored
 from pipeline.errors import InputError
 from pipeline.metrics import FilmOutcomes

@@ -7,6 +7,7 @@ from django.db import transaction
 
 from annotations.blinding import blind_welds
 from annotations.films import films_of
+from annotations.locks import lock_project
 from annotations.models import Film, Project
 from annotations.snapshots import take_snapshot
 from weldweb.assistance.promotions import promoted
@@ -41,6 +42,7 @@ def rank_films(context: JobContext) -> None:
         ahead[film.group] += 1
         film.teaching_value = doubts[film] / ahead[film.group]
     with context.writing_results():
+        lock_project(project)
         project.films.update(teaching_value=0)
         Film.objects.bulk_update(doubts, ["teaching_value"], batch_size=500)
 

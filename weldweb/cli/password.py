@@ -1,12 +1,11 @@
 import typer
 
 from pipeline.errors import InputError
-from weldweb.accounts.models import User
-from weldweb.accounts.users import update_user
+from weldweb.accounts.users import update_user, user_named
 
 
 def run(username: str) -> None:
-    user = User.objects.filter(username__iexact=username).first()
+    user = user_named(username)
     if user is None:
         raise InputError(f"There is no account called {username!r}.")
     password = typer.prompt("New password", hide_input=True, confirmation_prompt=True, err=True)

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from annotations.locks import lock_project
 from annotations.models import Snapshot, Split
 from pipeline.errors import InputError
 from pipeline.formats import SourceFile
@@ -33,6 +34,7 @@ def add_outside_model(
     splits = {Split.TEST.value} | {entry.split for entry in entries if found[entry]}
     scored = [entry for entry in entries if entry.split in splits]
     with transaction.atomic():
+        lock_project(snapshot.project)
         if snapshot.studies.filter(preset=OUTSIDE, runs__recipe=name).exists():
             raise InputError(f"This snapshot has an outside model called {name!r} already.")
         job = enqueue(evaluate_run, snapshot.project)

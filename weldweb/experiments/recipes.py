@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 
 from django.db import transaction
 
+from annotations.locks import lock_project
 from annotations.models import Project
 from pipeline.errors import InputError
 from pipeline.preprocess import RECIPES, Recipe, recipe_named
@@ -106,6 +107,7 @@ def save_recipe(project: Project, name: str, recipe: Recipe) -> NamedRecipe:
     """A name keeps its meaning for good, as runs and cached pictures go by it."""
     if not NAME.fullmatch(name):
         raise InputError("A recipe's name has up to 40 small letters, digits, dots and dashes.")
+    lock_project(project)
     if name in RESERVED_NAMES or project.recipes.filter(name=name).exists():
         raise InputError(f"The name {name!r} is taken.")
     project.recipes.create(name=name, parameters=asdict(recipe))

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from annotations.history import StaleViewError
 from annotations.labels import defects_in, ignored_in, lock_film, revision_of
+from annotations.locks import lock_project
 from pipeline.errors import InputError
 from weldweb import __version__
 from weldweb.accounts.models import User
@@ -41,6 +42,7 @@ def sign(
     pdf = report_pdf(verdict, [each.film for each in weld.films], weld.verdicts.first())
     verdict.pdf_sha256 = hashlib.sha256(pdf).hexdigest()
     with transaction.atomic():
+        lock_project(inspection.project)
         for each in weld.films:
             lock_film(each.film)
         _check(weld_of(inspection), version)

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Prefetch, QuerySet, Subquery
 
 from annotations.blinding import is_blind_test_film, mark_assisted
+from annotations.locks import lock_project
 from annotations.models import Film, Project
 from annotations.pictures import picture_key
 from pipeline.errors import InputError
@@ -32,6 +33,7 @@ def inspecting_model(project: Project) -> Promotion:
 @transaction.atomic
 def inspect_films(films: Sequence[Film], promotion: Promotion) -> None:
     """A film that is handed in again is searched by the model that is in use now."""
+    lock_project(promotion.project)
     aided = [film for film in films if not is_blind_test_film(film)]
     job = request_search(aided, promotion) if aided else None
     for film in aided:

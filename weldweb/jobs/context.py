@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.db.models import QuerySet
 
+from pipeline.formats.sources import storable
 from weldweb.jobs.models import Job, JobState
 
 REPORT_EVERY_SECONDS = 0.5
@@ -39,7 +40,9 @@ class JobContext:
             return
         self._reported = now
         if not self.own_row.filter(cancel_requested=False).update(
-            progress=min(max(fraction, 0), 1), message=message[:300], seconds_left=seconds_left
+            progress=min(max(fraction, 0), 1),
+            message=storable(message[:300]),
+            seconds_left=seconds_left,
         ):
             raise JobStoppedError
 
@@ -49,7 +52,7 @@ class JobContext:
         self.progress(fraction, message, elapsed / fraction - elapsed if fraction > 0.02 else None)
 
     def log(self, line: str) -> None:
-        self.job.log_lines.create(text=line)
+        self.job.log_lines.create(text=storable(line))
 
     @contextmanager
     def writing_results(self) -> Iterator[None]:

@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotations.models import Project
+from pipeline.formats.sources import storable
 from weldweb.celery import app
 from weldweb.jobs.kinds import JobKind
 from weldweb.jobs.models import ACTIVE_STATES, Job, JobState
@@ -50,7 +51,7 @@ def end(jobs: QuerySet[Job], state: JobState, error: str = "") -> None:
         return
     Job.objects.filter(pk__in=ids).update(
         state=state,
-        error=error,
+        error=storable(error),
         message="",
         seconds_left=None,
         finished_at=timezone.now(),

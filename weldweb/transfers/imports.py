@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, unquote
 
 from django.db import transaction
 from django.db.models import Count
@@ -14,7 +15,7 @@ from annotations.models import Project
 from pipeline.errors import InputError
 from pipeline.formats import Dataset, SourceFile, local_files, read_dataset
 from pipeline.formats.class_names import checked_name
-from pipeline.formats.sources import fold
+from pipeline.formats.sources import fold, storable
 from weldweb.assistance.promotions import promoted
 from weldweb.assistance.teaching import start_ranking
 from weldweb.inspection.welds import inspect_films, inspecting_model
@@ -59,14 +60,17 @@ def start_import(
     if not paths and not batch.uploads.exists():
         raise InputError("Upload some files first. Those that wait two days are discarded.")
     if class_map is not None:
-        batch.class_map = {name: to and checked_name(to) for name, to in class_map.items()}
+        batch.class_map = {
+            storable(name): to and checked_name(to) for name, to in class_map.items()
+        }
     batch.replace = batch.replace if replace is None else replace
     batch.job = enqueue(
         run_import,
         batch.project,
         review=review and batch.stage != Stage.IMPORTING,
-        paths=[str(path) for path in paths],
-        weld_list=weld_list and str(weld_list),
+        # Quoted, as a file's name need not be valid text, which PostgreSQL insists on.
+        paths=[quote(bytes(path)) for path in paths],
+        weld_list=weld_list and quote(bytes(weld_list)),
     )
     batch.save()
 
@@ -75,10 +79,10 @@ def start_import(
 def run_import(context: JobContext) -> None:
     batch, arguments = Import.objects.get(job=context.job), context.job.arguments
     context.progress(0, "Looking through the files")
-    paths = [Path(path) for path in arguments["paths"]]
+    paths = [_unquoted(path) for path in arguments["paths"]]
     dataset = read_dataset(
         local_files(paths) if paths else uploads.uploaded_files(batch),
-        arguments["weld_list"] and SourceFile.on_disk(Path(arguments["weld_list"])),
+        arguments["weld_list"] and SourceFile.on_disk(_unquoted(arguments["weld_list"])),
         known_films(batch.project),
     )
     is_preview = arguments["review"] and bool(dataset.labels or dataset.details or dataset.problems)
@@ -90,9 +94,9 @@ def run_import(context: JobContext) -> None:
         if not (is_repeat and (str(path), result.film_id) in earlier):
             batch.items.create(
                 outcome=result.outcome,
-                path=str(path),
+                path=storable(str(path)),
                 line=line,
-                message=message,
+                message=storable(message),
                 film_id=result.film_id,
                 revision=result.revision,
             )
@@ -103,6 +107,10 @@ def run_import(context: JobContext) -> None:
             _show_to_model(batch)
     if not is_preview:
         uploads.discard(batch.uploads.all())
+
+
+def _unquoted(path: str) -> Path:
+    return Path(unquote(path, errors="surrogateescape"))
 
 
 def _show_to_model(batch: Import) -> None:

@@ -19,6 +19,7 @@ from weldweb.jobs.models import ACTIVE_STATES
 from weldweb.transfers.models import Import, Upload
 
 KEEP_UNUSED = timedelta(days=2)
+MAX_PATH_BYTES = 1000
 
 
 def add_upload(batch: Import, written_path: str, content: "File[bytes]") -> None:
@@ -28,6 +29,8 @@ def add_upload(batch: Import, written_path: str, content: "File[bytes]") -> None
         raise InputError("This import has started. Begin a new one for more files.")
     if not path.name:
         raise InputError("The file needs a name.")
+    if len(str(path).encode()) > MAX_PATH_BYTES:
+        raise InputError(f"The file's path is longer than {MAX_PATH_BYTES:,} bytes.")
     if content.size > MAX_FILE_BYTES:
         raise InputError(f"{path.name} is over the limit of {MAX_FILE_BYTES / 2**30:g} GiB.")
     stored_as = f"uploads/{uuid.uuid5(uuid.NAMESPACE_URL, f'{batch.pk}/{path}')}"

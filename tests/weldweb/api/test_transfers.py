@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import zipfile
 
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -9,6 +10,7 @@ from tests.support.site import box, run_jobs, save
 from weldweb.jobs.context import JobContext, JobStoppedError
 from weldweb.jobs.models import Job
 from weldweb.jobs.queueing import cancel
+from weldweb.transfers.imports import create_import, start_import
 
 
 def upload(client, project, files, **options):
@@ -112,3 +114,21 @@ def test_a_recipes_pictures_can_be_exported(owner, project, film):
     download = owner.get(f"/api/exports/{export['id']}/download").getvalue()
     picture = zipfile.ZipFile(io.BytesIO(download)).read("JPEGImages/a.png")
     assert picture == owner.get(f"/api/films/{film.pk}/pictures/proposed").getvalue()
+
+
+def test_text_that_postgresql_refuses_does_not_stop_an_import(owner, project):
+    files = {"a.png": noise_png(0), "welds.csv": "file,weld\na.png,W1\nlost\0film.png,W2\n"}
+    url = upload(owner, project, files, class_map={"a\0b": None})
+    assert project.films.get().weld == "W1"
+    assert r"lost\x00film.png" in owner.get(f"{url}/items").json()["results"][0]["message"]
+    half_a_pair = r'{"class_map": {"\ud800": []}}'
+    refused = owner.post(f"{url}/start", half_a_pair, content_type="application/json")
+    assert list(refused.json()["fields"]) == ["class_map.\ufffd"]
+
+
+def test_a_path_need_not_be_valid_text(project, tmp_path):
+    path = tmp_path / os.fsdecode(b"Schwei\xdfnaht 100%25.png")
+    path.write_bytes(noise_png(0))
+    start_import(create_import(project, "film", None), paths=[path])
+    run_jobs()
+    assert project.films.get().name == "Schwei?naht 100%25.png"
