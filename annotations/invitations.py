@@ -44,12 +44,13 @@ def invitation_with(secret: str) -> Invitation:
 
 
 @transaction.atomic
-def accept(invitation: Invitation, user_id: int) -> None:
-    """A member who opens the link leaves it unused, for the person it was meant for."""
+def accept(invitation: Invitation, user_id: int) -> bool:
+    """False for a member, who leaves the link unused for the person it was meant for."""
     lock_project(invitation.project)
     if invitation.project.memberships.filter(user=user_id).exists():
-        return
+        return False
     deleted, _ = Invitation.objects.filter(pk=invitation.pk).delete()
     if not deleted:
         raise InputError("This invitation has just been used.")
     invitation.project.memberships.create(user_id=user_id, role=invitation.role)
+    return True

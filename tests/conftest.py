@@ -1,5 +1,4 @@
 import pytest
-from django.core.cache import cache
 from hypothesis import settings as hypothesis_settings
 
 from annotations.projects import create_project
@@ -16,7 +15,6 @@ def home(db, settings, tmp_path):
     """An empty database, and files and caches of this test's own."""
     settings.MEDIA_ROOT = tmp_path / "home" / "files"
     settings.CACHE_DIR = tmp_path / "home" / "cache"
-    cache.clear()
     analysis_of.cache_clear()
     return tmp_path / "home"
 

@@ -5,7 +5,7 @@ import tempfile
 
 # Never the developer's own installation.
 os.environ["WELDWEB_HOME"] = tempfile.mkdtemp(prefix="weldweb-tests-")
-for name in ("DATABASE_URL", "CELERY_BROKER_URL", "WELDWEB_S3_BUCKET"):
+for name in ("DATABASE_URL", "CELERY_BROKER_URL", "WELDWEB_S3_BUCKET", "WELDWEB_URL"):
     os.environ.pop(name, None)
 atexit.register(shutil.rmtree, os.environ["WELDWEB_HOME"], ignore_errors=True)
 

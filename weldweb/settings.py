@@ -7,6 +7,7 @@ from typing import Any
 import dj_database_url
 
 from weldweb import __version__
+from weldweb.address import check_secret_key, public_address
 from weldweb.home import prepare_home, secret_key
 
 HOME = prepare_home()
@@ -23,6 +24,20 @@ ALLOWED_HOSTS = [
     "[::1]",
     *os.environ.get("WELDWEB_ALLOWED_HOSTS", "").replace(",", " ").split(),
 ]
+ADDRESS = public_address()
+BEHIND_HTTPS = bool(ADDRESS and ADDRESS.is_https)
+TRUSTED_PROXY = os.environ.get("WELDWEB_TRUSTED_PROXY")
+if ADDRESS:
+    ALLOWED_HOSTS.append(ADDRESS.host)
+    CSRF_TRUSTED_ORIGINS = [ADDRESS.origin]
+if ADDRESS and BEHIND_HTTPS:
+    check_secret_key(SECRET_KEY)
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = ADDRESS.origin.removeprefix("https://")
+    # Health checks call it over plain HTTP, from the same machine.
+    SECURE_REDIRECT_EXEMPT = [r"^api/health$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -34,6 +49,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
     "annotations",
     "weldweb.accounts",
+    "weldweb.audit",
     "weldweb.jobs",
     "weldweb.transfers",
     "weldweb.experiments",
@@ -41,8 +57,8 @@ INSTALLED_APPS = [
     "weldweb.inspection",
 ]
 MIDDLEWARE = [
-    "django.middleware.security.SecurityMiddleware",
     "weldweb.pages.content_security_policy",
+    "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -111,6 +127,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "weldweb.api.paging.Paging",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_METADATA_CLASS": None,
     "EXCEPTION_HANDLER": "weldweb.api.errors.answer_error",
     "URL_FORMAT_OVERRIDE": None,
 }

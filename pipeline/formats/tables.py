@@ -1,11 +1,12 @@
 """CSV and xlsx as spreadsheets save them: any separator, a title above the header, empty rows."""
 
+import codecs
 import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from pipeline.formats.dataset import LineError
@@ -109,11 +110,16 @@ def _unescaped(cell: str) -> str:
     return cell.removeprefix("'") if FORMULA.match(cell) else cell
 
 
-def csv_content(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+def csv_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
     """Text stays text in a spreadsheet. The byte order mark tells Excel that it is UTF-8."""
-    text = io.StringIO()
-    csv.writer(text).writerows(
-        [f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row]
-        for row in (header, *rows)
-    )
-    return text.getvalue().encode("utf-8-sig")
+    yield codecs.BOM_UTF8
+    for row in chain([header], rows):
+        line = io.StringIO()
+        csv.writer(line).writerow(
+            f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row
+        )
+        yield line.getvalue().encode()
+
+
+def csv_content(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    return b"".join(csv_lines(header, rows))

@@ -59,7 +59,7 @@ class Server:
                 command, env=self.installation.environment, stdout=log, stderr=log
             )
         self.url = self._printed(r"weldweb is at (\S+)")
-        self.port = int(self.url.rpartition(":")[2])
+        self.port = self.port or int(self.url.rpartition(":")[2])
         return self
 
     def stop(self):

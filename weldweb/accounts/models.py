@@ -8,6 +8,10 @@ class User(AbstractUser):
     class Meta:
         ordering = ["username"]
 
+    @property
+    def is_admin(self) -> bool:
+        return self.is_superuser
+
 
 class ApiToken(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
@@ -18,3 +22,11 @@ class ApiToken(models.Model):
 
     class Meta:
         ordering = ["-id"]
+
+
+class PasswordAttempt(models.Model):
+    """One that was wrong, or is being checked. It is kept for a few minutes."""
+
+    name_key = models.CharField(max_length=64)
+    source = models.CharField(max_length=50)
+    at = models.DateTimeField()

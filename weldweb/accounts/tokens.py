@@ -19,7 +19,7 @@ def create_token(user: User, name: str) -> tuple[ApiToken, str]:
     return user.tokens.create(name=name, secret_sha256=_hashed(secret)), secret
 
 
-def user_with_token(secret: str) -> User | None:
+def token_with(secret: str) -> ApiToken | None:
     tokens = ApiToken.objects.filter(secret_sha256=_hashed(secret), user__is_active=True)
     token = tokens.select_related("user").first()
     if token is None:
@@ -27,4 +27,4 @@ def user_with_token(secret: str) -> User | None:
     now = timezone.now()
     if token.last_used_at is None or now - token.last_used_at > LAST_USE_PRECISION:
         ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
-    return token.user
+    return token

@@ -1,9 +1,9 @@
-import hashlib
 from typing import Any
 
-from django.contrib.auth import authenticate
+from django.contrib.auth import SESSION_KEY, authenticate
 from django.contrib.auth.password_validation import validate_password
-from django.core.cache import cache
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.crypto import constant_time_compare, salted_hmac
@@ -11,14 +11,8 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from annotations.locks import lock_name
 from annotations.projects import account_id, adopt_ownerless_projects
 from pipeline.errors import InputError
+from weldweb.accounts import throttle
 from weldweb.accounts.models import User
-
-MAX_WRONG_PASSWORDS = 10
-LOCK_SECONDS = 300
-
-
-class TooManyAttemptsError(Exception):
-    pass
 
 
 def first_account_token() -> str | None:
@@ -64,28 +58,40 @@ def _set_password(user: User, password: str) -> None:
     user.set_password(password)
 
 
+def change_own_password(user: User, password: str) -> None:
+    """Every session of the account ends with its old password."""
+    _set_password(user, password)
+    user.save(update_fields=["password"])
+
+
 @transaction.atomic
 def update_user(user: User, **changes: Any) -> None:
+    """A reset password or a closed account shuts out whoever had got in, by any means."""
     lock_name("accounts")
     user.refresh_from_db()
     if "password" in changes:
         _set_password(user, changes["password"])
+        throttle.forgive(user.username)
     was_admin = user.is_superuser
     user.is_active = changes.get("is_active", user.is_active)
     user.is_superuser = changes.get("is_admin", user.is_superuser)
     user.save()
     if was_admin and not User.objects.filter(is_superuser=True, is_active=True).exists():
         raise InputError("There must be at least one active administrator.")
+    if "password" in changes or not user.is_active:
+        user.tokens.all().delete()
+        _end_sessions(user)
 
 
-def check_credentials(username: str, password: str) -> User:
-    failures_key = "failures:" + hashlib.sha256(username.casefold().encode()).hexdigest()
-    if cache.get(failures_key, 0) >= MAX_WRONG_PASSWORDS:
-        raise TooManyAttemptsError
-    namesake = user_named(username)
-    user = authenticate(username=namesake.username if namesake else username, password=password)
-    if user is None:
-        cache.set(failures_key, cache.get(failures_key, 0) + 1, LOCK_SECONDS)
-        raise InputError("The user name or password is wrong.")
-    cache.delete(failures_key)
+def _end_sessions(user: User) -> None:
+    for session in Session.objects.all():
+        if session.get_decoded().get(SESSION_KEY) == str(user.pk):
+            session.delete()
+
+
+def check_credentials(username: str, password: str, source: str) -> User | None:
+    throttle.count_attempt(username, source)
+    if user := authenticate(username=username, password=password):
+        throttle.forgive(username, source)
+        SessionStore.clear_expired()
     return user

@@ -5,19 +5,19 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
-from weldweb.accounts.models import User
-from weldweb.accounts.tokens import user_with_token
+from weldweb.accounts.models import ApiToken, User
+from weldweb.accounts.tokens import token_with
 
 
 class TokenAuthentication(BaseAuthentication):
-    def authenticate(self, request: Request) -> tuple[User, None] | None:
+    def authenticate(self, request: Request) -> tuple[User, ApiToken] | None:
         scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() not in ("bearer", "token"):
             return None
-        user = user_with_token(secret.strip())
-        if user is None:
+        token = token_with(secret.strip())
+        if token is None:
             raise AuthenticationFailed("The token is unknown or has been revoked.")
-        return user, None
+        return token.user, token
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

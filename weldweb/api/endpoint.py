@@ -1,4 +1,4 @@
-"""What every view shares: parsing, paging, and the one check of membership."""
+"""What every view shares: parsing, paging, the audit log, and the one check of membership."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -9,12 +9,15 @@ from rest_framework import serializers
 from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.generics import GenericAPIView
 from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.status import is_success
 
 from annotations.models import Film, Membership, Project, Role
 from annotations.readings import blind_films
 from pipeline.formats.sources import is_one_line
 from weldweb.accounts.models import User
+from weldweb.api.auditing import Audit
 from weldweb.api.errors import NOT_FOUND
 
 Row = TypeVar("Row", bound=Model)
@@ -53,6 +56,16 @@ class AnyAccept(DefaultContentNegotiation):
 class Endpoint(GenericAPIView[Any]):
     content_negotiation_class = AnyAccept
 
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self._audit = Audit(request, kwargs.get("id"))
+        self._body: dict[str, Any] = {}
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        if is_success(response.status_code):
+            self._audit.record(self._body, getattr(response, "data", None))
+        return super().finalize_response(request, response, *args, **kwargs)
+
     @property
     def user(self) -> User:
         return cast(User, self.request.user)
@@ -60,7 +73,8 @@ class Endpoint(GenericAPIView[Any]):
     def body(self, shape: type[Shape], *, partial: bool = False) -> dict[str, Any]:
         serializer = shape(data=self.request.data, partial=partial)
         serializer.is_valid(raise_exception=True)
-        return dict(serializer.validated_data)
+        self._body = serializer.validated_data
+        return dict(self._body)
 
     def query(self, shape: type[Shape]) -> dict[str, Any]:
         given = {name: value for name, value in self.request.query_params.items() if value}

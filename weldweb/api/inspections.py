@@ -12,7 +12,7 @@ from annotations.storage import open_stored
 from weldweb.api.endpoint import Endpoint, IdField, Shape, one_line_field
 from weldweb.api.films import MAX_FILMS_AT_ONCE, FilmSerializer
 from weldweb.api.jobs import JobSerializer
-from weldweb.api.session import checked_user
+from weldweb.api.passwords import checked_user
 from weldweb.api.users import password_field
 from weldweb.inspection import welds
 from weldweb.inspection.models import Decision, Inspection, Verdict
@@ -129,7 +129,8 @@ class InspectionVerdict(InspectionEndpoint):
     )
     def post(self, request: Request, id: int) -> Response:
         weld, body = self.sighted_weld(id, Role.REVIEWER), self.body(SigningSerializer)
-        verdict = sign(weld, checked_user(self.user.username, body.pop("password")), **body)
+        signer = checked_user(request, self.user.username, body.pop("password"))
+        verdict = sign(weld, signer, **body)
         return Response(WeldVerdictSerializer(self.sighted_verdict(verdict.pk)).data, status=201)
 
 

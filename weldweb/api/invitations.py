@@ -10,8 +10,11 @@ from rest_framework.response import Response
 from annotations import invitations
 from annotations.models import Invitation, Role
 from weldweb.accounts.users import create_user
+from weldweb.api.auditing import actor_of
 from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.api.users import password_field, username_field
+from weldweb.audit.models import Topic
+from weldweb.audit.subjects import name_of
 
 
 class InvitationSerializer(Shape):
@@ -93,7 +96,15 @@ class InvitationAcceptance(Endpoint):
             raise NotAuthenticated("Sign in, or choose a user name and password.")
         with transaction.atomic():
             user = create_user(**body["account"]) if "account" in body else self.user
-            invitations.accept(invitation, user.pk)
+            has_joined = invitations.accept(invitation, user.pk)
         if "account" in body:
             login(request._request, user)
+            actor_of(request).record(
+                Topic.ACCOUNTS, "Created an account by invitation", name_of(user)
+            )
+        if has_joined:
+            details = {"role": invitation.role, "invited_by": invitation.author.username}
+            actor_of(request).record(
+                Topic.MEMBERS, "Joined", name_of(invitation), invitation.project, details
+            )
         return Response(InvitationSerializer(invitation).data)

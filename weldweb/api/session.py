@@ -3,7 +3,6 @@ from django.middleware.csrf import get_token
 from django.utils.crypto import salted_hmac
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.exceptions import Throttled
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,6 +11,7 @@ from weldweb import __version__
 from weldweb.accounts import users
 from weldweb.accounts.models import User
 from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.passwords import checked_user, remember_browser
 from weldweb.api.users import UserSerializer, password_field, username_field
 
 
@@ -47,15 +47,10 @@ def _session(request: Request, status: int = 200) -> Response:
         "version": __version__,
         "installation": salted_hmac("installation", "").hexdigest()[:12],
     }
-    return Response(SessionSerializer(session).data, status=status)
-
-
-def checked_user(username: str, password: str) -> User:
-    try:
-        return users.check_credentials(username, password)
-    except users.TooManyAttemptsError:
-        minutes = users.LOCK_SECONDS // 60
-        raise Throttled(detail=f"Too many wrong passwords. Wait {minutes} minutes.") from None
+    response = Response(SessionSerializer(session).data, status=status)
+    if user.is_authenticated:
+        remember_browser(response, user)
+    return response
 
 
 class Session(Endpoint):
@@ -67,7 +62,7 @@ class Session(Endpoint):
 
     @extend_schema(summary="Sign in", request=SignInSerializer, responses=SessionSerializer)
     def post(self, request: Request) -> Response:
-        login(request._request, checked_user(**self.body(SignInSerializer)))
+        login(request._request, checked_user(request, **self.body(SignInSerializer)))
         return _session(request)
 
     @extend_schema(summary="Sign out", responses={204: None})
@@ -95,7 +90,7 @@ class Password(Endpoint):
     )
     def post(self, request: Request) -> Response:
         body = self.body(PasswordChangeSerializer)
-        user = checked_user(self.user.username, body["old_password"])
-        users.update_user(user, password=body["new_password"])
+        user = checked_user(request, self.user.username, body["old_password"])
+        users.change_own_password(user, body["new_password"])
         update_session_auth_hash(request._request, user)
         return Response(status=204)

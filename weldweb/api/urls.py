@@ -2,6 +2,7 @@ from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from weldweb.api import (
+    audit,
     classes,
     classic,
     contrast,
@@ -45,6 +46,10 @@ ROUTES = {
     "tokens/<int:id>": tokens.TokenDetail,
     "users": users.Users,
     "users/<int:id>": users.UserDetail,
+    "audit": audit.InstallationLog,
+    "audit.csv": audit.InstallationLogTable,
+    "projects/<int:id>/audit": audit.ProjectLog,
+    "projects/<int:id>/audit.csv": audit.ProjectLogTable,
     "projects": projects.Projects,
     "projects/<int:id>": projects.ProjectDetail,
     "projects/<int:id>/restore": projects.ProjectRestore,

@@ -22,7 +22,7 @@ def password_field(*, required: bool = True) -> serializers.CharField:
 class UserSerializer(Shape):
     id = serializers.IntegerField()
     username = serializers.CharField()
-    is_admin = serializers.BooleanField(source="is_superuser")
+    is_admin = serializers.BooleanField()
     is_active = serializers.BooleanField()
 
 

@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from pipeline.errors import InputError
 from weldweb import __version__
+from weldweb.address import LOOPBACK_HOSTS, public_address
 
 NEEDS_NO_INSTALLATION = {"evaluate", "preprocess"}
 
@@ -52,7 +53,8 @@ def serve(
     no_worker: Annotated[bool, Option("--no-worker", help="Start no workers.")] = False,
 ) -> None:
     """Start the web server and its workers."""
-    if host not in ("127.0.0.1", "localhost", "::1"):
+    address = public_address()
+    if host not in LOOPBACK_HOSTS and not (address and address.is_https):
         os.environ.setdefault("WELDWEB_ALLOWED_HOSTS", "*")
     _run("serve", demo, host, port, not no_worker)
 
@@ -172,6 +174,12 @@ def report(study: Annotated[int, Option(metavar="ID")], output: Output) -> None:
 def password(username: str) -> None:
     """Set an account's password, for when no administrator can sign in."""
     _run("password", username)
+
+
+@app.command()
+def audit(output: Output) -> None:
+    """Write the whole audit log as CSV, with that of projects that are gone."""
+    _run("audit", output)
 
 
 def _names(text: str) -> list[str]:

@@ -3,6 +3,9 @@ from typing import Any
 from django.db import transaction
 
 from annotations.projects import project_named
+from weldweb.audit.log import COMMAND
+from weldweb.audit.models import Topic
+from weldweb.audit.subjects import name_of
 from weldweb.cli.output import messages, print_json, print_table
 from weldweb.cli.own_jobs import reserve, run_here
 from weldweb.experiments.leaderboard import differences_in, rows_of
@@ -21,6 +24,8 @@ def run(project_name: str, options: dict[str, Any], as_json: bool) -> None:
             title = f"{each.recipe}, seed {each.seed}{fold}: "
             titles |= {each.training_job: title, each.evaluation_job: title}
         reserve(*titles)
+        details = {name: options[name] for name in ("detector", "preset", "seeds")}
+        COMMAND.record(Topic.TRAINING, "Started a study", name_of(study), study.project, details)
     for warning in study.snapshot.warnings:
         messages.print(warning)
     run_here(titles)

@@ -5,6 +5,9 @@ from django.db import transaction
 from annotations.films import films_of
 from annotations.projects import project_named
 from pipeline.errors import InputError
+from weldweb.audit.log import COMMAND
+from weldweb.audit.models import Topic
+from weldweb.audit.subjects import name_of
 from weldweb.cli.output import print_json
 from weldweb.cli.own_jobs import reserve, run_here
 from weldweb.transfers.exports import start_export
@@ -20,10 +23,12 @@ def run(
     if out_dir.exists() and (not out_dir.is_dir() or any(out_dir.iterdir())):
         raise InputError(f"{out_dir} is not an empty folder, and exporting could overwrite labels.")
     with transaction.atomic():
-        job = start_export(project, format, pictures, snapshot, out_dir).job
-        reserve(job)
+        export = start_export(project, format, pictures, snapshot, out_dir)
+        reserve(export.job)
+        details = {"format": format, "pictures": pictures}
+        COMMAND.record(Topic.DOWNLOADS, "Exported films", name_of(export), project, details)
         out_dir.mkdir(parents=True, exist_ok=True)
-    run_here({job: ""})
+    run_here({export.job: ""})
     read, unread = (films_of(project).filter(is_read=state).count() for state in (True, False))
     if snapshot:
         read, unread = snapshot.films.count(), 0

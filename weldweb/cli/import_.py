@@ -10,6 +10,9 @@ from annotations.models import Project
 from annotations.projects import create_project, find_project, project_named
 from pipeline.errors import InputError
 from pipeline.formats import Dataset, Note, SourceFile, local_files, read_dataset
+from weldweb.audit.log import COMMAND
+from weldweb.audit.models import Topic
+from weldweb.audit.subjects import name_of
 from weldweb.cli.output import ProgressLine, messages, print_json
 from weldweb.cli.own_jobs import reserve, run_here
 from weldweb.transfers import imports
@@ -89,7 +92,10 @@ def _import(
     project: Project | None, name: str, paths: list[Path], welds: Path | None, options: Options
 ) -> list[Item]:
     with transaction.atomic():
-        batch = imports.create_import(project or create_project(name), options.polarity, None)
+        if project is None:
+            project = create_project(name)
+            COMMAND.record(Topic.SETTINGS, "Created the project", name_of(project), project)
+        batch = imports.create_import(project, options.polarity, None)
         imports.start_import(
             batch,
             class_map=options.class_map,
@@ -99,6 +105,8 @@ def _import(
         )
         assert batch.job
         reserve(batch.job)
+        details = {"replace": batch.replace, "class_map": batch.class_map}
+        COMMAND.record(Topic.IMPORTS, "Started an import", name_of(batch), project, details)
     run_here({batch.job: ""})
     return [Item(*row) for row in batch.items.values_list(*Item._fields)]
 

@@ -9,6 +9,7 @@ from waitress.server import create_server
 from pipeline.errors import InputError
 from pipeline.films import MAX_FILE_BYTES
 from weldweb.accounts.users import first_account_token
+from weldweb.address import LOOPBACK_HOSTS
 from weldweb.cli.workers import supervised_workers
 from weldweb.jobs.models import Queue
 from weldweb.transfers.demo import ensure_demo_project
@@ -27,10 +28,27 @@ def run(demo: bool, host: str, port: int, with_workers: bool) -> None:
         shown_host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         shown_host = f"[{shown_host}]" if ":" in shown_host else shown_host
         address = f"http://{shown_host}:{port or server.effective_port}"
+        if settings.ADDRESS:
+            print(f"Listening on {address}", flush=True)
+            address = settings.ADDRESS.origin
         print(f"weldweb is at {address} and keeps its data in {settings.HOME}", flush=True)
         if token := first_account_token():
             print(f"Create the first account: {address}/welcome#{token}", flush=True)
         server.run()
+
+
+def proxy_options(host: str) -> dict[str, Any]:
+    """Without these, waitress drops X-Forwarded-*, which anyone could have written."""
+    proxy = settings.TRUSTED_PROXY
+    if settings.BEHIND_HTTPS and not proxy:
+        if host not in LOOPBACK_HOSTS:
+            raise InputError(
+                "Set WELDWEB_TRUSTED_PROXY to the proxy's IP address, "
+                "or to * if nothing else can reach this port."
+            )
+        proxy = "*"
+    headers = {"x-forwarded-for", "x-forwarded-proto"}
+    return {"trusted_proxy": proxy, "trusted_proxy_headers": headers} if proxy else {}
 
 
 def _listen(host: str, port: int) -> Any:
@@ -44,6 +62,7 @@ def _listen(host: str, port: int) -> Any:
             asyncore_use_poll=True,
             max_request_body_size=MAX_FILE_BYTES + 2**20,
             ident="weldweb",
+            **proxy_options(host),
         )
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or str(error).rstrip(".")

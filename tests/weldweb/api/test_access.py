@@ -1,26 +1,13 @@
 """Walks every route in the schema, so that a new one can't be forgotten."""
 
 import re
-from dataclasses import asdict
 
 import pytest
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from django.db import transaction
-from django.utils import timezone
-from drf_spectacular.generators import SchemaGenerator
+from django.urls import get_resolver
 
-from annotations.invitations import invite
-from pipeline.metrics.thresholds import Detected
-from tests.support.films import source, yolo_dataset
-from tests.support.site import import_files
-from weldweb.experiments.contrast import start_survey
-from weldweb.experiments.outside import add_outside_model
-from weldweb.experiments.studies import start_study
-from weldweb.jobs.models import Job
-from weldweb.jobs.running import run_job
-from weldweb.transfers.exports import start_export
-from weldweb.transfers.imports import create_import
+from tests.support.routes import one_of_everything, operations
+from weldweb.pages import POLICY
 
 ROLES = ["viewer", "labeller", "reviewer", "owner"]
 PUBLIC = {
@@ -37,10 +24,14 @@ ANY_ACCOUNT = {
     "/api/tokens",
     "/api/tokens/{id}",
 }
-ADMINISTRATORS = {"/api/users", "/api/users/{id}"}
+ADMINISTRATORS = {"/api/users", "/api/users/{id}", "/api/audit", "/api/audit.csv"}
 # Reading needs a viewer, and changing an owner, except for these.
 LEAST_ROLES = {
-    "owner": ["GET projects/{id}/invitations"],
+    "owner": [
+        "GET projects/{id}/invitations",
+        "GET projects/{id}/audit",
+        "GET projects/{id}/audit.csv",
+    ],
     "viewer": ["POST films/{id}/preview", "POST films/{id}/pictures", "POST projects/{id}/exports"],
     "labeller": [
         "GET readings/{id}/labels",
@@ -92,57 +83,16 @@ LEAST_ROLES = {
 }
 
 
-def operations():
-    paths = SchemaGenerator().get_schema(public=True)["paths"]
-    return [(method.upper(), path) for path in paths for method in paths[path]]
-
-
 def least_role(method, path):
     operation = f"{method} {path.removeprefix('/api/')}"
     listed = [role for role, names in LEAST_ROLES.items() if operation in names]
     return listed[0] if listed else "viewer" if method == "GET" else "owner"
 
 
-def promote_unchecked(run):
-    found = asdict(Detected(1, 1, 1, 0, 0.05))
-    figures = {"validation": found, "test": found, "caveats": []}
-    return run.promotions.create(
-        project=run.study.project, detection_rate=1, threshold=0, labelling_threshold=0, **figures
-    )
-
-
 @pytest.fixture
 def call(project, owner):
     """Calls a route on something of the project's, and undoes what it did."""
-    import_files(project, yolo_dataset(3))
-    study = start_study(project, preset="smoke", recipes=["raw"], seeds=1)
-    add_outside_model(study.snapshot, "theirs", source("found.json", "[]"), None)
-    run_job(Job.objects.latest("pk").pk)
-    promotion = promote_unchecked(study.runs.get())
-    inspection = project.inspections.create(film=project.films.first(), promotion=promotion)
-    verdict = project.verdicts.create(signer=owner.user, signed_at=timezone.now(), record={})
-    default_storage.save(verdict.pdf_name, ContentFile(b"%PDF"))
-    rows = {
-        "inspections": inspection,
-        "verdicts": verdict,
-        "evaluations": study.snapshot.evaluations.get(),
-        "classes": project.classes.first(),
-        "comments": project.films.first().comments.create(author=owner.user, text="x"),
-        "invitations": invite(project, "viewer", owner.user.pk)[0],
-        "readings": project.readings.create(film=project.films.last(), reader=owner.user),
-        "surveys": start_survey(project, ["raw"]),
-        "exports": start_export(project, "coco"),
-        "films": project.films.first(),
-        "imports": create_import(project, "auto", None),
-        "jobs": study.job,
-        "members": project.memberships.first(),
-        "projects": project,
-        "runs": study.runs.get(),
-        "snapshots": study.snapshot,
-        "studies": study,
-        "tokens": owner.user.tokens.get(),
-        "users": owner.user,
-    }
+    rows = one_of_everything(project, owner.user)
 
     def call(client, method, path):
         url = path.replace("{picture}", "film").replace("{recipe}", "raw")
@@ -151,14 +101,32 @@ def call(project, owner):
         with transaction.atomic():
             response = getattr(client, method.lower())(re.sub(r"\{\w+\}", "0", url))
             transaction.set_rollback(True)
+        assert response["Content-Security-Policy"] == POLICY
         return response
 
     return call
 
 
-def test_strangers_are_turned_away_everywhere(call, stranger):
-    statuses = {operation: call(stranger, *operation).status_code for operation in operations()}
-    assert {path for (_, path), status in statuses.items() if status != 401} == PUBLIC
+def test_the_schema_has_every_route_and_method():
+    api, _front_end = get_resolver().url_patterns
+    served = {
+        (method.upper(), "/api/" + re.sub(r"<\w+:(\w+)>", r"{\1}", str(route.pattern)))
+        for route in api.url_patterns
+        for method in ("get", "post", "put", "patch", "delete")
+        if hasattr(route.callback.view_class, method)
+    }
+    assert served - set(operations()) == {("GET", "/api/schema"), ("GET", "/api/docs")}
+
+
+def test_strangers_and_other_sites_are_turned_away_everywhere(call, stranger, owner):
+    for method, path in operations():
+        assert (call(stranger, method, path).status_code != 401) == (path in PUBLIC), (method, path)
+    # Another site can make a browser send its cookies, but can't read the CSRF token.
+    stranger.force_login(owner.user)
+    for method, path in operations():
+        if method != "GET":
+            assert "CSRF Failed" in call(stranger, method, path).json()["detail"], (method, path)
+        assert call(owner, "OPTIONS", path).status_code in (403, 405)
 
 
 def test_outsiders_learn_nothing_even_as_administrators(call, client_as):
@@ -181,3 +149,14 @@ def test_members_may_do_what_their_role_allows(call, client_as, project, role):
             is_allowed = ROLES.index(role) >= ROLES.index(least_role(method, path))
             is_allowed &= path not in ADMINISTRATORS
             assert (call(member, method, path).status_code != 403) == is_allowed, (method, path)
+
+
+def test_a_labeller_cannot_put_a_reviewers_work_in_a_body(client_as, project, film):
+    labeller, films = client_as("labeller"), f"/api/projects/{project.pk}/films"
+    for url, body in [
+        (films, {"ids": [film.pk], "binned": True}),
+        (films, {"ids": [film.pk], "assignee_id": labeller.user.pk}),
+        (f"/api/films/{film.pk}/review", {"verdict": "approved", "revision": 0}),
+        (f"/api/films/{film.pk}/review", {"verdict": "sent_back", "revision": 0, "comment": "x"}),
+    ]:
+        assert labeller.post(url, body).status_code == 403

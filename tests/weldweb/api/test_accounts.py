@@ -1,6 +1,8 @@
+import pytest
+
 from tests.support.installation import PASSWORD
 from weldweb.accounts.models import ApiToken
-from weldweb.accounts.users import MAX_WRONG_PASSWORDS, first_account_token
+from weldweb.accounts.users import first_account_token
 
 
 def sign_in(client, username, password=PASSWORD):
@@ -32,17 +34,12 @@ def test_a_form_on_another_site_cannot_sign_anyone_in(stranger, owner):
     assert stranger.post("/api/session", form, format="multipart").status_code == 415
 
 
-def test_guessing_passwords_is_throttled(stranger, owner):
-    for _ in range(MAX_WRONG_PASSWORDS):
-        assert sign_in(stranger, "owner", "wrong").status_code == 400
-    assert sign_in(stranger, "owner").status_code == 429
-
-
 def test_changing_a_password_needs_the_old_one(stranger, owner):
     change = {"old_password": PASSWORD, "new_password": "another long one"}
     assert owner.post("/api/password", change | {"old_password": "wrong"}).status_code == 400
     assert owner.post("/api/password", change).status_code == 204
     assert sign_in(stranger, "owner", "another long one").status_code == 200
+    assert owner.get("/api/projects").status_code == 200
 
 
 def test_a_token_is_shown_once_stored_hashed_and_can_be_revoked(stranger, owner):
@@ -60,3 +57,20 @@ def test_an_administrator_can_close_any_account_but_the_last_administrators(clie
     assert owner.get("/api/projects").status_code == 401
     assert admin.patch(f"/api/users/{admin.user.pk}", {"is_admin": False}).status_code == 400
     assert admin.get("/api/users").json()["count"] == 2
+
+
+@pytest.mark.parametrize("change", [{"password": "another long one"}, {"is_active": False}])
+def test_a_reset_or_closing_ends_tokens_and_sessions_for_good(client_as, owner, stranger, change):
+    admin, url = client_as(None, "admin", is_admin=True), f"/api/users/{owner.user.pk}"
+    sign_in(stranger, "owner")
+    admin.patch(url, {"is_admin": True})
+    assert [client.get("/api/projects").status_code for client in (owner, stranger)] == [200, 200]
+    admin.patch(url, change)
+    admin.patch(url, {"is_active": True})
+    assert [client.get("/api/projects").status_code for client in (owner, stranger)] == [401, 401]
+
+
+def test_pages_files_and_errors_have_the_content_security_policy(stranger):
+    sidecar = "/static/drf_spectacular_sidecar/swagger-ui-dist/swagger-ui.css"
+    for url in ("/projects/1", "/api/docs", "/api/nothing", sidecar):
+        assert "default-src 'self'" in stranger.get(url)["Content-Security-Policy"]

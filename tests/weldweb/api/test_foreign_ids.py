@@ -1,0 +1,80 @@
+"""The id of another project's thing, in a body or a query, is as good as one that nothing has."""
+
+from collections import defaultdict
+
+from django.db import transaction
+
+from annotations.projects import create_project
+from tests.support.routes import inputs_of, one_of_everything, operations
+
+UNUSED_ID = 987_654_321
+NUMBERS_THAT_ARE_NO_IDS = {
+    *("page", "page_size", "revision", "base_revision", "seeds", "folds", "count", "channel"),
+    *("x", "y", "width", "height", "level", "size_step", "class_index", "truth", "predicted"),
+    *("clahe_grid", "denoise_patch_px", "denoise_search_px", "background_px"),
+}
+
+
+def requests_with(id, film, box_id):
+    """For each operation and field that takes an id, an input that is otherwise valid."""
+    area = {"x": 1, "y": 1, "width": 20, "height": 20}
+    box = {"id": "new", "class_id": id["classes"], **area}
+    picked = [{"film": film.pk, "id": box_id}]
+    filters = {"class_id": id["classes"], "assignee": id["users"], "editor": id["users"]}
+    return {
+        **{f"GET projects/{{id}}/films {name}": {name: filters[name]} for name in filters},
+        **{f"GET films/{{id}}/neighbours {name}": {name: filters[name]} for name in filters},
+        "GET films/{id}/neighbours inspection": {"inspection": id["inspections"]},
+        "GET films/{id}/predictions study": {"study": id["studies"]},
+        "GET films/{id}/candidates run": {"run": id["runs"]},
+        "GET films/{id}/crop picture": {"picture": f"run:{id['runs']}:wiener", **area},
+        "GET projects/{id}/boxes class_id": {"class_id": id["classes"]},
+        "GET snapshots/{id}/leaderboard study": {"study": id["studies"]},
+        "GET evaluations/{id}/cases missed_by": {"missed_by": id["evaluations"]},
+        "PUT films/{id}/labels class_id": {"base_revision": 1, "is_read": True, "boxes": [box]},
+        "PUT readings/{id}/labels class_id": {"base_revision": 0, "is_read": True, "boxes": [box]},
+        "POST projects/{id}/boxes film": {
+            "boxes": [{"film": id["films"], "id": box_id}],
+            "delete": True,
+        },
+        "POST projects/{id}/boxes class_id": {"boxes": picked, "class_id": id["classes"]},
+        "POST projects/{id}/films ids": {"ids": [id["films"]], "binned": True},
+        "POST projects/{id}/films assignee_id": {"ids": [film.pk], "assignee_id": id["users"]},
+        "POST projects/{id}/groups ids": {"ids": [id["films"]]},
+        "POST projects/{id}/inspections films": {"films": [id["films"]]},
+        "POST projects/{id}/readings readers": {"share": 1, "readers": [id["users"]]},
+        "POST projects/{id}/exports snapshot": {"format": "coco", "snapshot": id["snapshots"]},
+        "POST projects/{id}/studies snapshot": {"preset": "smoke", "snapshot": id["snapshots"]},
+        "POST snapshots/{id}/rescore study": {"study": id["studies"]},
+    }
+
+
+def test_ids_from_another_project_reach_nothing(project, owner, client_as):
+    neighbour = client_as(None, "neighbour").user
+    theirs = one_of_everything(create_project("Theirs", neighbour.pk), neighbour)
+    ours = one_of_everything(project, owner.user)
+    project.readings.update(film=project.films.last(), stage="finished")
+    own_box = ours["films"], ours["films"].boxes.first().box_id
+    foreign = requests_with({kind: row.pk for kind, row in theirs.items()}, *own_box)
+    unused = requests_with(defaultdict(lambda: UNUSED_ID), *own_box)
+    assert set(foreign) >= {
+        f"{method} {path.removeprefix('/api/')} {name}"
+        for method, path in operations()
+        for name, kind in inputs_of(method, path)
+        if kind == "integer" and name not in NUMBERS_THAT_ARE_NO_IDS
+    }
+
+    def answer(name, given):
+        method, path, _ = name.split()
+        url = "/api/" + path.format(id=ours[path.split("/")[0]].pk)
+        with transaction.atomic():
+            response = getattr(owner, method.lower())(url, given)
+            transaction.set_rollback(True)
+        assert "fields" not in response.json(), name
+        assert method == "GET" or response.status_code in (400, 404), name
+        return response.status_code, response.content.decode()
+
+    for name in foreign:
+        status, text = answer(name, unused[name])
+        expected = status, text.replace(str(UNUSED_ID), str(theirs["runs"].pk))
+        assert answer(name, foreign[name]) == expected, name
