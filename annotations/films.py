@@ -1,6 +1,7 @@
 """Adding films, and changing them."""
 
 import hashlib
+from collections.abc import Iterable
 from typing import Any, Literal
 
 import numpy as np
@@ -22,6 +23,12 @@ DEVELOPED_FIELDS = ["polarity", "polarity_source", "window_low", "window_high"]
 
 def films_of(project: Project) -> QuerySet[Film]:
     return project.films.filter(binned_at=None)
+
+
+def films_with_files(hashes: Iterable[str]) -> QuerySet[Film]:
+    """In any project, and in its bin too."""
+    # Naming the projects lets the database use its index.
+    return Film.objects.filter(project__in=Project.objects.all(), file_sha256__in=hashes)
 
 
 def hash_of_pixels(decoded: films.DecodedFilm) -> str:

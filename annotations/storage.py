@@ -94,6 +94,17 @@ def hash_of(stream: BinaryIO) -> str:
     return hashlib.file_digest(cast(io.BufferedReader, stream), "sha256").hexdigest()
 
 
-def keep_original(stream: BinaryIO, sha256: str) -> None:
-    if not default_storage.exists(original_name(sha256)):
-        default_storage.save(original_name(sha256), File(stream))
+def hash_of_stored(name: str) -> str | None:
+    """None if there is no such file."""
+    with suppress(FileNotFoundError), open_stored(name) as stream:
+        return hash_of(stream)
+    return None
+
+
+def keep_original(stream: BinaryIO, sha256: str) -> bool:
+    """Stores it unless a sound copy is there, and says whether it did."""
+    with suppress(OSError):
+        if hash_of_stored(original_name(sha256)) == sha256:
+            return False
+    default_storage.save(original_name(sha256), File(stream))
+    return True

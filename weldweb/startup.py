@@ -1,18 +1,41 @@
 import os
 
+import dj_database_url
 import django
-from django.conf import settings
-from django.core.management import call_command
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from django.db import DatabaseError, connection
+
+from annotations import holds
+from pipeline.errors import InputError
+from weldweb import __version__
+from weldweb.keeping import upgrading
+from weldweb.keeping.schema import Schema
 
 
-def open_installation() -> None:
-    """Starts Django, and makes or upgrades the database."""
+def open_installation(*, upgrade: bool = True) -> None:
+    """Starts Django, and makes or upgrades the database. Of many that start at once, one does."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "weldweb.settings"
-    django.setup()
-    with FileLock(settings.SCRATCH_DIR / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
+    try:
+        django.setup()
+    except (dj_database_url.ParseError, dj_database_url.UnknownSchemeError):
+        raise InputError(
+            "DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/NAME, with any "
+            "special character in the password percent-encoded."
+        ) from None
+    try:
+        with holds.hold(holds.SCHEMA):
+            schema = Schema.of_database()
+            if schema.is_newer:
+                raise InputError(
+                    f"The database belongs to a newer weldweb than this one ({__version__}). "
+                    "Install that again, or restore the backup that its upgrade made."
+                )
+            if upgrade and not schema.is_current:
+                upgrading.upgrade(schema)
+    except DatabaseError as error:
+        reason = str(error).partition("\n")[0]
+        raise InputError(f"The database {_place()} can't be opened: {reason}") from None
+
+
+def _place() -> str:
+    name, host, port = (connection.settings_dict[key] for key in ("NAME", "HOST", "PORT"))
+    return f"{name} at {host}:{port or 5432}" if host else str(name)

@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from django.db import IntegrityError, transaction
 
+from annotations import holds
 from annotations.films import develop, hash_of_pixels
 from annotations.importing.results import Outcome, Result
 from annotations.models import Film, Project
@@ -49,6 +50,7 @@ class PictureImporter:
         self._project = project
         self._is_preview = is_preview
         self._previewed: dict[str, Film] = {}
+        self._kept: BinaryIO | None = None
         self.stored_ids: set[int] = set()
         self._sure: dict[PurePosixPath, list[films.PolarityGuess]] = defaultdict(list)
 
@@ -65,7 +67,8 @@ class PictureImporter:
                     film.file_name = _printable(file.path.name)
                     decoded, twin = self._decode_unless_known(film, stream)
                     if decoded is None:
-                        yield Frame(self._duplicate(file, twin), count)
+                        is_mended = twin.file_sha256 == sha256 and self._keep(stream, sha256)
+                        yield Frame(self._duplicate(file, twin, is_mended), count)
                         continue
                     polarity = polarity or self._judge(file, decoded, may_wait and index == 0)
                     pixels = self._fill_in(film, decoded, polarity)
@@ -128,14 +131,23 @@ class PictureImporter:
         film.summary, film.group = summary_of(decoded.pixels), film.name[:200]
         return None if self._is_preview else develop(film, decoded)
 
+    def _keep(self, stream: BinaryIO, sha256: str) -> bool:
+        """Whether the storage lacked a sound copy. One look serves all of a file's frames."""
+        if self._is_preview or stream is self._kept:
+            return False
+        self._kept = stream
+        return keep_original(stream, sha256)
+
     def _store(self, film: Film, file: SourceFile, stream: BinaryIO) -> Result:
         if self._is_preview:
             self._previewed[film.pixel_sha256] = film
         else:
-            keep_original(stream, film.file_sha256)
             try:
-                with transaction.atomic():
-                    film.save()
+                # Or deleting another film of the same file could remove it in between.
+                with holds.hold(holds.FILES, shared=True):
+                    self._keep(stream, film.file_sha256)
+                    with transaction.atomic():
+                        film.save()
             except IntegrityError:
                 # Another import stored it meanwhile.
                 return self._duplicate(
@@ -147,14 +159,16 @@ class PictureImporter:
         note = Note(file.path, f"{size}, {film.polarity} polarity ({source}).")
         return Result(Outcome.STORED, note, film)
 
-    def _duplicate(self, file: SourceFile, twin: Film) -> Result:
+    def _duplicate(self, file: SourceFile, twin: Film, is_mended: bool = False) -> Result:
         # So that the rest of an interrupted import follows the films stored before.
         if twin.pk and twin.polarity_source in ("tags", "picture", "user"):
             guess = films.PolarityGuess(polarity_of(twin), twin.polarity_source, sure=True)
             self._sure[file.path.parent].append(guess)
         place = "in the bin" if twin.binned_at else "there"
-        note = Note(file.path, f"The same picture is already {place}, as {twin.name}.")
-        return Result(Outcome.DUPLICATE, note, twin)
+        message = f"The same picture is already {place}, as {twin.name}."
+        message += " Restore it from there to use it." * bool(twin.binned_at)
+        message += " Its stored file was missing or damaged, and is now mended." * is_mended
+        return Result(Outcome.DUPLICATE, Note(file.path, message), twin)
 
 
 def _printable(name: str) -> str:

@@ -103,6 +103,8 @@ RULES: dict[str, Rule | Callable[[Body], Rule]] = {
     "POST projects/{id}/restore": Rule(Topic.BIN, "Restored the project"),
     "DELETE films/{id}": Rule(Topic.BIN, "Moved a film to the bin"),
     "POST films/{id}/restore": Rule(Topic.BIN, "Restored a film"),
+    "POST projects/{id}/films/delete": Rule(Topic.BIN, "Deleted films for good", "names"),
+    "POST projects/{id}/delete": Rule(Topic.BIN, "Deleted the project for good"),
     "POST imports/{id}/start": Rule(Topic.IMPORTS, "Started an import", "replace class_map"),
     "POST imports/{id}/undo": Rule(Topic.IMPORTS, "Undid an import"),
     "POST imports/{id}/polarity": Rule(

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
 from annotations.locks import lock_project
 from annotations.models import Project, Split
-from annotations.storage import hash_of, open_stored
+from annotations.storage import hash_of_stored
 from pipeline.errors import InputError
 from pipeline.metrics import FilmOutcomes
 from pipeline.metrics.detection_rate import LEAST_DEFECTS
@@ -41,10 +40,9 @@ def check_weights(promotion: Promotion) -> None:
 
 
 def _hash_of_weights(run: Run) -> str:
-    if not default_storage.exists(run.weights):
-        raise InputError(f"The weights file of run {run.pk} is missing.")
-    with open_stored(run.weights) as stream:
-        return hash_of(stream)
+    if sha256 := hash_of_stored(run.weights):
+        return sha256
+    raise InputError(f"The weights file of run {run.pk} is missing.")
 
 
 def plan_promotion(run: Run, detection_rate: float) -> Promotion:

@@ -14,6 +14,7 @@ from weldweb import __version__
 from weldweb.address import LOOPBACK_HOSTS, public_address
 
 NEEDS_NO_INSTALLATION = {"evaluate", "preprocess"}
+NEEDS_NO_UPGRADE = {"backup", "restore"}
 
 Project = Annotated[str, Option("--project", metavar="NAME", help="The project's name.")]
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
@@ -34,7 +35,7 @@ app = typer.Typer(
 def _run(command: str, *arguments: Any) -> None:
     # Late, because these modules can be imported only once Django has started.
     if command not in NEEDS_NO_INSTALLATION:
-        import_module("weldweb.startup").open_installation()
+        import_module("weldweb.startup").open_installation(upgrade=command not in NEEDS_NO_UPGRADE)
     import_module(f"weldweb.cli.{command}").run(*arguments)
 
 
@@ -168,6 +169,41 @@ def detect(
 def report(study: Annotated[int, Option(metavar="ID")], output: Output) -> None:
     """Write a study's report: one page if the file ends in .html, or its figures if in .csv."""
     _run("report", study, output)
+
+
+@app.command()
+def backup(
+    file: Annotated[Path, Argument(help="A new file, such as weldweb-monday.tar.")],
+    as_json: AsJson = False,
+) -> None:
+    """Write the whole installation to one file. People can go on working."""
+    _run("backup", file, as_json)
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, Argument(help="A backup.")],
+    no_upgrade: Annotated[
+        bool, Option("--no-upgrade", help="Leave the database as the backup's release had it.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Fill an empty installation from a backup, on any database and storage."""
+    _run("restore", file, not no_upgrade, as_json)
+
+
+@app.command()
+def doctor(
+    repair: Annotated[
+        bool, Option("--repair", help="Count films' labels again where that is wrong.")
+    ] = False,
+    repair_from: Annotated[
+        Path | None, Option(metavar="BACKUP", help="That, and take damaged files from a backup.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check stored files against their hashes, the database, the disk and the broker."""
+    _run("doctor", repair, repair_from, as_json)
 
 
 @app.command()

@@ -39,9 +39,15 @@ def _runs(study: Study) -> list[dict[str, Any]]:
     return [
         {"id": each.pk, "recipe": each.recipe, "seed": each.seed, "fold": each.fold}
         | {"train_seconds": each.train_seconds}
-        | (scores_of(each) or {})
+        | {split: _in_class_order(own, study) for split, own in (scores_of(each) or {}).items()}
         for each in runs_in_full().filter(study=study)
     ]
+
+
+def _in_class_order(scores: dict[str, Any], study: Study) -> dict[str, Any]:
+    """PostgreSQL gives a stored object's keys back in an order of its own."""
+    names = study.snapshot.class_names
+    return scores | {"classes": {name: scores["classes"][name] for name in names}}
 
 
 def _print_results(study: Study) -> None:

@@ -40,6 +40,7 @@ def requests_with(id, film, box_id):
         "POST projects/{id}/boxes class_id": {"boxes": picked, "class_id": id["classes"]},
         "POST projects/{id}/films ids": {"ids": [id["films"]], "binned": True},
         "POST projects/{id}/films assignee_id": {"ids": [film.pk], "assignee_id": id["users"]},
+        "POST projects/{id}/films/delete ids": {"ids": [id["films"]], "confirmation": "Hull 7"},
         "POST projects/{id}/groups ids": {"ids": [id["films"]]},
         "POST projects/{id}/inspections films": {"films": [id["films"]]},
         "POST projects/{id}/readings readers": {"share": 1, "readers": [id["users"]]},

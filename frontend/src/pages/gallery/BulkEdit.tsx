@@ -10,6 +10,7 @@ import { Choice, Field } from "../../ui/Field";
 import type { FormValues } from "../../ui/Form";
 import { plural } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
+import { DeleteForGood } from "./DeleteForGood";
 import { WELD_HINT } from "./films";
 
 export type FilmChanges = Omit<Schemas["FilmsChangeRequest"], "ids">;
@@ -22,13 +23,17 @@ interface BulkEditProps {
 }
 
 export function BulkEdit({ films, isBinned, onChange, onMove }: BulkEditProps) {
-  const isReviewer = hasRole(useProject(), "reviewer");
+  const project = useProject();
+  const isReviewer = hasRole(project, "reviewer");
   const labellers = useLabellers();
   if (isBinned) {
     return (
-      <Button onClick={onMove}>
-        <ArchiveRestore /> Restore
-      </Button>
+      <>
+        <Button onClick={onMove}>
+          <ArchiveRestore /> Restore
+        </Button>
+        <DeleteForGood project={project} films={films} />
+      </>
     );
   }
   const these = plural(films.length, "film");

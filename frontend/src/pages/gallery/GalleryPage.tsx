@@ -4,7 +4,7 @@ import { Download, Group, Images, Inbox, SearchX, Trash2 } from "lucide-react";
 import { api, byId, unwrap } from "../../api/client";
 import { useMembers } from "../../api/members";
 import { hasRole, projectKey, useProject } from "../../api/project";
-import type { Film } from "../../api/types";
+import type { Film, Project } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
 import { ButtonLink } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
@@ -67,7 +67,7 @@ export function GalleryPage() {
     <DropAnywhere>
       <Page
         title={binned ? "Films in the bin" : "Films"}
-        summary={binned ? "Left out of training and exports." : describeContents(project)}
+        summary={binned ? describeBin(project) : describeContents(project)}
         back={binned ? { to: `/projects/${project.id}`, label: "Films" } : undefined}
         actions={
           <>
@@ -132,6 +132,11 @@ export function GalleryPage() {
       </Page>
     </DropAnywhere>
   );
+}
+
+function describeBin(project: Project) {
+  const deleting = hasRole(project, "owner") ? " Select films to delete them for good." : "";
+  return `Left out of exports and new snapshots.${deleting}`;
 }
 
 function Actions() {

@@ -10,6 +10,7 @@ import { SimulatedBadge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
 import { capitalise } from "../../ui/format";
 import { ErrorNotice } from "../../ui/Notice";
+import { DeleteForGood } from "../gallery/DeleteForGood";
 import { describeContents, filmsQuery, thumbnailUrl } from "../gallery/films";
 import styles from "./Projects.module.css";
 
@@ -46,9 +47,12 @@ function Restore({ project }: { project: Project }) {
   return (
     <>
       <ErrorNotice error={restore.error} />
-      <Button busy={restore.isPending} onClick={() => restore.mutate()}>
-        <ArchiveRestore /> Restore
-      </Button>
+      <div className="row">
+        <Button busy={restore.isPending} onClick={() => restore.mutate()}>
+          <ArchiveRestore /> Restore
+        </Button>
+        <DeleteForGood project={project} />
+      </div>
     </>
   );
 }

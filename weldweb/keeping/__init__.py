@@ -1,0 +1,1 @@
+"""Backups, upgrades, checks for damage, and deleting for good."""

@@ -1,0 +1,196 @@
+"""Looking for damage, and mending what can be mended."""
+
+import platform
+import re
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from importlib import metadata
+from pathlib import Path
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import DatabaseError, connection
+
+from annotations import holds
+from annotations.films import films_with_files
+from annotations.models import Film
+from annotations.storage import hash_of_stored
+from weldweb import __version__
+from weldweb.celery import app
+from weldweb.experiments.models import Run
+from weldweb.inspection.models import Verdict
+from weldweb.keeping.archive import FILES, Reader
+from weldweb.keeping.backup import Progress
+from weldweb.keeping.copies import copy_again, films_out_of_step
+from weldweb.keeping.files import Fault, Recorded, lasting_files
+from weldweb.keeping.schema import Schema, one_moment
+
+LOW_DISK_BYTES = 2 * 2**30
+BROKER_WAIT_SECONDS = 3
+LIBRARIES = (
+    *("celery", "django", "imagecodecs", "numpy", "onnxruntime", "opencv-python-headless"),
+    *("pillow", "psycopg", "pydicom", "tifffile", "torch", "ultralytics-opencv-headless"),
+)
+FROM_BACKUP = "Run `weldweb doctor --repair-from BACKUP`"
+RESTORE = "Stop the server, keep a copy of the database, and restore the latest backup."
+
+
+@dataclass(frozen=True)
+class Finding:
+    problem: str
+    advice: str
+    films: list[dict[str, object]] = field(default_factory=list)
+    """The id, name and project of each that it affects."""
+
+
+@dataclass
+class Examination:
+    damage: list[Finding] = field(default_factory=list)
+    repaired: list[Finding] = field(default_factory=list)
+    files_checked: int = 0
+    files_without_hash: int = 0
+
+
+def examine(progress: Progress, *, repair: bool = False, backup: Path | None = None) -> Examination:
+    reader, result = backup and Reader(backup), Examination()
+    progress(0, "Checking the database")
+    result.damage += [Finding(f"The database is damaged: {x}", RESTORE) for x in _database_faults()]
+    if result.damage:
+        # What it says of files and films can't be trusted, and writing could make it worse.
+        return result
+    with holds.hold(holds.FILES, shared=True):
+        faults = _file_faults(result, progress)
+        mended = _mend_files(reader, list(faults), progress) if reader else set()
+        for file, fault in faults.items():
+            (result.repaired if file in mended else result.damage).append(_about(file, fault))
+        with one_moment():
+            out_of_step = list(films_out_of_step(progress))
+        for film, newest in out_of_step:
+            (result.repaired if repair else result.damage).append(_about_copies(film, newest))
+            if repair:
+                copy_again(film)
+    return result
+
+
+def _database_faults() -> list[str]:
+    try:
+        with connection.cursor() as cursor:
+            if connection.vendor == "postgresql":
+                # It enforces its constraints, and checks whatever it is made to read.
+                for table in map(connection.ops.quote_name, Schema.of_database().models):
+                    cursor.execute(f"SELECT sum(length(own::text)) FROM {table} own")
+                return []
+            faults = [text for (text,) in cursor.execute("PRAGMA integrity_check(5)").fetchall()]
+            return [text for text in faults if text != "ok"] + [
+                f"row {row} of {table} points to a row of {other} that is gone."
+                for table, row, other, _ in cursor.execute("PRAGMA foreign_key_check").fetchmany(5)
+            ]
+    except DatabaseError as error:
+        if not connection.is_usable():
+            raise
+        return [str(error)]
+
+
+def _file_faults(result: Examination, progress: Progress) -> dict[Recorded, Fault]:
+    files = list(lasting_files(Schema.of_database()))
+    result.files_checked = len(files)
+    result.files_without_hash = sum(not file.sha256 for file in files)
+    faults: dict[Recorded, Fault] = {}
+    for done, file in enumerate(files):
+        progress(done / len(files), f"Checking file {done + 1:,} of {len(files):,}")
+        try:
+            if fault := file.fault_if(hash_of_stored(file.name)):
+                faults[file] = fault
+        except OSError:
+            faults[file] = "unreadable"
+    return faults
+
+
+def _mend_files(reader: Reader, files: list[Recorded], progress: Progress) -> set[Recorded]:
+    wanted, mended = {file.name: file for file in files}, set()
+    for member in reader.members(FILES):
+        progress(member.share_before, "Looking through the backup")
+        file = wanted.get(member.name)
+        if file and not file.fault_if(member.sha256) and member.is_sound():
+            default_storage.save(file.name, File(member.stream))
+            mended.add(file)
+    return mended
+
+
+def _named(film: Film) -> dict[str, object]:
+    return {"id": film.pk, "name": film.name, "project": film.project.name}
+
+
+def _about(file: Recorded, fault: Fault) -> Finding:
+    if file.folder == "weights":
+        run = Run.objects.filter(weights=file.name).get()
+        problem = f"{file.name}, the weights of run {run.pk}, is {fault}."
+        return Finding(problem, f"{FROM_BACKUP}, or train again. The run's scores are unharmed.")
+    if file.folder == "verdicts":
+        verdicts = Verdict.objects.filter(pdf_sha256=file.sha256)
+        films = Film.objects.filter(verdicts__in=verdicts)
+        problem = f"{file.name}, the signed report on weld {verdicts[0].weld}, is {fault}."
+        return Finding(problem, f"{FROM_BACKUP}.", list(map(_named, films)))
+    films = films_with_files([file.sha256]).select_related("project")
+    return Finding(
+        f"{file.name}, which came as {films[0].file_name}, is {fault}.",
+        f"{FROM_BACKUP}, or import the same file again. The labels are unharmed.",
+        list(map(_named, films)),
+    )
+
+
+def _about_copies(film: Film, newest: int) -> Finding:
+    if film.revision > newest:
+        problem = f"Revision {film.revision} of a film's labels is gone, and the last is {newest}."
+        advice = (
+            "Restore a backup to get it back, or go on from the last: `weldweb doctor --repair`."
+        )
+    else:
+        problem = "A film's counts or listed boxes differ from its newest revision."
+        advice = "Run `weldweb doctor --repair`. The labels are unharmed."
+    return Finding(problem, advice, [_named(film)])
+
+
+def free_bytes() -> int:
+    return shutil.disk_usage(settings.HOME).free
+
+
+def warnings() -> Iterator[Finding]:
+    """What is no damage, but may lead to some or hold up work."""
+    if (free := free_bytes()) < LOW_DISK_BYTES:
+        problem = f"Only {free / 2**30:.1f} GiB are free for {settings.HOME}."
+        yield Finding(problem, "Make room, or lower the caches' limits.")
+    if reason := _broker_fault():
+        advice = "Start it, or check CELERY_BROKER_URL. Until then jobs wait."
+        yield Finding(f"The broker is out of reach: {reason}", advice)
+    if connection.vendor == "sqlite" and has_wal_bug(sqlite3.sqlite_version_info):
+        yield Finding(
+            f"SQLite {sqlite3.sqlite_version} has a rare race that can damage a busy database.",
+            "Keep backups. A Python with SQLite 3.51.3 or later is free of it, as is PostgreSQL.",
+        )
+
+
+def _broker_fault() -> str | None:
+    waits = {"socket_timeout": BROKER_WAIT_SECONDS, "socket_connect_timeout": BROKER_WAIT_SECONDS}
+    is_embedded = settings.CELERY_BROKER_URL.startswith("sqla+")
+    try:
+        with app.connection_for_write(transport_options={} if is_embedded else waits) as broker:
+            broker.ensure_connection(max_retries=0)
+    except Exception as error:
+        return re.sub(r"://\S*@", "://", str(error))
+    return None
+
+
+def has_wal_bug(version: tuple[int, int, int]) -> bool:
+    """See https://sqlite.org/wal.html#walresetbug. Two older branches got the fix too."""
+    return version < {44: (3, 44, 6), 50: (3, 50, 7)}.get(version[1], (3, 51, 3))
+
+
+def versions() -> dict[str, str]:
+    database = ".".join(map(str, connection.get_database_version()))
+    own = {"weldweb": __version__, "python": platform.python_version(), connection.vendor: database}
+    found = ((name, each) for name in LIBRARIES for each in metadata.distributions(name=name))
+    return own | {name: each.version for name, each in found}

@@ -1,0 +1,90 @@
+"""The database's tables as they stood after some migrations, which may be an older release's."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, Self
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model, QuerySet
+
+
+class Schema:
+    def __init__(self, migrations: Iterable[tuple[str, str]]) -> None:
+        self.migrations = sorted(migrations)
+        self._loader = MigrationLoader(None)
+
+    @classmethod
+    def of_database(cls) -> Self:
+        return cls(MigrationRecorder(connection).applied_migrations())
+
+    @property
+    def is_newer(self) -> bool:
+        """Than this release."""
+        return not set(self.migrations) <= set(self._loader.graph.nodes)
+
+    @property
+    def is_current(self) -> bool:
+        return set(self.migrations) == set(self._loader.graph.nodes)
+
+    @cached_property
+    def models(self) -> dict[str, type[Model]]:
+        """By table."""
+        apps = self._loader.project_state(self.migrations).apps
+        return {
+            model._meta.db_table: model
+            for model in apps.get_models(include_auto_created=True)
+            if model._meta.managed and not model._meta.proxy
+        }
+
+    def rows(self, label: str) -> QuerySet[Any] | None:
+        """Those of a model such as `annotations.Film`, if the schema has it."""
+        found = (model for model in self.models.values() if model._meta.label == label)
+        return next((model._base_manager.order_by() for model in found), None)
+
+    def is_in_use(self) -> bool:
+        """Whether the database, which must have this schema, holds an account or a project."""
+        tables = map(self.rows, (settings.AUTH_USER_MODEL, "annotations.Project"))
+        return any(rows is not None and rows.exists() for rows in tables)
+
+    def drop(self) -> None:
+        """Drops its tables, and leaves any others."""
+        recorder = MigrationRecorder(connection)
+        recorder.ensure_schema()
+        with connection.schema_editor() as editor:
+            for table in self.models:
+                editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
+            recorder.flush()
+
+    def create(self) -> None:
+        """In a database that has none of its tables."""
+        executor = MigrationExecutor(connection)
+        graph = executor.loader.graph
+        keys = dict.fromkeys(key for own in self.migrations for key in graph.forwards_plan(own))
+        executor.migrate(self.migrations, [(graph.nodes[key], False) for key in keys])
+
+
+def migrate() -> None:
+    call_command("migrate", verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def one_moment() -> Iterator[None]:
+    """Every query inside sees the database as the first one did, and no writer has to wait."""
+    with connection.cursor() as cursor:
+        # Not atomic(), which on SQLite takes the write lock.
+        transaction.set_autocommit(False)
+        try:
+            if connection.vendor == "sqlite":
+                cursor.execute("BEGIN DEFERRED")
+            else:
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield
+        finally:
+            transaction.rollback()
+            transaction.set_autocommit(True)
