@@ -3,7 +3,8 @@
 import hashlib
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,15 @@ from django.conf import settings
 from filelock import FileLock
 from numpy.typing import NDArray
 
+from annotations.caches import Cache
 from annotations.models import Film, FilmSettings
-from annotations.storage import open_stored, original_name, whole_or_nothing
+from annotations.storage import (
+    StoredFile,
+    files_under,
+    open_stored,
+    original_name,
+    whole_or_nothing,
+)
 from pipeline import films
 from pipeline.boxes import Box
 
@@ -46,12 +54,18 @@ def picture_key(film: Film, as_in: FilmSettings | None = None) -> str:
 
 
 def thumbnail(film: Film, pixels: NDArray[Any] | None = None) -> Path:
-    key = picture_key(film)
-    path = Path(settings.CACHE_DIR, "thumbnails", key[:2], f"{key}.jpg")
+    key, folder = picture_key(film), Path(settings.CACHE_DIR, "thumbnails")
+    path = folder / key[:2] / f"{key}.jpg"
     if not path.exists():
         jpeg = films.thumbnail_jpeg(film_pixels(film) if pixels is None else pixels, film.window)
+        Cache(
+            settings.THUMBNAIL_CACHE_BYTES,
+            lambda: files_under(folder),
+            lambda name: (folder / name).unlink(missing_ok=True),
+        ).make_room(len(jpeg))
         with whole_or_nothing(path, durable=False) as stream:
             stream.write(jpeg)
+    os.utime(path)
     return path
 
 
@@ -73,21 +87,22 @@ def film_layer(film: Film, level: int = 0) -> NDArray[Any]:
 
 
 def build_pyramid(key: str, pixels: NDArray[Any]) -> None:
-    folder = Path(settings.CACHE_DIR, "tiles", key)
+    folder = Path(settings.CACHE_DIR, "tiles")
+    Cache(
+        settings.TILE_CACHE_BYTES,
+        lambda: _pyramids_in(folder),
+        lambda name: shutil.rmtree(folder / name, ignore_errors=True),
+    ).make_room(pixels.nbytes * 4 // 3)
     for level, samples in enumerate(films.pyramid(pixels)):
-        with whole_or_nothing(folder / f"{level}.npy", durable=False) as stream:
+        with whole_or_nothing(folder / key / f"{level}.npy", durable=False) as stream:
             np.save(stream, samples)
-    _trim_tile_cache(spare=folder)
 
 
-def _trim_tile_cache(spare: Path) -> None:
-    """Drops the pyramids that were looked at longest ago."""
-    with FileLock(spare.parent.with_name("tiles.lock")):
-        room_bytes = settings.TILE_CACHE_BYTES
-        for folder in sorted(spare.parent.iterdir(), key=lambda path: -path.stat().st_mtime):
-            room_bytes -= sum(file.stat().st_size for file in folder.glob("*.npy"))
-            if room_bytes < 0 and folder != spare:
-                shutil.rmtree(folder, ignore_errors=True)
+def _pyramids_in(folder: Path) -> Iterator[StoredFile]:
+    for pyramid in folder.glob("*"):
+        with suppress(FileNotFoundError):
+            size_bytes = sum(file.size_bytes for file in files_under(pyramid))
+            yield StoredFile(pyramid.name, size_bytes, pyramid.stat().st_mtime)
 
 
 def _local_window(part: NDArray[Any], whole: films.Window) -> films.Window:

@@ -1,5 +1,6 @@
 """Where users' files are kept: unchanged, under their hash."""
 
+import errno
 import hashlib
 import io
 import os
@@ -10,8 +11,21 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, BinaryIO, NamedTuple, cast
 
+from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
+
+RESERVED_BYTES = 100_000_000
+"""Files leave this much of the disk free, so that the database can still take labels."""
+
+
+def free_bytes() -> int:
+    return shutil.disk_usage(settings.HOME).free
+
+
+def check_room(size_bytes: int) -> None:
+    if free_bytes() - size_bytes < RESERVED_BYTES:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
 @contextmanager
@@ -56,6 +70,7 @@ class WholeFileStorage(FileSystemStorage):
         super().__init__(allow_overwrite=True)
 
     def _save(self, name: str, content: "File[bytes]") -> str:
+        check_room(content.size)
         content.seek(0)
         with whole_or_nothing(Path(self.path(name))) as stream:
             shutil.copyfileobj(content, stream)
@@ -64,6 +79,13 @@ class WholeFileStorage(FileSystemStorage):
     def files(self, folder: str) -> Iterator[StoredFile]:
         for file in files_under(Path(self.path(folder))):
             yield file._replace(name=f"{folder}/{file.name}")
+
+    def touch(self, name: str) -> bool:
+        try:
+            os.utime(self.path(name))
+        except FileNotFoundError:
+            return False
+        return True
 
 
 def _storage() -> WholeFileStorage:
@@ -80,9 +102,16 @@ def open_stored(name: str) -> BinaryIO:
     return cast(BinaryIO, default_storage.open(name).file)
 
 
-def local_path(name: str) -> Path:
-    """A stored file as a path that a child process can open."""
-    return Path(default_storage.path(name))
+def touch_stored(name: str) -> bool:
+    """Whether the file is there. If so it counts as new, where the storage allows."""
+    return _storage().touch(name)
+
+
+def write_scratch(source: BinaryIO, path: Path) -> None:
+    check_room(source.seek(0, os.SEEK_END))
+    source.seek(0)
+    with path.open("wb") as copy:
+        shutil.copyfileobj(source, copy)
 
 
 def original_name(sha256: str) -> str:

@@ -6,6 +6,8 @@ from celery import Celery
 from django.conf import settings
 from kombu.transport import get_transport_cls
 
+BROKER_TIMEOUT_SECONDS = 2
+
 app = Celery("weldweb", broker=settings.CELERY_BROKER_URL)
 app.conf.update(
     task_ignore_result=True,
@@ -21,3 +23,19 @@ app.conf.update(
 if settings.CELERY_BROKER_URL.startswith("sqla+"):
     # Not a transport option: this transport hands all of those to SQLAlchemy.
     cast(Any, get_transport_cls("sqla")).polling_interval = 0.1
+else:
+    app.conf.broker_transport_options = {
+        "max_retries": 0,
+        "socket_connect_timeout": BROKER_TIMEOUT_SECONDS,
+        "socket_timeout": 5 * BROKER_TIMEOUT_SECONDS,
+        "socket_keepalive": True,
+    }
+
+
+def broker_answers() -> bool:
+    try:
+        with app.connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+    except Exception:
+        return False
+    return True

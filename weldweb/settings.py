@@ -13,7 +13,9 @@ from weldweb.home import prepare_home, secret_key
 HOME = prepare_home()
 CACHE_DIR = HOME / "cache"
 SCRATCH_DIR = HOME / "scratch"
-TILE_CACHE_BYTES = float(os.environ.get("WELDWEB_TILE_CACHE_GB", "10")) * 2**30
+TILE_CACHE_BYTES = float(os.environ.get("WELDWEB_TILE_CACHE_GB", "10")) * 1e9
+RECIPE_CACHE_BYTES = float(os.environ.get("WELDWEB_RECIPE_CACHE_GB", "20")) * 1e9
+THUMBNAIL_CACHE_BYTES = float(os.environ.get("WELDWEB_THUMBNAIL_CACHE_GB", "2")) * 1e9
 FRONTEND_DIR = Path(__file__).parent / "frontend"
 
 SECRET_KEY = os.environ.get("WELDWEB_SECRET_KEY") or secret_key(HOME)
@@ -57,6 +59,7 @@ INSTALLED_APPS = [
     "weldweb.inspection",
 ]
 MIDDLEWARE = [
+    "weldweb.operations.requests.log_requests",
     "weldweb.pages.content_security_policy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -115,6 +118,7 @@ AUTH_PASSWORD_VALIDATORS = [
 CELERY_BROKER_URL = (
     os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{HOME / 'database' / 'broker.sqlite3'}"
 )
+JOB_TIMEOUT_SECONDS = float(os.environ.get("WELDWEB_JOB_TIMEOUT_SECONDS", "60"))
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -143,6 +147,7 @@ SPECTACULAR_SETTINGS = {
         "FilmPolarityEnum": "annotations.models.films.FilmPolarity",
         "FilmStateEnum": "annotations.models.FilmState",
         "JobStateEnum": "weldweb.jobs.models.JobState",
+        "QueueEnum": "weldweb.jobs.models.Queue",
         "ImportStageEnum": "weldweb.transfers.models.Stage",
         "ReadingStageEnum": "annotations.readings.Stage",
         "SplitEnum": "annotations.models.Split",
@@ -161,10 +166,14 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
 }
 
+# Of the server and its workers. Commands log only warnings.
+LOG_LEVEL = os.environ.get("WELDWEB_LOG_LEVEL", "INFO").upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {"format": "%(asctime)s %(levelname)s %(name)s[%(process)d]: %(message)s"}
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},

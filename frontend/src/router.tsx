@@ -16,6 +16,7 @@ import { WeldPage } from "./pages/inspection/WeldPage";
 import { LabelPage } from "./pages/label/LabelPage";
 import { LeaderboardPage } from "./pages/leaderboard/LeaderboardPage";
 import { ModelPage } from "./pages/model/ModelPage";
+import { OperationsPage } from "./pages/operations/OperationsPage";
 import { ProjectsPage } from "./pages/projects/ProjectsPage";
 import { ReadingsPage } from "./pages/readings/ReadingsPage";
 import { RunPage } from "./pages/run/RunPage";
@@ -72,6 +73,7 @@ const otherPages: RouteObject[] = [
   { index: true, Component: ProjectsPage },
   { path: "account", Component: AccountPage },
   { path: "accounts", Component: AccountsPage },
+  { path: "operations", Component: OperationsPage },
   { path: "*", Component: NotFound },
 ];
 

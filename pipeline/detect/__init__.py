@@ -4,20 +4,25 @@ from pipeline.detect.portable import Model
 from pipeline.detect.presets import PRESETS, Preset
 from pipeline.detect.running import Finder, detect, onnx_of, open_finder, search_each, train
 from pipeline.detect.types import (
+    Checkpoint,
     EpochRecord,
+    KilledError,
     LabelledPicture,
     Monitor,
     Picture,
     PrintedLog,
     TrainingError,
+    TrainingMonitor,
     TrainingRequest,
     TrainingResult,
 )
 
 __all__ = [
     "PRESETS",
+    "Checkpoint",
     "EpochRecord",
     "Finder",
+    "KilledError",
     "LabelledPicture",
     "Model",
     "Monitor",
@@ -25,6 +30,7 @@ __all__ = [
     "Preset",
     "PrintedLog",
     "TrainingError",
+    "TrainingMonitor",
     "TrainingRequest",
     "TrainingResult",
     "detect",

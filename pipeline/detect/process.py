@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,7 +17,7 @@ from typing import IO, Any
 
 from pipeline.detect.cores import usable_cores
 from pipeline.detect.messages import ExportJob, Failed, Finished, Progress, TrainingJob
-from pipeline.detect.types import EpochRecord, Monitor, TrainingError
+from pipeline.detect.types import Checkpoint, KilledError, Monitor, TrainingError
 
 PROGRESS_INTERVAL_SECONDS = 0.5
 PACKAGE_ROOT = Path(__file__).resolve().parents[2]
@@ -25,9 +26,14 @@ CPU_LANES = 2
 MOST_THREADS_PER_LANE = 4
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 SOURCE_FOLDER = re.compile(r'(?<=File ")[^"]*[/\\](?:site-packages|python3\.\d+)[/\\]')
+NICENESS = 5
+
+Keep = Callable[[Checkpoint], None]
 
 
-def run_in_child(job: TrainingJob | ExportJob, monitor: Monitor) -> Any:
+def run_in_child(
+    job: TrainingJob | ExportJob, monitor: Monitor, keep: Keep = lambda _: None
+) -> Any:
     """The job's result. However this call ends, the child has ended too."""
     with TemporaryDirectory(prefix="weldweb-detect-") as scratch:
         job_file = Path(scratch, "job.pickle")
@@ -40,6 +46,7 @@ def run_in_child(job: TrainingJob | ExportJob, monitor: Monitor) -> Any:
             stderr=subprocess.PIPE,
             env=child_environment(Path(scratch)),
         ) as child:
+            _give_way(child.pid)
             inbox: queue.SimpleQueue[object] = queue.SimpleQueue()
             readers = [
                 threading.Thread(target=_read_messages, args=(child.stdout, inbox), daemon=True),
@@ -48,7 +55,7 @@ def run_in_child(job: TrainingJob | ExportJob, monitor: Monitor) -> Any:
             for reader in readers:
                 reader.start()
             try:
-                outcome = _relay(inbox, len(readers), monitor)
+                outcome = _relay(inbox, len(readers), monitor, keep)
                 exit_code = child.wait()
             finally:
                 child.kill()
@@ -57,11 +64,19 @@ def run_in_child(job: TrainingJob | ExportJob, monitor: Monitor) -> Any:
                     reader.join()
     if isinstance(outcome, Finished):
         return outcome.result
-    raise TrainingError(outcome.reason if outcome else _explain_exit(exit_code))
+    raise TrainingError(outcome.reason) if outcome else _error_of_exit(exit_code)
+
+
+def _give_way(pid: int) -> None:
+    """Saving labels comes before training, for the processor and when memory runs out."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, pid, max(os.nice(0), NICENESS))
+            Path(f"/proc/{pid}/oom_score_adj").write_text("1000")
 
 
 def _relay(
-    inbox: queue.SimpleQueue[object], open_streams: int, monitor: Monitor
+    inbox: queue.SimpleQueue[object], open_streams: int, monitor: Monitor, keep: Keep
 ) -> Finished | Failed | None:
     outcome = None
     latest = Progress(0.0, "Starting the detector", None)
@@ -77,8 +92,8 @@ def _relay(
         match message:
             case Progress():
                 latest = message
-            case EpochRecord():
-                monitor.epoch(message)
+            case Checkpoint():
+                keep(message)
             case str():
                 monitor.log(message)
             case Finished() | Failed():
@@ -106,15 +121,17 @@ def _read_log(stream: IO[bytes], inbox: queue.SimpleQueue[object]) -> None:
     inbox.put(None)
 
 
-def _explain_exit(exit_code: int) -> str:
+def _error_of_exit(exit_code: int) -> TrainingError:
     if exit_code >= 0:
-        return f"The detector stopped unexpectedly (exit code {exit_code}). The log has details."
+        return TrainingError(
+            f"The detector stopped unexpectedly (exit code {exit_code}). The log has details."
+        )
     if -exit_code == signal.SIGKILL:
-        return (
+        return KilledError(
             "The detector was killed, most likely because the machine ran out of memory. "
             "Close other programs or choose a smaller preset."
         )
-    return f"The detector was stopped by the system: {signal.strsignal(-exit_code)}."
+    return KilledError(f"The detector was stopped by the system: {signal.strsignal(-exit_code)}.")
 
 
 def child_environment(scratch: Path) -> dict[str, str]:

@@ -12,7 +12,14 @@ from pipeline.detect.detector import Detector
 from pipeline.detect.messages import TRAINING_SHARE, ExportJob, TrainingJob
 from pipeline.detect.presets import PRESETS, Preset
 from pipeline.detect.process import run_in_child
-from pipeline.detect.types import Monitor, Picture, TrainingError, TrainingRequest, TrainingResult
+from pipeline.detect.types import (
+    Monitor,
+    Picture,
+    TrainingError,
+    TrainingMonitor,
+    TrainingRequest,
+    TrainingResult,
+)
 from pipeline.detect.views import Pixels, read_picture
 from pipeline.errors import InputError
 from pipeline.films import Region
@@ -22,7 +29,7 @@ Finder = Callable[[Pixels, Region | None], list[Detection]]
 
 
 def train(
-    request: TrainingRequest, monitor: Monitor, preset: Preset | None = None
+    request: TrainingRequest, monitor: TrainingMonitor, preset: Preset | None = None
 ) -> TrainingResult:
     """Trains, then runs the chosen checkpoint on `request.predict`.
 
@@ -38,7 +45,7 @@ def train(
             "Label some defects and mark those films as read."
         )
     job = TrainingJob(request, preset or PRESETS[request.preset])
-    result: TrainingResult = run_in_child(job, monitor)
+    result: TrainingResult = run_in_child(job, monitor, monitor.checkpoint)
     find = open_finder(result.weights, result.settings, monitor)
     started = time.monotonic()
     detections = search_each(find, request.predict, monitor, TRAINING_SHARE)

@@ -35,6 +35,8 @@ class TrainingRequest:
     preset: str
     seed: int
     work_dir: Path
+    checkpoint: bytes | None = None
+    """The contents of an earlier attempt's last checkpoint, to carry on from."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,13 @@ class EpochRecord:
     val_map50: float | None
 
 
+@dataclass(frozen=True)
+class Checkpoint:
+    epochs: list[EpochRecord]
+    """All so far."""
+    contents: bytes
+
+
 class Monitor(Protocol):
     """Called in the caller's thread. Any method may raise to cancel the work."""
 
@@ -64,7 +73,10 @@ class Monitor(Protocol):
 
     def log(self, line: str) -> None: ...
 
-    def epoch(self, record: EpochRecord) -> None: ...
+
+class TrainingMonitor(Monitor, Protocol):
+    def checkpoint(self, checkpoint: Checkpoint) -> None:
+        """After each epoch."""
 
 
 class PrintedLog:
@@ -76,9 +88,13 @@ class PrintedLog:
     def log(self, line: str) -> None:
         print(line, file=sys.stderr, flush=True)
 
-    def epoch(self, record: EpochRecord) -> None:
+    def checkpoint(self, checkpoint: Checkpoint) -> None:
         pass
 
 
 class TrainingError(Exception):
     """Training or detection failed. The message says why, in a user's terms."""
+
+
+class KilledError(TrainingError):
+    """Something outside ended the detector's process, so another try may well succeed."""

@@ -26,9 +26,10 @@ class Installation:
         self.home = Path(home)
         self.environment = os.environ | {"WELDWEB_HOME": str(home), "PYTHONPATH": str(REPOSITORY)}
         self.environment |= environment
+        self.wrapper = []
 
     def command(self, *arguments):
-        return [sys.executable, "-m", "weldweb", *map(str, arguments)]
+        return [*self.wrapper, sys.executable, "-m", "weldweb", *map(str, arguments)]
 
     def run(self, *arguments, check=True, **options):
         result = subprocess.run(
@@ -54,7 +55,8 @@ class Server:
 
     def start(self):
         command = self.installation.command("serve", "--port", self.port, *self.options)
-        with self.log.open("w") as log:
+        with self.log.open("a") as log:
+            self._log_start = log.tell()
             self.process = subprocess.Popen(
                 command, env=self.installation.environment, stdout=log, stderr=log
             )
@@ -69,7 +71,7 @@ class Server:
     def _printed(self, pattern):
         def found():
             assert self.process.poll() is None, self.log.read_text()
-            return re.search(pattern + r"\s", self.log.read_text())
+            return re.search(pattern + r"\s", self.log.read_bytes()[self._log_start :].decode())
 
         return wait_until(found)[1]
 

@@ -1,5 +1,6 @@
 """Every error is `{"detail": sentence}`. Invalid input also has `fields`."""
 
+import logging
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,9 +14,12 @@ from annotations.history import StaleViewError
 from annotations.merging import LabelClashError
 from pipeline.errors import InputError
 from pipeline.formats.sources import storable
+from weldweb.faults import Fault, fault_behind
 
 VERSION_FIELDS = ("number", "is_read", "boxes", "created_at")
 NOT_FOUND = "It does not exist, or it belongs to a project that you are not a member of."
+
+logger = logging.getLogger(__name__)
 
 
 def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -27,6 +31,9 @@ def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
         return Response({"detail": str(error)}, status=409)
     if isinstance(error, InputError):
         return Response({"detail": str(error)}, status=400)
+    if fault := fault_behind(error):
+        logger.warning("%s %s", fault.value, error)
+        return Response({"detail": fault.value}, status=507 if fault == Fault.DISK_FULL else 503)
     if isinstance(error, RequestDataTooBig):
         return Response({"detail": "The request is too large."}, status=413)
     if isinstance(error, RecursionError):

@@ -1,3 +1,5 @@
+from functools import cached_property
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -6,6 +8,7 @@ from rest_framework.response import Response
 from annotations.models import Role
 from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.jobs.models import ACTIVE_STATES, Job, JobState
+from weldweb.jobs.presence import attended_queues
 from weldweb.jobs.queueing import cancel
 
 LABELLERS_KINDS = {"import", "export", "preview", "flip", "undo", "contrast", "search", "rank"}
@@ -23,6 +26,14 @@ class JobSerializer(Shape):
     created_at = serializers.DateTimeField()
     started_at = serializers.DateTimeField(allow_null=True)
     finished_at = serializers.DateTimeField(allow_null=True)
+    unattended = serializers.SerializerMethodField(help_text="It waits, and no worker listens.")
+
+    def get_unattended(self, job: Job) -> bool:
+        return job.state == JobState.QUEUED and not job.command and job.queue not in self._attended
+
+    @cached_property
+    def _attended(self) -> set[str]:
+        return attended_queues()
 
 
 class JobQuery(Shape):

@@ -13,7 +13,6 @@ from rest_framework.response import Response
 
 from annotations import pictures
 from annotations.models import Film
-from annotations.storage import open_stored
 from pipeline.boxes import Box
 from pipeline.errors import InputError
 from pipeline.films import TILE_PX, level_count
@@ -148,7 +147,7 @@ class Picture(PictureEndpoint):
     )
     def get(self, request: Request, id: int, recipe: str) -> FileResponse:
         film = self.find(Film, id)
-        stream = open_stored(preprocessing.cached_name(film, self.prepared_recipe(film, recipe)))
+        stream = preprocessing.open_picture(film, self.prepared_recipe(film, recipe))
         name = f"{PurePosixPath(film.name).stem}-{recipe}.png"
         return self.keepable(FileResponse(stream, filename=name), film)
 

@@ -17,7 +17,7 @@ from weldweb.assistance.promotions import frozen_threshold
 from weldweb.experiments.detection import as_onnx
 from weldweb.experiments.models import DetectorName, Run
 from weldweb.experiments.runs import own_evaluations, runs_in_full, scores_of, state_of
-from weldweb.experiments.studies import cancel_runs
+from weldweb.experiments.studies import cancel_runs, resume_runs
 from weldweb.jobs.models import JobState
 
 
@@ -76,6 +76,17 @@ class RunCancel(Endpoint):
     @extend_schema(summary="Cancel a run", request=None, responses=RunDetailSerializer)
     def post(self, request: Request, id: int) -> Response:
         cancel_runs([self.find(Run, id, Role.REVIEWER)])
+        return Response(RunDetailSerializer(runs_in_full().get(pk=id)).data)
+
+
+class RunResume(Endpoint):
+    @extend_schema(
+        summary="Resume a failed or cancelled run from its last checkpoint",
+        request=None,
+        responses=RunDetailSerializer,
+    )
+    def post(self, request: Request, id: int) -> Response:
+        resume_runs([self.find(Run, id, Role.REVIEWER)])
         return Response(RunDetailSerializer(runs_in_full().get(pk=id)).data)
 
 

@@ -132,6 +132,17 @@ class StudyCancel(Endpoint):
         return Response(StudySerializer(studies_in_full().get(pk=id)).data)
 
 
+class StudyResume(Endpoint):
+    @extend_schema(
+        summary="Resume a study's failed and cancelled runs",
+        request=None,
+        responses=StudySerializer,
+    )
+    def post(self, request: Request, id: int) -> Response:
+        studies.resume_runs(self.find(Study, id, Role.REVIEWER).runs.all())
+        return Response(StudySerializer(studies_in_full().get(pk=id)).data)
+
+
 class StudySeeds(Endpoint):
     @extend_schema(
         summary="Train more seeds of every recipe",

@@ -20,6 +20,7 @@ from weldweb.api import (
     labels,
     leaderboard,
     members,
+    operations,
     pictures,
     predictions,
     projects,
@@ -40,6 +41,9 @@ from weldweb.api import (
 )
 
 ROUTES = {
+    "health": operations.Health,
+    "operations": operations.Activity,
+    "operations/disk": operations.DiskUsage,
     "session": session.Session,
     "first-account": session.FirstAccount,
     "password": session.Password,
@@ -145,12 +149,14 @@ ROUTES = {
     "projects/<int:id>/studies": studies.Studies,
     "studies/<int:id>": studies.StudyDetail,
     "studies/<int:id>/cancel": studies.StudyCancel,
+    "studies/<int:id>/resume": studies.StudyResume,
     "studies/<int:id>/seeds": studies.StudySeeds,
     "studies/<int:id>/differences": studies.StudyDifferences,
     "studies/<int:id>/report.html": reports.ReportPage,
     "studies/<int:id>/report.csv": reports.ReportTable,
     "runs/<int:id>": runs.RunDetail,
     "runs/<int:id>/cancel": runs.RunCancel,
+    "runs/<int:id>/resume": runs.RunResume,
     "runs/<int:id>/grid": classic.RunGrid,
     "runs/<int:id>/weights": runs.RunWeights,
     "runs/<int:id>/onnx": runs.RunOnnx,

@@ -1,26 +1,24 @@
 """Runs the promoted model on a project's films, or without one, finds candidates."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from annotations.models import Film
 from annotations.pictures import film_pixels, picture_key
-from annotations.storage import local_path
-from pipeline import classic, detect
+from pipeline import classic
 from pipeline.boxes import Box, Detection
 from pipeline.films import apply_window
 from pipeline.metrics import one_class_each
 from weldweb.assistance.models import Promotion, Search
 from weldweb.assistance.promotions import check_weights
-from weldweb.experiments.detectors import search_with
-from weldweb.experiments.preprocessing import cached_name, fill_cache
+from weldweb.experiments.detectors import finder_of
+from weldweb.experiments.preprocessing import cached_picture
 from weldweb.experiments.training import failing_plainly
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.models import ACTIVE_STATES, Job
 from weldweb.jobs.queueing import enqueue
 
-FILMS_AT_ONCE = 10
 MOST_CANDIDATES = 500
 # Below this, thousands of specks of grain would outweigh the real doubts.
 LEAST_DOUBTED_SCORE = 0.05
@@ -58,50 +56,26 @@ def search_films(context: JobContext) -> None:
 def search(films: Sequence[Film], promotion: Promotion | None, context: JobContext) -> None:
     """Passes over films that are searched already, and stores the others' results as it goes."""
     waiting = [film for film in films if search_of(film, promotion) is None]
-    size = FILMS_AT_ONCE if promotion else 1
-    for start in range(0, len(waiting), size):
-        batch, monitor = waiting[start : start + size], _Monitor(context, start, len(waiting))
-        monitor.progress()
-        found = _detections(batch, promotion, monitor) if promotion else map(candidates_on, batch)
-        searches = [_search(f, promotion, own) for f, own in zip(batch, found, strict=True)]
+    find = _finder(promotion, context) if promotion and waiting else candidates_on
+    for done, film in enumerate(waiting):
+        context.steady_progress(done / len(waiting), f"Searching film {done + 1} of {len(waiting)}")
+        found = _search(film, promotion, find(film))
         with context.writing_results():
-            Search.objects.bulk_create(searches)
+            found.save()
 
 
-class _Monitor:
-    """Reports the whole job's progress in place of one batch's."""
-
-    def __init__(self, context: JobContext, done: int, total: int) -> None:
-        self._context = context
-        self._fraction = done / total
-        self._message = f"Searching film {done + 1} of {total}"
-
-    def progress(
-        self, fraction: float = 0, message: str = "", seconds_left: float | None = None
-    ) -> None:
-        self._context.progress(self._fraction, self._message)
-
-    def log(self, line: str) -> None:
-        self._context.log(line)
-
-    def epoch(self, record: detect.EpochRecord) -> None:
-        """Detection has none."""
-
-
-def _detections(
-    films: Sequence[Film], promotion: Promotion, monitor: _Monitor
-) -> list[list[Detection]]:
+def _finder(promotion: Promotion, context: JobContext) -> Callable[[Film], list[Detection]]:
     check_weights(promotion)
-    run, pictures = promotion.run, []
-    for film in films:
-        monitor.progress()
-        fill_cache(film, [run.frozen_recipe])
-        path = local_path(cached_name(film, run.frozen_recipe))
-        pictures.append(detect.Picture(path, film.weld_region if run.study.bead_crop else None))
+    run = promotion.run
     with failing_plainly():
-        found = search_with(run, pictures, monitor)
-    # As when the threshold was chosen, a defect that is called by two classes counts once.
-    return [one_class_each(own, [0] * len(own)) for own in found]
+        find = finder_of(run, context)
+
+    def detections_on(film: Film) -> list[Detection]:
+        found = find(cached_picture(film, run.frozen_recipe), run.region_of(film))
+        # As when the threshold was chosen, a defect that is called by two classes counts once.
+        return one_class_each(found, [0] * len(found))
+
+    return detections_on
 
 
 def candidates_on(film: Film) -> list[Detection]:

@@ -64,9 +64,12 @@ def serve(
 def worker(
     queues: Annotated[str, Option(help="Parted by commas.")] = "short,training",
     supervised: Annotated[bool, Option(hidden=True)] = False,
+    check: Annotated[
+        bool, Option("--check", help="Start none, and fail unless this computer's are listening.")
+    ] = False,
 ) -> None:
     """Run background jobs."""
-    _run("worker", _names(queues), supervised)
+    _run("worker", _names(queues), supervised, check)
 
 
 @app.command("import")
@@ -233,6 +236,11 @@ def main() -> None:
         _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
     except (KeyboardInterrupt, typer.Abort):
         _fail("Stopped.", status=130)
+    except Exception as error:
+        # Late, as commands that need no installation start faster without Django.
+        if not (fault := import_module("weldweb.faults").fault_behind(error)):
+            raise
+        _fail(fault.value)
 
 
 def _fail(message: str, status: int = 1) -> None:

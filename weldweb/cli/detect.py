@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pipeline.boxes import Detection
-from pipeline.detect import EpochRecord, TrainingError
+from pipeline.detect import TrainingError
 from pipeline.errors import InputError
 from pipeline.films import Polarity
 from pipeline.formats import local_files, read_dataset
@@ -18,9 +18,6 @@ from weldweb.experiments.detection import detect_in_files, trained_run
 class ProgressOnly(ProgressLine):
     def log(self, line: str) -> None:
         """Detection has no log to keep."""
-
-    def epoch(self, record: EpochRecord) -> None:
-        """Nor does it have epochs."""
 
 
 def run(

@@ -5,13 +5,13 @@ import uuid
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 
-from django.db import connection
+from django.db import Error, connection
 
 from pipeline.errors import InputError
 from weldweb.cli.output import ProgressLine
 from weldweb.jobs.context import shutting_down
 from weldweb.jobs.models import Job, JobState
-from weldweb.jobs.queueing import cancel
+from weldweb.jobs.queueing import cancel, ready
 from weldweb.jobs.running import run_job
 
 
@@ -26,9 +26,9 @@ def run_here(titles: Mapping[Job, str]) -> None:
     with ProgressLine() as line, ThreadPoolExecutor(1) as executor:
         try:
             for job, title in titles.items():
-                running = executor.submit(_run_and_disconnect, job.pk)
+                running = executor.submit(_run_to_its_end, job.pk)
                 while wait([running], timeout=0.25).not_done:
-                    job.refresh_from_db()
+                    _refresh_if_possible(job)
                     if job.message:
                         line.progress(job.progress, f"{title}{job.message}", job.seconds_left)
                 running.result()
@@ -41,8 +41,17 @@ def run_here(titles: Mapping[Job, str]) -> None:
             raise
 
 
-def _run_and_disconnect(job_id: int) -> None:
+def _refresh_if_possible(job: Job) -> None:
+    """The job outlasts a restart of the database, and so must this."""
     try:
-        run_job(job_id)
+        job.refresh_from_db()
+    except Error:
+        connection.close()
+
+
+def _run_to_its_end(job_id: int) -> None:
+    try:
+        while ready(Job.objects.filter(pk=job_id)).exists() and not shutting_down.is_set():
+            run_job(job_id)
     finally:
         connection.close()

@@ -1,3 +1,4 @@
+import logging
 import signal
 import tempfile
 from typing import Any
@@ -12,6 +13,7 @@ from weldweb.accounts.users import first_account_token
 from weldweb.address import LOOPBACK_HOSTS
 from weldweb.cli.workers import supervised_workers
 from weldweb.jobs.models import Queue
+from weldweb.jobs.sweeping import keep_sweeping
 from weldweb.transfers.demo import ensure_demo_project
 
 WEB_THREADS = 12
@@ -21,8 +23,10 @@ def run(demo: bool, host: str, port: int, with_workers: bool) -> None:
     # Large uploads are buffered there, and the system's temporary folder is often small.
     tempfile.tempdir = str(settings.SCRATCH_DIR)
     server = _listen(host, port)
+    logging.getLogger("weldweb").setLevel(settings.LOG_LEVEL)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with supervised_workers(Queue.values if with_workers else []):
+        keep_sweeping()
         if demo:
             ensure_demo_project()
         shown_host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)

@@ -1,23 +1,34 @@
+import logging
 import os
 import signal
+import socket
 import sys
+import tempfile
 import threading
+import time
 import warnings
 
 from celery.exceptions import SecurityWarning
+from django.conf import settings
 
 from pipeline.errors import InputError
 from weldweb.cli.output import messages
-from weldweb.cli.workers import supervised_workers
+from weldweb.cli.workers import STOP_WITHIN_SECONDS, supervised_workers
 from weldweb.jobs.models import Queue
+from weldweb.jobs.presence import listening_workers
 from weldweb.jobs.worker import work
 
 SLOTS = {Queue.SHORT: 4, Queue.TRAINING: 1}
 
 
-def run(queues: list[str], supervised: bool) -> None:
+def run(queues: list[str], supervised: bool, check: bool) -> None:
     if not queues or not set(queues) <= set(Queue.values):
         raise InputError(f"Choose queues from {', '.join(Queue.values)}.")
+    if check:
+        _check_listening(queues)
+        return
+    logging.getLogger("weldweb").setLevel(settings.LOG_LEVEL)
+    tempfile.tempdir = str(settings.SCRATCH_DIR)
     if supervised:
         _work_until_told(Queue(queues[0]))
         return
@@ -30,10 +41,19 @@ def run(queues: list[str], supervised: bool) -> None:
             messages.print("Stopping.")
 
 
+def _check_listening(queues: list[str]) -> None:
+    own = listening_workers().filter(name__startswith=f"{socket.gethostname()}:")
+    for queue in sorted(set(queues) - {worker.queue for worker in own}):
+        raise InputError(f"No {queue} worker is listening on this computer.")
+
+
 def _work_until_told(queue: Queue) -> None:
     def stop_with_supervisor() -> None:
         os.read(sys.stdin.fileno(), 1)
         signal.raise_signal(signal.SIGTERM)
+        # The supervisor may be dead, and then nobody else would end a worker that hangs.
+        time.sleep(STOP_WITHIN_SECONDS)
+        os._exit(1)
 
     # Celery warns of running as root because of pickled messages, which we never accept.
     warnings.simplefilter("ignore", SecurityWarning)

@@ -5,9 +5,12 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from weldweb.jobs.worker import reset_queues
+from django.db import Error, connection
+
+from weldweb.jobs.presence import worker_name
+from weldweb.jobs.sweeping import bury_worker
 
 STOP_WITHIN_SECONDS = 20
 
@@ -17,8 +20,6 @@ logger = logging.getLogger(__name__)
 @contextmanager
 def supervised_workers(queues: Sequence[str]) -> Iterator[None]:
     """A process each, so that short jobs never wait behind training."""
-    if queues:
-        reset_queues(queues)
     stopping = threading.Event()
     keepers = [threading.Thread(target=_keep_alive, args=(queue, stopping)) for queue in queues]
     for keeper in keepers:
@@ -42,5 +43,9 @@ def _keep_alive(queue: str, stopping: threading.Event) -> None:
                 process.communicate(timeout=STOP_WITHIN_SECONDS)
             except subprocess.TimeoutExpired:
                 process.kill()
-        if not stopping.wait(2):
+        # Without the database, the sweeper finds its jobs later.
+        with suppress(Error):
+            bury_worker(worker_name(process.pid))
+        connection.close()
+        if not stopping.wait(1):
             logger.warning("The %s worker ended (%s) and starts again", queue, process.returncode)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from annotations.storage import local_path
 from pipeline import detect, films
 from pipeline.boxes import Detection
 from pipeline.detect.portable import Procedure, packed
@@ -11,6 +10,7 @@ from pipeline.errors import InputError
 from pipeline.formats import SourceFile
 from weldweb.experiments.detectors import finder_of
 from weldweb.experiments.models import DetectorName, Run
+from weldweb.experiments.weights import local_weights
 
 
 def trained_run(run_id: int) -> Run:
@@ -44,7 +44,8 @@ def as_onnx(run: Run, threshold: float | None) -> bytes:
     if run.study.detector != DetectorName.YOLO:
         raise InputError("Only YOLO runs can be downloaded as ONNX.")
     try:
-        network = detect.onnx_of(local_path(run.weights), detect.PrintedLog())
+        with local_weights(run) as weights:
+            network = detect.onnx_of(weights, detect.PrintedLog())
     except detect.TrainingError as error:
         raise InputError(str(error)) from error
     return packed(network, run.settings, procedure_of(run, threshold))

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from annotations.storage import local_path
 from pipeline import detect
-from pipeline.boxes import Detection
 from pipeline.classic import PRESETS, Preset
 from pipeline.errors import InputError
 from pipeline.preprocess import COMPARED_RECIPES
 from weldweb.experiments import classic
 from weldweb.experiments.models import DetectorName, Run, Study
+from weldweb.experiments.weights import local_weights
 from weldweb.jobs.kinds import JobKind
 from weldweb.jobs.models import Queue
 
@@ -23,7 +22,7 @@ MOST_SHORT_RUNS = 3
 class Detector:
     presets: Mapping[str, detect.Preset | Preset]
     default_recipes: Sequence[str]
-    train: Callable[[detect.TrainingRequest, detect.Monitor], detect.TrainingResult]
+    train: Callable[[detect.TrainingRequest, detect.TrainingMonitor], detect.TrainingResult]
     open_finder: Callable[[Path, Mapping[str, Any], detect.Monitor], detect.Finder]
 
 
@@ -43,14 +42,8 @@ def find_preset(detector: str, name: str) -> detect.Preset | Preset:
 
 
 def finder_of(run: Run, monitor: detect.Monitor) -> detect.Finder:
-    return DETECTORS[run.study.detector].open_finder(local_path(run.weights), run.settings, monitor)
-
-
-def search_with(
-    run: Run, pictures: Sequence[detect.Picture], monitor: detect.Monitor
-) -> list[list[Detection]]:
-    """A trained run's detections on each picture, best first."""
-    return detect.search_each(finder_of(run, monitor), pictures, monitor)
+    with local_weights(run) as weights:
+        return DETECTORS[run.study.detector].open_finder(weights, run.settings, monitor)
 
 
 def in_its_queue(kind: JobKind, study: Study, run_count: int) -> JobKind:

@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 from annotations.labels import labels_of
 from annotations.models import Film, SnapshotFilm
 from annotations.pictures import layer
-from annotations.storage import local_path
 from pipeline.classic import FEATURES, METHOD_VERSION, STAGES, LabelledFilm, Model, SegmentedFilm
 from pipeline.detect import TrainingError
 from pipeline.errors import InputError
 from weldweb.experiments.classic import grey_of, model_file
 from weldweb.experiments.models import DetectorName, Run
-from weldweb.experiments.preprocessing import cached_picture, fill_cache, recipe_key
+from weldweb.experiments.preprocessing import cached_picture, recipe_key
 from weldweb.experiments.training import split_in
+from weldweb.experiments.weights import local_weights
 
 STAGE_PREFIX = "run:"
 """Among a film's pictures, a stage is called `run:ID:STAGE`."""
@@ -26,7 +26,8 @@ def record_of(run: Run) -> dict[str, Any]:
     if run.study.detector != DetectorName.CLASSIC or not run.weights:
         raise InputError(f"Run {run.pk} is no trained run of the classic detector.")
     try:
-        return model_file(local_path(run.weights))
+        with local_weights(run) as weights:
+            return model_file(weights)
     except TrainingError as error:
         raise InputError(str(error)) from error
 
@@ -39,7 +40,6 @@ def entry_in(run_id: int, film: Film) -> tuple[Run, SnapshotFilm]:
 
 
 def _grey(run: Run, entry: SnapshotFilm) -> NDArray[np.uint8]:
-    fill_cache(entry.film, [run.frozen_recipe], as_in=entry)
     return grey_of(cached_picture(entry.film, run.frozen_recipe, entry))
 
 
@@ -58,7 +58,7 @@ def explain(run: Run, entry: SnapshotFilm) -> dict[str, Any]:
     """Every candidate on the film, with the likeliest defects first."""
     model, snapshot = Model.from_data(record_of(run)), entry.snapshot
     found = SegmentedFilm(_grey(run, entry), model.segmentation).candidates()
-    found = found.inside(entry.weld_region if run.study.bead_crop else None)
+    found = found.inside(run.region_of(entry))
     labels = labels_of(entry.revision.boxes, snapshot.class_ids)
     truths = LabelledFilm(found, labels).targets(len(snapshot.classes)).argmax(axis=1).tolist()
     outputs, reported = model.outputs(found), {index for index, _ in model.chosen(found)}

@@ -1,7 +1,8 @@
 from django.db import models
 
-from annotations.models import Film, Project, Snapshot, SnapshotFilm
+from annotations.models import Film, FilmSettings, Project, Snapshot, SnapshotFilm
 from pipeline.boxes import Box, Detection
+from pipeline.films import Region
 from pipeline.preprocess import Recipe
 from weldweb.accounts.models import User
 from weldweb.jobs.models import Job, JobState
@@ -72,6 +73,10 @@ class Run(models.Model):
     @property
     def frozen_recipe(self) -> Recipe:
         return Recipe(**self.recipe_parameters)
+
+    def region_of(self, film: FilmSettings) -> Region | None:
+        """The part of the film that the detector sees. None is all of it."""
+        return film.weld_region if self.study.bead_crop else None
 
     @property
     def project_id(self) -> int:

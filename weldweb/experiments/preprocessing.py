@@ -5,16 +5,19 @@ import json
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from typing import BinaryIO
 
 import numpy as np
+from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 from numpy.typing import NDArray
 
+from annotations.caches import Cache
 from annotations.models import Film, FilmSettings
 from annotations.pictures import film_layer, film_pixels, layer, picture_key
-from annotations.storage import open_stored
+from annotations.storage import open_stored, stored_files, touch_stored
 from pipeline.boxes import Box
 from pipeline.films import apply_window
 from pipeline.pictures import decode_png, encode_png
@@ -36,13 +39,22 @@ def cached_name(film: Film, recipe: Recipe, as_in: FilmSettings | None = None) -
 
 
 def is_cached(film: Film, recipe: Recipe, as_in: FilmSettings | None = None) -> bool:
-    return default_storage.exists(cached_name(film, recipe, as_in))
+    return touch_stored(cached_name(film, recipe, as_in))
+
+
+def open_picture(film: Film, recipe: Recipe, as_in: FilmSettings | None = None) -> BinaryIO:
+    """As a PNG, which is made if the cache lacks it."""
+    try:
+        return open_stored(cached_name(film, recipe, as_in))
+    except FileNotFoundError:
+        fill_cache(film, [recipe], as_in)
+        return open_stored(cached_name(film, recipe, as_in))
 
 
 def cached_picture(
     film: Film, recipe: Recipe, as_in: FilmSettings | None = None
 ) -> NDArray[np.uint8]:
-    with open_stored(cached_name(film, recipe, as_in)) as stream:
+    with open_picture(film, recipe, as_in) as stream:
         return decode_png(stream.read())
 
 
@@ -68,7 +80,14 @@ def fill_cache(film: Film, recipes: Iterable[Recipe], as_in: FilmSettings | None
     stages = Stages(film_pixels(film, as_in), (as_in or film).window)
 
     def store(recipe: Recipe, picture: NDArray[np.uint8]) -> None:
-        default_storage.save(cached_name(film, recipe, as_in), ContentFile(encode_png(picture)))
+        png = encode_png(picture)
+        Cache(
+            settings.RECIPE_CACHE_BYTES,
+            lambda: stored_files("recipe-cache"),
+            default_storage.delete,
+            is_on_disk=not settings.S3_BUCKET,
+        ).make_room(len(png))
+        default_storage.save(cached_name(film, recipe, as_in), ContentFile(png))
 
     # Packing a picture takes as long as making it, so the two overlap.
     with ThreadPoolExecutor() as pool:

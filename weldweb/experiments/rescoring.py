@@ -5,15 +5,11 @@ from django.db.models import QuerySet
 
 from annotations.models import Snapshot, SnapshotFilm, Split
 from pipeline.errors import InputError
-from weldweb.experiments.detectors import in_its_queue, search_with
+from weldweb.experiments.detectors import finder_of, in_its_queue
 from weldweb.experiments.evaluation import evaluate_run
 from weldweb.experiments.models import Run, Study
-from weldweb.experiments.training import (
-    RunMonitor,
-    failing_plainly,
-    pictures_for,
-    store_predictions,
-)
+from weldweb.experiments.preprocessing import cached_picture
+from weldweb.experiments.training import failing_plainly, store_predictions
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.models import Job, Queue
@@ -65,9 +61,13 @@ def search_snapshot(context: JobContext) -> None:
     run = Run.objects.get(pk=context.job.arguments["run"])
     snapshot = Snapshot.objects.get(pk=context.job.arguments["snapshot"])
     entries = list(_scored_entries(snapshot).select_related("film"))
-    pictures = list(pictures_for(run, entries, context))
     with failing_plainly():
-        found = search_with(run, pictures, RunMonitor(context, run))
+        find, found = finder_of(run, context), []
+    for done, entry in enumerate(entries):
+        context.steady_progress(done / len(entries), f"Searching film {done + 1} of {len(entries)}")
+        found.append(
+            find(cached_picture(entry.film, run.frozen_recipe, entry), run.region_of(entry))
+        )
     new_index = {
         old: snapshot.class_ids.index(class_id)
         for old, class_id in enumerate(run.study.snapshot.class_ids)

@@ -23,7 +23,7 @@ from weldweb.experiments.recipes import find_recipe
 from weldweb.experiments.study_pictures import preprocess_study
 from weldweb.experiments.training import train_run
 from weldweb.jobs.models import Job, JobState
-from weldweb.jobs.queueing import cancel, enqueue
+from weldweb.jobs.queueing import cancel, enqueue, retry
 
 MAX_SEEDS = 20
 MAX_FOLDS = 10
@@ -107,9 +107,7 @@ def add_seeds(study: Study, count: int) -> None:
     study.refresh_from_db(from_queryset=Study.objects.select_for_update())
     if study.preset == OUTSIDE:
         raise InputError("An outside model is not trained here.")
-    if study.job.state in (JobState.FAILED, JobState.CANCELLED):
-        study.job = enqueue(preprocess_study, study.project)
-        study.save(update_fields=["job"])
+    retry(Job.objects.filter(pk=study.job_id))
     recipes = dict(study.runs.values_list("recipe", "recipe_parameters"))
     _add_runs(study, recipes, study.runs.aggregate(last=Max("seed"))["last"] + 1, count)
 
@@ -117,7 +115,10 @@ def add_seeds(study: Study, count: int) -> None:
 def seconds_per_run(detector: str, preset: str) -> float | None:
     """As this installation's latest runs took, or else as on two idle cores."""
     runs = Run.objects.filter(
-        study__detector=detector, study__preset=preset, training_job__state=JobState.SUCCEEDED
+        study__detector=detector,
+        study__preset=preset,
+        training_job__state=JobState.SUCCEEDED,
+        training_job__attempt=1,
     )
     spans = runs.order_by("-pk").values_list(
         "training_job__started_at", "training_job__finished_at"
@@ -128,6 +129,12 @@ def seconds_per_run(detector: str, preset: str) -> float | None:
         if end and start
     ]
     return median(seconds) if seconds else find_preset(detector, preset).estimated_seconds
+
+
+def resume_runs(runs: Iterable[Run]) -> None:
+    """Those that failed or were cancelled carry on from their last checkpoint."""
+    ids = [id for r in runs for id in (r.study.job_id, r.training_job_id, r.evaluation_job_id)]
+    retry(Job.objects.filter(pk__in=ids))
 
 
 def cancel_runs(runs: Iterable[Run]) -> None:

@@ -1,27 +1,22 @@
-import hashlib
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from django.conf import settings
-from django.core.files import File
-from django.core.files.storage import default_storage
-
 from annotations.labels import ignored_in, labels_of
 from annotations.models import SnapshotFilm, Split
-from annotations.storage import local_path
+from annotations.storage import write_scratch
 from pipeline import detect
 from pipeline.boxes import Detection
 from weldweb import __version__
+from weldweb.experiments import weights
 from weldweb.experiments.detectors import DETECTORS
 from weldweb.experiments.models import Prediction, Run
-from weldweb.experiments.preprocessing import cached_name, fill_cache
+from weldweb.experiments.preprocessing import open_picture, recipe_key
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.models import Queue
-from weldweb.jobs.running import JobFailedError
+from weldweb.jobs.running import JobFailedError, JobInterruptedError
 
 
 class RunMonitor:
@@ -30,18 +25,16 @@ class RunMonitor:
     def __init__(self, context: JobContext, run: Run) -> None:
         self._context = context
         self._run = run
-        self._epochs: list[dict[str, object]] = []
+        self.progress = context.progress
+        self.log = context.log
 
-    def progress(self, fraction: float, message: str, seconds_left: float | None) -> None:
-        self._context.progress(fraction, message, seconds_left)
-
-    def log(self, line: str) -> None:
-        self._context.log(line)
-
-    def epoch(self, record: detect.EpochRecord) -> None:
-        self._epochs.append(asdict(record))
-        self._run.epochs = self._epochs
+    def checkpoint(self, checkpoint: detect.Checkpoint) -> None:
+        self._context.check_held()
+        weights.store_checkpoint(self._run, checkpoint.contents)
         with self._context.writing_results():
+            if len(checkpoint.epochs) > len(self._run.epochs):
+                self._context.forgive_crashes()
+            self._run.epochs = [asdict(record) for record in checkpoint.epochs]
             self._run.save(update_fields=["epochs"])
 
 
@@ -49,6 +42,8 @@ class RunMonitor:
 def failing_plainly() -> Iterator[None]:
     try:
         yield
+    except detect.KilledError as error:
+        raise JobInterruptedError(str(error)) from error
     except detect.TrainingError as error:
         raise JobFailedError(str(error)) from error
 
@@ -63,9 +58,16 @@ def split_in(run: Run, entry: SnapshotFilm) -> str:
 @job_kind("train", Queue.TRAINING)
 def train_run(context: JobContext) -> None:
     run = Run.objects.get(training_job=context.job)
-    snapshot = run.study.snapshot
+    # An attempt may have died between storing its results and saying that it had.
+    if not run.weights:
+        _train(run, context)
+    weights.discard_checkpoints(run)
+
+
+def _train(run: Run, context: JobContext) -> None:
+    snapshot, folder = run.study.snapshot, context.scratch()
     entries = list(snapshot.films.select_related("film", "revision"))
-    pictures = dict(zip(entries, pictures_for(run, entries, context), strict=True))
+    pictures = {entry: _own_picture(run, entry, folder, context) for entry in entries}
     searched = [e for e in entries if run.fold is None or split_in(run, e) == Split.TEST]
 
     def labelled(split: Split) -> list[detect.LabelledPicture]:
@@ -79,25 +81,19 @@ def train_run(context: JobContext) -> None:
             if split_in(run, entry) == split
         ]
 
-    with tempfile.TemporaryDirectory(dir=settings.SCRATCH_DIR, prefix="training-") as work_dir:
-        request = detect.TrainingRequest(
-            class_names=snapshot.class_names,
-            train=labelled(Split.TRAIN),
-            val=labelled(Split.VAL),
-            predict=[pictures[entry] for entry in searched],
-            preset=run.study.preset,
-            seed=run.seed,
-            work_dir=Path(work_dir),
-        )
-        with failing_plainly():
-            result = DETECTORS[run.study.detector].train(request, RunMonitor(context, run))
-        name = f"weights/run-{run.pk}-{context.job.attempt}"
-        # Beside the weights lies what was made from them, which spares making it again.
-        for path in result.weights.parent.glob(f"{result.weights.stem}.*"):
-            with path.open("rb") as stream:
-                default_storage.save(name + path.suffix, File(stream))
-        run.weights = name + result.weights.suffix
-        run.weights_sha256 = hashlib.sha256(result.weights.read_bytes()).hexdigest()
+    request = detect.TrainingRequest(
+        class_names=snapshot.class_names,
+        train=labelled(Split.TRAIN),
+        val=labelled(Split.VAL),
+        predict=[pictures[entry] for entry in searched],
+        preset=run.study.preset,
+        seed=run.seed,
+        work_dir=folder,
+        checkpoint=weights.checkpoint_of(run),
+    )
+    with failing_plainly():
+        result = DETECTORS[run.study.detector].train(request, RunMonitor(context, run))
+    weights.store_weights(run, result.weights, context.job.attempt)
     run.settings, run.train_seconds = result.settings, result.train_seconds
     run.versions = {"weldweb": __version__, **result.versions}
     with context.writing_results():
@@ -105,14 +101,15 @@ def train_run(context: JobContext) -> None:
         store_predictions(run, searched, result.detections)
 
 
-def pictures_for(
-    run: Run, entries: Iterable[SnapshotFilm], context: JobContext
-) -> Iterator[detect.Picture]:
-    for entry in entries:
-        context.progress(0, "Gathering the pictures")
-        fill_cache(entry.film, [run.frozen_recipe], as_in=entry)
-        path = local_path(cached_name(entry.film, run.frozen_recipe, entry))
-        yield detect.Picture(path, entry.weld_region if run.study.bead_crop else None)
+def _own_picture(
+    run: Run, entry: SnapshotFilm, folder: Path, context: JobContext
+) -> detect.Picture:
+    """A copy, as the cache may be on another computer, and may drop it while training lasts."""
+    context.progress(0, "Gathering the pictures")
+    path = folder / f"{recipe_key(entry.film, run.frozen_recipe, entry)}.png"
+    with open_picture(entry.film, run.frozen_recipe, entry) as stream:
+        write_scratch(stream, path)
+    return detect.Picture(path, run.region_of(entry))
 
 
 def store_predictions(

@@ -1,10 +1,13 @@
 """What a running job uses to report, and to learn that it should stop."""
 
+import shutil
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -25,6 +28,7 @@ class JobContext:
         self.job = job
         self._started = time.monotonic()
         self._reported = 0.0
+        self._scratch = Path(settings.SCRATCH_DIR, f"job-{job.pk}-{job.attempt}")
 
     @property
     def own_row(self) -> QuerySet[Job]:
@@ -53,6 +57,22 @@ class JobContext:
 
     def log(self, line: str) -> None:
         self.job.log_lines.create(text=storable(line))
+
+    def scratch(self) -> Path:
+        """A folder that goes when this attempt ends, even if its worker is killed."""
+        self._scratch.mkdir(exist_ok=True)
+        return self._scratch
+
+    def remove_scratch(self) -> None:
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def forgive_crashes(self) -> None:
+        """For work that has got further, and kept what it did."""
+        self.own_row.update(crashes=0)
+
+    def check_held(self) -> None:
+        if not self.own_row.exists():
+            raise JobStoppedError
 
     @contextmanager
     def writing_results(self) -> Iterator[None]:

@@ -32,7 +32,9 @@ class Job(models.Model):
     state = models.CharField(max_length=10, choices=JobState, default=JobState.QUEUED)
     attempt = models.PositiveIntegerField(default=0)
     """Counts claims. Only the holder of the latest may write."""
+    worker = models.CharField(max_length=300, blank=True)
     crashes = models.PositiveIntegerField(default=0)
+    """Interruptions since it last got further."""
     cancel_requested = models.BooleanField(default=False)
     progress = models.FloatField(default=0)
     message = models.CharField(max_length=300, blank=True)
@@ -56,3 +58,18 @@ class LogLine(models.Model):
 
     class Meta:
         ordering = ["id"]
+
+
+class Worker(models.Model):
+    """A worker process, for as long as it keeps reporting in."""
+
+    name = models.CharField(max_length=300, db_index=True)
+    queue = models.CharField(max_length=10, choices=Queue)
+    slots = models.PositiveSmallIntegerField()
+    version = models.CharField(max_length=30)
+    disk_free_bytes = models.PositiveBigIntegerField()
+    started_at = models.DateTimeField(auto_now_add=True)
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["queue", "name"]

@@ -1,11 +1,11 @@
-"""Adding, sending, ending and cancelling jobs."""
+"""Adding, sending, ending, cancelling and repeating jobs."""
 
 import logging
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
-from django.utils import timezone
+from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Now
 
 from annotations.models import Project
 from pipeline.formats.sources import storable
@@ -14,6 +14,7 @@ from weldweb.jobs.kinds import JobKind
 from weldweb.jobs.models import ACTIVE_STATES, Job, JobState
 
 RUN_JOB_TASK = "weldweb.run_job"
+MAX_CRASHES = 3
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +23,7 @@ def enqueue(kind: JobKind, project: Project, *, after: Job | None = None, **argu
     job = Job.objects.create(
         project=project, kind=kind.name, queue=kind.queue, after=after, arguments=arguments
     )
-    transaction.on_commit(lambda: send(Job.objects.filter(pk=job.pk)))
+    _send_on_commit(Job.objects.filter(pk=job.pk))
     return job
 
 
@@ -30,6 +31,14 @@ def ready(jobs: QuerySet[Job]) -> QuerySet[Job]:
     """Those that are queued and wait for no other job."""
     unblocked = Q(after=None) | Q(after__state=JobState.SUCCEEDED)
     return jobs.filter(unblocked, state=JobState.QUEUED).order_by("pk")
+
+
+def _send_on_commit(jobs: QuerySet[Job]) -> None:
+    # What is committed stands even if this fails, as a worker sends what it hasn't heard of.
+    def send_them() -> None:
+        send(jobs)
+
+    transaction.on_commit(send_them, robust=True)
 
 
 def send(jobs: QuerySet[Job]) -> None:
@@ -40,7 +49,7 @@ def send(jobs: QuerySet[Job]) -> None:
         except Exception as error:
             logger.warning("The broker is out of reach; job %s is sent later: %s", job.pk, error)
             return
-        Job.objects.filter(pk=job.pk).update(sent_at=timezone.now())
+        Job.objects.filter(pk=job.pk).update(sent_at=Now())
 
 
 @transaction.atomic
@@ -54,12 +63,12 @@ def end(jobs: QuerySet[Job], state: JobState, error: str = "") -> None:
         error=storable(error),
         message="",
         seconds_left=None,
-        finished_at=timezone.now(),
+        finished_at=Now(),
         **({"progress": 1} if state == JobState.SUCCEEDED else {}),
     )
     followers = Job.objects.filter(after__in=ids, state=JobState.QUEUED)
     if state == JobState.SUCCEEDED:
-        transaction.on_commit(lambda: send(followers))
+        _send_on_commit(followers)
     else:
         end(followers, state, error)
 
@@ -73,3 +82,23 @@ def cancel(jobs: QuerySet[Job]) -> None:
 
 def requeue(jobs: QuerySet[Job], message: str, **changes: Any) -> None:
     jobs.update(state=JobState.QUEUED, sent_at=None, seconds_left=None, message=message, **changes)
+
+
+@transaction.atomic
+def interrupt(jobs: QuerySet[Job], reason: str) -> None:
+    """Running jobs are tried again, unless that keeps happening."""
+    end(jobs.filter(cancel_requested=True), JobState.CANCELLED)
+    hopeless = jobs.filter(crashes__gte=MAX_CRASHES - 1)
+    end(hopeless, JobState.FAILED, f"It was interrupted {MAX_CRASHES} times in a row. {reason}")
+    requeue(jobs, f"{reason} It starts again.", crashes=F("crashes") + 1)
+
+
+@transaction.atomic
+def retry(jobs: QuerySet[Job]) -> None:
+    """Hands those that failed or were cancelled to the workers, even if a command began them."""
+    jobs.filter(state=JobState.RUNNING).update(cancel_requested=False)
+    stopped = jobs.filter(state__in=[JobState.FAILED, JobState.CANCELLED])
+    requeue(
+        stopped, "", cancel_requested=False, command=None, crashes=0, error="", finished_at=None
+    )
+    _send_on_commit(jobs.filter(sent_at=None))

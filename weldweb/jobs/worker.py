@@ -2,22 +2,22 @@
 
 import logging
 import os
-import threading
-import time
-from collections.abc import Sequence
 from typing import Any
 
 from celery import signals
-from django.db import close_old_connections, connection
+from celery.worker.state import active_requests
+from django.conf import settings
+from django.db import connection
+from filelock import FileLock
 
 from weldweb.celery import app
+from weldweb.faults import fault_behind
 from weldweb.jobs.context import shutting_down
 from weldweb.jobs.models import Job, JobState
+from weldweb.jobs.presence import announce, worker_name
 from weldweb.jobs.queueing import RUN_JOB_TASK
 from weldweb.jobs.running import run_job
-from weldweb.jobs.sweeping import sweep
-
-SWEEP_EVERY_SECONDS = 5
+from weldweb.jobs.sweeping import bury_worker, keep_sweeping, send_unheard
 
 logger = logging.getLogger(__name__)
 
@@ -25,25 +25,30 @@ logger = logging.getLogger(__name__)
 @app.task(name=RUN_JOB_TASK)
 def run_job_task(job_id: int) -> None:
     try:
-        run_job(job_id)
+        if not shutting_down.is_set():
+            run_job(job_id)
+    except Exception as error:
+        if not (fault := fault_behind(error)):
+            raise
+        logger.warning("Job %s is left for later. %s", job_id, fault.value)
     finally:
         connection.close()
 
 
-def reset_queues(queues: Sequence[str]) -> None:
-    """Drops old messages, so that the sweeper sends the waiting jobs afresh and in order."""
-    with app.connection_for_write() as broker:
-        channel: Any = broker.ensure_connection().default_channel
-        for queue in queues:
-            channel.queue_declare(queue)
-            channel.queue_purge(queue)
-    Job.objects.filter(state=JobState.QUEUED, queue__in=queues).update(sent_at=None)
-
-
 def work(queue: str, slots: int) -> None:
     """Serves one queue until a signal says to stop."""
+
+    def report_in() -> None:
+        announce(queue, slots)
+        send_unheard(queue, is_idle=len(active_requests) < slots)
+
     signals.worker_shutting_down.connect(lambda **_: shutting_down.set(), weak=False)
-    threading.Thread(target=_keep_sweeping, daemon=True).start()
+    # In a container that is started again, the last worker had this same name.
+    bury_worker(worker_name())
+    _reset_queue(queue)
+    connection.close()
+    keep_sweeping(report_in)
+    logger.info("The %s worker %s is listening", queue, worker_name())
     # Threads, as heavy work is in native code or child processes, and they run on every system.
     app.worker_main(
         [
@@ -58,11 +63,15 @@ def work(queue: str, slots: int) -> None:
     )
 
 
-def _keep_sweeping() -> None:
-    while not shutting_down.is_set():
-        try:
-            close_old_connections()
-            sweep()
-        except Exception:
-            logger.exception("The sweep failed and will be tried again")
-        time.sleep(SWEEP_EVERY_SECONDS)
+def _reset_queue(queue: str) -> None:
+    """Drops old messages, so that the waiting jobs are sent afresh and in order."""
+    # The SQLite broker makes its tables on first use, which two workers can't do at once.
+    with FileLock(settings.SCRATCH_DIR / "broker.lock"), app.connection_for_write() as broker:
+        channel: Any = broker.ensure_connection(_warn_of_broker, max_retries=None).default_channel
+        channel.queue_declare(queue)
+        channel.queue_purge(queue)
+    Job.objects.filter(state=JobState.QUEUED, queue=queue).update(sent_at=None)
+
+
+def _warn_of_broker(error: Exception, seconds: float) -> None:
+    logger.warning("The broker is out of reach, and is tried again in %g s: %s", seconds, error)

@@ -14,10 +14,9 @@ from django.utils import timezone
 from annotations import exporting
 from annotations.labels import read_revisions
 from annotations.models import Film, FilmSettings, Project, Snapshot
-from annotations.storage import open_stored
 from pipeline.errors import InputError
 from pipeline.preprocess import Recipe
-from weldweb.experiments.preprocessing import cached_name, fill_cache
+from weldweb.experiments.preprocessing import open_picture
 from weldweb.experiments.recipes import find_recipe
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
@@ -55,8 +54,7 @@ def _picture_maker(project: Project, format: str, pictures: str) -> exporting.Pi
 
 
 def _recipe_picture(recipe: Recipe, film: Film, state: FilmSettings) -> exporting.Picture:
-    fill_cache(film, [recipe], state)
-    with open_stored(cached_name(film, recipe, state)) as stream:
+    with open_picture(film, recipe, state) as stream:
         return exporting.Picture(stream.read())
 
 

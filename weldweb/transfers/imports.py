@@ -78,6 +78,10 @@ def start_import(
 @job_kind("import")
 def run_import(context: JobContext) -> None:
     batch, arguments = Import.objects.get(job=context.job), context.job.arguments
+    if batch.stage == Stage.DONE:
+        # The attempt before died just short of saying so.
+        uploads.discard(batch.uploads.all())
+        return
     context.progress(0, "Looking through the files")
     paths = [_unquoted(path) for path in arguments["paths"]]
     dataset = read_dataset(

@@ -30,3 +30,5 @@ export type ImportOrder = Schemas["ImportStartRequest"];
 export type Promotion = Schemas["Promotion"];
 export type ModelProposal = Schemas["ModelProposal"];
 export type ExportOrder = Schemas["ExportRequest"];
+export type Health = Schemas["Health"];
+export type Activity = Schemas["Activity"];

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { ChevronDown, LogOut, UserRound, UsersRound } from "lucide-react";
+import { ChevronDown, LogOut, Server, UserRound, UsersRound } from "lucide-react";
 import { useRef } from "react";
 import { Link } from "react-router";
 
@@ -32,6 +32,11 @@ export function UserMenu() {
         {user.is_admin && (
           <Link to="/accounts" onClick={hide}>
             <UsersRound /> All accounts
+          </Link>
+        )}
+        {user.is_admin && (
+          <Link to="/operations" onClick={hide}>
+            <Server /> Operations
           </Link>
         )}
         <button type="button" onClick={() => signOut.mutate()}>

@@ -24,6 +24,7 @@ export function StateBadge({ state }: { state: JobState }) {
 
 export function describeJob(job: Job): string {
   if (job.cancel_requested) return "Stopping…";
+  if (job.unattended) return "No worker is listening. This waits until one is started";
   return job.state === "queued" ? "Waiting for a free worker" : job.message || "Starting";
 }
 

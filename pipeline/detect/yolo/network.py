@@ -76,13 +76,12 @@ def as_input(pictures: Pixels, network: Network) -> torch.Tensor:
     return torch.from_numpy(pictures).to(device).permute(0, 3, 1, 2).float().div_(255)
 
 
-def save_network(network: Network, path: Path, tile_px: int) -> None:
+def weights_file(network: Network, tile_px: int) -> bytes:
     """An ordinary Ultralytics checkpoint, with no class of ours in it."""
     model = deepcopy(network).to("cpu", memory_format=torch.contiguous_format)
-    # Through memory, because torch's own writer hides a full disk behind a RuntimeError.
     contents = io.BytesIO()
     torch.save({"model": model, "train_args": {"task": "detect", "imgsz": tile_px}}, contents)
-    path.write_bytes(contents.getvalue())
+    return contents.getvalue()
 
 
 def load_network(path: Path) -> Network:

@@ -7,6 +7,7 @@ of the update given the same length. It learns more per step than AdamW, which m
 import math
 from copy import deepcopy
 from itertools import repeat
+from typing import Any
 
 import torch
 from ultralytics.nn.modules import Conv
@@ -59,6 +60,24 @@ class Optimiser:
         torch._foreach_lerp_(self._averaged, self._latest, 1 / averaged_steps)
         if self.steps_taken == 1:
             self._set_batch_norm_momentum(BATCH_NORM_MOMENTUM)
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "steps_taken": self.steps_taken,
+            "network": self.network.state_dict(),
+            "average": self.average.state_dict(),
+            "adamw": self.adamw.state_dict(),
+            "momenta": list(self.momenta.values()),
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.steps_taken = state["steps_taken"]
+        self.network.load_state_dict(state["network"])
+        self.average.load_state_dict(state["average"])
+        self.adamw.load_state_dict(state["adamw"])
+        for own, saved in zip(self.momenta.values(), state["momenta"], strict=True):
+            own.copy_(saved)
+        self._set_batch_norm_momentum(BATCH_NORM_MOMENTUM)
 
     def _step_muon(self, weights: torch.Tensor, rate: float) -> None:
         assert weights.grad is not None

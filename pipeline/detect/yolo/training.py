@@ -18,11 +18,12 @@ from pipeline.detect.crops import SHORTEST_COARSE_PX, CropSampler, length_of, lo
 from pipeline.detect.messages import TRAINING_SHARE, Progress, TrainingJob
 from pipeline.detect.presets import STARTER_WEIGHTS
 from pipeline.detect.search import WINDOW_PX, Search
-from pipeline.detect.types import EpochRecord, TrainingError, TrainingResult
+from pipeline.detect.types import Checkpoint, EpochRecord, TrainingError, TrainingResult
 from pipeline.detect.views import COARSE_SHRINK, working_scale
+from pipeline.detect.yolo import checkpoints
 from pipeline.detect.yolo.export import as_onnx
 from pipeline.detect.yolo.lanes import LANE_COUNT, Gradients
-from pipeline.detect.yolo.network import best_device, build_network, save_network, start_from
+from pipeline.detect.yolo.network import best_device, build_network, start_from, weights_file
 from pipeline.detect.yolo.optimiser import Optimiser
 from pipeline.detect.yolo.validation import Validation
 
@@ -47,15 +48,21 @@ def run_training(job: TrainingJob, send: Send) -> TrainingResult:
     if run.search.scale is not None:
         send(f"Films are seen at {run.search.scale:.0%} of their size, to suit the labels.")
 
-    chosen: EpochRecord | None = None
+    identity = checkpoints.identity_of(job, METHOD_VERSION)
+    history = _resume(run, identity, send)
+    started -= history.seconds
     for record in run.epochs():
-        send(record)
+        history.epochs.append(record)
+        if history.chosen is None or replaces(record, history.chosen, preset.epochs):
+            history.chosen = record
+            history.chosen_weights = weights_file(run.optimiser.average, preset.tile_px)
+        history.seconds = time.monotonic() - started
+        send(checkpoints.pack(identity, history, run.rng, run.optimiser.state()))
         send(_describe(record, preset.epochs))
-        if chosen is None or replaces(record, chosen, preset.epochs):
-            chosen = record
-            save_network(run.optimiser.average, weights, preset.tile_px)
+    chosen = history.chosen
     assert chosen is not None
     send(f"Keeping the weights of epoch {chosen.epoch}.")
+    weights.write_bytes(history.chosen_weights)
     weights.with_suffix(".onnx").write_bytes(as_onnx(weights))
     train_seconds = time.monotonic() - started
 
@@ -77,6 +84,18 @@ def run_training(job: TrainingJob, send: Send) -> TrainingResult:
         "validation_films": len(run.validation.views),
     }
     return TrainingResult(weights, settings, _versions(), train_seconds, [])
+
+
+def _resume(run: "Run", identity: str, send: Send) -> checkpoints.History:
+    if contents := run.request.checkpoint:
+        if unpacked := checkpoints.unpack(identity, contents):
+            history, run.rng, optimiser_state = unpacked
+            run.optimiser.restore(optimiser_state)
+            send(Checkpoint(history.epochs, contents))
+            send(f"Carrying on after epoch {len(history.epochs)}.")
+            return history
+        send("The checkpoint is damaged or from other settings, so training starts again.")
+    return checkpoints.History()
 
 
 def replaces(record: EpochRecord, chosen: EpochRecord, epochs: int) -> bool:
@@ -115,15 +134,17 @@ class Run:
         self.gradients = Gradients(self.network, len(names))
         self.optimiser = Optimiser(self.network, self.preset)
         self.validation = Validation(job, self.search)
-        self.started = time.monotonic()
+        # Before any checkpoint is restored, so that the films come in the first attempt's order.
+        self.sampler = self._sampler()
 
     def epochs(self) -> Iterator[EpochRecord]:
-        sampler = self._sampler()
-        for epoch in range(1, self.preset.epochs + 1):
-            if epoch > 1 and sampler.film_count < len(self.request.train):
-                del sampler  # Its films must go before the next are read.
-                sampler = self._sampler()
-            losses = [self._step(sampler, epoch) for _ in range(self.preset.steps_per_epoch)]
+        self.started, self.steps_before = time.monotonic(), self.optimiser.steps_taken
+        epochs_before = self.steps_before // self.preset.steps_per_epoch
+        for epoch in range(epochs_before + 1, self.preset.epochs + 1):
+            if epoch > 1 and self.sampler.film_count < len(self.request.train):
+                del self.sampler  # Its films must go before the next are read.
+                self.sampler = self._sampler()
+            losses = [self._step(epoch) for _ in range(self.preset.steps_per_epoch)]
             yield EpochRecord(
                 epoch=epoch,
                 train_loss=fmean(losses),
@@ -135,17 +156,18 @@ class Run:
         pool = load_pool(self.request.train, self.search.framing, self.rng)
         return CropSampler(pool, self.preset.tile_px, self.search.coarse_shrink, self.turns)
 
-    def _step(self, sampler: CropSampler, epoch: int) -> float:
-        loss = self.gradients.compute(sampler.augmented, self.preset.batch, self.rng)
+    def _step(self, epoch: int) -> float:
+        loss = self.gradients.compute(self.sampler.augmented, self.preset.batch, self.rng)
         if not math.isfinite(loss):
             raise TrainingError(
                 f"Training diverged in epoch {epoch}: the loss is no longer a number. "
                 "Try another seed."
             )
         self.optimiser.step()
-        steps = self.optimiser.steps_taken
-        done = TRAINING_SHARE * steps / self.preset.steps
-        seconds_left = (time.monotonic() - self.started) * (1 - done) / done
+        steps = self.optimiser.steps_taken - self.steps_before
+        step_share = TRAINING_SHARE / self.preset.steps
+        done = step_share * self.optimiser.steps_taken
+        seconds_left = (time.monotonic() - self.started) * (1 - done) / (step_share * steps)
         message = f"Training epoch {epoch} of {self.preset.epochs}"
         self.send(Progress(done, message, seconds_left if steps >= STEPS_BEFORE_ESTIMATE else None))
         return loss

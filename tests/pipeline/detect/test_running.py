@@ -34,6 +34,7 @@ class Recorder:
     def __init__(self, on_progress=lambda message: None):
         self.on_progress = on_progress
         self.fractions, self.lines, self.epochs, self.threads = [], [], [], set()
+        self.checkpoints = []
 
     def progress(self, fraction, message, seconds_left):
         self.fractions.append(fraction)
@@ -43,8 +44,9 @@ class Recorder:
     def log(self, line):
         self.lines.append(line)
 
-    def epoch(self, record):
-        self.epochs.append(record)
+    def checkpoint(self, checkpoint):
+        self.epochs = checkpoint.epochs
+        self.checkpoints.append(checkpoint.contents)
 
 
 def film_with_spots(folder, seed):
@@ -130,13 +132,22 @@ def test_weights_with_no_onnx_file_get_one(trained, job, tmp_path):
 
 
 def test_a_seed_gives_the_same_model_with_or_without_validation_films(trained, job, tmp_path):
-    result, _ = trained
+    result, first = trained
     if result.settings["device"] != "cpu":
         pytest.skip("Only training on the CPU repeats exactly")
     monitor = Recorder()
-    again = train(replace(job, val=[], work_dir=tmp_path), monitor)
+    again = train(replace(job, val=[], work_dir=tmp_path, checkpoint=first.checkpoints[0]), monitor)
+    assert any("from other settings, so training starts again" in line for line in monitor.lines)
     assert again.detections == result.detections
     assert (monitor.epochs[-1].val_loss, monitor.epochs[-1].val_map50) == (None, None)
+
+
+def test_training_that_carries_on_from_a_checkpoint_gives_the_same_model(trained, job, tmp_path):
+    (result, first), monitor = trained, Recorder()
+    again = train(replace(job, work_dir=tmp_path, checkpoint=first.checkpoints[0]), monitor)
+    assert [line[:12] for line in monitor.lines if line.startswith("Epoch")] == ["Epoch 2 of 2"]
+    if result.settings["device"] == "cpu":
+        assert (monitor.epochs, again.detections) == (first.epochs, result.detections)
 
 
 def test_cancelling_leaves_no_child(job):

@@ -11,6 +11,7 @@ from weldweb.pages import POLICY
 
 ROLES = ["viewer", "labeller", "reviewer", "owner"]
 PUBLIC = {
+    "/api/health",
     "/api/session",
     "/api/first-account",
     "/api/invitations/look-up",
@@ -24,7 +25,7 @@ ANY_ACCOUNT = {
     "/api/tokens",
     "/api/tokens/{id}",
 }
-ADMINISTRATORS = {"/api/users", "/api/users/{id}", "/api/audit", "/api/audit.csv"}
+ADMINISTRATORS = {"/api/users", "/api/users/{id}", "/api/audit", "/api/audit.csv", "/api/operations", "/api/operations/disk"}
 # Reading needs a viewer, and changing an owner, except for these.
 LEAST_ROLES = {
     "owner": [
@@ -78,7 +79,9 @@ LEAST_ROLES = {
         "POST projects/{id}/snapshots",
         "POST projects/{id}/studies",
         "POST runs/{id}/cancel",
+        "POST runs/{id}/resume",
         "POST studies/{id}/cancel",
+        "POST studies/{id}/resume",
     ],
 }
 

@@ -73,14 +73,6 @@ def test_a_recipe_runs_once_as_a_job_and_is_then_cached(owner, film):
     assert np.array_equal(decode_png(owner.get(f"{url}/pictures/proposed").getvalue()), expected)
 
 
-def test_the_tile_cache_keeps_to_its_size(owner, project, settings):
-    settings.TILE_CACHE_BYTES = 50_000
-    import_files(project, {f"{seed}.png": noise_png(seed) for seed in range(4)})
-    for film in [*project.films.all(), project.films.first()]:
-        assert owner.get(f"/api/films/{film.pk}/tiles/film/0/0/0").status_code == 200
-    assert len(list((settings.CACHE_DIR / "tiles").iterdir())) == 2
-
-
 def test_labels_outside_an_edited_region_are_shown_and_the_region_survives_a_flip(owner, film):
     url = f"/api/films/{film.pk}"
     save(film, [box(film, "in"), box(film, "out", x=150)])

@@ -8,9 +8,9 @@ from pipeline.errors import InputError
 from tests.support.site import run_jobs
 from weldweb.jobs.kinds import KINDS, job_kind
 from weldweb.jobs.models import Job
-from weldweb.jobs.queueing import cancel, enqueue
-from weldweb.jobs.running import run_job
-from weldweb.jobs.sweeping import MAX_CRASHES, sweep
+from weldweb.jobs.queueing import MAX_CRASHES, cancel, enqueue
+from weldweb.jobs.running import JobInterruptedError, run_job
+from weldweb.jobs.sweeping import send_unheard, sweep
 
 LONG_AGO = timezone.now() - timedelta(hours=1)
 
@@ -100,3 +100,24 @@ def test_a_job_that_keeps_killing_its_worker_fails_in_the_end(queue):
         sweep()
         states.append(state(job))
     assert states == ["queued", "queued", "failed"]
+
+
+def test_interruptions_are_forgiven_while_a_job_gets_further(queue):
+    def work(context):
+        if context.job.attempt <= 4:
+            context.forgive_crashes()
+        raise JobInterruptedError("It was killed.")
+
+    job = queue(work)
+    run_jobs()
+    assert (state(job), job.attempt) == ("failed", 6)
+    assert job.error == "It was interrupted 3 times in a row. It was killed."
+
+
+def test_only_an_idle_worker_asks_again_for_what_was_sent(queue):
+    job = queue(print)
+    Job.objects.update(sent_at=LONG_AGO)
+    send_unheard("short", is_idle=False)
+    assert Job.objects.get(pk=job.pk).sent_at == LONG_AGO
+    send_unheard("short", is_idle=True)
+    assert Job.objects.get(pk=job.pk).sent_at > LONG_AGO

@@ -11,7 +11,7 @@ from pipeline.boxes import Box
 from pipeline.preprocess import RECIPES
 from weldweb.experiments.analysis import Seen, analysis_of
 from weldweb.experiments.leaderboard import Row
-from weldweb.experiments.preprocessing import cached_picture, fill_cache
+from weldweb.experiments.preprocessing import cached_picture
 
 FILMS = 3
 VIEW_PX = (1200, 400)
@@ -68,7 +68,6 @@ def _busiest_part(seen: Seen) -> Box:
 
 def _jpeg(entry: SnapshotFilm, row: Row, view: Box) -> str:
     recipe = RECIPES["raw"] if row.is_outside else row.runs[0].frozen_recipe
-    fill_cache(entry.film, [recipe], entry)
     left, top, right, bottom = map(int, (view.x, view.y, view.right, view.bottom))
     part = cached_picture(entry.film, recipe, entry)[top:bottom, left:right]
     _, jpeg = cv2.imencode(

@@ -5,6 +5,7 @@ import { api, byId, unwrap } from "../../api/client";
 import { isActive, POLL_MS } from "../../api/jobs";
 import { useIdParam } from "../../api/project";
 import type { Run, RunDetail } from "../../api/types";
+import { useRefresh } from "../../api/useRefresh";
 import { buttonClass, ButtonLink } from "../../ui/Button";
 import { formatDuration } from "../../ui/format";
 import { JobProgress, StateBadge } from "../../ui/JobStatus";
@@ -20,6 +21,7 @@ import { CancelButton } from "../training/CancelButton";
 import { presetName } from "../training/plan";
 import { isStudyActive } from "../training/progress";
 import { leaderboardUrl } from "../training/queries";
+import { ResumeButton } from "../training/ResumeButton";
 import { JobLog } from "./JobLog";
 import { Learning } from "./Learning";
 import { drawnWith, OVERLAYS } from "./overlay";
@@ -31,12 +33,16 @@ export function RunPage() {
   const query = useQuery(runQuery(id));
   const cancel = () =>
     unwrap(api.POST("/api/runs/{id}/cancel", byId(id))).then(() => query.refetch());
-  return <Loaded query={query}>{(run) => <InStudy run={run} onCancel={cancel} />}</Loaded>;
+  const refreshStudies = useRefresh(["studies"]);
+  const resume = () =>
+    unwrap(api.POST("/api/runs/{id}/resume", byId(id))).then(() => query.refetch()).then(refreshStudies);
+  return <Loaded query={query}>{(run) => <InStudy run={run} onCancel={cancel} onResume={resume} />}</Loaded>;
 }
 
 interface RunProps {
   run: RunDetail;
   onCancel: () => Promise<unknown>;
+  onResume: () => Promise<unknown>;
 }
 
 function InStudy(props: RunProps) {
@@ -49,7 +55,7 @@ function InStudy(props: RunProps) {
   return <Loaded query={query}>{({ runs }) => <RunView {...props} runs={runs} />}</Loaded>;
 }
 
-function RunView({ run, runs, onCancel }: RunProps & { runs: Run[] }) {
+function RunView({ run, runs, onCancel, onResume }: RunProps & { runs: Run[] }) {
   const { params, update } = useUrlState();
   const is_outside = run.preset === "outside";
   const isClassic = run.detector === "classic";
@@ -85,6 +91,7 @@ function RunView({ run, runs, onCancel }: RunProps & { runs: Run[] }) {
             />
           )}
           {isActive(run.state) && <CancelButton noun="run" onCancel={onCancel} />}
+          <ResumeButton runs={[run]} onResume={onResume} />
           {isClassic && run.has_weights && (
             <>
               <ButtonLink to="grid">

@@ -19,6 +19,7 @@ import { presetName } from "./plan";
 import { isOutside, isStudyActive, studyState } from "./progress";
 import { leaderboardUrl, type StudyVisit } from "./queries";
 import { Rescoring } from "./Rescoring";
+import { ResumeButton } from "./ResumeButton";
 import { SnapshotSplit, SnapshotWarnings } from "./SnapshotSplit";
 import { StudyProgress } from "./StudyProgress";
 import { StudyResults } from "./StudyResults";
@@ -53,6 +54,7 @@ function StudyView({ study }: { study: Study }) {
   const visit = useLocation().state as StudyVisit | null;
   const refresh = useRefresh(["studies", study.id]);
   const cancel = () => unwrap(api.POST("/api/studies/{id}/cancel", byId(study.id))).then(refresh);
+  const resume = () => unwrap(api.POST("/api/studies/{id}/resume", byId(study.id))).then(refresh);
   const state = studyState(study);
   const isScored = study.runs.some((run) => run.scores);
   const canExtend = hasRole(project, "reviewer") && !isOutside(study);
@@ -67,6 +69,7 @@ function StudyView({ study }: { study: Study }) {
       actions={
         <>
           {isActive(state) && <CancelButton noun="study" onCancel={cancel} />}
+          <ResumeButton runs={study.runs} onResume={resume} />
           {canExtend && <MoreSeeds study={study} onAdded={refresh} />}
           {isScored &&
             Object.entries(REPORTS).map(([suffix, title]) => (

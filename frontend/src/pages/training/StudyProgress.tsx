@@ -2,6 +2,7 @@ import { isActive } from "../../api/jobs";
 import type { Study } from "../../api/types";
 import { plural } from "../../ui/format";
 import { CaptionedProgress, describeJob, describeTimeLeft } from "../../ui/JobStatus";
+import { Notice } from "../../ui/Notice";
 import { studySecondsLeft, studyShare, studyState } from "./progress";
 import { usePresets } from "./queries";
 
@@ -18,6 +19,8 @@ export function StudyProgress({ study }: { study: Study }) {
       />
     );
   }
+  const unattended = study.runs.find((run) => run.job.unattended);
+  if (unattended) return <Notice tone="warning">{describeJob(unattended.job)}.</Notice>;
   // Behind another study there is no telling how long the wait will be.
   if (studyState(study) === "queued")
     return <p>Waiting for a free worker. Training starts when earlier studies end.</p>;

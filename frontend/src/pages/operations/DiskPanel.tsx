@@ -1,0 +1,62 @@
+import { useQuery } from "@tanstack/react-query";
+import { RefreshCw } from "lucide-react";
+
+import { api, unwrap } from "../../api/client";
+import { Button } from "../../ui/Button";
+import { capitalise, formatBytes } from "../../ui/format";
+import { CaptionedProgress } from "../../ui/JobStatus";
+import { Panel, Table } from "../../ui/Page";
+import { Loaded } from "../../ui/States";
+import { NumberHeading } from "./WorkPanels";
+
+export function DiskPanel() {
+  const query = useQuery({
+    queryKey: ["disk"],
+    queryFn: () => unwrap(api.GET("/api/operations/disk")),
+    refetchOnWindowFocus: false,
+  });
+  return (
+    <Panel
+      title="Disk use"
+      summary="Caches keep themselves within their limits."
+      actions={
+        <Button disabled={query.isFetching} onClick={() => void query.refetch()}>
+          <RefreshCw /> Measure again
+        </Button>
+      }
+    >
+      <Loaded query={query}>
+        {({ total_bytes, free_bytes, parts }) => (
+          <>
+            <CaptionedProgress
+              label="Share of the disk in use"
+              value={1 - free_bytes / total_bytes}
+              caption="The web server's disk"
+              aside={`${formatBytes(free_bytes)} free of ${formatBytes(total_bytes)}`}
+            />
+            <Table label="Disk use">
+              <thead>
+                <tr>
+                  <th scope="col">What</th>
+                  <th scope="col">Where</th>
+                  <NumberHeading>Size</NumberHeading>
+                  <NumberHeading>Limit</NumberHeading>
+                </tr>
+              </thead>
+              <tbody>
+                {parts.map(({ title, place, size_bytes, limit_bytes }) => (
+                  <tr key={title}>
+                    <th scope="row">{title}</th>
+                    <td>{capitalise(place)}</td>
+                    <td className="number">{formatBytes(size_bytes)}</td>
+                    <td className="number">{limit_bytes !== null && formatBytes(limit_bytes)}</td>
+                  </tr>
+                ))}
+              </tbody>
+            </Table>
+          </>
+        )}
+      </Loaded>
+    </Panel>
+  );
+}

@@ -1,0 +1,39 @@
+"""Which workers are alive. Times are the database's, as computers' clocks differ."""
+
+import os
+import shutil
+import socket
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import Expression, QuerySet
+from django.db.models.functions import Now
+
+from weldweb import __version__
+from weldweb.jobs.models import Worker
+
+BEAT_SECONDS = settings.JOB_TIMEOUT_SECONDS / 12
+SILENT_AFTER_SECONDS = 4 * BEAT_SECONDS
+
+
+def seconds_ago(seconds: float) -> Expression:
+    return Now() - timedelta(seconds=seconds)
+
+
+def worker_name(pid: int | None = None) -> str:
+    return f"{socket.gethostname()}:{pid or os.getpid()}"
+
+
+def announce(queue: str, slots: int) -> None:
+    facts = {"queue": queue, "slots": slots, "version": __version__, "seen_at": Now()}
+    facts["disk_free_bytes"] = shutil.disk_usage(settings.HOME).free
+    if not Worker.objects.filter(name=worker_name()).update(**facts):
+        Worker.objects.create(name=worker_name(), **facts)
+
+
+def listening_workers() -> QuerySet[Worker]:
+    return Worker.objects.filter(seen_at__gte=seconds_ago(SILENT_AFTER_SECONDS))
+
+
+def attended_queues() -> set[str]:
+    return set(listening_workers().values_list("queue", flat=True))

@@ -1,0 +1,1 @@
+"""What an administrator needs to see: health, workers, queues and disk use."""
