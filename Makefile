@@ -3,14 +3,25 @@ BIN := .venv/bin
 FRONTEND_SOURCES := $(shell find frontend -type f -not -path '*/node_modules/*' \
 	-not -name openapi.json -not -name schema.d.ts)
 
-.PHONY: run test check setup frontend wheel lock dev
+.PHONY: run test test-browser test-python test-services check setup frontend wheel lock dev
 
 run: setup
 	$(BIN)/weldweb serve --demo $(ARGS)
 
+# Side by side, since each part spends much of its time waiting.
 test: setup
+	$(MAKE) --jobs --keep-going --output-sync test-browser test-python test-services
+
+test-browser:
+	$(BIN)/pytest tests/browser
+
+test-python:
+	$(BIN)/pytest --ignore tests/browser --ignore tests/services
+
+test-services:
 	npm --prefix frontend test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest tests/services
+	$(BIN)/pytest --ds tests.settings_postgresql -m "not trains" tests/annotations tests/weldweb
 
 # The type checkers load the settings, which would otherwise make a real installation.
 check: export WELDWEB_HOME := $(CURDIR)/build/home

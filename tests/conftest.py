@@ -1,13 +1,18 @@
+import os
+
 import pytest
 from hypothesis import settings as hypothesis_settings
 
 from annotations.projects import create_project
+from pipeline.detect.process import NICENESS
 from tests.support.films import noise_png
 from tests.support.site import import_files
 from weldweb.experiments.analysis import analysis_of
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
 hypothesis_settings.load_profile("seeded")
+# Level with training, which would otherwise starve beside the tests that run at the same time.
+os.nice(max(NICENESS - os.nice(0), 0))
 
 
 @pytest.fixture

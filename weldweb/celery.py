@@ -17,6 +17,8 @@ app.conf.update(
     worker_redirect_stdouts=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
+    # No message is acknowledged late, so this only silences a warning.
+    worker_cancel_long_running_tasks_on_connection_loss=True,
     # The sweeper sends again what didn't go out, so no request waits for the broker.
     task_publish_retry=False,
 )

@@ -3,10 +3,9 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
-
-import onnx
 
 from pipeline import films
 from pipeline.boxes import Detection
@@ -40,11 +39,16 @@ class Procedure:
         return stages.apply(self.recipe), region
 
 
+def _onnx() -> Any:
+    """Late, as it would add half a second to the start of every command."""
+    return import_module("onnx")
+
+
 def packed(network: bytes, settings: Mapping[str, Any], procedure: Procedure) -> bytes:
-    model = onnx.load_from_string(network)
+    model = _onnx().load_from_string(network)
     versions = {"format": FORMAT_VERSION, "recipe_version": ALGORITHM_VERSION}
     record = {**versions, **asdict(procedure), "settings": settings}
-    onnx.helper.set_model_props(model, {METADATA_KEY: json.dumps(record)})
+    _onnx().helper.set_model_props(model, {METADATA_KEY: json.dumps(record)})
     return bytes(model.SerializeToString())
 
 
@@ -54,7 +58,7 @@ class Model:
     def __init__(self, path: str | Path) -> None:
         contents = Path(path).read_bytes()
         try:
-            properties = onnx.load_from_string(contents).metadata_props
+            properties = _onnx().load_from_string(contents).metadata_props
             record = json.loads({each.key: each.value for each in properties}[METADATA_KEY])
         except Exception as error:
             raise InputError(f"{path} is not a run that was downloaded as ONNX.") from error

@@ -7,7 +7,7 @@ import uuid
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.films import write_files, yolo_dataset
+from tests.support.films import yolo_dataset
 from tests.support.installation import PASSWORD, Installation, Server
 
 expect.set_options(timeout=30_000)
@@ -56,15 +56,13 @@ def page(open_page, server):
 
 
 @pytest.fixture
-def make_project(server, tmp_path):
+def make_project(server):
     """Imports files, by default five labelled films. Gives the project, with its `films`."""
 
     def make_project(files=None):
-        name = f"project {uuid.uuid4().hex[:6]}"
-        folder = write_files(tmp_path / name, files or yolo_dataset())
-        server.installation.run("import", folder, "--project", name, "--polarity", "film")
-        projects = server.api("GET", "projects?page_size=500")["results"]
-        project = next(project for project in projects if project["name"] == name)
+        made = server.api("POST", "projects", {"name": f"project {uuid.uuid4().hex[:6]}"})
+        server.import_files(made["id"], files or yolo_dataset())
+        project = server.api("GET", f"projects/{made['id']}")
         return project | {"films": server.api("GET", f"projects/{project['id']}/films")["results"]}
 
     return make_project

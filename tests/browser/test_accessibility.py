@@ -57,6 +57,7 @@ def test_no_page_has_a_serious_violation(page, open_page, server, make_project):
         "/": project["name"],
         "/account": "API tokens",
         "/accounts": "(you)",
+        "/operations": "Tile cache",
         f"/{path}/films/{film['id']}": film["name"],
         f"/{path}/dashboard": "Defect sizes",
         f"/{path}/films/{film['id']}/compare": film["name"],

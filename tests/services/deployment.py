@@ -113,14 +113,9 @@ class Deployment:
 
     def import_project(self, name, files):
         """Gives the project's address."""
-        project = f"projects/{self.api('POST', 'projects', {'name': name})['id']}"
-        batch = f"imports/{self.api('POST', f'{project}/imports', {'polarity': 'film'})['id']}"
-        for path, content in files.items():
-            upload = {"data": {"path": path}, "files": {"file": ("file", content)}}
-            self.request("POST", f"{batch}/files", **upload).raise_for_status()
-        job = self.ended(f"jobs/{self.api('POST', f'{batch}/start', {})['job']['id']}")
-        assert job["state"] == "succeeded", self.job_log(job)
-        return project
+        project = self.api("POST", "projects", {"name": name})["id"]
+        self.server.import_files(project, files)
+        return f"projects/{project}"
 
     def start_run(self, project, preset="smoke"):
         """Gives the run's address."""

@@ -1,8 +1,8 @@
 """The homes lie on a small file system in memory, in a mount namespace of the test's own."""
 
-import os
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -20,10 +20,9 @@ class SmallDisk:
         self.filler = Path(f"/proc/{holder.pid}/root{folder}/filler")
 
     def leave(self, free_bytes):
-        self.filler.unlink(missing_ok=True)
-        with self.filler.open("wb") as stream:
-            size_bytes = shutil.disk_usage(self.filler).free - free_bytes
-            os.posix_fallocate(stream.fileno(), 0, size_bytes)
+        with self.filler.open("ab", buffering=0) as stream, suppress(OSError):
+            while excess_bytes := max(shutil.disk_usage(self.filler).free - free_bytes, 0):
+                stream.write(bytes(min(excess_bytes, 2**20)))
 
 
 @pytest.fixture

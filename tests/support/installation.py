@@ -9,6 +9,8 @@ import time
 import urllib.request
 from pathlib import Path
 
+import requests
+
 REPOSITORY = Path(__file__).parents[2]
 PASSWORD = "a long test password"
 
@@ -93,6 +95,21 @@ class Server:
     def api(self, method, path, body=None):
         headers = {"Authorization": f"Bearer {self.token}"}
         return self._send(urllib.request.build_opener(), method, path, body, headers)
+
+    def import_files(self, project_id, files):
+        """Through the API and a worker, in film polarity."""
+        batch = self.api("POST", f"projects/{project_id}/imports", {"polarity": "film"})
+        for path, content in files.items():
+            requests.post(
+                f"{self.url}/api/imports/{batch['id']}/files",
+                headers={"Authorization": f"Bearer {self.token}"},
+                data={"path": path},
+                files={"file": ("file", content)},
+            ).raise_for_status()
+        started = self.api("POST", f"imports/{batch['id']}/start", {})
+        job = f"jobs/{started['job']['id']}"
+        wait_until(lambda: self.api("GET", job)["finished_at"])
+        assert self.api("GET", job)["state"] == "succeeded", self.api("GET", f"{job}/log")
 
     def _send(self, opener, method, path, body, headers):
         request = urllib.request.Request(

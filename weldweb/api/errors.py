@@ -32,7 +32,7 @@ def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, InputError):
         return Response({"detail": str(error)}, status=400)
     if fault := fault_behind(error):
-        logger.warning("%s %s", fault.value, error)
+        logger.warning("%s (%r)", fault.value, error)
         return Response({"detail": fault.value}, status=507 if fault == Fault.DISK_FULL else 503)
     if isinstance(error, RequestDataTooBig):
         return Response({"detail": "The request is too large."}, status=413)
