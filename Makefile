@@ -21,7 +21,8 @@ test-python:
 test-services:
 	npm --prefix frontend test
 	$(BIN)/pytest tests/services
-	$(BIN)/pytest --ds tests.settings_postgresql -m "not trains" tests/annotations tests/weldweb
+	$(BIN)/pytest --ds tests.settings_postgresql tests/annotations tests/weldweb \
+		--ignore tests/weldweb/cli --ignore tests/weldweb/experiments -k "not onnx"
 
 # The type checkers load the settings, which would otherwise make a real installation.
 check: export WELDWEB_HOME := $(CURDIR)/build/home

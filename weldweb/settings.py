@@ -91,6 +91,7 @@ DATABASES: dict[str, Any] = {
     if os.environ.get("DATABASE_URL")
     else EMBEDDED_DATABASE
 }
+os.environ.setdefault("PGCONNECT_TIMEOUT", "10")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = HOME / "files"

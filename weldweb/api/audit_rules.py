@@ -134,6 +134,8 @@ RULES: dict[str, Rule | Callable[[Body], Rule]] = {
     "POST studies/{id}/seeds": Rule(Topic.TRAINING, "Added seeds", "count"),
     "POST studies/{id}/cancel": Rule(Topic.TRAINING, "Cancelled a study"),
     "POST runs/{id}/cancel": Rule(Topic.TRAINING, "Cancelled a run"),
+    "POST studies/{id}/resume": Rule(Topic.TRAINING, "Resumed a study"),
+    "POST runs/{id}/resume": Rule(Topic.TRAINING, "Resumed a run"),
     "POST jobs/{id}/cancel": Rule(Topic.TRAINING, "Cancelled a job"),
     "POST snapshots/{id}/rescore": Rule(Topic.TRAINING, "Scored an older study", "study"),
     "POST snapshots/{id}/outside-models": Rule(

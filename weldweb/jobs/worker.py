@@ -67,7 +67,7 @@ def _reset_queue(queue: str) -> None:
     """Drops old messages, so that the waiting jobs are sent afresh and in order."""
     # The SQLite broker makes its tables on first use, which two workers can't do at once.
     with FileLock(settings.SCRATCH_DIR / "broker.lock"), app.connection_for_write() as broker:
-        channel: Any = broker.ensure_connection(_warn_of_broker, max_retries=None).default_channel
+        channel: Any = broker.ensure_connection(_warn_of_broker).default_channel
         channel.queue_declare(queue)
         channel.queue_purge(queue)
     Job.objects.filter(state=JobState.QUEUED, queue=queue).update(sent_at=None)

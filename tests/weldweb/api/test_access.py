@@ -25,7 +25,14 @@ ANY_ACCOUNT = {
     "/api/tokens",
     "/api/tokens/{id}",
 }
-ADMINISTRATORS = {"/api/users", "/api/users/{id}", "/api/audit", "/api/audit.csv", "/api/operations", "/api/operations/disk"}
+ADMINISTRATORS = {
+    "/api/users",
+    "/api/users/{id}",
+    "/api/audit",
+    "/api/audit.csv",
+    "/api/operations",
+    "/api/operations/disk",
+}
 # Reading needs a viewer, and changing an owner, except for these.
 LEAST_ROLES = {
     "owner": [

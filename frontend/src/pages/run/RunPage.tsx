@@ -35,8 +35,14 @@ export function RunPage() {
     unwrap(api.POST("/api/runs/{id}/cancel", byId(id))).then(() => query.refetch());
   const refreshStudies = useRefresh(["studies"]);
   const resume = () =>
-    unwrap(api.POST("/api/runs/{id}/resume", byId(id))).then(() => query.refetch()).then(refreshStudies);
-  return <Loaded query={query}>{(run) => <InStudy run={run} onCancel={cancel} onResume={resume} />}</Loaded>;
+    unwrap(api.POST("/api/runs/{id}/resume", byId(id)))
+      .then(() => query.refetch())
+      .then(refreshStudies);
+  return (
+    <Loaded query={query}>
+      {(run) => <InStudy run={run} onCancel={cancel} onResume={resume} />}
+    </Loaded>
+  );
 }
 
 interface RunProps {

@@ -20,7 +20,10 @@ export function CancelButton({ noun, onCancel }: CancelButtonProps) {
       onSubmit={onCancel}
       onClose={close}
     >
-      <p>Training can be resumed later from its last whole epoch. Runs that are already scored stay on the leaderboard.</p>
+      <p>
+        Training can be resumed later from its last whole epoch. Runs that are already scored stay
+        on the leaderboard.
+      </p>
     </FormDialog>
   );
   return (
