@@ -1,5 +1,6 @@
 """Locks that outlast transactions. They reach every process, and end with the one that has them."""
 
+import logging
 import math
 import sqlite3
 import time
@@ -16,17 +17,24 @@ FILES = "files"
 """Shared by those who count on stored files staying. Whoever removes any holds it alone."""
 
 ASK_EVERY_SECONDS = 0.05
+SAY_AFTER_SECONDS = 10
+
+logger = logging.getLogger(__name__)
 
 
 @contextmanager
 def hold(name: str, *, shared: bool = False, wait_seconds: float = math.inf) -> Iterator[None]:
     """Raises TimeoutError if the wait runs out."""
     take = _take_advisory_lock if connection.vendor == "postgresql" else _take_file_lock
-    deadline = time.monotonic() + wait_seconds
+    started, has_said = time.monotonic(), False
     with ExitStack() as releasing:
         while not take(name, shared, releasing):
-            if time.monotonic() > deadline:
+            waited_seconds = time.monotonic() - started
+            if waited_seconds > wait_seconds:
                 raise TimeoutError
+            if waited_seconds > SAY_AFTER_SECONDS and not has_said:
+                logger.warning("Waiting for another process, which is changing the %s", name)
+                has_said = True
             time.sleep(ASK_EVERY_SECONDS)
         yield
 

@@ -163,6 +163,15 @@ def test_the_gallery_filters_by_url_and_undoes_a_binning(page, make_project):
     button(page, "Undo").click()
     expect(film_cards(page)).to_have_count(3)
 
+    page.get_by_role("button", name=re.compile("Move fresh.* to the bin")).click()
+    expect(film_cards(page)).to_have_count(2)
+    link(page, "Bin").click()
+    expect(film_cards(page)).to_have_count(1)
+    page.keyboard.press("Control+a")
+    button(page, "Delete for good").click()
+    submit_dialog(page, "Delete for good", {"The project's name": project["name"]})
+    expect(page.get_by_text("The bin is empty")).to_be_visible()
+
 
 def test_the_export_holds_every_film_and_label(page, make_project):
     project = make_project()

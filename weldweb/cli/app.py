@@ -233,7 +233,8 @@ def main() -> None:
     except InputError as error:
         _fail(str(error))
     except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        reason = f"{error.strerror}." if error.strerror else str(error)
+        _fail(f"{error.filename}: {reason}" if error.filename else reason)
     except (KeyboardInterrupt, typer.Abort):
         _fail("Stopped.", status=130)
     except Exception as error:

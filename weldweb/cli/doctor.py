@@ -3,9 +3,10 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 
+from annotations.storage import free_bytes
 from pipeline.errors import InputError
 from weldweb.cli.output import ProgressLine, print_json
-from weldweb.keeping.doctor import Finding, examine, free_bytes, versions, warnings
+from weldweb.keeping.doctor import Finding, examine, versions, warnings
 
 
 def run(repair: bool, backup: Path | None, as_json: bool) -> None:
@@ -17,7 +18,7 @@ def run(repair: bool, backup: Path | None, as_json: bool) -> None:
         print_json(notes | asdict(result) | machine)
     else:
         print(", ".join(f"{name} {version}" for name, version in versions().items()))
-        print(f"Free disk: {free_bytes() / 2**30:,.1f} GiB.")
+        print(f"Free disk: {free_bytes() / 1e9:,.1f} GB.")
         unhashed = f" Of those, with no hash to check by: {result.files_without_hash:,}."
         print(
             f"Files checked: {result.files_checked:,}.{unhashed * (result.files_without_hash > 0)}"

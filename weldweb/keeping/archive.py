@@ -21,9 +21,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import IO, BinaryIO, NamedTuple, cast
 
+from django.conf import settings
 from pydantic import BaseModel
 
-from annotations.storage import hash_of
+from annotations.storage import check_room, hash_of
 from pipeline.errors import InputError
 from weldweb import __version__
 from weldweb.keeping.schema import Schema
@@ -59,9 +60,10 @@ class UnreadableError(Exception):
 
 class Writer:
     def __init__(self, stream: IO[bytes], hashes: IO[bytes]) -> None:
-        """The hashes wait in a second, empty file."""
+        """The hashes wait in a second, empty file on the same disk."""
         self._stream = stream
         self._hashes = hashes
+        self._is_on_home_disk = os.fstat(hashes.fileno()).st_dev == settings.HOME.stat().st_dev
 
     def add_manifest(self, manifest: Manifest) -> None:
         self.add(MANIFEST, io.BytesIO(manifest.model_dump_json(indent=1).encode()))
@@ -93,6 +95,8 @@ class Writer:
     def _copy(self, name: str, source: IO[bytes]) -> str:
         header = tarfile.TarInfo(name)
         header.size, header.mode, header.mtime = source.seek(0, os.SEEK_END), 0o600, time.time()
+        if self._is_on_home_disk:
+            check_room(header.size)
         self._stream.write(header.tobuf(tarfile.GNU_FORMAT, "utf-8"))
         digest = hashlib.sha256()
         for chunk in _chunks(source, header.size):

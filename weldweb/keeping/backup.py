@@ -1,6 +1,5 @@
 """Writing a backup. It reads the database as it is, even if that is an older release's."""
 
-import errno
 import json
 import os
 import tempfile
@@ -10,15 +9,18 @@ from itertools import chain
 from pathlib import Path
 from typing import IO
 
+from django.db import DatabaseError
 from django.utils import timezone
 
 from annotations import holds
 from annotations.storage import open_stored, whole_or_nothing
 from pipeline.errors import InputError
 from weldweb import __version__
+from weldweb.faults import fault_behind
 from weldweb.keeping.archive import FILES, FORMAT, Manifest, Table, UnreadableError, Writer
 from weldweb.keeping.files import (
     FULLY_RECORDED,
+    READ_ERRORS,
     Fault,
     Recorded,
     lasting_files,
@@ -30,8 +32,8 @@ from weldweb.keeping.tables import column_names, last_id_of, lines_of
 
 Progress = Callable[[float, str], None]
 
-# They would let whoever finds a backup act as anyone who was signed in.
-LEFT_OUT_TABLES = {"django_session"}
+# Sessions would let whoever finds a backup act as anyone who was signed in.
+LEFT_OUT_TABLES = {"django_session", "jobs_worker"}
 
 
 @dataclass
@@ -59,9 +61,11 @@ def write_backup(path: Path, progress: Progress, *, with_files: bool = True) -> 
             # Claims the name, which may have been taken meanwhile. USB disks have no hard links.
             path.touch(mode=0o600, exist_ok=False)
     except OSError as error:
-        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
-        reason = "The disk is full" if is_full else error.strerror or error
-        raise InputError(f"{path} was not written. {reason}.") from error
+        reason = fault.value if (fault := fault_behind(error)) else f"{error.strerror or error}."
+        raise InputError(f"{path} was not written. {reason}") from error
+    except DatabaseError as error:
+        reason = f"The database can't be read: {error}. Run `weldweb doctor`."
+        raise InputError(f"{path} was not written. {reason}") from error
     return backup
 
 
@@ -126,7 +130,7 @@ def _add_file(writer: Writer, file: Recorded, backup: Backup) -> Fault | None:
     """A damaged file is kept too, as it may be all that is left of a film."""
     try:
         source = open_stored(file.name)
-    except OSError as error:
+    except READ_ERRORS as error:
         return "missing" if isinstance(error, FileNotFoundError) else "unreadable"
     try:
         with source:

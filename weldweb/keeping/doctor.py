@@ -1,8 +1,6 @@
 """Looking for damage, and mending what can be mended."""
 
 import platform
-import re
-import shutil
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -17,25 +15,24 @@ from django.db import DatabaseError, connection
 from annotations import holds
 from annotations.films import films_with_files
 from annotations.models import Film
-from annotations.storage import hash_of_stored
+from annotations.storage import free_bytes, hash_of_stored
 from weldweb import __version__
-from weldweb.celery import app
+from weldweb.celery import broker_answers
 from weldweb.experiments.models import Run
 from weldweb.inspection.models import Verdict
 from weldweb.keeping.archive import FILES, Reader
 from weldweb.keeping.backup import Progress
 from weldweb.keeping.copies import copy_again, films_out_of_step
-from weldweb.keeping.files import Fault, Recorded, lasting_files
+from weldweb.keeping.files import READ_ERRORS, Fault, Recorded, lasting_files
 from weldweb.keeping.schema import Schema, one_moment
 
-LOW_DISK_BYTES = 2 * 2**30
-BROKER_WAIT_SECONDS = 3
+LOW_DISK_BYTES = 2e9
 LIBRARIES = (
     *("celery", "django", "imagecodecs", "numpy", "onnxruntime", "opencv-python-headless"),
     *("pillow", "psycopg", "pydicom", "tifffile", "torch", "ultralytics-opencv-headless"),
 )
 FROM_BACKUP = "Run `weldweb doctor --repair-from BACKUP`"
-RESTORE = "Stop the server, keep a copy of the database, and restore the latest backup."
+RESTORE = "Stop the server, move the database away, and run `weldweb restore BACKUP`."
 
 
 @dataclass(frozen=True)
@@ -104,7 +101,7 @@ def _file_faults(result: Examination, progress: Progress) -> dict[Recorded, Faul
         try:
             if fault := file.fault_if(hash_of_stored(file.name)):
                 faults[file] = fault
-        except OSError:
+        except READ_ERRORS:
             faults[file] = "unreadable"
     return faults
 
@@ -154,34 +151,19 @@ def _about_copies(film: Film, newest: int) -> Finding:
     return Finding(problem, advice, [_named(film)])
 
 
-def free_bytes() -> int:
-    return shutil.disk_usage(settings.HOME).free
-
-
 def warnings() -> Iterator[Finding]:
     """What is no damage, but may lead to some or hold up work."""
     if (free := free_bytes()) < LOW_DISK_BYTES:
-        problem = f"Only {free / 2**30:.1f} GiB are free for {settings.HOME}."
+        problem = f"Only {free / 1e9:.1f} GB are free for {settings.HOME}."
         yield Finding(problem, "Make room, or lower the caches' limits.")
-    if reason := _broker_fault():
+    if not broker_answers():
         advice = "Start it, or check CELERY_BROKER_URL. Until then jobs wait."
-        yield Finding(f"The broker is out of reach: {reason}", advice)
+        yield Finding("The broker is out of reach.", advice)
     if connection.vendor == "sqlite" and has_wal_bug(sqlite3.sqlite_version_info):
         yield Finding(
             f"SQLite {sqlite3.sqlite_version} has a rare race that can damage a busy database.",
             "Keep backups. A Python with SQLite 3.51.3 or later is free of it, as is PostgreSQL.",
         )
-
-
-def _broker_fault() -> str | None:
-    waits = {"socket_timeout": BROKER_WAIT_SECONDS, "socket_connect_timeout": BROKER_WAIT_SECONDS}
-    is_embedded = settings.CELERY_BROKER_URL.startswith("sqla+")
-    try:
-        with app.connection_for_write(transport_options={} if is_embedded else waits) as broker:
-            broker.ensure_connection(max_retries=0)
-    except Exception as error:
-        return re.sub(r"://\S*@", "://", str(error))
-    return None
 
 
 def has_wal_bug(version: tuple[int, int, int]) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from botocore.exceptions import ClientError
 from django.core.files.storage import default_storage
 
 from annotations.storage import original_name, stored_files
@@ -12,6 +13,9 @@ MADE_AGAIN = {"checkpoints", "exports", "recipe-cache"}
 """The folders that backups leave out. Any other is backed up."""
 FULLY_RECORDED = {"originals", "uploads", "verdicts"}
 """The folders in which a file counts only if a row points to it."""
+
+READ_ERRORS = (OSError, ClientError)
+"""Of one file, rather than of a storage that is out of reach."""
 
 Fault = Literal["missing", "damaged", "unreadable"]
 

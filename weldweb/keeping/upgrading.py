@@ -36,7 +36,7 @@ def _back_up(schema: Schema) -> Path:
     path = folder / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S-%f}-{ending}"
     try:
         write_backup(path, lambda *_: None, with_files=False)
-    except (InputError, DatabaseError) as error:
+    except InputError as error:
         reason = "The database was not upgraded, as it could not be backed up first"
         raise InputError(f"{reason}: {error}") from error
     earlier = sorted(set(folder.glob("before-upgrade-*.tar")) - {path}, reverse=True)

@@ -1,7 +1,7 @@
-import errno
 import gzip
 import io
 import json
+import math
 import tarfile
 import tempfile
 import uuid
@@ -15,6 +15,7 @@ from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.models import JSONField, Value
 
+from annotations import storage
 from annotations.models import Film, Project
 from annotations.storage import original_name
 from pipeline.errors import InputError
@@ -57,7 +58,7 @@ def test_every_table_and_value_comes_back(films, project, tmp_path, start_afresh
 
     backup = write_backup(path, quietly)
     left_out = set(connection.introspection.table_names()) - backup.manifest.tables.keys()
-    assert left_out == {"django_migrations", "django_session"}
+    assert left_out == {"django_migrations", "django_session", "jobs_worker"}
     assert (backup.file_count, backup.faults, path.stat().st_mode & 0o777) == (5, {}, 0o600)
     with pytest.raises(InputError, match="exists already"):
         write_backup(path, quietly)
@@ -102,14 +103,15 @@ def test_lost_files_fail_the_command_but_keep_no_label_out(films, tmp_path, star
     assert [film.boxes.count() for film in Film.objects.all()] == [1, 1, 1]
 
 
-def test_a_backup_appears_whole_or_not_at_all(films, tmp_path):
+def test_a_backup_appears_whole_or_not_at_all(films, tmp_path, monkeypatch):
     def fill_disk(*_):
-        raise OSError(errno.ENOSPC, "")
+        monkeypatch.setattr(storage, "RESERVED_BYTES", math.inf)
 
     path = tmp_path / "out" / "backup.tar"
     with pytest.raises(InputError, match=r"was not written\. The disk is full"):
         write_backup(path, fill_disk)
     assert list(path.parent.iterdir()) == []
+    monkeypatch.undo()
     with pytest.raises(InputError, match="File exists"):
         write_backup(path, lambda *_: path.write_text("came meanwhile"))
     assert [each.read_text() for each in path.parent.iterdir()] == ["came meanwhile"]
