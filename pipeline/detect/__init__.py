@@ -4,7 +4,6 @@ from pipeline.detect.portable import Model
 from pipeline.detect.presets import PRESETS, Preset
 from pipeline.detect.running import Finder, detect, onnx_of, open_finder, search_each, train
 from pipeline.detect.types import (
-    Checkpoint,
     EpochRecord,
     KilledError,
     LabelledPicture,
@@ -19,7 +18,6 @@ from pipeline.detect.types import (
 
 __all__ = [
     "PRESETS",
-    "Checkpoint",
     "EpochRecord",
     "Finder",
     "KilledError",

@@ -17,7 +17,7 @@ from typing import IO, Any
 
 from pipeline.detect.cores import usable_cores
 from pipeline.detect.messages import ExportJob, Failed, Finished, Progress, TrainingJob
-from pipeline.detect.types import Checkpoint, KilledError, Monitor, TrainingError
+from pipeline.detect.types import EpochRecord, KilledError, Monitor, TrainingError
 
 PROGRESS_INTERVAL_SECONDS = 0.5
 PACKAGE_ROOT = Path(__file__).resolve().parents[2]
@@ -28,11 +28,12 @@ COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 SOURCE_FOLDER = re.compile(r'(?<=File ")[^"]*[/\\](?:site-packages|python3\.\d+)[/\\]')
 NICENESS = 5
 
-Keep = Callable[[Checkpoint], None]
+Take = Callable[[EpochRecord | bytes], None]
+"""Receives each epoch's checkpoint, and then its record."""
 
 
 def run_in_child(
-    job: TrainingJob | ExportJob, monitor: Monitor, keep: Keep = lambda _: None
+    job: TrainingJob | ExportJob, monitor: Monitor, take: Take = lambda _: None
 ) -> Any:
     """The job's result. However this call ends, the child has ended too."""
     with TemporaryDirectory(prefix="weldweb-detect-") as scratch:
@@ -55,7 +56,7 @@ def run_in_child(
             for reader in readers:
                 reader.start()
             try:
-                outcome = _relay(inbox, len(readers), monitor, keep)
+                outcome = _relay(inbox, len(readers), monitor, take)
                 exit_code = child.wait()
             finally:
                 child.kill()
@@ -76,7 +77,7 @@ def _give_way(pid: int) -> None:
 
 
 def _relay(
-    inbox: queue.SimpleQueue[object], open_streams: int, monitor: Monitor, keep: Keep
+    inbox: queue.SimpleQueue[object], open_streams: int, monitor: Monitor, take: Take
 ) -> Finished | Failed | None:
     outcome = None
     latest = Progress(0.0, "Starting the detector", None)
@@ -92,8 +93,8 @@ def _relay(
         match message:
             case Progress():
                 latest = message
-            case Checkpoint():
-                keep(message)
+            case EpochRecord() | bytes():
+                take(message)
             case str():
                 monitor.log(message)
             case Finished() | Failed():

@@ -13,6 +13,7 @@ from pipeline.detect.messages import TRAINING_SHARE, ExportJob, TrainingJob
 from pipeline.detect.presets import PRESETS, Preset
 from pipeline.detect.process import run_in_child
 from pipeline.detect.types import (
+    EpochRecord,
     Monitor,
     Picture,
     TrainingError,
@@ -44,8 +45,15 @@ def train(
             "The training films have no labels, so there is nothing to learn from. "
             "Label some defects and mark those films as read."
         )
-    job = TrainingJob(request, preset or PRESETS[request.preset])
-    result: TrainingResult = run_in_child(job, monitor, monitor.checkpoint)
+
+    def take(message: EpochRecord | bytes) -> None:
+        if isinstance(message, EpochRecord):
+            monitor.epoch(message)
+        elif request.keep_checkpoint:
+            request.keep_checkpoint(message)
+
+    job = TrainingJob(replace(request, keep_checkpoint=None), preset or PRESETS[request.preset])
+    result: TrainingResult = run_in_child(job, monitor, take)
     find = open_finder(result.weights, result.settings, monitor)
     started = time.monotonic()
     detections = search_each(find, request.predict, monitor, TRAINING_SHARE)

@@ -1,7 +1,7 @@
 """What goes into training and detection, and what comes out."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -36,7 +36,9 @@ class TrainingRequest:
     seed: int
     work_dir: Path
     checkpoint: bytes | None = None
-    """The contents of an earlier attempt's last checkpoint, to carry on from."""
+    """The last that an earlier attempt kept, to carry on from."""
+    keep_checkpoint: Callable[[bytes], None] | None = None
+    """Called after each epoch, in the caller's thread."""
 
 
 @dataclass(frozen=True)
@@ -59,13 +61,6 @@ class EpochRecord:
     val_map50: float | None
 
 
-@dataclass(frozen=True)
-class Checkpoint:
-    epochs: list[EpochRecord]
-    """All so far."""
-    contents: bytes
-
-
 class Monitor(Protocol):
     """Called in the caller's thread. Any method may raise to cancel the work."""
 
@@ -75,8 +70,8 @@ class Monitor(Protocol):
 
 
 class TrainingMonitor(Monitor, Protocol):
-    def checkpoint(self, checkpoint: Checkpoint) -> None:
-        """After each epoch."""
+    def epoch(self, record: EpochRecord) -> None:
+        """For every epoch, those before a checkpoint included."""
 
 
 class PrintedLog:
@@ -88,7 +83,7 @@ class PrintedLog:
     def log(self, line: str) -> None:
         print(line, file=sys.stderr, flush=True)
 
-    def checkpoint(self, checkpoint: Checkpoint) -> None:
+    def epoch(self, record: EpochRecord) -> None:
         pass
 
 

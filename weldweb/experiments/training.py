@@ -25,17 +25,22 @@ class RunMonitor:
     def __init__(self, context: JobContext, run: Run) -> None:
         self._context = context
         self._run = run
+        self._epochs: list[dict[str, object]] = []
         self.progress = context.progress
         self.log = context.log
 
-    def checkpoint(self, checkpoint: detect.Checkpoint) -> None:
+    def keep_checkpoint(self, contents: bytes) -> None:
         self._context.check_held()
-        weights.store_checkpoint(self._run, checkpoint.contents)
-        with self._context.writing_results():
-            if len(checkpoint.epochs) > len(self._run.epochs):
+        weights.store_checkpoint(self._run, contents)
+
+    def epoch(self, record: detect.EpochRecord) -> None:
+        self._epochs.append(asdict(record))
+        is_new = self._epochs != self._run.epochs[: record.epoch]
+        if is_new:
+            self._run.epochs = list(self._epochs)
+            with self._context.writing_results():
+                self._run.save(update_fields=["epochs"])
                 self._context.forgive_crashes()
-            self._run.epochs = [asdict(record) for record in checkpoint.epochs]
-            self._run.save(update_fields=["epochs"])
 
 
 @contextmanager
@@ -81,6 +86,7 @@ def _train(run: Run, context: JobContext) -> None:
             if split_in(run, entry) == split
         ]
 
+    monitor = RunMonitor(context, run)
     request = detect.TrainingRequest(
         class_names=snapshot.class_names,
         train=labelled(Split.TRAIN),
@@ -90,9 +96,10 @@ def _train(run: Run, context: JobContext) -> None:
         seed=run.seed,
         work_dir=folder,
         checkpoint=weights.checkpoint_of(run),
+        keep_checkpoint=monitor.keep_checkpoint,
     )
     with failing_plainly():
-        result = DETECTORS[run.study.detector].train(request, RunMonitor(context, run))
+        result = DETECTORS[run.study.detector].train(request, monitor)
     weights.store_weights(run, result.weights, context.job.attempt)
     run.settings, run.train_seconds = result.settings, result.train_seconds
     run.versions = {"weldweb": __version__, **result.versions}

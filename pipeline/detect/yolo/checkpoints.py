@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from pipeline.detect.messages import TrainingJob
-from pipeline.detect.types import Checkpoint, EpochRecord
+from pipeline.detect.types import EpochRecord
 
 
 @dataclass
@@ -34,7 +34,7 @@ def identity_of(job: TrainingJob, method_version: int) -> str:
 
 def pack(
     identity: str, history: History, rng: np.random.Generator, optimiser: dict[str, Any]
-) -> Checkpoint:
+) -> bytes:
     assert history.chosen
     generator: Any = rng.bit_generator
     contents = io.BytesIO()
@@ -48,7 +48,7 @@ def pack(
         "optimiser": optimiser,
     }
     torch.save(state, contents)
-    return Checkpoint(list(history.epochs), contents.getvalue())
+    return contents.getvalue()
 
 
 def unpack(

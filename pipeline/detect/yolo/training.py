@@ -18,7 +18,7 @@ from pipeline.detect.crops import SHORTEST_COARSE_PX, CropSampler, length_of, lo
 from pipeline.detect.messages import TRAINING_SHARE, Progress, TrainingJob
 from pipeline.detect.presets import STARTER_WEIGHTS
 from pipeline.detect.search import WINDOW_PX, Search
-from pipeline.detect.types import Checkpoint, EpochRecord, TrainingError, TrainingResult
+from pipeline.detect.types import EpochRecord, TrainingError, TrainingResult
 from pipeline.detect.views import COARSE_SHRINK, working_scale
 from pipeline.detect.yolo import checkpoints
 from pipeline.detect.yolo.export import as_onnx
@@ -58,6 +58,7 @@ def run_training(job: TrainingJob, send: Send) -> TrainingResult:
             history.chosen_weights = weights_file(run.optimiser.average, preset.tile_px)
         history.seconds = time.monotonic() - started
         send(checkpoints.pack(identity, history, run.rng, run.optimiser.state()))
+        send(record)
         send(_describe(record, preset.epochs))
     chosen = history.chosen
     assert chosen is not None
@@ -91,7 +92,8 @@ def _resume(run: "Run", identity: str, send: Send) -> checkpoints.History:
         if unpacked := checkpoints.unpack(identity, contents):
             history, run.rng, optimiser_state = unpacked
             run.optimiser.restore(optimiser_state)
-            send(Checkpoint(history.epochs, contents))
+            for record in history.epochs:
+                send(record)
             send(f"Carrying on after epoch {len(history.epochs)}.")
             return history
         send("The checkpoint is damaged or from other settings, so training starts again.")

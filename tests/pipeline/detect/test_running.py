@@ -44,9 +44,8 @@ class Recorder:
     def log(self, line):
         self.lines.append(line)
 
-    def checkpoint(self, checkpoint):
-        self.epochs = checkpoint.epochs
-        self.checkpoints.append(checkpoint.contents)
+    def epoch(self, record):
+        self.epochs.append(record)
 
 
 def film_with_spots(folder, seed):
@@ -92,7 +91,7 @@ def trained(job, guard):
     monitor = Recorder()
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONPATH", str(guard))
-        return train(job, monitor), monitor
+        return train(replace(job, keep_checkpoint=monitor.checkpoints.append), monitor), monitor
 
 
 def test_smoke_training_finds_plain_spots_on_a_new_film(trained, job, films):
