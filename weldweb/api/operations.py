@@ -34,7 +34,7 @@ class QueueLoadSerializer(Shape):
     name = serializers.ChoiceField(Queue.choices)
     slots = serializers.IntegerField(help_text="0 when no worker is listening.")
     running = serializers.IntegerField()
-    waiting = serializers.IntegerField()
+    waiting = serializers.IntegerField(help_text="For a worker, and not for another job.")
     waiting_since = serializers.DateTimeField(allow_null=True)
     failed_lately = serializers.IntegerField(help_text="In the last 24 hours.")
 

@@ -6,6 +6,7 @@ from django.utils import timezone
 from annotations.storage import stored_files
 from tests.support.films import noise_png, yolo_dataset
 from tests.support.site import import_files, run_jobs
+from weldweb.assistance.teaching import start_ranking
 from weldweb.experiments.studies import start_study
 from weldweb.jobs.models import Job, Worker
 from weldweb.jobs.presence import announce
@@ -37,10 +38,11 @@ def test_everyone_is_told_while_no_worker_listens(admin, owner, stranger, study)
 
 
 def test_queues_are_counted_without_naming_projects(admin, study):
+    start_ranking(study.project)
     Job.objects.filter(pk=study.job_id).update(state="running", worker="yard:7", attempt=2)
     answer = admin.get("/api/operations")
     short, training = answer.json()["queues"]
-    assert (short["running"], short["waiting"], training["waiting"]) == (1, 2, 0)
+    assert (short["running"], short["waiting"], training["waiting"]) == (1, 0, 1)
     assert [(job["worker"], job["attempt"]) for job in answer.json()["running"]] == [("yard:7", 2)]
     assert b"Hull" not in answer.content
 

@@ -29,6 +29,7 @@ import {
   MAX_PANES,
   MIN_PANES,
   type PaneSetting,
+  openingChannel,
   readSettings,
   recipeOf,
   type Settings,
@@ -88,8 +89,9 @@ export function CompareRoom({ film, labels, recipes }: CompareRoomProps) {
   const tune = (pane: number, name: string) =>
     setTuning({ pane, recipe: recipeOf(name), draft: null });
   const addPane = () => {
-    const recipe = names.find((name) => !shownNames.includes(name)) ?? "raw";
-    change({ panes: [...panes, { recipe, channel: null }] });
+    const unshown = recipes.find(({ name }) => !shownNames.includes(name));
+    const channel = openingChannel(unshown?.parameters.method);
+    change({ panes: [...panes, { recipe: unshown?.name ?? "raw", channel }] });
   };
   const removePane = (index: number) => {
     change({ panes: panes.toSpliced(index, 1) });

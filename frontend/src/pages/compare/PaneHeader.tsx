@@ -3,7 +3,7 @@ import { SlidersHorizontal, X } from "lucide-react";
 import type { Recipe } from "../../api/types";
 import { Button, IconButton } from "../../ui/Button";
 import styles from "./Compare.module.css";
-import { type PaneSetting, recipeOf } from "./settings";
+import { openingChannel, type PaneSetting, recipeOf } from "./settings";
 
 const CHANNELS = [null, 0, 1, 2];
 
@@ -29,13 +29,13 @@ export function PaneHeader({
   const isStage = name !== recipeOf(name);
   const stageTitle = recipe?.stages.find(({ picture }) => picture === name)?.title ?? name;
   const caption = channel === null ? recipe?.description : recipe?.channels[channel];
+  const show = (chosen: string) => {
+    const method = recipes.find((each) => each.name === chosen)?.parameters.method;
+    onChange({ recipe: chosen, channel: channel ?? openingChannel(method) });
+  };
   return (
     <header>
-      <select
-        aria-label="Recipe"
-        value={name}
-        onChange={({ target }) => onChange({ ...setting, recipe: target.value })}
-      >
+      <select aria-label="Recipe" value={name} onChange={({ target }) => show(target.value)}>
         {isStage && <option value={name}>{`${recipeOf(name)}: ${stageTitle}`}</option>}
         {recipes.map(({ name }) => (
           <option key={name}>{name}</option>

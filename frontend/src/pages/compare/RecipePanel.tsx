@@ -15,7 +15,7 @@ import room from "../../viewer/Room.module.css";
 import { useSettledArea } from "../../viewer/useSettledArea";
 import type { View } from "../../viewer/view";
 import styles from "./Compare.module.css";
-import type { PaneSetting } from "./settings";
+import { openingChannel, type PaneSetting } from "./settings";
 import { type Parameters, type Tuning, zoomForPreview } from "./usePreview";
 
 /** One of the paper's recipes has a slider if it has that many stages after the film itself. */
@@ -64,7 +64,7 @@ export function RecipePanel(props: RecipePanelProps) {
       api.POST("/api/projects/{id}/recipes", { ...byId(project.id), body }),
     );
     await queryClient.invalidateQueries(recipesQuery(project.id));
-    onShow({ recipe: saved.name, channel: null });
+    onShow({ recipe: saved.name, channel: openingChannel(parameters.method) });
     onTune({ ...tuning, recipe: saved.name, draft: null });
   };
 

@@ -39,6 +39,11 @@ export function methodOf(picture: string) {
   return STAGE_METHODS.find((method) => picture === `${recipeOf(picture)}@${method}`);
 }
 
+/** In colour, a residual's channels are a glaring green, so it opens on the dark residual. */
+export function openingChannel(method: string | undefined): number | null {
+  return method === "residual" ? 1 : null;
+}
+
 /** Whatever the address gets wrong falls back to its default. */
 export function readSettings(search: URLSearchParams, knownRecipes: string[]): Settings {
   const named = (search.get("recipes") ?? "")

@@ -44,14 +44,16 @@ export function DiskPanel() {
                 </tr>
               </thead>
               <tbody>
-                {parts.map(({ title, place, size_bytes, limit_bytes }) => (
-                  <tr key={title}>
-                    <th scope="row">{title}</th>
-                    <td>{capitalise(place)}</td>
-                    <td className="number">{formatBytes(size_bytes)}</td>
-                    <td className="number">{limit_bytes !== null && formatBytes(limit_bytes)}</td>
-                  </tr>
-                ))}
+                {parts
+                  .filter((part) => part.size_bytes || part.limit_bytes)
+                  .map(({ title, place, size_bytes, limit_bytes }) => (
+                    <tr key={title}>
+                      <th scope="row">{title}</th>
+                      <td>{capitalise(place)}</td>
+                      <td className="number">{formatBytes(size_bytes)}</td>
+                      <td className="number">{limit_bytes !== null && formatBytes(limit_bytes)}</td>
+                    </tr>
+                  ))}
               </tbody>
             </Table>
           </>

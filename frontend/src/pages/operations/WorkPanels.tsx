@@ -6,7 +6,7 @@ import { Panel, Table } from "../../ui/Page";
 
 const QUEUE_USES = {
   short: "imports, previews, exports and scoring",
-  training: "training, rescoring and ranking",
+  training: "runs, rescoring and ranking",
 };
 
 export function NumberHeading({ children }: { children: string }) {
@@ -34,7 +34,7 @@ export function QueuesPanel({ queues }: Pick<Activity, "queues">) {
           {queues.map((queue) => (
             <tr key={queue.name}>
               <th scope="row">
-                {capitalise(queue.name)} <span className="muted">{QUEUE_USES[queue.name]}</span>
+                {capitalise(queue.name)} <span className="muted">({QUEUE_USES[queue.name]})</span>
               </th>
               <td className="number">
                 {queue.slots ? (
