@@ -58,8 +58,9 @@ def _lacks_test_welds(film: Film) -> bool:
         .filter(Q(helped__gt=0) | Q(read__gt=0) | Q(dealt__gt=0))
         .order_by()
     )
-    testable = sum(bool(w["tested"] or not (w["helped"] or w["dealt"])) for w in begun)
-    return bool(testable < round(SHARES[TEST] * (len(begun) + 1)))
+    is_testable = Q(tested__gt=0) | Q(helped=0, dealt=0)
+    welds = begun.aggregate(begun=Count("*"), testable=Count("group", filter=is_testable))
+    return bool(welds["testable"] < round(SHARES[TEST] * (welds["begun"] + 1)))
 
 
 def mark_assisted(film: Film) -> None:

@@ -1,28 +1,24 @@
 """A project's progress and contents, in a fixed number of queries."""
 
 from collections import Counter, defaultdict
-from itertools import pairwise
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, OuterRef, Q
 
+from annotations.counting import count_of
 from annotations.films import films_of
-from annotations.models import CurrentBox, FilmState, LabelRevision, Project
-from annotations.wall import defect_size
-
-SIZE_STEPS: dict[str, list[float]] = {
-    "px": [0, 8, 16, 32, 64, 128, 256, 512],
-    "mm": [0, 0.5, 1, 2, 4, 8, 16, 32],
-}
+from annotations.models import CurrentBox, FilmState, Project
+from annotations.models.films import SIZE_STEPS, size_bins
+from annotations.wall import boxes_of
 
 
 def dashboard_of(project: Project) -> dict[str, Any]:
     films = films_of(project).order_by()
     states_of: dict[int | None, Counter[str]] = defaultdict(Counter)
-    for assignee, state, count in films.values_list("assignee", "state").annotate(Count("id")):
+    for assignee, state, count in films.values_list("assignee", "state").annotate(n=Count("*")):
         states_of[assignee][state] = count
-    edits = LabelRevision.objects.filter(film__in=films, source=LabelRevision.Source.EDITOR)
-    edited = dict(edits.values_list("author").annotate(Count("film", distinct=True)))
+    edits = project.edits.filter(binned=False)
+    edited = dict(edits.values_list("author").annotate(n=Count("*")))
     people = [
         {
             "user_id": member.user_id,
@@ -32,7 +28,7 @@ def dashboard_of(project: Project) -> dict[str, Any]:
         }
         for member in project.memberships.select_related("user")
     ]
-    unit = "px" if films.filter(mm_per_px=None, label_count__gt=0).exists() else "mm"
+    unit = "px" if boxes_of(project).filter(size_mm=None).exists() else "mm"
     return {
         "states": _by_state(sum(states_of.values(), Counter())),
         "unassigned": _by_state(states_of[None]),
@@ -48,25 +44,15 @@ def _by_state(counts: Counter[str]) -> dict[str, int]:
 
 
 def _classes(project: Project, unit: str) -> list[dict[str, Any]]:
-    steps = SIZE_STEPS[unit]
-    bins = [Q(size__gte=low, size__lt=high) for low, high in pairwise(steps)]
-    bins.append(Q(size__gte=steps[-1]))
-    rows = (
-        CurrentBox.objects.filter(film__project=project, film__binned_at=None)
-        .alias(size=defect_size(unit))
-        .values_list("defect_class")
-        .annotate(
-            films=Count("film", distinct=True),
-            doubted=Count("id", filter=Q(uncertain=True)),
-            **{f"bin{index}": Count("id", filter=own) for index, own in enumerate(bins)},
-        )
-    )
-    counts = {class_id: rest for class_id, *rest in rows}
-    classes = []
-    for class_id in project.classes.values_list("pk", flat=True):
-        films, uncertain, *sizes = counts.get(class_id, [0] * (2 + len(bins)))
-        classes.append(
-            {"class_id": class_id, "labels": sum(sizes), "films": films}
-            | {"uncertain": uncertain, "sizes": sizes}
-        )
-    return classes
+    boxes = CurrentBox.objects.filter(defect_class=OuterRef("pk"))
+    kinds = [
+        Q(first_of_class=True, binned=False),
+        Q(uncertain=True, binned=False),
+        *size_bins(unit),
+    ]
+    rows = project.classes.values_list("pk", *(count_of(boxes.filter(kind)) for kind in kinds))
+    return [
+        {"class_id": class_id, "labels": sum(sizes), "films": films}
+        | {"uncertain": uncertain, "sizes": sizes}
+        for class_id, films, uncertain, *sizes in rows
+    ]

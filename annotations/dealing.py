@@ -57,7 +57,9 @@ def welds_of(project: Project, revisions: Sequence[LabelRevision]) -> list[Weld]
     for group in welds.keys() & assisted_welds(project):
         welds[group].is_assisted = True
     # Unread and binned films count too: their weld's split was settled when they got theirs.
-    rows = project.films.values_list("pk", "group", "split", "imported_split", "binned_at")
+    rows = project.films.order_by().values_list(
+        "pk", "group", "split", "imported_split", "binned_at"
+    )
     for film_id, group, split, imported_split, binned_at in rows:
         if group in welds and film_id in settled:
             welds[group].settled_splits.add(split)

@@ -68,7 +68,13 @@ def set_polarity(
         # Conditional, so that a repeated request can't swap the labels back.
         flipped = Film.objects.filter(pk=film.pk).exclude(polarity=polarity)
         if flipped.update(**{name: getattr(film, name) for name in DEVELOPED_FIELDS}):
-            save_region(film, film.weld_region, by_user=film.region_edited)
+            found_region = film.weld_region
+            # Someone may have labelled it, or drawn its region, while it was being decoded.
+            film.refresh_from_db()
+            if film.label_count:
+                check_flip(film.project, labels)
+            if not film.region_edited:
+                save_region(film, found_region, by_user=False)
             if labels == "swap" and film.label_count:
                 _swap_black_and_white(film, author_id)
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
 from annotations.films import set_film_binned, update_film
 from annotations.groups import regroup
 from annotations.labels import set_read
 from annotations.locks import lock_project
-from annotations.models import CurrentBox, Film, FilmState, LabelRevision, Project, Role
+from annotations.models import CurrentBox, Film, FilmState, Project, Role
 from annotations.readings import blind_films
 from pipeline.errors import InputError
 
@@ -30,20 +30,34 @@ def find_films(project: Project, user_id: int, query: Mapping[str, Any]) -> Quer
     if "assignee" in query:
         films = films.filter(assignee=query["assignee"] or None)
     if "editor" in query:
-        edits = LabelRevision.objects.filter(
-            film=OuterRef("pk"), author=query["editor"], source=LabelRevision.Source.EDITOR
-        )
-        films = films.filter(Exists(edits))
+        films = films.filter(pk__in=project.edits.filter(author=query["editor"]).values("film"))
     if query.get("outside"):
         films = films.filter(outside_count__gt=0).exclude(pk__in=blind_films(user_id))
     if "class_id" in query:
-        boxes = CurrentBox.objects.filter(film=OuterRef("pk"), defect_class=query["class_id"])
-        films = films.filter(Exists(boxes)).exclude(pk__in=blind_films(user_id))
+        boxes = CurrentBox.objects.filter(
+            film=OuterRef("pk"), defect_class=query["class_id"], first_of_class=True
+        )
+        # Inside a CASE it can't become a join, after which PostgreSQL would have to sort.
+        has_class = Case(When(Exists(boxes), then=True), default=False)
+        films = films.filter(has_class).exclude(pk__in=blind_films(user_id))
     if query.get("queue"):
         films = films.filter(_in_queue(project, user_id)).exclude(pk__in=blind_films(user_id))
     if query.get("teaching"):
         films = films.order_by("-teaching_value", "name", "id")
     return films
+
+
+def quicker_count(
+    project: Project, user_id: int, query: Mapping[str, Any]
+) -> QuerySet[CurrentBox] | None:
+    """If only a class is asked for, one box on each film that `find_films` finds."""
+    flags = {"binned", "outside", "queue"}
+    filters = {name for name, value in query.items() if value or name not in flags}
+    if filters - {"teaching"} != {"class_id"}:
+        return None
+    classes = project.classes.filter(pk=query["class_id"])
+    boxes = CurrentBox.objects.filter(defect_class__in=classes, first_of_class=True, binned=False)
+    return boxes.exclude(film__in=blind_films(user_id))
 
 
 def _in_queue(project: Project, user_id: int) -> Q:
@@ -58,42 +72,54 @@ def neighbours_of(
 ) -> dict[str, int | None]:
     """Where the film stands among the others. The search for an unread film wraps round."""
     others = among.exclude(pk=film.pk).values_list("pk", flat=True)
-    earlier = Q(name__lt=film.name) | Q(name=film.name, pk__lt=film.pk)
+    earlier = Q(name__lte=film.name) & (Q(name__lt=film.name) | Q(pk__lt=film.pk))
+    later = Q(name__gte=film.name) & (Q(name__gt=film.name) | Q(pk__gt=film.pk))
     if by_teaching:
         value = film.teaching_value
-        earlier = Q(teaching_value__gt=value) | Q(teaching_value=value) & earlier
-    before, after = others.filter(earlier), others.exclude(earlier)
+        earlier = Q(teaching_value__gte=value) & (Q(teaching_value__gt=value) | earlier)
+        later = Q(teaching_value__lte=value) & (Q(teaching_value__lt=value) | later)
+    before, after = others.filter(earlier), others.filter(later)
+    count_before = before.count()
     return {
         "previous": before.last(),
         "next": after.first(),
         "next_unread": after.filter(is_read=False).first() or before.filter(is_read=False).first(),
-        "position": before.count() + 1,
-        "count": others.count() + 1,
+        "position": count_before + 1,
+        "count": count_before + 1 + after.count(),
     }
 
 
-def films_by_id(project: Project, ids: Iterable[int]) -> list[Film]:
+def films_by_id(project: Project, ids: Iterable[int], *, lock: bool = False) -> list[Film]:
+    """`lock` takes them all at once, so that no save can hold one and wait for this writer."""
     wanted = set(ids)
-    films = list(project.films.filter(pk__in=wanted))
+    rows = project.films.filter(pk__in=wanted)
+    if lock:
+        lock_project(project)
+        rows = rows.select_for_update(no_key=True)
+    films = list(rows)
     if len(films) < len(wanted):
         raise InputError("Some of those films are not in this project.")
     return films
 
 
-@transaction.atomic
 def change_films(project: Project, ids: Sequence[int], author_id: int, **changes: Any) -> None:
-    lock_project(project)
+    _change_films(project, ids, author_id, **changes)
+    if "weld" in changes:
+        regroup(project)
+
+
+@transaction.atomic
+def _change_films(project: Project, ids: Sequence[int], author_id: int, **changes: Any) -> None:
+    films = films_by_id(project, ids, lock=True)
     is_read, binned = changes.pop("is_read", None), changes.pop("binned", None)
     if assignee_id := changes.get("assignee_id"):
         labellers = project.memberships.exclude(role=Role.VIEWER)
         if not labellers.filter(user=assignee_id).exists():
             raise InputError("Films can be assigned only to members who may label.")
-    for film in films_by_id(project, ids):
+    for film in films:
         if changes:
             update_film(film, **changes)
         if is_read is not None:
             set_read(film, is_read, author_id)
         if binned is not None:
             set_film_binned(film, binned)
-    if "weld" in changes:
-        regroup(project)

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from os.path import commonprefix
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Count, Min, Q, QuerySet
 from django.db.models.functions import Lower
 from scipy.cluster.hierarchy import DisjointSet
 
+from annotations.bulk import update_column
 from annotations.guessing import Clues, guess_groups
 from annotations.locks import lock_project
 from annotations.models import Film, Lookalike, Project
@@ -31,52 +32,93 @@ def find_lookalikes(project: Project) -> None:
         links = (Lookalike(film_id=rows[one][0], other_id=rows[other][0]) for one, other in pairs)
         Lookalike.objects.bulk_create(links, batch_size=500, ignore_conflicts=True)
         # By id, because another import may since have committed a film with a lower one.
-        compared = [Film(pk=pk, compared=True) for pk, *_ in rows[first_new:]]
-        Film.objects.bulk_update(compared, ["compared"], batch_size=500)
+        update_column(Film, "compared", {pk: True for pk, *_ in rows[first_new:]})
 
 
-@transaction.atomic
+class _Member(NamedTuple):
+    pk: int
+    name: str
+    weld: str
+    group: str
+    file_sha256: str
+
+
+class _Facts(NamedTuple):
+    """All that groups depend on and that can change."""
+
+    films: list[_Member]
+    links: list[tuple[int, int]]
+
+
+def _facts_of(project: Project) -> _Facts:
+    films = project.films.values_list(*_Member._fields)
+    links = Lookalike.objects.filter(film__project=project, dismissed=False).order_by("pk")
+    return _Facts(list(map(_Member._make, films)), list(links.values_list("film", "other")))
+
+
+class Regrouping:
+    """Works the groups out with no lock held, since that takes seconds in a large project."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._facts = _facts_of(project)
+        self._changes = _changed_groups(project, self._facts)
+
+    @transaction.atomic
+    def apply(self) -> None:
+        lock_project(self._project)
+        facts = _facts_of(self._project)
+        changes = self._changes if facts == self._facts else _changed_groups(self._project, facts)
+        update_column(Film, "group", changes)
+
+
 def regroup(project: Project) -> None:
     """Brings every film's group up to date. Binned films count: models may have seen them."""
-    lock_project(project)
-    fields = ("name", "weld", "group", "file_sha256", "component_id", "width", "height", "summary")
-    films = list(project.films.only(*fields, "project"))
+    Regrouping(project).apply()
+
+
+def _changed_groups(project: Project, facts: _Facts) -> dict[int, str]:
+    films = facts.films
     sets = DisjointSet(film.pk for film in films)
-    for ids in _together(project, films):
+    for ids in _together(project, facts):
         for other in ids[1:]:
             sets.merge(ids[0], other)
     members = defaultdict(list)
     for film in films:
         members[sets[film.pk]].append(film)
     taken: set[str] = set()
-    changed = []
+    changed: dict[int, str] = {}
     # Those with weld ids first, so that theirs are the names that stay plain.
     for group in sorted(members.values(), key=lambda own: not any(film.weld for film in own)):
         name = _name_of(group)
         name = f"{name} (film {group[0].pk})" if fold(name) in taken else name
         taken.add(fold(name))
         name += GUESS_MARK * (len(group) > 1 and not any(film.weld for film in group))
-        changed += [Film(pk=film.pk, group=name) for film in group if film.group != name]
-    Film.objects.bulk_update(changed, ["group"], batch_size=500)
+        changed |= {film.pk: name for film in group if film.group != name}
+    return changed
 
 
-def _together(project: Project, films: Sequence[Film]) -> Iterable[Sequence[int]]:
+def _together(project: Project, facts: _Facts) -> Iterable[Sequence[int]]:
+    films, links = facts
     by_weld = defaultdict(list)
     for film in films:
         by_weld[fold(film.weld), "" if film.weld else film.file_sha256].append(film.pk)
     yield from by_weld.values()
-    links = Lookalike.objects.filter(film__project=project, dismissed=False)
-    yield from links.values_list("film", "other")
+    yield from links
+    names = {film.pk: film.name for film in films}
+    rows = project.films.filter(weld="").values_list(
+        "pk", "component_id", "width", "height", "summary"
+    )
     unlisted = [
-        Clues(film.pk, film.name, film.component_id, (film.width, film.height), bytes(film.summary))
-        for film in films
-        if not film.weld
+        Clues(pk, names[pk], component_id, (width, height), bytes(summary))
+        for pk, component_id, width, height, summary in rows
+        if pk in names
     ]
     for group in guess_groups(unlisted):
         yield [film.id for film in group]
 
 
-def _name_of(films: Sequence[Film]) -> str:
+def _name_of(films: Sequence[_Member]) -> str:
     if welds := {fold(film.weld): film.weld for film in films if film.weld}:
         return " + ".join(sorted(welds.values()))[:200]
     if len(films) == 1:
@@ -102,16 +144,15 @@ def groups_of(project: Project, *, only_guessed: bool = False) -> QuerySet[Film,
     return groups.filter(guessed=True) if only_guessed else groups
 
 
-@transaction.atomic
 def separate(project: Project, films: Sequence[Film], weld: str) -> None:
     """Says that these films are no repeats of any others, and gives them a weld id.
 
     With none given, each becomes a weld of its own.
     """
-    lock_project(project)
     ids = [film.pk for film in films]
-    Lookalike.objects.filter(Q(film__in=ids) | Q(other__in=ids)).update(dismissed=True)
-    for film in films:
-        film.weld = weld or f"{film.name[:180]} #{film.pk}"
-    Film.objects.bulk_update(films, ["weld"])
+    with transaction.atomic():
+        lock_project(project)
+        Lookalike.objects.filter(Q(film__in=ids) | Q(other__in=ids)).update(dismissed=True)
+        welds = {film.pk: weld or f"{film.name[:180]} #{film.pk}" for film in films}
+        update_column(Film, "weld", welds)
     regroup(project)

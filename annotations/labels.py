@@ -1,6 +1,7 @@
 """Saving and reading labels. A save never overwrites: it merges or reports a clash."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -9,6 +10,7 @@ from annotations.merging import merge
 from annotations.models import (
     CurrentBox,
     DefectClass,
+    EditedFilm,
     Film,
     FilmState,
     LabelOrigin,
@@ -22,6 +24,10 @@ from pipeline.errors import InputError
 
 MAX_BOXES_PER_FILM = 10_000
 SUMMARY_FIELDS = ["revision", "is_read", "label_count", "outside_count", "state"]
+BOX_COLUMNS = [
+    *("box_id", "defect_class_id", *Box._fields, "uncertain"),
+    *("size_px", "size_mm", "binned", "first_of_class"),
+]
 
 
 def box_of(stored: StoredBox) -> Box:
@@ -80,7 +86,7 @@ def read_revisions(project: Project) -> QuerySet[LabelRevision]:
 
 def lock_film(film: Film) -> None:
     """Reads it afresh, and makes other writers wait until the transaction ends."""
-    film.refresh_from_db(from_queryset=Film.objects.select_for_update())
+    film.refresh_from_db(from_queryset=Film.objects.select_for_update(no_key=True))
 
 
 @transaction.atomic
@@ -94,8 +100,8 @@ def save_labels(
     source: LabelRevision.Source = LabelRevision.Source.EDITOR,
 ) -> LabelRevision:
     """Applies the changes made since `base_revision` to the newest revision."""
-    boxes = checked_boxes(film, boxes)
     lock_film(film)
+    boxes = checked_boxes(film, boxes)
     current = revision_of(film, film.revision)
     if base_revision != current.number:
         boxes, is_read = merge(revision_of(film, base_revision), boxes, is_read, current)
@@ -107,7 +113,7 @@ def save_labels(
     film.outside_count = len(ids_outside_region(film, boxes))
     _advance_state(film, author_id)
     film.save(update_fields=SUMMARY_FIELDS)
-    _update_current_boxes(film, current.boxes, boxes)
+    update_current_boxes(film, boxes)
     revision = film.revisions.create(
         number=film.revision, boxes=boxes, is_read=is_read, author_id=author_id, source=source
     )
@@ -117,6 +123,12 @@ def save_labels(
         (LabelOrigin(film=film, box_id=id, revision=revision) for id in new_ids),
         ignore_conflicts=True,
     )
+    is_editing_on = current.source == source and current.author_id == author_id
+    if author_id and source == LabelRevision.Source.EDITOR and not is_editing_on:
+        edit = EditedFilm(
+            project_id=film.project_id, film=film, author_id=author_id, binned=bool(film.binned_at)
+        )
+        EditedFilm.objects.bulk_create([edit], ignore_conflicts=True)
     return revision
 
 
@@ -141,19 +153,28 @@ def _advance_state(film: Film, author_id: int | None) -> None:
         film.state = FilmState.UNREAD
 
 
-def _update_current_boxes(film: Film, old: Sequence[StoredBox], new: Sequence[StoredBox]) -> None:
-    before, after = ({box["id"]: box for box in defects_in(boxes)} for boxes in (old, new))
-    film.boxes.filter(box_id__in=[id for id in before if before[id] != after.get(id)]).delete()
-    added = [box for id, box in after.items() if box != before.get(id)]
+def current_box_rows(film: Film, boxes: Iterable[StoredBox]) -> list[tuple[Any, ...]]:
+    """The BOX_COLUMNS of each defect."""
+    rows, classes_seen = [], set()
+    for box in defects_in(boxes):
+        size_px = max(box["width"], box["height"])
+        size_mm = None if film.mm_per_px is None else size_px * film.mm_per_px
+        own = (box["id"], box["class_id"], *box_of(box), box["uncertain"])
+        is_first = box["class_id"] not in classes_seen
+        rows.append((*own, size_px, size_mm, bool(film.binned_at), is_first))
+        classes_seen.add(box["class_id"])
+    return rows
+
+
+def update_current_boxes(film: Film, boxes: Sequence[StoredBox]) -> None:
+    wanted = current_box_rows(film, boxes)
+    present = {row[1:]: row[0] for row in film.boxes.values_list("pk", *BOX_COLUMNS)}
+    if outdated := [present[row] for row in present.keys() - set(wanted)]:
+        CurrentBox.objects.filter(pk__in=outdated).delete()
     CurrentBox.objects.bulk_create(
-        CurrentBox(
-            film=film,
-            box_id=box["id"],
-            defect_class_id=box["class_id"],
-            uncertain=box["uncertain"],
-            **box_of(box)._asdict(),
-        )
-        for box in added
+        CurrentBox(film=film, **dict(zip(BOX_COLUMNS, row, strict=True)))
+        for row in wanted
+        if row not in present
     )
 
 

@@ -4,12 +4,13 @@ from typing import Any
 
 from django.contrib.auth import get_user_model
 from django.db import transaction
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import F, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotations.classes import add_default_classes
+from annotations.counting import count_of, sum_of
 from annotations.locks import lock_name, lock_project
-from annotations.models import Membership, Project, Role
+from annotations.models import Film, Membership, Project, Role
 from pipeline.errors import InputError
 from pipeline.formats.sources import fold, is_one_line
 
@@ -18,14 +19,14 @@ MAX_NAME_LENGTH = 100
 
 def projects_of(user_id: int) -> QuerySet[Project]:
     """With the user's role and the counts of what is in them."""
-    kept = Q(films__binned_at=None)
+    films = Film.objects.filter(project=OuterRef("pk"), binned_at=None)
     return (
         Project.objects.filter(memberships__user=user_id)
         .annotate(
             role=F("memberships__role"),
-            film_count=Count("films", filter=kept),
-            read_count=Count("films", filter=kept & Q(films__is_read=True)),
-            label_count=Sum("films__label_count", filter=kept, default=0),
+            film_count=count_of(films),
+            read_count=count_of(films.filter(is_read=True)),
+            label_count=sum_of(films, "label_count"),
         )
         .prefetch_related("classes")
         .order_by("name")

@@ -3,30 +3,58 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 
+from annotations.bulk import insert_rows, update_column
 from annotations.dealing import Weld, deal_welds, keep_imported_splits, welds_of
-from annotations.groups import find_lookalikes, regroup
+from annotations.films import films_of
+from annotations.groups import Regrouping, find_lookalikes
 from annotations.labels import read_revisions
-from annotations.locks import lock_project
-from annotations.models import Film, FilmSettings, Project, Snapshot, SnapshotFilm, Split
+from annotations.models import (
+    Film,
+    FilmSettings,
+    LabelRevision,
+    Project,
+    Snapshot,
+    SnapshotFilm,
+    Split,
+)
 from pipeline.errors import InputError
 
 FROZEN_FIELDS = [frozen.name for frozen in FilmSettings._meta.fields]
+DEALING_FIELDS = ["weld", "group", "split", "imported_split", "assisted"]
+
+
+class Draft(NamedTuple):
+    """The slow part of a snapshot. Make it outside any transaction, so that saving carries on."""
+
+    project: Project
+    regrouping: Regrouping
+    revisions: list[LabelRevision]
+
+
+def draft_snapshot(project: Project) -> Draft:
+    find_lookalikes(project)  # An import that was stopped has not looked.
+    # One query, so that each film's labels and polarity are of the same moment.
+    revisions = list(read_revisions(project).defer("film__summary").iterator())
+    return Draft(project, Regrouping(project), revisions)
+
+
+def take_snapshot(project: Project, *, keep_leaks: bool = False) -> Snapshot:
+    return freeze(draft_snapshot(project), keep_leaks=keep_leaks)
 
 
 @transaction.atomic
-def take_snapshot(project: Project, *, keep_leaks: bool = False) -> Snapshot:
+def freeze(draft: Draft, *, keep_leaks: bool = False) -> Snapshot:
     """Freezes the read films. If nothing has changed since a snapshot, returns that one.
 
     With `keep_leaks`, an imported split stands even where it parts the films of one weld.
     """
-    lock_project(project)
-    find_lookalikes(project)  # An import that was stopped has not looked.
-    regroup(project)
-    revisions = list(read_revisions(project))
+    project = draft.project
+    draft.regrouping.apply()  # It locks the project.
+    revisions = _as_dealt_now(project, draft.revisions)
     if not revisions:
         raise InputError("No film is marked as read yet. Label some films and mark them as read.")
     classes = list(project.classes.values("id", "name", "polarity"))
@@ -37,7 +65,7 @@ def take_snapshot(project: Project, *, keep_leaks: bool = False) -> Snapshot:
     if leaks:
         keep_imported_splits(welds, class_ids)
     else:
-        Film.objects.bulk_update(deal_welds(welds, class_ids), ["split"], batch_size=500)
+        update_column(Film, "split", {film.pk: film.split for film in deal_welds(welds, class_ids)})
     flattering = {r for r in revisions if r.film.assisted and r.film.split == Split.TEST}
     if project.blind_test_films:
         revisions = [revision for revision in revisions if revision not in flattering]
@@ -68,8 +96,20 @@ def take_snapshot(project: Project, *, keep_leaks: bool = False) -> Snapshot:
         + _assistance_warnings(project, len(flattering))
         + _class_warnings(splits, [entry["name"] for entry in classes]),
     )
-    SnapshotFilm.objects.bulk_create(SnapshotFilm(snapshot=snapshot, **entry) for entry in entries)
+    stored = (e | {"region": e["region"] and json.dumps(e["region"])} for e in entries)
+    rows = ((snapshot.pk, *entry.values()) for entry in stored)
+    insert_rows(SnapshotFilm, ["snapshot_id", *entries[0]], rows)
     return snapshot
+
+
+def _as_dealt_now(project: Project, revisions: Sequence[LabelRevision]) -> list[LabelRevision]:
+    """Since the draft, a film may have been regrouped, dealt, helped by a model or binned."""
+    rows = films_of(project).order_by().values_list("pk", *DEALING_FIELDS)
+    now = {row[0]: row[1:] for row in rows}
+    kept = [revision for revision in revisions if revision.film_id in now]
+    for revision in kept:
+        vars(revision.film).update(zip(DEALING_FIELDS, now[revision.film_id], strict=True))
+    return kept
 
 
 def _summarise(welds: Sequence[Weld], split: str, class_ids: Sequence[int]) -> dict[str, Any]:

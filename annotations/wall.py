@@ -6,35 +6,44 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import F, QuerySet
-from django.db.models.expressions import CombinedExpression
-from django.db.models.functions import Greatest
 
 from annotations.gallery import films_by_id
-from annotations.labels import lock_film, revision_of, save_labels
-from annotations.locks import lock_project
+from annotations.labels import revision_of, save_labels
 from annotations.models import CurrentBox, Project
 from annotations.readings import blind_films
 from pipeline.errors import InputError
 
-LONGER_SIDE = Greatest("width", "height")
-ORDERS: dict[str, list[Any]] = {
-    "film": ["film__name", "film_id", "x"],
-    "smallest": [LONGER_SIDE.asc()],
-    "largest": [LONGER_SIDE.desc()],
+ORDERS = {
+    "film": ["film__name", "film_id", "x", "pk"],
+    "smallest": ["size_px", "film_id", "pk"],
+    "largest": ["-size_px", "-film_id", "-pk"],
 }
 
 
-def defect_size(unit: str) -> CombinedExpression:
-    """A box's longer side. In mm, it is null on a film with no scale."""
-    return LONGER_SIDE * (F("film__mm_per_px") if unit == "mm" else 1.0)
+def boxes_of(project: Project) -> QuerySet[CurrentBox]:
+    return CurrentBox.objects.filter(defect_class__in=project.classes.values("pk"), binned=False)
 
 
 def find_boxes(
     project: Project, user_id: int, order: str = "film", size_unit: str = "px", **filters: Any
-) -> QuerySet[CurrentBox]:
-    boxes = CurrentBox.objects.alias(size=defect_size(size_unit))
-    boxes = boxes.filter(film__project=project, film__binned_at=None, **filters)
-    return boxes.exclude(film__in=blind_films(user_id)).order_by(*ORDERS[order], "pk")
+) -> tuple[QuerySet[CurrentBox], QuerySet[CurrentBox]]:
+    """The boxes in order, and the same boxes in the form that is quickest to count.
+
+    A box's `size` is its longer side. In mm, it has none on a film with no scale.
+    """
+
+    def narrowed(boxes: QuerySet[CurrentBox]) -> QuerySet[CurrentBox]:
+        boxes = boxes.alias(size=F(f"size_{size_unit}")).filter(**filters)
+        return boxes.exclude(film__in=blind_films(user_id))
+
+    ordered = counted = narrowed(boxes_of(project))
+    if order == "film":
+        # The sum hides the class from its indexes. Going film by film then needs no sorting.
+        by_film = CurrentBox.objects.filter(film__project=project, film__binned_at=None)
+        if "defect_class_id" in filters:
+            filters["kind"] = filters.pop("defect_class_id")
+        ordered = narrowed(by_film.alias(kind=F("defect_class_id") + 0))
+    return ordered.order_by(*ORDERS[order]), counted
 
 
 @transaction.atomic
@@ -47,12 +56,10 @@ def change_boxes(
     **changes: Any,
 ) -> None:
     """Gives each film one new revision. If any box has gone, nothing is changed."""
-    lock_project(project)
     ids_on = defaultdict(set)
     for box in picked:
         ids_on[box["film"]].add(box["id"])
-    for film in sorted(films_by_id(project, ids_on), key=lambda film: film.pk):
-        lock_film(film)
+    for film in films_by_id(project, ids_on, lock=True):
         current, ids = revision_of(film, film.revision), ids_on[film.pk]
         if not ids <= {box["id"] for box in current.boxes}:
             raise InputError(f"A box on {film.name} has been deleted meanwhile. Look again.")

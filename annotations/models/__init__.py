@@ -1,5 +1,6 @@
 from annotations.models.films import (
     CurrentBox,
+    EditedFilm,
     Film,
     FilmSettings,
     FilmState,
@@ -24,6 +25,7 @@ __all__ = [
     "Comment",
     "CurrentBox",
     "DefectClass",
+    "EditedFilm",
     "Film",
     "FilmSettings",
     "FilmState",

@@ -1,10 +1,31 @@
-from typing import TypedDict
+from collections.abc import Sequence
+from typing import Any, TypedDict
 
 from django.conf import settings
-from django.db import models
+from django.db import models, transaction
+from django.db.models import F, OuterRef, Q, Subquery
 
 from annotations.models.projects import DefectClass, Project
 from pipeline.films import Region, Window
+
+IDS_AT_ONCE = 5000
+COPIED_FIELDS = {"mm_per_px", "binned_at"}
+# Indexes end with these, so that finding and counting films reads none of their wide rows.
+FILTERED_BY = ["binned_at", "is_read", "state", "assignee", "split", "outside_count", "weld"]
+SIZE_STEPS: dict[str, list[float]] = {
+    "px": [0, 8, 16, 32, 64, 128, 256, 512],
+    "mm": [0, 0.5, 1, 2, 4, 8, 16, 32],
+}
+
+
+def size_bins(unit: str) -> list[Q]:
+    """For each size step, the boxes outside the bin that are from that size up to the next."""
+    steps, size = SIZE_STEPS[unit], f"size_{unit}"
+    below = [Q((f"{size}__lt", step)) for step in steps[1:]] + [Q()]
+    return [
+        Q((f"{size}__gte", low), binned=False) & high
+        for low, high in zip(steps, below, strict=True)
+    ]
 
 
 class Split(models.TextChoices):
@@ -58,6 +79,27 @@ class FilmSettings(models.Model):
         self.region = [list(point) for point in region.points] if region else None
 
 
+class FilmQuerySet(models.QuerySet["Film"]):
+    def update(self, **changes: Any) -> int:
+        """Keeps the copies in other tables right, whoever changes a scale or bins a film."""
+        if COPIED_FIELDS.isdisjoint(changes):
+            return super().update(**changes)
+        with transaction.atomic():
+            ids = list(self.select_for_update(no_key=True).values_list("pk", flat=True))
+            count = super().update(**changes)
+            for start in range(0, len(ids), IDS_AT_ONCE):
+                _copy_from_films(ids[start : start + IDS_AT_ONCE])
+        return count
+
+
+def _copy_from_films(ids: Sequence[int]) -> None:
+    film = Film.objects.filter(pk=OuterRef("film")).order_by()
+    binned = models.Exists(film.exclude(binned_at=None))
+    size_mm = F("size_px") * Subquery(film.values("mm_per_px"))
+    CurrentBox.objects.filter(film__in=ids).update(binned=binned, size_mm=size_mm)
+    EditedFilm.objects.filter(film__in=ids).update(binned=binned)
+
+
 class Film(FilmSettings):
     """One frame of a stored file, in one project."""
 
@@ -96,15 +138,38 @@ class Film(FilmSettings):
     label_count = models.PositiveIntegerField(default=0)
     outside_count = models.PositiveIntegerField(default=0)
 
+    objects = FilmQuerySet.as_manager()
+
     class Meta:
         ordering = ["name", "id"]
         constraints = [
             models.UniqueConstraint(fields=["project", "pixel_sha256"], name="one_film_a_picture")
         ]
         indexes = [
-            models.Index(fields=["project", "name", "id"]),
             models.Index(fields=["project", "file_sha256"]),
+            models.Index(name="films_by_name", fields=["project", "name", "id", *FILTERED_BY]),
+            models.Index(
+                name="films_by_teaching",
+                fields=["project", "-teaching_value", "name", "id", *FILTERED_BY],
+            ),
+            models.Index(
+                name="films_by_assignee",
+                fields=["project", "assignee", "state", "binned_at", "is_read", "label_count"],
+            ),
+            models.Index(
+                name="films_by_group",
+                fields=["project", "group", "binned_at", "split", "is_read", "assisted", "weld"],
+            ),
         ]
+
+    def save(self, **options: Any) -> None:
+        fields = options.get("update_fields")
+        if self._state.adding or (fields is not None and COPIED_FIELDS.isdisjoint(fields)):
+            super().save(**options)
+            return
+        with transaction.atomic():
+            super().save(**options)
+            _copy_from_films([self.pk])
 
 
 class StoredBox(TypedDict):
@@ -163,6 +228,55 @@ class CurrentBox(models.Model):
     width = models.FloatField()
     height = models.FloatField()
     uncertain = models.BooleanField()
+
+    # With these, a project's boxes are counted in the indexes alone.
+    size_px = models.FloatField()
+    """The longer side."""
+    size_mm = models.FloatField(null=True)
+    binned = models.BooleanField()
+    first_of_class = models.BooleanField()
+    """One box of each class on a film has it, so counting those counts films."""
+
+    class Meta:
+        indexes = [
+            *(
+                models.Index(
+                    name=f"boxes_by_{unit}",
+                    fields=["defect_class", f"size_{unit}", "film", "id", "binned"],
+                    condition=Q(binned=False),
+                )
+                for unit in SIZE_STEPS
+            ),
+            *(
+                models.Index(
+                    name=f"boxes_{flag}",
+                    fields=["defect_class", "film", "binned", flag],
+                    condition=Q((flag, True)),
+                )
+                for flag in ("first_of_class", "uncertain")
+            ),
+            # PostgreSQL packs equal keys, and counts them twice as fast as a range of sizes.
+            *(
+                models.Index(name=f"boxes_{unit}_{step}", fields=["defect_class"], condition=own)
+                for unit in SIZE_STEPS
+                for step, own in enumerate(size_bins(unit))
+            ),
+        ]
+
+
+class EditedFilm(models.Model):
+    """Says once, however many revisions they made, that a person has edited a film's labels."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="edits", db_index=False)
+    film = models.ForeignKey(Film, models.CASCADE, related_name="edits", db_index=False)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    binned = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["film", "author"], name="editor_once")]
+        indexes = [
+            models.Index(name="edits_by_author", fields=["project", "author", "binned", "film"])
+        ]
 
 
 class Lookalike(models.Model):

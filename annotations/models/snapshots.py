@@ -43,3 +43,6 @@ class SnapshotFilm(FilmSettings):
     class Meta:
         ordering = ["name", "film_id"]
         constraints = [models.UniqueConstraint(fields=["snapshot", "film"], name="film_once")]
+        indexes = [
+            models.Index(name="entries_by_split", fields=["snapshot", "split", "name", "film"])
+        ]

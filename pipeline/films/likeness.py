@@ -44,7 +44,9 @@ def outline_likeness(first: bytes, second: bytes) -> float:
         np.frombuffer(summary, np.uint8, _OUTLINE_SIDE_PX**2).astype(float)
         for summary in (first, second)
     )
-    return float(np.corrcoef(one, other)[0, 1]) if one.std() and other.std() else 0.0
+    one, other = one - one.sum() / len(one), other - other.sum() / len(other)
+    spread = ((one @ one) * (other @ other)) ** 0.5
+    return float(one @ other / spread) if spread else 0.0
 
 
 def _textures(summaries: Sequence[bytes]) -> NDArray[np.float32]:

@@ -6,6 +6,7 @@ recipes different. So it gives the spread alone, and Student's t gives the width
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ from scipy.special import stdtrit
 LEAST_WELDS = 3
 LEAST_SEEDS = 2
 CONFIDENCE = 0.95
+
+LabelsByWeld = Sequence[int] | NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -47,11 +50,12 @@ class _Spread(NamedTuple):
     freedom: float
 
 
-def _weld_spread(resampled: NDArray[np.float32], labels_by_weld: Sequence[int]) -> _Spread:
+def _weld_spread(resampled: NDArray[np.float32], labels_by_weld: LabelsByWeld) -> _Spread:
     """A weld that holds most of the labels leaves fewer than their number to go by."""
     counts = np.array(labels_by_weld, float)
     effective = max(counts.sum() ** 2 / (counts**2).sum(), 2)
-    return _Spread(float(np.nanvar(resampled)) * effective / (effective - 1), effective - 1)
+    variance = float(resampled[~np.isnan(resampled)].var())
+    return _Spread(variance * effective / (effective - 1), effective - 1)
 
 
 def _seed_spread(sample: Sample) -> _Spread:
@@ -69,13 +73,13 @@ def _half_width(spreads: Sequence[_Spread]) -> float:
     return float(stdtrit(freedom, (1 + CONFIDENCE) / 2) * total**0.5)
 
 
-def _weld_count(labels_by_weld: Sequence[int]) -> int:
-    return sum(map(bool, labels_by_weld))
+def _weld_count(labels_by_weld: LabelsByWeld) -> int:
+    return int(np.count_nonzero(labels_by_weld))
 
 
-def estimate(sample: Sample, labels_by_weld: Sequence[int]) -> Estimate:
+def estimate(sample: Sample, labels_by_weld: LabelsByWeld) -> Estimate:
     """The mean over seeds. With one seed, the interval covers the choice of welds alone."""
-    value = float(np.mean(sample.values))
+    value = fmean(sample.values)
     if _weld_count(labels_by_weld) < LEAST_WELDS:
         return Estimate(value)
     welds = _weld_spread(sample.resampled.mean(axis=0), labels_by_weld)
@@ -83,7 +87,7 @@ def estimate(sample: Sample, labels_by_weld: Sequence[int]) -> Estimate:
     return Estimate(value, max(value - half, 0), min(value + half, 1))
 
 
-def difference(first: Sample, second: Sample, labels_by_weld: Sequence[int]) -> Difference:
+def difference(first: Sample, second: Sample, labels_by_weld: LabelsByWeld) -> Difference:
     """The first less the second, paired on the same resamples of the same welds."""
     value = float(np.mean(first.values) - np.mean(second.values))
     if (welds := _weld_count(labels_by_weld)) < LEAST_WELDS:

@@ -19,6 +19,7 @@ from pipeline.formats.sources import is_one_line
 from weldweb.accounts.models import User
 from weldweb.api.auditing import Audit
 from weldweb.api.errors import NOT_FOUND
+from weldweb.api.paging import IdsFirst
 
 Row = TypeVar("Row", bound=Model)
 Shape = serializers.Serializer[Any]
@@ -82,8 +83,8 @@ class Endpoint(GenericAPIView[Any]):
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
 
-    def page(self, rows: QuerySet[Any] | Sequence[Any], shape: type[Shape]) -> Response:
-        page = shape(self.paginate_queryset(rows), many=True, context=self.context)
+    def page(self, rows: QuerySet[Any] | Sequence[Any] | IdsFirst, shape: type[Shape]) -> Response:
+        page = shape(self.paginate_queryset(cast(Any, rows)), many=True, context=self.context)
         return self.get_paginated_response(page.data)
 
     @property

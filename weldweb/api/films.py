@@ -13,6 +13,7 @@ from annotations.readings import blind_films
 from pipeline.films import TILE_PX, level_count
 from pipeline.preprocess import ALGORITHM_VERSION
 from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Shape, one_line_field
+from weldweb.api.paging import IdsFirst
 from weldweb.api.projects import BinQuery
 from weldweb.inspection.models import Inspection
 from weldweb.inspection.welds import weld_of
@@ -156,7 +157,10 @@ class Films(Endpoint):
         summary="List films", parameters=[FilmQuery], responses=FilmSerializer(many=True)
     )
     def get(self, request: Request, id: int) -> Response:
-        rows = gallery.find_films(self.project(id), self.user.pk, self.query(FilmQuery))
+        asked = self.project(id), self.user.pk, self.query(FilmQuery)
+        rows = IdsFirst(
+            gallery.find_films(*asked), Film.objects.all(), gallery.quicker_count(*asked)
+        )
         return self.page(rows, FilmSerializer)
 
     @extend_schema(

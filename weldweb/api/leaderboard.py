@@ -13,12 +13,18 @@ from pipeline.formats import SourceFile
 from weldweb.api.endpoint import Endpoint, IdField, Shape, one_line_field
 from weldweb.api.jobs import JobSerializer
 from weldweb.api.runs import RunSerializer
-from weldweb.api.scores import EstimateSerializer, ScoresSerializer, VerdictOnFigureSerializer
+from weldweb.api.scores import (
+    CurvesRenderer,
+    EstimateSerializer,
+    StoredScoresField,
+    VerdictOnFigureSerializer,
+)
 from weldweb.api.snapshots import SnapshotSerializer
 from weldweb.experiments import leaderboard
 from weldweb.experiments.models import DetectorName, Evaluation
 from weldweb.experiments.outside import add_outside_model
 from weldweb.experiments.rescoring import start_rescoring
+from weldweb.experiments.runs import snapshots_in_full
 
 
 class FigureSerializer(EstimateSerializer):
@@ -30,7 +36,7 @@ class SeedScoresSerializer(Shape):
     seed = serializers.IntegerField()
     run = serializers.IntegerField()
     evaluation = serializers.IntegerField()
-    scores = ScoresSerializer()
+    scores = StoredScoresField()
 
 
 class RollUpSerializer(Shape):
@@ -103,13 +109,16 @@ class OutsideModelSerializer(Shape):
 
 
 class Leaderboard(Endpoint):
+    renderer_classes = [CurvesRenderer]
+
     @extend_schema(
         summary="A row for each configuration, best on validation films first",
         parameters=[LeaderboardQuery],
         responses=LeaderboardSerializer,
     )
     def get(self, request: Request, id: int) -> Response:
-        snapshot, study_id = self.find(Snapshot, id), self.query(LeaderboardQuery).get("study")
+        snapshot = self.find(snapshots_in_full(), id)
+        study_id = self.query(LeaderboardQuery).get("study")
         study = get_object_or_404(snapshot.project.studies, pk=study_id) if study_id else None
         board = {"snapshot": snapshot, "rows": leaderboard.rows_of(snapshot, study)}
         return Response(LeaderboardSerializer(board).data)

@@ -1,6 +1,18 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from pydantic_core import to_json
 from rest_framework import serializers
+from rest_framework.renderers import JSONRenderer
 
 from weldweb.api.endpoint import Shape
+
+
+class CurvesRenderer(JSONRenderer):
+    """For answers with many runs' curves, whose floats the standard library is slow to write."""
+
+    def render(self, data: Any, *_: Any, **__: Any) -> bytes:
+        return to_json(data, inf_nan_mode="null")
 
 
 class ClassScoresSerializer(Shape):
@@ -18,6 +30,11 @@ class ScoresSerializer(Shape):
     map50 = serializers.FloatField(allow_null=True)
     map50_95 = serializers.FloatField(allow_null=True)
     classes = serializers.DictField(child=ClassScoresSerializer())
+
+
+@extend_schema_field(ScoresSerializer)
+class StoredScoresField(serializers.JSONField):
+    """They are stored just as they are answered, which spares going through every curve."""
 
 
 class SplitScoresSerializer(Shape):

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.db.models import Q
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -12,7 +11,8 @@ from annotations.readings import blind_films
 from annotations.snapshots import take_snapshot
 from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.api.films import SplitField
-from weldweb.experiments.models import Run
+from weldweb.api.paging import IdsFirst
+from weldweb.experiments.runs import snapshots_in_full
 
 
 class SnapshotClassSerializer(Shape):
@@ -39,19 +39,12 @@ class SnapshotSerializer(Shape):
     id = serializers.IntegerField()
     number = serializers.IntegerField()
     created_at = serializers.DateTimeField()
-    run_count = serializers.SerializerMethodField()
+    run_count = serializers.IntegerField()
     classes = SnapshotClassSerializer(many=True)
     splits = SplitSummariesSerializer()
     leaks = serializers.BooleanField(help_text="An imported split that parts welds was kept.")
     repaired = serializers.BooleanField(help_text="Such a split was mended.")
     warnings = serializers.ListField(child=serializers.CharField())
-
-    def get_run_count(self, snapshot: Snapshot) -> int:
-        return (
-            Run.objects.filter(Q(study__snapshot=snapshot) | Q(evaluations__snapshot=snapshot))
-            .distinct()
-            .count()
-        )
 
 
 class SnapshotFilmSerializer(Shape):
@@ -79,7 +72,7 @@ class SplitQuery(Shape):
 class Snapshots(Endpoint):
     @extend_schema(summary="List snapshots", responses=SnapshotSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
-        return self.page(self.project(id).snapshots.all(), SnapshotSerializer)
+        return self.page(snapshots_in_full().filter(project=self.project(id)), SnapshotSerializer)
 
     @extend_schema(
         summary="Take a snapshot, or get the one that nothing has changed since",
@@ -90,13 +83,15 @@ class Snapshots(Endpoint):
         snapshot = take_snapshot(
             self.project(id, Role.REVIEWER), **self.body(NewSnapshotSerializer)
         )
-        return Response(SnapshotSerializer(snapshot).data, status=201)
+        return Response(
+            SnapshotSerializer(snapshots_in_full().get(pk=snapshot.pk)).data, status=201
+        )
 
 
 class SnapshotDetail(Endpoint):
     @extend_schema(summary="Read a snapshot", responses=SnapshotSerializer)
     def get(self, request: Request, id: int) -> Response:
-        return Response(SnapshotSerializer(self.find(Snapshot, id)).data)
+        return Response(SnapshotSerializer(self.find(snapshots_in_full(), id)).data)
 
 
 class SnapshotFilms(Endpoint):
@@ -111,4 +106,7 @@ class SnapshotFilms(Endpoint):
     )
     def get(self, request: Request, id: int) -> Response:
         entries = self.find(Snapshot, id).films.filter(**self.query(SplitQuery))
-        return self.page(entries.select_related("revision"), SnapshotFilmSerializer)
+        return self.page(
+            IdsFirst(entries, SnapshotFilm.objects.select_related("revision")),
+            SnapshotFilmSerializer,
+        )

@@ -10,6 +10,7 @@ from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.api.jobs import JobSerializer
 from weldweb.api.leaderboard import DifferenceSerializer
 from weldweb.api.runs import RunSerializer
+from weldweb.api.scores import CurvesRenderer
 from weldweb.experiments import studies
 from weldweb.experiments.detectors import DETECTORS
 from weldweb.experiments.leaderboard import differences_in
@@ -101,6 +102,8 @@ class Presets(Endpoint):
 
 
 class Studies(Endpoint):
+    renderer_classes = [CurvesRenderer]
+
     @extend_schema(summary="List studies", responses=StudySerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
         return self.page(studies_in_full().filter(project=self.project(id)), StudySerializer)

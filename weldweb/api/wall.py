@@ -9,6 +9,7 @@ from pipeline.errors import InputError
 from weldweb.api.boxes import RectangleSerializer
 from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Shape
 from weldweb.api.films import picture_version
+from weldweb.api.paging import IdsFirst
 
 MAX_BOXES_AT_ONCE = 1000
 
@@ -54,8 +55,9 @@ class Boxes(Endpoint):
         responses=WallBoxSerializer(many=True),
     )
     def get(self, request: Request, id: int) -> Response:
-        boxes = wall.find_boxes(self.project(id), self.user.pk, **self.query(WallQuery))
-        return self.page(boxes.select_related("film"), WallBoxSerializer)
+        boxes, counted = wall.find_boxes(self.project(id), self.user.pk, **self.query(WallQuery))
+        source = CurrentBox.objects.select_related("film")
+        return self.page(IdsFirst(boxes, source, counted), WallBoxSerializer)
 
     @extend_schema(
         summary="Reclass, flag or delete many labels",

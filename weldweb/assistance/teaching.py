@@ -6,10 +6,11 @@ from typing import Any
 from django.db import transaction
 
 from annotations.blinding import blind_welds
+from annotations.bulk import update_column
 from annotations.films import films_of
 from annotations.locks import lock_project
 from annotations.models import Film, Project
-from annotations.snapshots import take_snapshot
+from annotations.snapshots import Draft, draft_snapshot, freeze
 from weldweb.assistance.promotions import promoted
 from weldweb.assistance.searching import search, search_of
 from weldweb.experiments.models import DetectorName, Run
@@ -43,14 +44,19 @@ def rank_films(context: JobContext) -> None:
         film.teaching_value = doubts[film] / ahead[film.group]
     with context.writing_results():
         lock_project(project)
-        project.films.update(teaching_value=0)
-        Film.objects.bulk_update(doubts, ["teaching_value"], batch_size=500)
+        project.films.exclude(teaching_value=0).update(teaching_value=0)
+        update_column(Film, "teaching_value", {film.pk: film.teaching_value for film in doubts})
+
+
+def retrain(project: Project, author_id: int | None) -> Run:
+    """Trains the promoted model's like on today's labels. A run that has done so is given back."""
+    return _retrain(draft_snapshot(project), author_id)
 
 
 @transaction.atomic
-def retrain(project: Project, author_id: int | None) -> Run:
-    """Trains the promoted model's like on today's labels. A run that has done so is given back."""
-    promotion, snapshot = promoted(project), take_snapshot(project)
+def _retrain(draft: Draft, author_id: int | None) -> Run:
+    project, snapshot = draft.project, freeze(draft)
+    promotion = promoted(project)
     options: dict[str, Any]
     if promotion:
         model, recipe = promotion.run.study, promotion.run.recipe

@@ -1,3 +1,4 @@
+import gc
 import logging
 import signal
 import tempfile
@@ -5,6 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
 from waitress.server import create_server
 
 from pipeline.errors import InputError
@@ -23,6 +25,9 @@ def run(demo: bool, host: str, port: int, with_workers: bool) -> None:
     # Large uploads are buffered there, and the system's temporary folder is often small.
     tempfile.tempdir = str(settings.SCRATCH_DIR)
     server = _listen(host, port)
+    # Loads the views, and exempts all that is loaded: collecting it stops every request for 0.1 s.
+    get_resolver().check()
+    gc.freeze()
     logging.getLogger("weldweb").setLevel(settings.LOG_LEVEL)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with supervised_workers(Queue.values if with_workers else []):

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from annotations.dashboard import SIZE_STEPS
 from annotations.models import SnapshotFilm
+from annotations.models.films import SIZE_STEPS
 from pipeline.metrics import FilmOutcomes, ScoredFilm, fit_rate_curve, one_class_each, rank
 from pipeline.metrics.scoring import RECALL_STEPS
 from weldweb.experiments.contrast import LEVELS

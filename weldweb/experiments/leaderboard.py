@@ -5,10 +5,13 @@ import json
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import fmean
 from typing import Any
 
 import numpy as np
+from django.db.models import Prefetch
+from numpy.typing import NDArray
 
 from annotations.models import Snapshot
 from pipeline.errors import InputError
@@ -16,6 +19,7 @@ from pipeline.metrics import COLOURS, Difference, Sample, difference, estimate
 from weldweb.experiments.models import OUTSIDE, DetectorName, Evaluation, Run, Study
 
 Films = Evaluation.Films
+Counts = NDArray[np.int64]
 
 
 @dataclass
@@ -25,6 +29,8 @@ class Row:
     key: str
     snapshot: Snapshot
     by_seed: dict[int, dict[str, Evaluation]] = field(default_factory=dict)
+    labels_by_weld: dict[str, Counts] = field(default_factory=dict)
+    """For each split, classes and then colours × welds."""
 
     @property
     def runs(self) -> list[Run]:
@@ -62,28 +68,38 @@ class Row:
     def evaluations(self, split: str) -> list[Evaluation]:
         return [own[split] for own in self.by_seed.values() if split in own]
 
-    def sample(self, split: str, column: int | None) -> tuple[Sample, list[int]] | None:
+    @cached_property
+    def _resampled(self) -> dict[str, NDArray[np.float32]]:
+        """For each split, classes and then colours × seeds × resamples."""
+        width = len(self.snapshot.classes) + len(COLOURS)
+        return {
+            split: np.stack(
+                [np.frombuffer(e.resampled, "<f4").reshape(-1, width).T for e in own], 1
+            ).copy()
+            for split in Films.values
+            if (own := self.evaluations(split))
+        }
+
+    def sample(self, split: str, column: int | None) -> tuple[Sample, Counts] | None:
         """A figure and its labels in each weld. Columns are classes, then colours; None is mAP."""
         evaluations, names = self.evaluations(split), self.snapshot.class_names
         values = [_figure(each, names, column) for each in evaluations]
         if not values or None in values:
             return None
-        columns = slice(len(names)) if column is None else slice(column, column + 1)
-        width = len(names) + len(COLOURS)
-        stacked = np.array(
-            [np.frombuffer(e.resampled, "<f4").reshape(-1, width) for e in evaluations]
-        )
+        stacked = self._resampled[split]
+        labels = self.labels_by_weld[split]
+        if column is not None:
+            return Sample(values, stacked[column], self.is_outside), labels[column]
         with warnings.catch_warnings(action="ignore"):  # A resample may draw no label at all.
-            resampled = np.nanmean(stacked[..., columns], axis=2)
-        labels = np.sum(evaluations[0].labels_by_weld[columns], axis=0).tolist()
-        return Sample(values, resampled, self.is_outside), labels
+            resampled = np.nanmean(stacked[: len(names)], axis=0)
+        return Sample(values, resampled, self.is_outside), labels[: len(names)].sum(axis=0)
 
     def figure(self, split: str, column: int | None) -> dict[str, Any]:
         sampled = self.sample(split, column)
         if sampled is None:
             return {"value": None, "low": None, "high": None, "labels": 0, "welds": 0}
         sample, labels = sampled
-        counts = {"labels": sum(labels), "welds": sum(map(bool, labels))}
+        counts = {"labels": int(labels.sum()), "welds": int(np.count_nonzero(labels))}
         return estimate(sample, labels)._asdict() | counts
 
     @property
@@ -137,18 +153,38 @@ def rows_of(snapshot: Snapshot, study: Study | None = None) -> list[Row]:
 
     A seed that was trained twice counts once: it is the same model, and no further evidence.
     """
-    evaluations = snapshot.evaluations.select_related("run__study__snapshot").order_by("run")
+    runs = Prefetch("run", Run.objects.defer("epochs").prefetch_related("study__snapshot"))
+    evaluations = snapshot.evaluations.defer("labels_by_weld").prefetch_related(runs)
     rows: dict[str, Row] = {}
-    for each in evaluations.filter(run__study=study) if study else evaluations:
+    # Sorted here, since the database would copy each long row to do it.
+    wanted = evaluations.filter(run__study=study) if study else evaluations
+    for each in sorted(wanted, key=lambda each: each.run_id):
         key = _configuration(each.run)
         own = rows.setdefault(key, Row(key, snapshot)).by_seed.setdefault(each.run.seed, {})
         own[each.split] = each
+    _add_labels(rows.values())
 
     def standing(row: Row) -> tuple[bool, float]:
         ranked_on = row.evaluations(Films.HELD_OUT) or row.evaluations(Films.VAL)
         return bool(row.study.folds), -(_mean(each.scores["map50"] for each in ranked_on) or 0)
 
     return sorted(rows.values(), key=standing)
+
+
+def _add_labels(rows: Iterable[Row]) -> None:
+    """A split's labels are the same for all rows, and long, so they are read once."""
+    chosen: dict[tuple[str, int | None], int] = {}
+    wanted = []
+    for row in rows:
+        for split in Films.values:
+            for each in row.evaluations(split)[:1]:
+                # Which welds are held out is for each study to say.
+                films = split, each.run.study_id if split == Films.HELD_OUT else None
+                wanted.append((row, split, chosen.setdefault(films, each.pk)))
+    stored = Evaluation.objects.filter(pk__in=chosen.values()).values_list("pk", "labels_by_weld")
+    labels = {pk: np.array(counts, np.int64) for pk, counts in stored}
+    for row, split, pk in wanted:
+        row.labels_by_weld[split] = labels[pk]
 
 
 def row_with(rows: Sequence[Row], key: str) -> Row:

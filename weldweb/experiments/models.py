@@ -1,4 +1,8 @@
+import json
+from typing import Any
+
 from django.db import models
+from pydantic_core import from_json
 
 from annotations.models import Film, FilmSettings, Project, Snapshot, SnapshotFilm
 from pipeline.boxes import Box, Detection
@@ -108,6 +112,13 @@ class Prediction(models.Model):
         return [Detection(Box(*box), class_index, score) for *box, class_index, score in self.rows]
 
 
+class CurvesDecoder(json.JSONDecoder):
+    """A leaderboard reads 200,000 numbers, which the standard library does five times as slowly."""
+
+    def decode(self, s: str, *_: Any) -> Any:
+        return from_json(s)
+
+
 class Evaluation(models.Model):
     class Films(models.TextChoices):
         TRAIN = "train", "training"
@@ -119,10 +130,10 @@ class Evaluation(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="evaluations")
     snapshot = models.ForeignKey(Snapshot, models.PROTECT, related_name="evaluations")
     split = models.CharField(max_length=10, choices=Films)
-    scores = models.JSONField()
-    roll_up = models.JSONField()
+    scores = models.JSONField(decoder=CurvesDecoder)
+    roll_up = models.JSONField(decoder=CurvesDecoder)
     """The same, with classes folded into black and white."""
-    labels_by_weld = models.JSONField()
+    labels_by_weld = models.JSONField(decoder=CurvesDecoder)
     """For each class and then each colour, its labels in each weld."""
     resampled = models.BinaryField()
     """AP50 as float32: resamples × the classes and then the colours."""

@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
+from annotations.counting import count_of
+from annotations.models import Snapshot
 from weldweb.experiments.models import Evaluation, Run
 from weldweb.jobs.models import JobState
 
@@ -12,6 +14,13 @@ def runs_in_full() -> QuerySet[Run]:
     evaluations = Prefetch("evaluations", Evaluation.objects.defer("resampled", "labels_by_weld"))
     runs = Run.objects.select_related("study__job", "training_job", "evaluation_job")
     return runs.prefetch_related(evaluations)
+
+
+def snapshots_in_full() -> QuerySet[Snapshot]:
+    """Each with the number of runs that were trained or scored on it."""
+    scored = Evaluation.objects.filter(run=OuterRef("pk"), snapshot=OuterRef(OuterRef("pk")))
+    runs = Run.objects.filter(Q(study__snapshot=OuterRef("pk")) | Exists(scored))
+    return Snapshot.objects.annotate(run_count=count_of(runs))
 
 
 def state_of(run: Run) -> JobState:

@@ -12,7 +12,7 @@ from django.db.models import Max
 
 from annotations.dealing import Weld, assisted_welds
 from annotations.models import Project, Snapshot
-from annotations.snapshots import take_snapshot
+from annotations.snapshots import Draft, draft_snapshot, freeze
 from annotations.splitting import deal_folds
 from pipeline.detect import Preset
 from pipeline.errors import InputError
@@ -30,7 +30,6 @@ MAX_FOLDS = 10
 RUNS_TO_ESTIMATE_FROM = 5
 
 
-@transaction.atomic
 def start_study(
     project: Project,
     *,
@@ -50,17 +49,19 @@ def start_study(
     found = [find_recipe(project, name) for name in names]
     if not found:
         raise InputError("Choose at least one recipe.")
-    snapshot = snapshot or take_snapshot(project, keep_leaks=keep_leaks)
-    study = project.studies.create(
-        snapshot=snapshot,
-        detector=detector,
-        preset=preset,
-        bead_crop=bead_crop or (isinstance(settings, Preset) and settings.resize_region),
-        folds=_folds(snapshot, folds) if folds else [],
-        author_id=author_id,
-        job=enqueue(preprocess_study, project),
-    )
-    _add_runs(study, {each.name: asdict(each.parameters) for each in found}, 0, seeds)
+    basis = snapshot or draft_snapshot(project)
+    with transaction.atomic():
+        snapshot = freeze(basis, keep_leaks=keep_leaks) if isinstance(basis, Draft) else basis
+        study = project.studies.create(
+            snapshot=snapshot,
+            detector=detector,
+            preset=preset,
+            bead_crop=bead_crop or (isinstance(settings, Preset) and settings.resize_region),
+            folds=_folds(snapshot, folds) if folds else [],
+            author_id=author_id,
+            job=enqueue(preprocess_study, project),
+        )
+        _add_runs(study, {each.name: asdict(each.parameters) for each in found}, 0, seeds)
     return study
 
 

@@ -7,16 +7,19 @@ from typing import Any
 from django.db import transaction
 from django.db.models import OuterRef, Subquery
 
-from annotations.labels import defects_in, ids_outside_region, lock_film, revision_of
+from annotations.labels import (
+    BOX_COLUMNS,
+    current_box_rows,
+    defects_in,
+    ids_outside_region,
+    lock_film,
+    revision_of,
+    update_current_boxes,
+)
 from annotations.models import CurrentBox, Film, LabelRevision
 from weldweb.keeping.backup import Progress
 
 FILMS_AT_ONCE = 200
-BOX_COLUMNS = {
-    "box_id": "id",
-    "defect_class_id": "class_id",
-    **{name: name for name in ("x", "y", "width", "height", "uncertain")},
-}
 
 
 def _counts(film: Film, newest: LabelRevision) -> dict[str, Any]:
@@ -28,9 +31,10 @@ def _counts(film: Film, newest: LabelRevision) -> dict[str, Any]:
     }
 
 
-def _box_rows(newest: LabelRevision) -> list[tuple[Any, ...]]:
-    boxes: list[Any] = defects_in(newest.boxes)
-    return sorted(tuple(box[key] for key in BOX_COLUMNS.values()) for box in boxes)
+def _comparable(rows: list[tuple[Any, ...]]) -> tuple[list[Any], list[int]]:
+    """Any one box of each class may be marked as the first."""
+    marked_classes = [class_id for _, class_id, *_, is_first in rows if is_first]
+    return sorted(row[:-1] for row in rows), sorted(marked_classes)
 
 
 def films_out_of_step(progress: Progress) -> Iterator[tuple[Film, int]]:
@@ -51,7 +55,8 @@ def films_out_of_step(progress: Progress) -> Iterator[tuple[Film, int]]:
             newest = newest_by_id.get(film.newest_id) or revision_of(film, 0)
             counts = _counts(film, newest)
             is_miscounted = counts != {name: getattr(film, name) for name in counts}
-            if is_miscounted or sorted(copied[film.pk]) != _box_rows(newest):
+            wanted = current_box_rows(film, newest.boxes)
+            if is_miscounted or _comparable(copied[film.pk]) != _comparable(wanted):
                 yield film, newest.number
 
 
@@ -61,7 +66,4 @@ def copy_again(film: Film) -> None:
     newest = film.revisions.order_by("-number").first() or revision_of(film, 0)
     Film.objects.filter(pk=film.pk).update(**_counts(film, newest))
     film.boxes.all().delete()
-    CurrentBox.objects.bulk_create(
-        CurrentBox(film=film, **dict(zip(BOX_COLUMNS, row, strict=True)))
-        for row in _box_rows(newest)
-    )
+    update_current_boxes(film, newest.boxes)
