@@ -4,6 +4,7 @@ import { AccountPage } from "./pages/account/AccountPage";
 import { AccountsPage } from "./pages/account/AccountsPage";
 import { JoinPage } from "./pages/account/JoinPage";
 import { WelcomePage } from "./pages/account/WelcomePage";
+import { InstallationLogPage, ProjectLogPage } from "./pages/audit/AuditPage";
 import { ContrastPage } from "./pages/contrast/ContrastPage";
 import { DashboardPage } from "./pages/dashboard/DashboardPage";
 import { ErrorsPage } from "./pages/errors/ErrorsPage";
@@ -67,6 +68,7 @@ const projectPages: RouteObject[] = [
   { path: "inspection/:inspectionId", Component: WeldPage },
   { path: "verdicts", Component: VerdictsPage },
   { path: "settings", Component: SettingsPage },
+  { path: "audit", Component: ProjectLogPage },
 ];
 
 const otherPages: RouteObject[] = [
@@ -74,6 +76,7 @@ const otherPages: RouteObject[] = [
   { path: "account", Component: AccountPage },
   { path: "accounts", Component: AccountsPage },
   { path: "operations", Component: OperationsPage },
+  { path: "audit", Component: InstallationLogPage },
   { path: "*", Component: NotFound },
 ];
 

@@ -76,6 +76,6 @@ class InstallationLog(ProjectLog):
     permission_classes = [IsAdministrator]
 
 
-@extend_schema_view(get=extend_schema(summary="The same, as CSV"))
+@extend_schema_view(get=extend_schema(summary="The audit log of all that is in no project, as CSV"))
 class InstallationLogTable(ProjectLogTable):
     permission_classes = [IsAdministrator]

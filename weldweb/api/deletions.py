@@ -4,8 +4,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.models import Role
+from weldweb.api.auditing import actor_of
 from weldweb.api.endpoint import Endpoint, IdField, Shape
 from weldweb.api.films import MAX_FILMS_AT_ONCE
+from weldweb.audit.models import Topic
 from weldweb.keeping.deleting import delete_films, delete_project
 
 
@@ -41,4 +43,6 @@ class ProjectDeletion(Endpoint):
     def post(self, request: Request, id: int) -> Response:
         project = self.project(id, Role.OWNER, even_binned=True)
         delete_project(project, **self.body(DeletionSerializer))
+        # No page shows its own log any more. By number, as administrators need not be members.
+        actor_of(request).record(Topic.INSTALLATION, "Deleted a project for good", f"project {id}")
         return Response(status=204)

@@ -16,7 +16,7 @@ const TABS = [
   { title: "Training", path: "/training", sections: ["training", "studies", "runs"] },
   { title: "Leaderboard", path: "/leaderboard", sections: ["leaderboard", "evaluations"] },
   { title: "Inspection", path: "/inspection", sections: ["inspection", "verdicts", "model"] },
-  { title: "Settings", path: "/settings", sections: ["settings"] },
+  { title: "Settings", path: "/settings", sections: ["settings", "audit"] },
 ];
 
 export function ProjectLayout() {

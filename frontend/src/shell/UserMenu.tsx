@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { ChevronDown, LogOut, Server, UserRound, UsersRound } from "lucide-react";
+import { ChevronDown, LogOut, ScrollText, Server, UserRound, UsersRound } from "lucide-react";
 import { useRef } from "react";
 import { Link } from "react-router";
 
@@ -30,14 +30,17 @@ export function UserMenu() {
           <UserRound /> Your account
         </Link>
         {user.is_admin && (
-          <Link to="/accounts" onClick={hide}>
-            <UsersRound /> All accounts
-          </Link>
-        )}
-        {user.is_admin && (
-          <Link to="/operations" onClick={hide}>
-            <Server /> Operations
-          </Link>
+          <>
+            <Link to="/accounts" onClick={hide}>
+              <UsersRound /> All accounts
+            </Link>
+            <Link to="/audit" onClick={hide}>
+              <ScrollText /> Audit log
+            </Link>
+            <Link to="/operations" onClick={hide}>
+              <Server /> Operations
+            </Link>
+          </>
         )}
         <button type="button" onClick={() => signOut.mutate()}>
           <LogOut /> Sign out

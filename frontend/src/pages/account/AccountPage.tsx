@@ -44,7 +44,7 @@ function PasswordPanel() {
   return (
     <Panel
       title="Password"
-      summary="Changing it signs you out of other browsers."
+      summary="Changing it signs you out of other browsers. Your tokens keep working."
       actions={<DialogButton dialog={dialog}>Change password</DialogButton>}
     >
       {isChanged && <Notice tone="good">Your password has been changed.</Notice>}

@@ -99,6 +99,7 @@ function AccountRow({ account }: { account: Account }) {
       onSubmit={(value) => save({ password: value("password") })}
       onClose={close}
     >
+      <p className="muted">This signs them out everywhere and revokes their tokens.</p>
       <NewPasswordFields label="New password" />
     </FormDialog>
   );

@@ -1,19 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
-import { GraduationCap, Search, TriangleAlert, X } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { GraduationCap, TriangleAlert, X } from "lucide-react";
 
 import { useMembers } from "../../api/members";
 import { hasRole, useProject } from "../../api/project";
 import { Button } from "../../ui/Button";
 import { FILM_STATES, STATE_ORDER } from "../../ui/filmStates";
 import { plural, SPLIT_NAMES } from "../../ui/format";
+import { SearchBox } from "../../ui/SearchBox";
 import { UrlSelect } from "../../ui/UrlSelect";
 import { useUrlState } from "../../ui/useUrlState";
 import { filmsQuery } from "./films";
-import styles from "./Gallery.module.css";
 import { QueueToggle } from "./Queue";
-
-const TYPING_PAUSE_MS = 200;
 
 export function Filters({ matchCount }: { matchCount?: number }) {
   const project = useProject();
@@ -24,10 +21,7 @@ export function Filters({ matchCount }: { matchCount?: number }) {
   const editor = members.find(({ user_id }) => String(user_id) === params.get("editor"));
   return (
     <div role="search" className="row">
-      <SearchBox
-        value={params.get("search") ?? ""}
-        onChange={(search) => update({ search }, { replace: true })}
-      />
+      <SearchBox label="Search by name or weld" placeholder="Name or weld" />
       {hasRole(project, "labeller") && <QueueToggle />}
       <UrlSelect
         label="State"
@@ -88,49 +82,5 @@ function OutsideFilter() {
     <Button aria-pressed={isOn} onClick={() => update({ outside: isOn ? null : "true" })}>
       <TriangleAlert /> Labels outside the weld region
     </Button>
-  );
-}
-
-function SearchBox({ value, onChange }: { value: string; onChange: (value: string) => void }) {
-  const input = useRef<HTMLInputElement>(null);
-  const timer = useRef<number>(undefined);
-
-  // Follow the URL (Back, "Show all films"), but never overwrite what is being typed.
-  useEffect(() => {
-    if (input.current && timer.current === undefined) input.current.value = value;
-  }, [value]);
-
-  useEffect(() => {
-    const focusOnSlash = (event: KeyboardEvent) => {
-      if (event.key !== "/" || event.target === input.current) return;
-      event.preventDefault();
-      input.current?.select();
-    };
-    window.addEventListener("keydown", focusOnSlash);
-    return () => {
-      window.removeEventListener("keydown", focusOnSlash);
-      window.clearTimeout(timer.current);
-    };
-  }, []);
-
-  return (
-    <div className={styles.search}>
-      <Search />
-      <input
-        ref={input}
-        type="search"
-        aria-label="Search by name or weld"
-        aria-keyshortcuts="/"
-        placeholder="Name or weld"
-        onChange={({ target }) => {
-          window.clearTimeout(timer.current);
-          timer.current = window.setTimeout(() => {
-            timer.current = undefined;
-            onChange(target.value);
-          }, TYPING_PAUSE_MS);
-        }}
-      />
-      <kbd aria-hidden>/</kbd>
-    </div>
   );
 }

@@ -1,11 +1,11 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { Trash2 } from "lucide-react";
+import { ScrollText, Trash2 } from "lucide-react";
 import { useNavigate } from "react-router";
 
 import { api, byId, unwrap } from "../../api/client";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import { useRefresh } from "../../api/useRefresh";
-import { Button } from "../../ui/Button";
+import { Button, ButtonLink } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
 import { Choice } from "../../ui/Field";
 import { Form, type FormValues } from "../../ui/Form";
@@ -24,6 +24,13 @@ export function SettingsPage() {
     <Page
       title="Settings"
       summary={!isOwner && `You are a ${project.role} here. Only an owner can change these.`}
+      actions={
+        isOwner && (
+          <ButtonLink to={`/projects/${project.id}/audit`}>
+            <ScrollText /> Audit log
+          </ButtonLink>
+        )
+      }
       width="narrow"
     >
       {isOwner && <NamePanel />}
