@@ -21,8 +21,19 @@ from weldweb.api.auditing import Audit
 from weldweb.api.errors import NOT_FOUND
 from weldweb.api.paging import IdsFirst
 
+MAX_ID = 2**62
 Row = TypeVar("Row", bound=Model)
 Shape = serializers.Serializer[Any]
+
+# Every save begins with this, and building it with the ORM took a sixth of the server's time.
+FILM_AND_ACCESS = """
+SELECT film.*, membership.role, reading.reader_id
+FROM annotations_film film
+JOIN annotations_project project ON project.id = film.project_id AND project.binned_at IS NULL
+JOIN annotations_membership membership ON membership.project_id = project.id
+LEFT JOIN annotations_secondreading reading ON reading.film_id = film.id
+WHERE film.id = %s AND membership.user_id = %s
+"""
 
 
 class FiniteFloatField(serializers.FloatField):
@@ -35,7 +46,7 @@ class FiniteFloatField(serializers.FloatField):
 
 class IdField(serializers.IntegerField):
     def __init__(self, **options: Any) -> None:
-        super().__init__(min_value=0, max_value=2**62, **options)
+        super().__init__(min_value=0, max_value=MAX_ID, **options)
 
 
 def one_line_field(max_length: int, **options: Any) -> serializers.CharField:
@@ -44,6 +55,13 @@ def one_line_field(max_length: int, **options: Any) -> serializers.CharField:
             raise serializers.ValidationError("It must be one line, with no control codes.")
 
     return serializers.CharField(max_length=max_length, validators=[check], **options)
+
+
+def check_role(own_role: str | None, role: Role) -> None:
+    if own_role is None:
+        raise NotFound(NOT_FOUND)
+    if not Role(own_role).includes(role):
+        raise PermissionDenied(f"This needs the role of {role}, and yours is {own_role}.")
 
 
 class AnyAccept(DefaultContentNegotiation):
@@ -97,11 +115,7 @@ class Endpoint(GenericAPIView[Any]):
         memberships = Membership.objects.filter(project__pk=project_id, user=self.user)
         if not even_binned:
             memberships = memberships.filter(project__binned_at=None)
-        own_role = memberships.values_list("role", flat=True).first()
-        if own_role is None:
-            raise NotFound(NOT_FOUND)
-        if not Role(own_role).includes(role):
-            raise PermissionDenied(f"This needs the role of {role}, and yours is {own_role}.")
+        check_role(memberships.values_list("role", flat=True).first(), role)
 
     def project(self, id: int, role: Role = Role.VIEWER, *, even_binned: bool = False) -> Project:
         self.require(id, role, even_binned=even_binned)
@@ -118,8 +132,11 @@ class Endpoint(GenericAPIView[Any]):
 
     def sighted_film(self, id: int, role: Role = Role.VIEWER) -> Film:
         """A film whose labels the user may see."""
-        film = self.find(Film, id, role)
-        self.refuse_second_reader(film=film)
+        films: list[Any] = list(Film.objects.raw(FILM_AND_ACCESS, [min(id, MAX_ID), self.user.pk]))
+        check_role(films[0].role if films else None, role)
+        film: Film = films[0]
+        if films[0].reader_id == self.user.pk:
+            self.refuse_second_reader(film=film)
         return film
 
     def refuse_second_reader(self, **which: Any) -> None:

@@ -9,6 +9,7 @@ from pipeline.errors import InputError
 from pipeline.metrics import propose_box
 from weldweb.api.boxes import LabelSaveSerializer, RectangleSerializer, VersionSerializer
 from weldweb.api.endpoint import Endpoint, FiniteFloatField, Shape
+from weldweb.api.films import FilmSerializer
 
 
 class RevisionSerializer(VersionSerializer):
@@ -17,6 +18,10 @@ class RevisionSerializer(VersionSerializer):
 
     def get_outside_region(self, revision: LabelRevision) -> list[str]:
         return labels.ids_outside_region(revision.film, revision.boxes)
+
+
+class SavedSerializer(RevisionSerializer):
+    film = FilmSerializer(help_text="As the save left it.")
 
 
 class ClashSerializer(Shape):
@@ -45,12 +50,15 @@ class Labels(Endpoint):
         summary="Save a film's labels",
         description="Changes since `base_revision` are merged with other people's, box by box.",
         request=LabelSaveSerializer,
-        responses={200: RevisionSerializer, 409: ClashSerializer},
+        responses={200: SavedSerializer, 409: ClashSerializer},
     )
     def put(self, request: Request, id: int) -> Response:
         film, body = self.sighted_film(id, Role.LABELLER), self.body(LabelSaveSerializer)
         revision = labels.save_labels(film, author_id=self.user.pk, **body)
-        return Response(RevisionSerializer(revision).data)
+        if revision.author_id == self.user.pk:
+            revision.author = self.user
+        # Whoever may save is not the film's second reader.
+        return Response(SavedSerializer(revision, context={"readings": {}}).data)
 
 
 class Proposal(Endpoint):

@@ -128,9 +128,9 @@ def _about(file: Recorded, fault: Fault) -> Finding:
         return Finding(problem, f"{FROM_BACKUP}, or train again. The run's scores are unharmed.")
     if file.folder == "verdicts":
         verdicts = Verdict.objects.filter(pdf_sha256=file.sha256)
-        films = Film.objects.filter(verdicts__in=verdicts)
+        signed = Film.objects.filter(verdicts__in=verdicts)
         problem = f"{file.name}, the signed report on weld {verdicts[0].weld}, is {fault}."
-        return Finding(problem, f"{FROM_BACKUP}.", list(map(_named, films)))
+        return Finding(problem, f"{FROM_BACKUP}.", list(map(_named, signed)))
     films = films_with_files([file.sha256]).select_related("project")
     return Finding(
         f"{file.name}, which came as {films[0].file_name}, is {fault}.",

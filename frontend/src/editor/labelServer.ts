@@ -1,10 +1,15 @@
 import { api, ApiError, unwrap } from "../api/client";
+import type { Film } from "../api/types";
+import { Observable } from "../viewer/observable";
 import type { Subject } from "./drafts";
 import type { Revision } from "./labels";
 import type { Answer, LabelServer } from "./labelStore";
 
 /** A request that hangs must not hold up every later save. */
 const TIMEOUT_MS = 20_000;
+
+/** The film that was saved last, as the save left it. */
+export const savedFilm = new Observable<Film | null>(null);
 
 function addressOf({ filmId, readingId }: Subject) {
   const path = readingId === null ? "/api/films/{id}/labels" : "/api/readings/{id}/labels";
@@ -26,7 +31,11 @@ export function labelServer(subject: Subject): LabelServer {
         body: { base_revision, is_read, boxes: [...boxes] },
         ...(closing ? { keepalive: true } : { signal: AbortSignal.timeout(TIMEOUT_MS) }),
       });
-      const answer = await answerTo(unwrap<Revision>(request));
+      const saved = unwrap<Revision & { film?: Film }>(request).then(({ film, ...revision }) => {
+        if (film) savedFilm.set(film);
+        return revision;
+      });
+      const answer = await answerTo(saved);
       if (answer.kind !== "outdated") return answer;
       // A clash's own copy of the labels doesn't name their author.
       return { ...answer, revision: await loadLabels(subject).catch(() => answer.revision) };

@@ -93,6 +93,18 @@ def test_films_of_a_class_are_counted_as_they_are_listed(owner, project):
         assert (page["count"], len(page["results"])) == (count, count)
 
 
+def test_a_save_answers_with_the_film_as_it_left_it(owner, film):
+    url, labels = f"/api/films/{film.pk}", {"is_read": True, "boxes": [box(film)]}
+    saved = owner.put(f"{url}/labels", labels | {"base_revision": 0}).json()
+    assert saved["film"] == owner.get(url).json()
+    assert (saved["author"], saved["film"]["state"], saved["film"]["label_count"]) == (
+        "owner",
+        "read",
+        1,
+    )
+    assert owner.get(f"/api/films/{2**70}/labels").status_code == 404
+
+
 def recount(project, unit, steps):
     """From the revisions, which are the truth."""
     counts = Counter()

@@ -1,10 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 
-import { api, byId, unwrap } from "../../api/client";
 import type { Schemas } from "../../api/types";
 import { formatTime } from "../../ui/format";
 import styles from "./Label.module.css";
-import { reviewKey } from "./reviewQueries";
+import { originsQuery } from "./reviewQueries";
 
 function describeOrigin({ kind, author, run, score, adjusted }: Schemas["Origin"]): string {
   const accepted = `at ${score?.toFixed(2)}, accepted${adjusted ? " and adjusted" : ""}`;
@@ -21,10 +20,7 @@ function describeOrigin({ kind, author, run, score, adjusted }: Schemas["Origin"
 
 /** Where a label came from, once it is saved. */
 export function Origin({ filmId, boxId }: { filmId: number; boxId: string }) {
-  const origin = useQuery({
-    queryKey: [...reviewKey(filmId), "origins"],
-    queryFn: () => unwrap(api.GET("/api/films/{id}/origins", byId(filmId))),
-  }).data?.find(({ id }) => id === boxId);
+  const origin = useQuery(originsQuery(filmId)).data?.find(({ id }) => id === boxId);
   return (
     origin && (
       <p className={styles.origin} title={formatTime(origin.created_at)}>

@@ -34,6 +34,13 @@ export function savesQuery(id: number) {
   });
 }
 
+export function originsQuery(id: number) {
+  return queryOptions({
+    queryKey: [...reviewKey(id), "origins"],
+    queryFn: () => unwrap(api.GET("/api/films/{id}/origins", { params: { path: { id } } })),
+  });
+}
+
 /** A revision never changes. */
 export function revisionQuery(id: number, number: number) {
   const params = { path: { id, number } };

@@ -3,15 +3,17 @@ import { useEffect, useMemo } from "react";
 
 import { api, unwrap } from "../../api/client";
 import { hasRole, projectKey, useProject } from "../../api/project";
+import type { Film } from "../../api/types";
 import { BoxTool } from "../../editor/boxTool";
 import { Editor } from "../../editor/editor";
+import { savedFilm } from "../../editor/labelServer";
 import type { LabelStore } from "../../editor/labelStore";
 import { shownStore } from "../../editor/openStores";
 import { Proposer } from "../../editor/proposer";
 import { filmQuery, NEIGHBOURS_KEY } from "../../viewer/filmQueries";
 import type { Observable } from "../../viewer/observable";
 import type { View } from "../../viewer/view";
-import { reviewKey } from "./reviewQueries";
+import { originsQuery, reviewKey, savesQuery } from "./reviewQueries";
 
 /** The editor and box tool of an open film. */
 export function useEditing(
@@ -38,6 +40,12 @@ export function useEditing(
   return { editor, tool, canDraw };
 }
 
+function differsOnlyInBoxes(saved: Film, shown: Film): boolean {
+  const { label_count, outside_count } = saved;
+  const expected = { ...shown, revision: shown.revision + 1, label_count, outside_count };
+  return JSON.stringify(saved) === JSON.stringify(expected);
+}
+
 /** Keeps what the page shows in step with saves, the user's own and other people's. */
 function useKeptCurrent(filmId: number, store: LabelStore): void {
   const projectId = useProject().id;
@@ -49,13 +57,29 @@ function useKeptCurrent(filmId: number, store: LabelStore): void {
       reload(filmQuery(filmId).queryKey, true);
       reload(reviewKey(filmId));
     };
+    // A team saves many times a second, so a save that changes only boxes asks for little.
+    const onRevision = () => {
+      const { queryKey } = filmQuery(filmId);
+      const saved = savedFilm.get();
+      const shown = queryClient.getQueryData(queryKey);
+      const isOwn = saved?.revision === store.revision.get();
+      if (!isOwn || !shown || !differsOnlyInBoxes(saved, shown)) return reloadFilm();
+      queryClient.setQueryData(queryKey, saved);
+      reload(savesQuery(filmId).queryKey);
+      reload([...reviewKey(filmId), "proposals"]);
+      // Moving a box changes what is said of its origin only if it was a proposal.
+      const origins = queryClient.getQueryData(originsQuery(filmId).queryKey) ?? [];
+      const settled = new Set(origins.filter(({ score }) => score === null).map(({ id }) => id));
+      const { boxes } = store.labels.get();
+      if (boxes.some(({ id }) => !settled.has(id))) reload(originsQuery(filmId).queryKey);
+    };
     const onFocus = () => {
       if (store.state.get().kind === "saved") void store.refresh();
       reloadFilm();
     };
     const openedAt = store.revision.get();
     const stops = [
-      store.revision.subscribe(reloadFilm),
+      store.revision.subscribe(onRevision),
       // The likely causes of a refusal are a deleted class and a lowered role.
       store.state.subscribe(() => {
         if (store.state.get().kind === "refused") reload(projectKey(projectId), true);
