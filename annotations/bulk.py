@@ -3,18 +3,36 @@
 On SQLite, nobody else can save meanwhile. Values must be as the driver takes them: JSON as text.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from django.db import connection
+from django.db.backends.utils import CursorWrapper
 from django.db.models import Model
 
+CACHE_KIB = 256 * 1024
 quote = connection.ops.quote_name
+
+
+@contextmanager
+def _roomy_cursor() -> Iterator[CursorWrapper]:
+    """With its usual 2 MB of cache, SQLite writes each index's pages out again and again."""
+    with connection.cursor() as cursor:
+        if connection.vendor != "sqlite":
+            yield cursor
+            return
+        (usual,) = cursor.execute("PRAGMA cache_size").fetchone()
+        cursor.execute(f"PRAGMA cache_size = {min(usual, -CACHE_KIB)}")
+        try:
+            yield cursor
+        finally:
+            cursor.execute(f"PRAGMA cache_size = {usual}")
 
 
 def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
-    with connection.cursor() as cursor, connection.wrap_database_errors:
+    with _roomy_cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
@@ -26,5 +44,5 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Seque
 
 def update_column(model: type[Model], column: str, value_by_id: Mapping[int, Any]) -> None:
     statement = f"UPDATE {quote(model._meta.db_table)} SET {quote(column)} = %s WHERE id = %s"
-    with connection.cursor() as cursor:
+    with _roomy_cursor() as cursor:
         cursor.executemany(statement, [(value, id) for id, value in value_by_id.items()])

@@ -1,6 +1,6 @@
 """Decides which split each weld of a project lies in."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -24,8 +24,8 @@ class Weld:
     """Someone has seen a model's proposals on one of its films."""
 
     def contents(self, class_ids: Sequence[int]) -> list[int]:
-        labels = Counter(box["class_id"] for revision in self.revisions for box in revision.boxes)
-        return [len(self.revisions), *(labels[class_id] for class_id in class_ids)]
+        counts = [revision.class_counts for revision in self.revisions]
+        return [len(counts), *(sum(own.get(id, 0) for own in counts) for id in class_ids)]
 
     @property
     def is_guessed(self) -> bool:

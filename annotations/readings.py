@@ -53,14 +53,15 @@ def request_readings(project: Project, share: float, reader_ids: Sequence[int]) 
     film_ids = list(read.filter(reading=None).values_list("pk", flat=True))
     random.shuffle(film_ids)
     loads: Counter[int] = Counter()
+    drawn = []
     for film_id in film_ids:
-        if loads.total() < wanted and (fresh := set(reader_ids) - have_seen[film_id]):
+        if len(drawn) < wanted and (fresh := set(reader_ids) - have_seen[film_id]):
             reader_id = min(fresh, key=loads.__getitem__)
-            project.readings.create(film_id=film_id, reader_id=reader_id)
+            drawn.append(SecondReading(project=project, film_id=film_id, reader_id=reader_id))
             loads[reader_id] += 1
     if not loads:
         raise InputError("Those readers have labelled or reviewed every film left. Choose others.")
-    return loads.total()
+    return len(SecondReading.objects.bulk_create(drawn))
 
 
 def reading_revision(reading: SecondReading, number: int) -> ReadingRevision:

@@ -1,8 +1,10 @@
 """Taking snapshots."""
 
+import gc
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -35,17 +37,39 @@ class Draft(NamedTuple):
     revisions: list[LabelRevision]
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """In a large project, the collector would double the time, and stop all requests meanwhile."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_without_collecting()
 def draft_snapshot(project: Project) -> Draft:
     find_lookalikes(project)  # An import that was stopped has not looked.
     # One query, so that each film's labels and polarity are of the same moment.
-    revisions = list(read_revisions(project).defer("film__summary").iterator())
-    return Draft(project, Regrouping(project), revisions)
+    revisions = read_revisions(project).defer("film__summary").iterator()
+    lightened = [_lightened(revision) for revision in revisions]
+    return Draft(project, Regrouping(project), lightened)
+
+
+def _lightened(revision: LabelRevision) -> LabelRevision:
+    """Lists of boxes and points would take most of a gigabyte in a large project."""
+    _ = revision.class_counts  # It is kept.
+    del revision.boxes
+    if region := revision.film.region:
+        revision.film.region = tuple(map(tuple, region))
+    return revision
 
 
 def take_snapshot(project: Project, *, keep_leaks: bool = False) -> Snapshot:
     return freeze(draft_snapshot(project), keep_leaks=keep_leaks)
 
 
+@_without_collecting()
 @transaction.atomic
 def freeze(draft: Draft, *, keep_leaks: bool = False) -> Snapshot:
     """Freezes the read films. If nothing has changed since a snapshot, returns that one.

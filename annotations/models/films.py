@@ -1,4 +1,6 @@
+from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, TypedDict
 
 from django.conf import settings
@@ -204,6 +206,10 @@ class LabelRevision(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["film", "number"], name="revisions_in_line")]
+
+    @cached_property
+    def class_counts(self) -> dict[int | None, int]:
+        return dict(Counter(box["class_id"] for box in self.boxes))
 
 
 class LabelOrigin(models.Model):
