@@ -49,16 +49,16 @@ def local_weights(run: Run) -> Iterator[Path]:
             _store_onnx(run, weights)
 
 
-def _checkpoint_name(run: Run) -> str:
+def checkpoint_name(run: Run) -> str:
     return f"checkpoints/run-{run.pk}"
 
 
 def store_checkpoint(run: Run, contents: bytes) -> None:
-    default_storage.save(_checkpoint_name(run), ContentFile(contents))
+    default_storage.save(checkpoint_name(run), ContentFile(contents))
 
 
 def checkpoint_of(run: Run) -> bytes | None:
-    with suppress(FileNotFoundError), open_stored(_checkpoint_name(run)) as stream:
+    with suppress(FileNotFoundError), open_stored(checkpoint_name(run)) as stream:
         return stream.read()
     return None
 
@@ -67,5 +67,5 @@ def discard_checkpoints(finished: Run) -> None:
     """The run's own, and those of stopped runs that nobody has resumed."""
     for file in list(stored_files("checkpoints")):
         is_stale = time.time() - file.modified > KEEP_CHECKPOINT_DAYS * 86400
-        if is_stale or file.name == _checkpoint_name(finished):
+        if is_stale or file.name == checkpoint_name(finished):
             default_storage.delete(file.name)

@@ -20,6 +20,7 @@ from annotations.storage import original_name, stored_files
 from pipeline.errors import InputError
 from pipeline.formats.sources import fold
 from weldweb.experiments.models import Run
+from weldweb.experiments.weights import checkpoint_name
 from weldweb.jobs.models import JobState, Queue
 from weldweb.jobs.queueing import cancel, ready
 from weldweb.transfers.models import Upload
@@ -110,7 +111,8 @@ def _files_of(project: Project) -> Iterator[str]:
     """All but its originals, which other projects may share."""
     yield from Upload.objects.filter(batch__project=project).values_list("stored_as", flat=True)
     yield from project.exports.exclude(stored_as="").values_list("stored_as", flat=True)
-    runs = Run.objects.filter(study__project=project).exclude(weights="")
+    runs = Run.objects.filter(study__project=project)
+    yield from map(checkpoint_name, runs.only("pk"))
     stems = {PurePosixPath(name).stem for name in runs.values_list("weights", flat=True)}
     yield from (f.name for f in stored_files("weights") if PurePosixPath(f.name).stem in stems)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,8 +53,7 @@ def restore(path: Path, progress: Progress, *, upgrade: bool = True) -> Restored
             present.drop()
             reader.schema.create()
         altered_rows = _load_tables(reader, progress)
-        names = (file.name for file in lasting_files(reader.schema))
-        faults |= {name: "missing" for name in names if not default_storage.exists(name)}
+        faults |= dict(_further_faults(reader.schema))
         if upgrade:
             progress(1, "Bringing the database up to date")
             migrate()
@@ -124,16 +124,25 @@ def _load_tables(reader: Reader, progress: Progress) -> int:
     return loader.altered_rows
 
 
+def _further_faults(schema: Schema) -> Iterator[tuple[str, str]]:
+    """Those that only the rows reveal."""
+    for file in lasting_files(schema):
+        if not default_storage.exists(file.name):
+            yield file.name, "missing"
+        elif file.sha256 not in file.name and file.fault_if(hash_of_stored(file.name)):
+            yield file.name, "damaged"
+
+
 def _settle_interrupted_work() -> None:
     """No worker or command of the old installation is here, nor any message or export."""
     active = Job.objects.filter(state__in=ACTIVE_STATES)
     end(active.exclude(command=None), JobState.FAILED, "Its command ran before the restore.")
-    for batch in Import.objects.exclude(uploads=None):
+    for batch in Import.objects.exclude(uploads=None).exclude(stage=Stage.DONE):
         names = batch.uploads.values_list("stored_as", flat=True)
         # Or it would import some of the files, and say nothing of the rest.
-        if batch.stage == Stage.DONE or not all(map(default_storage.exists, names)):
+        if not all(map(default_storage.exists, names)):
             error = "Some of its uploads are not in the backup. Import the files again."
-            end(active.filter(pk__in=[batch.job_id]), JobState.FAILED, error)
+            end(active.filter(pk=batch.job_id or 0), JobState.FAILED, error)
             uploads.discard(batch.uploads.all())
     requeue(active.filter(state=JobState.RUNNING), "It starts again after the restore")
     active.update(sent_at=None)
