@@ -68,7 +68,7 @@ def revision_of(film: Film, number: int) -> LabelRevision:
     """Revision 0 is the empty start, which is not stored."""
     if number == 0:
         return LabelRevision(film=film, number=0, created_at=film.created_at)
-    revision = film.revisions.select_related("author").filter(number=number).first()
+    revision = film.revisions.filter(number=number).first()
     if revision is None:
         raise InputError(f"The film has no revision {number}.")
     return revision

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F, QuerySet
 
 from annotations.gallery import films_by_id
@@ -38,11 +38,12 @@ def find_boxes(
 
     ordered = counted = narrowed(boxes_of(project))
     if order == "film":
-        # The sum hides the class from its indexes. Going film by film then needs no sorting.
         by_film = CurrentBox.objects.filter(film__project=project, film__binned_at=None)
-        if "defect_class_id" in filters:
-            filters["kind"] = filters.pop("defect_class_id")
-        ordered = narrowed(by_film.alias(kind=F("defect_class_id") + 0))
+        if connection.vendor == "sqlite" and "defect_class_id" in filters:
+            # With no statistics, it would sort the whole class. The sum hides the class's indexes.
+            by_film = by_film.alias(kind=F("defect_class_id") + 0)
+            by_film = by_film.filter(kind=filters.pop("defect_class_id"))
+        ordered = narrowed(by_film)
     return ordered.order_by(*ORDERS[order]), counted
 
 

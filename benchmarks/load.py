@@ -18,10 +18,11 @@ from pathlib import Path
 from benchmarks.load_client import Site
 from benchmarks.load_pages import measure_pages, measure_snapshot
 from benchmarks.load_saving import HEADINGS, measure_saving, training
-from tests.support.installation import Installation, Server
+from tests.support.installation import Installation, Server, wait_until
 from tests.support.services import Postgresql, Redis
 
 DATABASES = {"sqlite": "SQLite", "postgresql": "PostgreSQL"}
+WORKERS = ["short_worker", "training_worker"]
 PARTS = ["pages", "saving", "snapshot"]
 
 
@@ -43,7 +44,7 @@ class KeptPostgresql(Postgresql):
 
 
 @contextmanager
-def served(database: str, folder: Path, film_count: int) -> Iterator[Site]:
+def served(database: str, folder: Path, options: argparse.Namespace) -> Iterator[Site]:
     with ExitStack() as stack:
         environment = {"DJANGO_SETTINGS_MODULE": "weldweb.settings"}
         if database == "postgresql":
@@ -51,11 +52,14 @@ def served(database: str, folder: Path, film_count: int) -> Iterator[Site]:
             environment |= {"DATABASE_URL": postgresql.url()}
             environment |= stack.enter_context(Redis()).environment
         installation = Installation(folder / database, **environment)
-        seeding = [sys.executable, "-m", "benchmarks.load_seeding", str(film_count)]
+        seeding = [sys.executable, "-m", "benchmarks.load_seeding", str(options.films)]
         seeded = json.loads(subprocess.check_output(seeding, env=installation.environment))
         server = Server(installation).start()
         stack.callback(server.stop)
-        yield Site(server.port, **seeded)
+        site = Site(server.port, options.saves_a_film, **seeded)
+        # The workers take both cores while they start.
+        wait_until(lambda: all(map(site.browser().call("GET", "health").get, WORKERS)))
+        yield site
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -72,7 +76,7 @@ def measure(options: argparse.Namespace, folder: Path) -> None:
     for database in options.databases:
         name = DATABASES[database]
         note(f"Starting {name}. Seeding, if it is needed, takes about two minutes.")
-        with served(database, folder, options.films) as site:
+        with served(database, folder, options) as site:
             if "pages" in options.parts:
                 for row, ms_by_path in measure_pages(site, options.repeats):
                     note("\n".join(f"{ms:7.0f} ms  {path}" for path, ms in ms_by_path.items()))
@@ -100,6 +104,7 @@ def main() -> None:
     parser.add_argument("--films", type=int, default=100_000)
     parser.add_argument("--repeats", type=int, default=20, help="of each page's request")
     parser.add_argument("--seconds", type=float, default=60, help="for which 50 labellers save")
+    parser.add_argument("--saves-a-film", type=int, default=30, help="before the next is opened")
     parser.add_argument("--preset", default="quick", help="of the run that trains meanwhile")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:

@@ -17,7 +17,7 @@ from tests.support.services import LOOPBACK
 CSRF_TOKEN = "x" * 32
 # As long as the editor waits.
 TIMEOUT_SECONDS = 20
-SAVES_A_FILM = 10
+DRAWING_SHARE = 1 / 3
 REVIEW_PARTS = ["/review?page_size=500", "/comments?page_size=500"]
 
 
@@ -58,9 +58,10 @@ class Browser:
 
 
 class Site(NamedTuple):
-    """What load_seeding.py prints, and where it is served."""
+    """Where it is served, how its people work, and what load_seeding.py prints."""
 
     port: int
+    saves_a_film: int
     project: int
     simulated_project: int
     snapshot: int
@@ -93,7 +94,7 @@ class Labeller:
         self._browser, self._random = site.browser(number), random.Random()
         self._next = self._load(next(films))
         self._open_next()
-        self._saves_left = self._random.randint(1, SAVES_A_FILM)
+        self._saves_left = self._random.randint(1, site.saves_a_film)
 
     def work(self, period_seconds: float, stop: threading.Event) -> None:
         """An open loop: a save's time counts from when it was due, however late it is sent."""
@@ -111,14 +112,12 @@ class Labeller:
 
     def _save(self, due: float) -> None:
         boxes, place = self._labels["boxes"], self._random.randrange(3000)
-        if self._random.random() < 0.5:
+        if self._random.random() < DRAWING_SHARE:
             new = {"id": f"{self._random.getrandbits(48):012x}", "width": 24, "height": 16}
             boxes = [*boxes, boxes[-1] | new | {"x": place, "y": 500}]
         else:
             boxes = [*boxes[:-1], boxes[-1] | {"x": place, "y": 400, "width": 20, "height": 20}]
-        # The last save on each film changes its state, as marking it read would.
-        is_read = self._labels["is_read"] != (self._saves_left == 1)
-        body = {"base_revision": self._labels["number"], "is_read": is_read, "boxes": boxes}
+        body = {"base_revision": self._labels["number"], "is_read": True, "boxes": boxes}
         old, self._labels = (
             self._labels,
             self._browser.call("PUT", f"films/{self._film}/labels", body),
@@ -126,26 +125,23 @@ class Labeller:
         self._record.seconds["save"].append(time.monotonic() - due)
         self._record.acknowledged.append((self._film, boxes[-1], self._labels))
         self._saves_left -= 1
-        state, self._state = self._state, self._labels["film"]["state"]
-        if state != self._state:
-            self._refresh("", *REVIEW_PARTS, "/origins")
-        elif len(boxes) > len(old["boxes"]):
+        if len(boxes) > len(old["boxes"]):
             self._refresh("/origins")
 
     def _step_on(self) -> None:
         self._ask(f"projects/{self._site.project}")
-        self._saves_left = SAVES_A_FILM
+        self._saves_left = self._site.saves_a_film
         self._open_next()
         self._refresh("", "/labels", "/neighbours", *REVIEW_PARTS)
         self._ask(f"films/{self._next[0]}/neighbours")
 
     def _open_next(self) -> None:
-        self._film, self._state, self._labels = self._next
+        self._film, self._labels = self._next
         self._next = self._load(next(self._films))
 
-    def _load(self, film: int) -> tuple[int, str, Any]:
-        state = self._browser.call("GET", f"films/{film}")["state"]
-        return film, state, self._browser.call("GET", f"films/{film}/labels")
+    def _load(self, film: int) -> tuple[int, Any]:
+        self._browser.send("GET", f"films/{film}")
+        return film, self._browser.call("GET", f"films/{film}/labels")
 
     def _refresh(self, *parts: str) -> None:
         for part in parts:

@@ -40,9 +40,12 @@ export function useEditing(
   return { editor, tool, canDraw };
 }
 
-function differsOnlyInBoxes(saved: Film, shown: Film): boolean {
-  const { label_count, outside_count } = saved;
-  const expected = { ...shown, revision: shown.revision + 1, label_count, outside_count };
+/** Whether the save itself explains all that has changed, with no verdict among it. */
+function differsOnlyInLabels(saved: Film, shown: Film): boolean {
+  const { label_count, outside_count, is_read } = saved;
+  const state = saved.state === "read" || saved.state === "unread" ? saved.state : shown.state;
+  const revision = shown.revision + 1;
+  const expected = { ...shown, revision, label_count, outside_count, is_read, state };
   return JSON.stringify(saved) === JSON.stringify(expected);
 }
 
@@ -57,13 +60,13 @@ function useKeptCurrent(filmId: number, store: LabelStore): void {
       reload(filmQuery(filmId).queryKey, true);
       reload(reviewKey(filmId));
     };
-    // A team saves many times a second, so a save that changes only boxes asks for little.
+    // A team saves many times a second, so a save that changes only labels asks for little.
     const onRevision = () => {
       const { queryKey } = filmQuery(filmId);
       const saved = savedFilm.get();
       const shown = queryClient.getQueryData(queryKey);
       const isOwn = saved?.revision === store.revision.get();
-      if (!isOwn || !shown || !differsOnlyInBoxes(saved, shown)) return reloadFilm();
+      if (!isOwn || !shown || !differsOnlyInLabels(saved, shown)) return reloadFilm();
       queryClient.setQueryData(queryKey, saved);
       reload(savesQuery(filmId).queryKey);
       reload([...reviewKey(filmId), "proposals"]);
