@@ -58,8 +58,8 @@ def loading_in_bulk() -> Iterator[None]:
             if is_postgresql
             else "PRAGMA cache_size = -1000000"
         )
-        for model, index in indexes:
-            cursor.execute(str(index.remove_sql(model, editor)))
+        for _, index in indexes:
+            cursor.execute(f"DROP INDEX {index.name}")
         yield
         for model, index in indexes:
             cursor.execute(str(index.create_sql(model, editor)))
