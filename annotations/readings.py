@@ -53,7 +53,7 @@ def request_readings(project: Project, share: float, reader_ids: Sequence[int]) 
     film_ids = list(read.filter(reading=None).values_list("pk", flat=True))
     random.shuffle(film_ids)
     loads: Counter[int] = Counter()
-    drawn = []
+    drawn: list[SecondReading] = []
     for film_id in film_ids:
         if len(drawn) < wanted and (fresh := set(reader_ids) - have_seen[film_id]):
             reader_id = min(fresh, key=loads.__getitem__)
