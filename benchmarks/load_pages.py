@@ -74,9 +74,13 @@ def requests_of(site: Site) -> dict[str, list[str]]:
 
 
 def measure_pages(site: Site, repeats: int) -> Iterator[tuple[str, dict[str, float]]]:
-    """Each row, with the 95th percentile of each of its requests, in ms. None is warmed up."""
+    """Each row, with the 95th percentile of each of its requests, in ms."""
     owner, record = site.browser(), Record()
     with labelling(site, 1, 1 / SAVES_A_SECOND) as saves:
+        # The server remembers its rows until another run is scored.
+        started, path = time.monotonic(), f"snapshots/{site.snapshot}/leaderboard"
+        owner.send("GET", path)
+        yield "Leaderboard, first time (one request)", {path: 1000 * (time.monotonic() - started)}
         for row, paths in requests_of(site).items():
             for path in paths:
                 seconds = record.seconds[path]

@@ -120,7 +120,7 @@ class Leaderboard(Endpoint):
         snapshot = self.find(snapshots_in_full(), id)
         study_id = self.query(LeaderboardQuery).get("study")
         study = get_object_or_404(snapshot.project.studies, pk=study_id) if study_id else None
-        board = {"snapshot": snapshot, "rows": leaderboard.rows_of(snapshot, study)}
+        board = {"snapshot": snapshot, "rows": leaderboard.remembered_rows(snapshot, study)}
         return Response(LeaderboardSerializer(board).data)
 
 
@@ -131,7 +131,7 @@ class Difference(Endpoint):
         responses=DifferenceSerializer,
     )
     def get(self, request: Request, id: int) -> Response:
-        rows, query = leaderboard.rows_of(self.find(Snapshot, id)), self.query(DifferenceQuery)
+        rows, query = leaderboard.remembered_rows(self.find(Snapshot, id)), self.query(DifferenceQuery)
         first, second = (leaderboard.row_with(rows, query[side]) for side in ("first", "second"))
         return Response(leaderboard.compare_rows(first, second, query.get("split")))
 

@@ -3,9 +3,9 @@
 import hashlib
 import json
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from statistics import fmean
 from typing import Any
 
@@ -102,7 +102,7 @@ class Row:
         counts = {"labels": int(labels.sum()), "welds": int(np.count_nonzero(labels))}
         return estimate(sample, labels)._asdict() | counts
 
-    @property
+    @cached_property
     def scores(self) -> dict[str, Any]:
         return {
             split: self._scores(split) if self.evaluations(split) else None
@@ -169,6 +169,17 @@ def rows_of(snapshot: Snapshot, study: Study | None = None) -> list[Row]:
         return bool(row.study.folds), -(_mean(each.scores["map50"] for each in ranked_on) or 0)
 
     return sorted(rows.values(), key=standing)
+
+
+def remembered_rows(snapshot: Snapshot, study: Study | None = None) -> list[Row]:
+    """`rows_of`, worked out again only when a run has been scored. They are shared: change none."""
+    evaluation_ids = frozenset(snapshot.evaluations.values_list("pk", flat=True))
+    return _rows_given(snapshot, study, (snapshot.created_at, evaluation_ids))
+
+
+@lru_cache(maxsize=4)
+def _rows_given(snapshot: Snapshot, study: Study | None, _contents: Hashable) -> list[Row]:
+    return rows_of(snapshot, study)
 
 
 def _add_labels(rows: Iterable[Row]) -> None:
