@@ -26,7 +26,7 @@ CPU_LANES = 2
 MOST_THREADS_PER_LANE = 4
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 SOURCE_FOLDER = re.compile(r'(?<=File ")[^"]*[/\\](?:site-packages|python3\.\d+)[/\\]')
-NICENESS = 5
+NICENESS = 10
 
 Take = Callable[[EpochRecord | bytes], None]
 """Receives each epoch's checkpoint, and then its record."""

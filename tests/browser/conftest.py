@@ -7,7 +7,7 @@ import uuid
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.films import yolo_dataset
+from tests.support.films import write_files, yolo_dataset
 from tests.support.installation import PASSWORD, Installation, Server
 
 expect.set_options(timeout=30_000)
@@ -56,12 +56,17 @@ def page(open_page, server):
 
 
 @pytest.fixture
-def make_project(server):
+def make_project(server, tmp_path):
     """Imports files, by default five labelled films. Gives the project, with its `films`."""
 
-    def make_project(files=None):
+    def make_project(files=None, by_command=False):
         made = server.api("POST", "projects", {"name": f"project {uuid.uuid4().hex[:6]}"})
-        server.import_files(made["id"], files or yolo_dataset())
+        files = files or yolo_dataset()
+        if by_command:  # Slower, but then the labels are nobody's.
+            folder = write_files(tmp_path / made["name"], files)
+            server.installation.run("import", folder, "--project", made["name"], "--polarity=film")
+        else:
+            server.import_files(made["id"], files)
         project = server.api("GET", f"projects/{made['id']}")
         return project | {"films": server.api("GET", f"projects/{project['id']}/films")["results"]}
 

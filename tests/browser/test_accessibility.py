@@ -31,7 +31,7 @@ def violations(page, text):
 
 
 def test_no_page_has_a_serious_violation(page, open_page, server, make_project):
-    project = make_project(yolo_dataset(count=2))
+    project = make_project(yolo_dataset(count=2), by_command=True)
     path, film = f"projects/{project['id']}", project["films"][0]
     survey = server.api("POST", f"{path}/surveys", {"recipes": ["typical"]})
     readers = [each["user_id"] for each in server.api("GET", f"{path}/members")["results"]]
@@ -58,6 +58,8 @@ def test_no_page_has_a_serious_violation(page, open_page, server, make_project):
         "/account": "API tokens",
         "/accounts": "(you)",
         "/operations": "Tile cache",
+        "/audit": "Signed in",
+        f"/{path}/audit": "Made an invitation",
         f"/{path}/films/{film['id']}": film["name"],
         f"/{path}/dashboard": "Defect sizes",
         f"/{path}/films/{film['id']}/compare": film["name"],

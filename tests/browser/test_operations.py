@@ -5,7 +5,8 @@ from tests.browser.controls import button, link
 
 def test_a_cancelled_study_is_resumed_and_shows_on_the_operations_page(page, server, make_project):
     project = f"projects/{make_project()['id']}"
-    study = f"studies/{server.api('POST', f'{project}/studies', {'recipes': ['raw']})['id']}"
+    order = {"preset": "quick", "recipes": ["raw"]}
+    study = f"studies/{server.api('POST', f'{project}/studies', order)['id']}"
     server.api("POST", f"{study}/cancel")
     page.goto(f"/{project}/{study}")
     try:

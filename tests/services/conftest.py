@@ -1,6 +1,11 @@
+import signal
+
 import pytest
 
 from tests.support.services import S3, Postgresql, Redis
+
+# A shell's background job ignores Ctrl-C, and the processes that tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -24,6 +24,11 @@ class SavedSerializer(RevisionSerializer):
     film = FilmSerializer(help_text="As the save left it.")
 
 
+# Made once, as copying their fields for each save took a sixth of its time. Whoever may save is not
+# the film's second reader.
+SAVE, SAVED = LabelSaveSerializer(), SavedSerializer(context={"readings": {}})
+
+
 class ClashSerializer(Shape):
     detail = serializers.CharField()
     current = VersionSerializer()
@@ -53,12 +58,11 @@ class Labels(Endpoint):
         responses={200: SavedSerializer, 409: ClashSerializer},
     )
     def put(self, request: Request, id: int) -> Response:
-        film, body = self.sighted_film(id, Role.LABELLER), self.body(LabelSaveSerializer)
+        film, body = self.sighted_film(id, Role.LABELLER), SAVE.run_validation(request.data)
         revision = labels.save_labels(film, author_id=self.user.pk, **body)
         if revision.author_id == self.user.pk:
             revision.author = self.user
-        # Whoever may save is not the film's second reader.
-        return Response(SavedSerializer(revision, context={"readings": {}}).data)
+        return Response(SAVED.to_representation(revision))
 
 
 class Proposal(Endpoint):

@@ -131,7 +131,10 @@ class Difference(Endpoint):
         responses=DifferenceSerializer,
     )
     def get(self, request: Request, id: int) -> Response:
-        rows, query = leaderboard.remembered_rows(self.find(Snapshot, id)), self.query(DifferenceQuery)
+        rows, query = (
+            leaderboard.remembered_rows(self.find(Snapshot, id)),
+            self.query(DifferenceQuery),
+        )
         first, second = (leaderboard.row_with(rows, query[side]) for side in ("first", "second"))
         return Response(leaderboard.compare_rows(first, second, query.get("split")))
 

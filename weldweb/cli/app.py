@@ -52,12 +52,17 @@ def serve(
     host: Annotated[str, Option(help="0.0.0.0 lets other computers in.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535)] = 8000,
     no_worker: Annotated[bool, Option("--no-worker", help="Start no workers.")] = False,
+    processes: Annotated[
+        int | None,
+        Option(min=1, max=64, help="That answer requests. On PostgreSQL, one a core up to 4."),
+    ] = None,
+    inherit: Annotated[list[int] | None, Option(hidden=True)] = None,
 ) -> None:
     """Start the web server and its workers."""
     address = public_address()
     if host not in LOOPBACK_HOSTS and not (address and address.is_https):
         os.environ.setdefault("WELDWEB_ALLOWED_HOSTS", "*")
-    _run("serve", demo, host, port, not no_worker)
+    _run("serve", demo, host, port, not no_worker, processes, inherit or [])
 
 
 @app.command()

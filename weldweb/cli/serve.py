@@ -1,36 +1,51 @@
 import gc
 import logging
 import signal
+import socket
+import sys
 import tempfile
 from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
 from django.urls import get_resolver
-from waitress.server import create_server
+from waitress.server import BaseWSGIServer, create_server
 
+from pipeline.detect.cores import usable_cores
 from pipeline.errors import InputError
 from pipeline.films import MAX_FILE_BYTES
 from weldweb.accounts.users import first_account_token
 from weldweb.address import LOOPBACK_HOSTS
-from weldweb.cli.workers import supervised_workers
+from weldweb.cli import children
 from weldweb.jobs.models import Queue
 from weldweb.jobs.sweeping import keep_sweeping
 from weldweb.transfers.demo import ensure_demo_project
 
 WEB_THREADS = 12
+# Each thread holds a connection, and PostgreSQL allows 100 by default.
+MOST_DEFAULT_PROCESSES = 4
 
 
-def run(demo: bool, host: str, port: int, with_workers: bool) -> None:
+def run(
+    demo: bool, host: str, port: int, with_workers: bool, processes: int | None, inherit: list[int]
+) -> None:
     # Large uploads are buffered there, and the system's temporary folder is often small.
     tempfile.tempdir = str(settings.SCRATCH_DIR)
-    server = _listen(host, port)
+    server, sockets = _listen(host, port, inherit)
     # Loads the views, and exempts all that is loaded: collecting it stops every request for 0.1 s.
     get_resolver().check()
     gc.freeze()
     logging.getLogger("weldweb").setLevel(settings.LOG_LEVEL)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with supervised_workers(Queue.values if with_workers else []):
+    if inherit:
+        children.stop_with_supervisor()
+        server.run()
+        return
+    sibling = ["serve", "--host", host, *(f"--inherit={each}" for each in sockets)]
+    commands = [sibling] * ((processes or _default_processes()) - 1)
+    commands += children.worker_commands(Queue.values if with_workers else [])
+    with children.supervised(commands, sockets):
         keep_sweeping()
         if demo:
             ensure_demo_project()
@@ -44,6 +59,13 @@ def run(demo: bool, host: str, port: int, with_workers: bool) -> None:
         if token := first_account_token():
             print(f"Create the first account: {address}/welcome#{token}", flush=True)
         server.run()
+
+
+def _default_processes() -> int:
+    """A Python process uses one core. On SQLite, more would only wait for each other's writes."""
+    if connection.vendor == "sqlite" or sys.platform == "win32":
+        return 1
+    return min(usable_cores(), MOST_DEFAULT_PROCESSES)
 
 
 def proxy_options(host: str) -> dict[str, Any]:
@@ -60,12 +82,17 @@ def proxy_options(host: str) -> dict[str, Any]:
     return {"trusted_proxy": proxy, "trusted_proxy_headers": headers} if proxy else {}
 
 
-def _listen(host: str, port: int) -> Any:
+def _listen(host: str, port: int, inherit: list[int]) -> tuple[Any, list[int]]:
+    """The server, and its sockets."""
+    channels: dict[int, Any] = {}
+    place: dict[str, Any] = {"host": host, "port": port}
+    if inherit:
+        place = {"sockets": [socket.socket(fileno=each) for each in inherit]}
     try:
-        return create_server(
+        server = create_server(
             get_wsgi_application(),
-            host=host,
-            port=port,
+            channels,
+            **place,
             threads=WEB_THREADS,
             connection_limit=1000,
             asyncore_use_poll=True,
@@ -76,3 +103,4 @@ def _listen(host: str, port: int) -> Any:
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or str(error).rstrip(".")
         raise InputError(f"Can't listen on {host}:{port}: {reason}.") from error
+    return server, [fd for fd, each in channels.items() if isinstance(each, BaseWSGIServer)]

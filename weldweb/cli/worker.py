@@ -1,19 +1,16 @@
 import logging
-import os
 import signal
 import socket
-import sys
 import tempfile
 import threading
-import time
 import warnings
 
 from celery.exceptions import SecurityWarning
 from django.conf import settings
 
 from pipeline.errors import InputError
+from weldweb.cli import children
 from weldweb.cli.output import messages
-from weldweb.cli.workers import STOP_WITHIN_SECONDS, supervised_workers
 from weldweb.jobs.models import Queue
 from weldweb.jobs.presence import listening_workers
 from weldweb.jobs.worker import work
@@ -33,7 +30,7 @@ def run(queues: list[str], supervised: bool, check: bool) -> None:
         _work_until_told(Queue(queues[0]))
         return
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with supervised_workers(list(dict.fromkeys(queues))):
+    with children.supervised(children.worker_commands(queues)):
         messages.print(f"Working on {' and '.join(queues)} jobs. Stop with Ctrl-C.")
         try:
             threading.Event().wait()
@@ -48,17 +45,7 @@ def _check_listening(queues: list[str]) -> None:
 
 
 def _work_until_told(queue: Queue) -> None:
-    def stop_with_supervisor() -> None:
-        os.read(sys.stdin.fileno(), 1)
-        signal.raise_signal(signal.SIGTERM)
-        # The supervisor may be dead, and then nobody else would end a worker that hangs.
-        time.sleep(STOP_WITHIN_SECONDS)
-        os._exit(1)
-
     # Celery warns of running as root because of pickled messages, which we never accept.
     warnings.simplefilter("ignore", SecurityWarning)
-    if hasattr(os, "setpgid"):
-        # Ctrl-C then reaches the supervisor alone, and jobs are put back instead of failing.
-        os.setpgid(0, 0)
-    threading.Thread(target=stop_with_supervisor, daemon=True).start()
+    children.stop_with_supervisor()
     work(queue.value, SLOTS[queue])

@@ -42,6 +42,13 @@ def typical_finds_both(run, entry):
     return perfect(entry)[: 1 + (run.recipe == "typical")]
 
 
+def test_a_leaderboard_that_was_read_takes_in_the_next_scores(owner, start):
+    study = start(typical_finds_both, recipes=["raw"])
+    assert [row["recipe"] for row in rows_of(owner, study)] == ["raw"]
+    start(typical_finds_both, recipes=["typical"])
+    assert [row["recipe"] for row in rows_of(owner, study)] == ["typical", "raw"]
+
+
 def test_seeds_fold_into_rows_that_give_a_verdict(owner, start):
     study = start(typical_finds_both, recipes=["raw", "typical"], seeds=2)
     typical, raw = rows_of(owner, study)
