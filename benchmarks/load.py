@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -71,6 +72,13 @@ def note(*parts: object) -> None:
     print(*parts, file=sys.stderr, flush=True)
 
 
+def pace() -> str:
+    """How fast the processor is just now. On a shared host, that changes from minute to minute."""
+    started = time.process_time()
+    sum(number * number for number in range(1_000_000))
+    return f"(a million squares: {1000 * (time.process_time() - started):.0f} ms)"
+
+
 def measure(options: argparse.Namespace, folder: Path) -> None:
     pages, saving, snapshots = defaultdict(list), [], []
     for database in options.databases:
@@ -80,13 +88,14 @@ def measure(options: argparse.Namespace, folder: Path) -> None:
             if "pages" in options.parts:
                 for row, ms_by_path in measure_pages(site, options.repeats):
                     note("\n".join(f"{ms:7.0f} ms  {path}" for path, ms in ms_by_path.items()))
+                    note(row, pace())
                     pages[row].append(f"{max(ms_by_path.values()):,.0f} ms")
             if "saving" in options.parts:
                 find_limit = database == "sqlite"
                 with training(site, options.preset):
                     for cells in measure_saving(site, options.seconds, find_limit=find_limit):
                         saving.append([name, *cells])
-                        note(*saving[-1])
+                        note(*saving[-1], pace())
             if "snapshot" in options.parts:
                 snapshots.append([name, *measure_snapshot(site)])
                 note(*snapshots[-1])

@@ -129,7 +129,6 @@ class Labeller:
             self._refresh("/origins")
 
     def _step_on(self) -> None:
-        self._ask(f"projects/{self._site.project}")
         self._saves_left = self._site.saves_a_film
         self._open_next()
         self._refresh("", "/labels", "/neighbours", *REVIEW_PARTS)

@@ -97,7 +97,9 @@ function useKeptCurrent(filmId: number, store: LabelStore): void {
       if (store.state.get().kind === "saved" && store.revision.get() === openedAt) return;
       // The next page's counts and its next unread film depend on a save that may end after it opens.
       void store.sync().then(() => {
-        reload(projectKey(projectId));
+        // Another film's page shows none of the project's counts, which are slow in a large one.
+        const refetchType = window.location.pathname.split("/")[3] === "films" ? "none" : "active";
+        void queryClient.invalidateQueries({ queryKey: projectKey(projectId), refetchType });
         reload(NEIGHBOURS_KEY);
         reloadFilm();
       });
