@@ -8,14 +8,15 @@ import dj_database_url
 
 from weldweb import __version__
 from weldweb.address import check_secret_key, public_address
+from weldweb.environment import choice, number
 from weldweb.home import prepare_home, secret_key
 
 HOME = prepare_home()
 CACHE_DIR = HOME / "cache"
 SCRATCH_DIR = HOME / "scratch"
-TILE_CACHE_BYTES = float(os.environ.get("WELDWEB_TILE_CACHE_GB", "10")) * 1e9
-RECIPE_CACHE_BYTES = float(os.environ.get("WELDWEB_RECIPE_CACHE_GB", "20")) * 1e9
-THUMBNAIL_CACHE_BYTES = float(os.environ.get("WELDWEB_THUMBNAIL_CACHE_GB", "2")) * 1e9
+TILE_CACHE_BYTES = number("WELDWEB_TILE_CACHE_GB", 10) * 1e9
+RECIPE_CACHE_BYTES = number("WELDWEB_RECIPE_CACHE_GB", 20) * 1e9
+THUMBNAIL_CACHE_BYTES = number("WELDWEB_THUMBNAIL_CACHE_GB", 2) * 1e9
 FRONTEND_DIR = Path(__file__).parent / "frontend"
 
 SECRET_KEY = os.environ.get("WELDWEB_SECRET_KEY") or secret_key(HOME)
@@ -119,7 +120,7 @@ AUTH_PASSWORD_VALIDATORS = [
 CELERY_BROKER_URL = (
     os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{HOME / 'database' / 'broker.sqlite3'}"
 )
-JOB_TIMEOUT_SECONDS = float(os.environ.get("WELDWEB_JOB_TIMEOUT_SECONDS", "60"))
+JOB_TIMEOUT_SECONDS = number("WELDWEB_JOB_TIMEOUT_SECONDS", 60, least=10)
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -168,7 +169,7 @@ SPECTACULAR_SETTINGS = {
 }
 
 # Of the server and its workers. Commands log only warnings.
-LOG_LEVEL = os.environ.get("WELDWEB_LOG_LEVEL", "INFO").upper()
+LOG_LEVEL = choice("WELDWEB_LOG_LEVEL", "INFO", "DEBUG", "WARNING")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

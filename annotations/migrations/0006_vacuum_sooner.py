@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import migrations
 
 # PostgreSQL counts in an index alone only where it has vacuumed since the last change. By default
@@ -6,7 +8,7 @@ TABLES = ["annotations_film", "annotations_currentbox", "annotations_editedfilm"
 OPTIONS = ["autovacuum_vacuum_scale_factor", "autovacuum_vacuum_insert_scale_factor"]
 
 
-def vacuum_sooner(apps, editor):
+def vacuum_sooner(apps: Any, editor: Any) -> None:
     if editor.connection.vendor == "postgresql":
         for table in TABLES:
             for option in OPTIONS:
