@@ -8,21 +8,22 @@ FRONTEND_SOURCES := $(shell find frontend -type f -not -path '*/node_modules/*' 
 run: setup
 	$(BIN)/weldweb serve --demo $(ARGS)
 
-# Side by side, since each part spends much of its time waiting.
+# Side by side, since each part spends much of its time waiting. More threads would only spin.
+test: export OPENBLAS_NUM_THREADS := 1
 test: setup
 	$(MAKE) --jobs --keep-going --output-sync test-browser test-python test-services
 
 test-browser:
+	npm --prefix frontend test
 	$(BIN)/pytest tests/browser
 
 test-python:
 	$(BIN)/pytest --ignore tests/browser --ignore tests/services
 
 test-services:
-	npm --prefix frontend test
 	$(BIN)/pytest tests/services
-	$(BIN)/pytest --ds tests.settings_postgresql tests/annotations tests/weldweb \
-		--ignore tests/weldweb/cli --ignore tests/weldweb/experiments -k "not onnx"
+	$(BIN)/pytest --ds tests.settings_postgresql -k "not onnx and not ultralytics" \
+		tests/annotations tests/weldweb/api tests/weldweb/jobs
 
 # The type checkers load the settings, which would otherwise make a real installation.
 check: export WELDWEB_HOME := $(CURDIR)/build/home

@@ -19,7 +19,8 @@ def browser():
     assert chromium, "Install Chromium, or set CHROMIUM to its path."
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
+        # An emulated GPU costs more than drawing without one.
+        yield playwright.chromium.launch(executable_path=chromium, args=[*quiet, "--disable-gpu"])
 
 
 @pytest.fixture(scope="package")

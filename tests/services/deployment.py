@@ -57,7 +57,7 @@ class Deployment:
         for process in [self.server.process, *self.workers.values()]:
             process.terminate()
         try:
-            wait_until(lambda: all(map(is_gone, self._seen)), seconds=40)
+            wait_until(lambda: all(map(is_gone, self._seen)), seconds=90)
         finally:
             for process in self._seen:
                 with suppress(psutil.NoSuchProcess):

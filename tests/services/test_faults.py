@@ -57,13 +57,15 @@ def attempts(site, job):
 def pause_in_second_epoch(site, run):
     """Lets the detector work in short turns, so that it can't get past the moment."""
     detector, job = site.detector(), site.api("GET", run)["training_job"]
-    wait_until(lambda: "steps of" in site.job_log(job))
-    detector.suspend()
     while not site.api("GET", run)["epochs"]:
+        is_training = "steps of" in site.job_log(job)
         detector.resume()
-        time.sleep(0.02)
+        # Turns are measured in its own time, which a busy machine stretches.
+        until = sum(detector.cpu_times()[:2]) + (0.1 if is_training else 0.5)
+        while sum(detector.cpu_times()[:2]) < until:
+            time.sleep(0.02)
         detector.suspend()
-        time.sleep(0.1)
+        time.sleep(0.15)
     return detector
 
 

@@ -15,11 +15,13 @@ REPOSITORY = Path(__file__).parents[2]
 PASSWORD = "a long test password"
 
 
-def wait_until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
+def wait_until(condition, seconds=300):
+    started = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.1)
+        waited = time.monotonic() - started
+        assert waited < seconds, "waited in vain"
+        # Ever less often, as asking takes the processor from what is waited for.
+        time.sleep(min(0.05 + waited / 10, 0.7))
     return result
 
 

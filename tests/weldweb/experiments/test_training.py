@@ -31,7 +31,7 @@ def test_an_older_model_is_rescored_on_a_newer_snapshots_unseen_welds(project):
 
 def test_each_fold_predicts_only_the_welds_that_it_held_out(project):
     import_files(project, yolo_dataset(3))
-    study = start_study(project, preset="smoke", recipes=["raw"], seeds=1, folds=2)
+    study = start_study(project, detector="classic", preset="smoke", seeds=1, folds=2)
     run_jobs()
     predicted = [
         set(run.predictions.values_list("entry__group", flat=True)) for run in study.runs.all()
