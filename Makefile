@@ -23,7 +23,7 @@ test-python:
 test-services:
 	$(BIN)/pytest tests/services
 	$(BIN)/pytest --ds tests.settings_postgresql -k "not onnx and not ultralytics" \
-		tests/annotations tests/weldweb/api tests/weldweb/jobs
+		tests/annotations tests/weldweb/api tests/weldweb/jobs tests/weldweb/test_races.py
 
 # The type checkers load the settings, which would otherwise make a real installation.
 check: export WELDWEB_HOME := $(CURDIR)/build/home
