@@ -3,7 +3,7 @@ BIN := .venv/bin
 FRONTEND_SOURCES := $(shell find frontend -type f -not -path '*/node_modules/*' \
 	-not -name openapi.json -not -name schema.d.ts)
 
-.PHONY: run test test-browser test-python test-services check setup frontend wheel lock dev
+.PHONY: run test test-browser test-python test-services test-postgresql check setup frontend wheel lock dev
 
 run: setup
 	$(BIN)/weldweb serve --demo $(ARGS)
@@ -11,7 +11,8 @@ run: setup
 # Side by side, since each part spends much of its time waiting. More threads would only spin.
 test: export OPENBLAS_NUM_THREADS := 1
 test: setup
-	$(MAKE) --jobs --keep-going --output-sync test-browser test-python test-services
+	$(MAKE) --jobs=3 --keep-going --output-sync \
+		test-browser test-python test-services test-postgresql
 
 test-browser:
 	npm --prefix frontend test
@@ -22,6 +23,8 @@ test-python:
 
 test-services:
 	$(BIN)/pytest tests/services
+
+test-postgresql:
 	$(BIN)/pytest --ds tests.settings_postgresql -k "not onnx and not ultralytics" \
 		tests/annotations tests/weldweb/api tests/weldweb/jobs tests/weldweb/test_races.py
 

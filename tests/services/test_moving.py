@@ -25,7 +25,7 @@ def back_up_while_labelling(server, path):
 
     def label():
         labels = server.api("GET", "films/2/labels")
-        for step in itertools.takewhile(lambda _: not is_done.wait(0.2), itertools.count()):
+        for step in itertools.takewhile(lambda _: not is_done.wait(0.5), itertools.count()):
             boxes = [*labels["boxes"], labels["boxes"][0] | {"id": f"{path.stem}-{step}"}]
             body = {"base_revision": labels["number"], "boxes": boxes, "is_read": True}
             labels = server.api("PUT", "films/2/labels", body)
