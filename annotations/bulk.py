@@ -12,7 +12,11 @@ from django.db.backends.utils import CursorWrapper
 from django.db.models import Model
 
 CACHE_KIB = 256 * 1024
-quote = connection.ops.quote_name
+
+
+def quote(name: str) -> str:
+    """Not bound on import, which comes before Django is told of its settings."""
+    return connection.ops.quote_name(name)
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """Which workers are alive. Times are the database's, as computers' clocks differ."""
 
 import os
-import shutil
 import socket
 from datetime import timedelta
 
@@ -9,6 +8,7 @@ from django.conf import settings
 from django.db.models import Expression, QuerySet
 from django.db.models.functions import Now
 
+from annotations.storage import free_bytes
 from weldweb import __version__
 from weldweb.jobs.models import Worker
 
@@ -26,7 +26,7 @@ def worker_name(pid: int | None = None) -> str:
 
 def announce(queue: str, slots: int) -> None:
     facts = {"queue": queue, "slots": slots, "version": __version__, "seen_at": Now()}
-    facts["disk_free_bytes"] = shutil.disk_usage(settings.HOME).free
+    facts["disk_free_bytes"] = free_bytes()
     if not Worker.objects.filter(name=worker_name()).update(**facts):
         Worker.objects.create(name=worker_name(), **facts)
 

@@ -13,6 +13,7 @@ from typing import Any, TypeAlias, cast
 from django.db import connection, models
 from django.db.models.functions import Cast
 
+from annotations.bulk import insert_rows
 from pipeline.formats.sources import storable
 
 Column: TypeAlias = "models.Field[Any, Any]"
@@ -118,23 +119,14 @@ class Loader:
         """How many held characters that PostgreSQL can't, which became U+FFFD."""
 
     def load(self, model: type[models.Model], lines: Iterable[bytes]) -> None:
-        columns, quote = _columns_of(model), connection.ops.quote_name
-        names = ", ".join(map(quote, column_names(model)))
-        target = f"{quote(model._meta.db_table)} ({names})"
-        converted = _converters(columns, _from_text)
-        with connection.cursor() as cursor, connection.wrap_database_errors:
-            if connection.vendor == "sqlite":
-                insert = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})"
-                cursor.executemany(insert, [converted(json.loads(line)) for line in lines])
-                return
-            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for line in lines:
-                    row = json.loads(line)
-                    if MAY_BE_UNSTORABLE.search(line):
-                        row = self._storable(columns, row)
-                    copy.write_row(converted(row))
+        columns = _columns_of(model)
+        rows = (self._row_in(line, columns) for line in lines)
+        insert_rows(model, column_names(model), map(_converters(columns, _from_text), rows))
 
-    def _storable(self, columns: Sequence[Column], row: list[Any]) -> list[Any]:
+    def _row_in(self, line: bytes, columns: Sequence[Column]) -> list[Any]:
+        row: list[Any] = json.loads(line)
+        if not MAY_BE_UNSTORABLE.search(line) or connection.vendor == "sqlite":
+            return row
         cleaned = list(map(_without_unstorable, columns, row))
         self.altered_rows += cleaned != row
         return cleaned
