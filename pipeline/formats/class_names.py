@@ -37,7 +37,3 @@ def is_class_list(file: SourceFile) -> bool:
 
 def read_class_list(file: SourceFile) -> list[str]:
     return checked_names(line for line in file.text(MAX_LIST_BYTES).splitlines() if line.strip())
-
-
-def class_list_content(names: Iterable[str]) -> bytes:
-    return "".join(f"{name}\n" for name in names).encode()

@@ -1,8 +1,6 @@
 """COCO annotation files."""
 
-import json
 import re
-from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import Annotated, Any
 
@@ -20,8 +18,7 @@ from pipeline.formats.dataset import (
     Shape,
     Sheet,
 )
-from pipeline.formats.exported import ExportedClass, ExportedFilm
-from pipeline.formats.film_lists import DETAIL_COLUMNS, read_details
+from pipeline.formats.film_lists import read_details
 from pipeline.formats.json_files import shaped
 from pipeline.formats.numbers import NumberReader
 from pipeline.formats.outlines import around_line, around_rotated
@@ -142,36 +139,3 @@ def _classes(categories: list[CocoCategory], entries: list[Entry]) -> dict[str, 
             if category.iso_number:
                 details["iso_number"] = storable(category.iso_number[:10])
     return classes
-
-
-def coco_files(
-    classes: Sequence[ExportedClass], films: Sequence[ExportedFilm]
-) -> Iterator[tuple[str, bytes]]:
-    """Every id starts at 1, since pycocotools takes an id of 0 for no match."""
-    annotations = [
-        {"image_id": number, **annotation}
-        for number, film in enumerate(films, 1)
-        for annotation in _annotations(film, len(classes))
-    ]
-    content = {
-        "info": {"description": "Exported by weldweb"},
-        "licenses": [],
-        "categories": [{"id": number, **vars(each)} for number, each in enumerate(classes, 1)],
-        "images": [
-            {"id": number, "file_name": film.file_name, "width": film.width, "height": film.height}
-            | {name: film.details.get(name) for name in DETAIL_COLUMNS}
-            for number, film in enumerate(films, 1)
-        ],
-        "annotations": [{"id": id, **each} for id, each in enumerate(annotations, 1)],
-    }
-    yield "annotations.json", json.dumps(content).encode()
-
-
-def _annotations(film: ExportedFilm, class_count: int) -> Iterator[dict[str, Any]]:
-    """An ignored region is a crowd of every class, which COCO's scoring ignores as ours does."""
-    for index, (box, class_index) in enumerate(film.labels):
-        flags = {"attributes": {"uncertain": True}} if index in film.uncertain else {}
-        yield {"category_id": class_index + 1, "bbox": box, "area": box.area, "iscrowd": 0, **flags}
-    for box in film.ignored:
-        for id in range(1, class_count + 1):
-            yield {"category_id": id, "bbox": box, "area": box.area, "iscrowd": 1, "ignore": 1}

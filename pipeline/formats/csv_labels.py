@@ -1,22 +1,19 @@
 """Tables with a row for each box, or for each film."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from pipeline.boxes import Box
 from pipeline.errors import InputError
-from pipeline.formats.class_names import class_list_content
 from pipeline.formats.dataset import Entry, FilmLabels, LineError, Note, Shape, Sheet
-from pipeline.formats.exported import ExportedClass, ExportedFilm
 from pipeline.formats.film_lists import (
     DETAIL_COLUMNS,
     FILE_HEADINGS,
     NUMBER_COLUMNS,
-    detail_cells,
     read_details,
 )
 from pipeline.formats.numbers import NumberReader
 from pipeline.formats.sources import SourceFile, fold
-from pipeline.formats.tables import Row, Table, csv_content, read_tables
+from pipeline.formats.tables import Row, Table, read_tables
 
 GEOMETRY_COLUMNS = {
     "xmin": ["x1", "xtl", "left"],
@@ -120,27 +117,3 @@ def _entry(
         except InputError as error:
             return Entry(name, line, fault=LineError(line, str(error)))
     return Entry(name, rows[0].line, FilmLabels(sheet.source, shapes, drawn_on_px=size))
-
-
-def csv_files(
-    classes: Sequence[ExportedClass], films: Sequence[ExportedFilm]
-) -> Iterator[tuple[str, bytes]]:
-    rows = []
-    for film in films:
-        boxes: list[list[object]] = [
-            [name, box.x, box.y, box.right, box.bottom, int(uncertain)]
-            for name, box, *_, uncertain in film.shapes(classes)
-        ]
-        for cells in boxes or [[None] * 6]:
-            rows.append([film.file_name, *cells, film.width, film.height, *detail_cells(film)])
-    header = [
-        "file",
-        "class",
-        *CORNERS,
-        "uncertain",
-        "image_width",
-        "image_height",
-        *DETAIL_COLUMNS,
-    ]
-    yield "labels.csv", csv_content(header, rows)
-    yield "classes.txt", class_list_content(each.name for each in classes)

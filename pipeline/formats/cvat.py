@@ -1,13 +1,11 @@
 """CVAT for images 1.1: one XML file for a whole task or project."""
 
-from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element
 
 from pipeline.boxes import Box
 from pipeline.errors import InputError
 from pipeline.formats.dataset import (
-    IGNORED,
     SPLIT_NAMES,
     Entry,
     FilmLabels,
@@ -15,19 +13,9 @@ from pipeline.formats.dataset import (
     Shape,
     Sheet,
 )
-from pipeline.formats.exported import ExportedClass, ExportedFilm
-from pipeline.formats.film_lists import film_list_content
 from pipeline.formats.outlines import around_ellipse, around_line, around_rotated
 from pipeline.formats.sources import fold
-from pipeline.formats.xml_files import line_of, numbers_in, text_in, xml_content
-
-UNCERTAIN_ATTRIBUTE = {
-    "name": "uncertain",
-    "mutable": "False",
-    "input_type": "checkbox",
-    "default_value": "false",
-    "values": "false",
-}
+from pipeline.formats.xml_files import line_of, numbers_in, text_in
 
 
 def read_cvat(path: PurePosixPath, root: Element) -> Sheet | None:
@@ -82,34 +70,3 @@ def _around_points(node: Element) -> Box:
         return around_line([[float(number) for number in pair] for pair in pairs])
     except (ValueError, InputError) as error:
         raise LineError(line_of(node), "Its points must be written as x,y;x,y.") from error
-
-
-def cvat_picture_path(film: ExportedFilm) -> str:
-    return f"images/{film.file_name}"
-
-
-def cvat_files(
-    classes: Sequence[ExportedClass], films: Sequence[ExportedFilm]
-) -> Iterator[tuple[str, bytes]]:
-    root = Element("annotations")
-    SubElement(root, "version").text = "1.1"
-    task = SubElement(SubElement(root, "meta"), "task")
-    SubElement(task, "size").text = str(len(films))
-    SubElement(task, "mode").text = "annotation"
-    labels = SubElement(task, "labels")
-    for name in [each.name for each in classes] + [IGNORED] * any(film.ignored for film in films):
-        label = SubElement(labels, "label")
-        SubElement(label, "name").text = name
-        attribute = SubElement(SubElement(label, "attributes"), "attribute")
-        for key, value in UNCERTAIN_ATTRIBUTE.items():
-            SubElement(attribute, key).text = value
-    for number, film in enumerate(films):
-        size = {"width": str(film.width), "height": str(film.height)}
-        image = SubElement(root, "image", {"id": str(number), "name": film.file_name, **size})
-        for name, box, *_, uncertain in film.shapes(classes):
-            corners = {"xtl": box.x, "ytl": box.y, "xbr": box.right, "ybr": box.bottom}
-            fixed = {"label": name, "occluded": "0", "z_order": "0"}
-            node = SubElement(image, "box", fixed | {key: str(at) for key, at in corners.items()})
-            SubElement(node, "attribute", name="uncertain").text = str(uncertain).lower()
-    yield "annotations.xml", xml_content(root)
-    yield "welds.csv", film_list_content(films)

@@ -78,6 +78,9 @@ class FilmDetails(TypedDict, total=False):
     polarity: Polarity
 
 
+DETAILS = tuple(FilmDetails.__annotations__)
+
+
 class ClassDetails(TypedDict, total=False):
     polarity: str
     iso_number: str

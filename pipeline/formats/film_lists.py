@@ -1,14 +1,12 @@
 """Weld lists, and the other details of films that a table or a label file may give."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import cast
 
 from pipeline.errors import InputError
 from pipeline.formats.dataset import SPLIT_NAMES, FilmDetails
-from pipeline.formats.exported import ExportedFilm
 from pipeline.formats.numbers import NumberReader
 from pipeline.formats.sources import fold, is_one_line
-from pipeline.formats.tables import csv_content
 
 MAX_ID_LENGTH = 200
 FILE_HEADINGS = ["file name", "film", "film name", "image", "image name", "picture", "path"]
@@ -56,12 +54,3 @@ def _read_cell(column: str, cell: str, numbers: NumberReader) -> object:
             f"A {column} has at most {MAX_ID_LENGTH} characters, and no control codes."
         )
     return cell
-
-
-def detail_cells(film: ExportedFilm) -> list[object]:
-    return [film.details.get(column) for column in DETAIL_COLUMNS]
-
-
-def film_list_content(films: Sequence[ExportedFilm]) -> bytes:
-    rows = ([film.file_name, *detail_cells(film)] for film in films)
-    return csv_content(["file", *DETAIL_COLUMNS], rows)

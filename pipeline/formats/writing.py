@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from pipeline.formats.coco import coco_files
-from pipeline.formats.csv_labels import csv_files
-from pipeline.formats.cvat import cvat_files, cvat_picture_path
 from pipeline.formats.exported import ExportedClass, ExportedFilm
-from pipeline.formats.voc import voc_files, voc_picture_path
-from pipeline.formats.yolo import yolo_files, yolo_picture_path
+from pipeline.formats.writers.coco import coco_files
+from pipeline.formats.writers.csv_labels import csv_files
+from pipeline.formats.writers.cvat import cvat_files, cvat_picture_path
+from pipeline.formats.writers.voc import voc_files, voc_picture_path
+from pipeline.formats.writers.yolo import yolo_files, yolo_picture_path
 
 
 class Writer(NamedTuple):

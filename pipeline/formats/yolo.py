@@ -2,14 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
-
-import yaml
 
 from pipeline.boxes import Box
 from pipeline.formats.dataset import Entry, FilmLabels, LineError, Shape, Sheet
-from pipeline.formats.exported import ExportedClass, ExportedFilm
-from pipeline.formats.film_lists import film_list_content
 from pipeline.formats.sources import SourceFile
 
 MAX_LABEL_FILE_BYTES = 8 * 2**20
@@ -51,36 +46,3 @@ def _parse_line(line: str, number: int, class_names: list[str]) -> Shape:
     else:
         box = Box.from_centre(*values)
     return Shape(class_names[int(index)], box, number, from_outline=is_outline)
-
-
-def _folder(film: ExportedFilm) -> str:
-    return film.details.get("split", "train")
-
-
-def yolo_picture_path(film: ExportedFilm) -> str:
-    return f"images/{_folder(film)}/{film.file_name}"
-
-
-def yolo_files(
-    classes: Sequence[ExportedClass], films: Sequence[ExportedFilm]
-) -> Iterator[tuple[str, bytes]]:
-    for film in films:
-        lines = []
-        for box, index in film.labels:
-            fractions = box.scaled(1 / film.width, 1 / film.height)
-            values = (*fractions.centre, fractions.width, fractions.height)
-            lines.append(f"{index} {' '.join(f'{value:.10f}' for value in values)}\n")
-        yield f"labels/{_folder(film)}/{film.stem}.txt", "".join(lines).encode()
-    present = {_folder(film) for film in films}
-    places = {split: f"images/{split}" for split in ("train", "val", "test") if split in present}
-    # Ultralytics insists on both.
-    stand_in = next(iter(places.values()), "images")
-    lacking = [split for split in ("train", "val") if split not in places]
-    notes = [
-        f"# There are no {split} films, so scores made with this flatter.\n" for split in lacking
-    ]
-    names = {index: each.name for index, each in enumerate(classes)}
-    manifest = dict.fromkeys(lacking, stand_in) | places | {"names": names}
-    text = yaml.safe_dump(manifest, allow_unicode=True, sort_keys=False)
-    yield "data.yaml", "".join([*notes, text]).encode()
-    yield "welds.csv", film_list_content(films)
