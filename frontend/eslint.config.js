@@ -13,5 +13,15 @@ export default defineConfig(
       reactHooks.configs.flat.recommended,
     ],
     languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        {
+          name: "@tanstack/react-query",
+          importNames: ["useMutation"],
+          message: "Use useAction from api/useAction, which guards against double submission.",
+        },
+      ],
+    },
   },
 );

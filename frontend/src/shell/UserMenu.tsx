@@ -1,10 +1,10 @@
-import { useMutation } from "@tanstack/react-query";
 import { ChevronDown, LogOut, ScrollText, Server, UserRound, UsersRound } from "lucide-react";
 import { useRef } from "react";
 import { Link } from "react-router";
 
 import { api, unwrap } from "../api/client";
 import { useUser } from "../api/session";
+import { useAction } from "../api/useAction";
 import { Button } from "../ui/Button";
 import { ErrorNotice } from "../ui/Notice";
 import { Colophon } from "./Brand";
@@ -14,7 +14,7 @@ export function UserMenu() {
   const user = useUser();
   const menu = useRef<HTMLDivElement>(null);
   const hide = () => menu.current?.hidePopover();
-  const signOut = useMutation({
+  const signOut = useAction({
     mutationFn: () => unwrap(api.DELETE("/api/session")),
     // A fresh page holds nothing of this user for the next one at the same desk.
     onSuccess: () => window.location.assign("/"),

@@ -1,6 +1,6 @@
-import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 
+import { useAction } from "../api/useAction";
 import { Button, type ButtonVariant } from "./Button";
 import { Dialog, DialogActions } from "./Dialog";
 import { Form, type FormValues } from "./Form";
@@ -19,7 +19,7 @@ interface FormDialogProps {
 
 export function FormDialog(props: FormDialogProps) {
   const { title, submitLabel, submitVariant = "primary", cancelLabel = "Cancel", onClose } = props;
-  const submit = useMutation({ mutationFn: props.onSubmit });
+  const submit = useAction({ mutationFn: props.onSubmit });
   return (
     <Dialog title={title} onClose={onClose}>
       <Form onSubmit={(value) => submit.mutate(value, { onSuccess: onClose })}>

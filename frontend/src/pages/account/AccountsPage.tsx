@@ -1,9 +1,10 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 
 import { api, byId, unwrap } from "../../api/client";
 import { useUser } from "../../api/session";
 import type { Account, AccountChanges } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
@@ -91,7 +92,7 @@ function AccountRow({ account }: { account: Account }) {
   const refresh = useRefresh(ACCOUNTS_KEY);
   const save = (body: AccountChanges) =>
     unwrap(api.PATCH("/api/users/{id}", { ...byId(account.id), body })).then(refresh);
-  const toggle = useMutation({ mutationFn: save });
+  const toggle = useAction({ mutationFn: save });
   const passwordDialog = (close: () => void) => (
     <FormDialog
       title={`Set a password for ${account.username}`}

@@ -1,10 +1,11 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useLocation } from "react-router";
 
 import { api, ApiError, unwrap } from "../../api/client";
 import { useSession } from "../../api/session";
 import type { Schemas } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import { Button, ButtonLink } from "../../ui/Button";
 import { Field } from "../../ui/Field";
 import { Form } from "../../ui/Form";
@@ -58,7 +59,7 @@ interface JoinProps {
 
 function Join({ invitation, secret, username }: JoinProps) {
   const [way, setWay] = useState<"new" | "known">("new");
-  const join = useMutation({
+  const join = useAction({
     mutationFn: (account?: Schemas["NewAccountRequest"]) =>
       unwrap(api.POST("/api/invitations/accept", { body: { secret, account } })),
     // A fresh page reads the new session, and the spent link leaves the history.

@@ -1,8 +1,9 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useQueryClient } from "@tanstack/react-query";
 
 import { api, unwrap } from "../../api/client";
 import { loginExpiry } from "../../api/loginExpiry";
 import { SESSION_KEY } from "../../api/session";
+import { useAction } from "../../api/useAction";
 import { Button } from "../../ui/Button";
 import { Field } from "../../ui/Field";
 import { Form, type FormValues } from "../../ui/Form";
@@ -36,7 +37,7 @@ interface SignInFormProps {
 
 export function SignInForm({ username, onSignedIn }: SignInFormProps) {
   const queryClient = useQueryClient();
-  const signIn = useMutation({
+  const signIn = useAction({
     mutationFn: (value: FormValues) =>
       unwrap(
         api.POST("/api/session", {

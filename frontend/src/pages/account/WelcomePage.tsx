@@ -1,8 +1,9 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useQueryClient } from "@tanstack/react-query";
 import { Navigate, useLocation } from "react-router";
 
 import { api, unwrap } from "../../api/client";
 import { SESSION_KEY, useSession } from "../../api/session";
+import { useAction } from "../../api/useAction";
 import { Button } from "../../ui/Button";
 import { Field } from "../../ui/Field";
 import { Form, type FormValues } from "../../ui/Form";
@@ -24,7 +25,7 @@ export function WelcomePage() {
 
 function FirstAccount({ token }: { token: string }) {
   const queryClient = useQueryClient();
-  const create = useMutation({
+  const create = useAction({
     mutationFn: (value: FormValues) =>
       unwrap(
         api.POST("/api/first-account", {

@@ -1,8 +1,9 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useQueryClient } from "@tanstack/react-query";
 import { Link, useNavigate } from "react-router";
 
 import { useProject } from "../../api/project";
 import type { Scores } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import { Chart, ChartGrid, type Line } from "../../charts/Chart";
 import { formatScore, plural } from "../../ui/format";
 import { ErrorNotice } from "../../ui/Notice";
@@ -20,7 +21,7 @@ export interface Curves extends Omit<Line, "values"> {
 /** The first model is the page's own. A point opens the cases at the threshold that reaches it. */
 export function PrecisionRecall({ names, models }: { names: string[]; models: Curves[] }) {
   const [project, client, navigate] = [useProject(), useQueryClient(), useNavigate()];
-  const open = useMutation({
+  const open = useAction({
     mutationFn: async ({ id, name, point }: { id: number; name: string; point: number }) => {
       const { class_names, scores_at_recall } = await client.fetchQuery(evaluationQuery(id));
       // No threshold reaches a recall past the curve's end, and 0 comes nearest.

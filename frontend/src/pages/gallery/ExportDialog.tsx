@@ -1,4 +1,4 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { useState } from "react";
 
@@ -6,6 +6,7 @@ import { api, byId, unwrap } from "../../api/client";
 import { isActive, useJob } from "../../api/jobs";
 import { useProject } from "../../api/project";
 import type { ExportOrder } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import { Button, buttonClass } from "../../ui/Button";
 import { Dialog, DialogActions } from "../../ui/Dialog";
 import { Field } from "../../ui/Field";
@@ -43,7 +44,7 @@ export function ExportDialog({ snapshot, onClose }: { snapshot?: number; onClose
     pictures: "decoded",
     snapshot: snapshot ?? null,
   });
-  const start = useMutation({
+  const start = useAction({
     mutationFn: () =>
       unwrap(api.POST("/api/projects/{id}/exports", { ...byId(project.id), body: order })),
   });

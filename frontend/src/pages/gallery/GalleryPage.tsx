@@ -1,10 +1,11 @@
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Download, Group, Images, Inbox, SearchX, Trash2 } from "lucide-react";
 
 import { api, byId, unwrap } from "../../api/client";
 import { useMembers } from "../../api/members";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import type { Film, Project } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import { ButtonLink } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
@@ -54,7 +55,7 @@ export function GalleryPage() {
     await unwrap(api.POST("/api/projects/{id}/films", { ...byId(project.id), body }));
     await refresh();
   };
-  const move = useMutation({
+  const move = useAction({
     mutationFn: ({ which, toBin }: { which: Film[]; toBin: boolean }) =>
       change(which, { binned: toBin }),
   });

@@ -1,9 +1,9 @@
-import { useMutation } from "@tanstack/react-query";
 import { useEffect, useEffectEvent } from "react";
 
 import { api, byId, unwrap } from "../../api/client";
 import { isActive, useJob } from "../../api/jobs";
 import { hasRole, projectKey, useProject } from "../../api/project";
+import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import { JobProgress } from "../../ui/JobStatus";
 import { ErrorNotice } from "../../ui/Notice";
@@ -13,7 +13,7 @@ import { RetrainButton } from "../model/RetrainButton";
 /** Brings the order up to date, and explains it. */
 export function TeachingOrder() {
   const project = useProject();
-  const { mutate, data, error } = useMutation({
+  const { mutate, data, error } = useAction({
     mutationFn: () => unwrap(api.POST("/api/projects/{id}/ranking", byId(project.id))),
   });
   const canRank = hasRole(project, "labeller");

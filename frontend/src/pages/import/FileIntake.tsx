@@ -1,8 +1,8 @@
-import { useMutation } from "@tanstack/react-query";
 import { FolderUp, ImageUp, Upload } from "lucide-react";
 import { createContext, type DragEvent, type ReactNode, use, useRef, useState } from "react";
 
 import { hasRole, useProject } from "../../api/project";
+import { useAction } from "../../api/useAction";
 import { Button, type ButtonVariant } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { Notice } from "../../ui/Notice";
@@ -17,7 +17,7 @@ const OfferFiles = createContext<(files: PickedFile[]) => void>(() => {});
 export function DropAnywhere({ children, inspect }: { children: ReactNode; inspect?: boolean }) {
   const project = useProject();
   const [isOver, setIsOver] = useState(false);
-  const offer = useMutation({ mutationFn: (files: Promise<PickedFile[]>) => files, gcTime: 0 });
+  const offer = useAction({ mutationFn: (files: Promise<PickedFile[]>) => files, gcTime: 0 });
   const close = () => offer.reset();
   if (!hasRole(project, "labeller")) return children;
 

@@ -1,7 +1,7 @@
-import { useMutation } from "@tanstack/react-query";
 import type { ComponentProps } from "react";
 
 import { ApiError } from "../../api/client";
+import { useAction } from "../../api/useAction";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { FormDialog } from "../../ui/FormDialog";
@@ -15,7 +15,7 @@ type FlipButtonProps = ComponentProps<typeof Button> & {
 
 /** Flips at one click. Only the server knows if there are labels by now, and it refuses if so. */
 export function FlipButton({ dialogTitle, flip, ...button }: FlipButtonProps) {
-  const attempt = useMutation({ mutationFn: () => flip() });
+  const attempt = useAction({ mutationFn: () => flip() });
   const { error, reset } = attempt;
   return (
     <>

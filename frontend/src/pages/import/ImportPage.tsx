@@ -1,4 +1,4 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { RotateCw } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent } from "react";
 
@@ -6,6 +6,7 @@ import { api, byId, unwrap } from "../../api/client";
 import { isActive, POLL_MS } from "../../api/jobs";
 import { hasRole, projectKey, useIdParam, useProject } from "../../api/project";
 import type { Import, ImportOrder, Job } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import { Button } from "../../ui/Button";
 import { formatBytes, formatCount, formatTime, plural } from "../../ui/format";
@@ -33,7 +34,7 @@ export function ImportPage() {
     queryFn: () => unwrap(api.GET("/api/imports/{id}", byId(id))),
     refetchInterval: ({ state }) => isActive(state.data?.job?.state) && POLL_MS,
   });
-  const start = useMutation({
+  const start = useAction({
     mutationFn: (order?: ImportOrder) => startImport(id, order),
     onSuccess: () => query.refetch(),
   });

@@ -1,9 +1,9 @@
-import { useMutation } from "@tanstack/react-query";
 import { RotateCw, Undo2 } from "lucide-react";
 
 import { api, byId, unwrap } from "../../api/client";
 import { hasRole, useProject } from "../../api/project";
 import type { Import, Job } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import { Button, ButtonLink } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
@@ -17,7 +17,7 @@ import type { Start } from "./uploads";
 
 export function Working({ item, job }: { item: Import; job: Job }) {
   const project = useProject();
-  const cancel = useMutation({
+  const cancel = useAction({
     mutationFn: () => unwrap(api.POST("/api/jobs/{id}/cancel", byId(job.id))),
   });
   const stop = hasRole(project, "labeller") && (

@@ -1,8 +1,9 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useQueryClient } from "@tanstack/react-query";
 import { useId, useState } from "react";
 
 import { api, unwrap } from "../../api/client";
 import type { Film } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import type { LabelStore } from "../../editor/labelStore";
 import { ErrorNotice } from "../../ui/Notice";
 import { filmQuery } from "../../viewer/filmQueries";
@@ -22,7 +23,7 @@ export function FilmDetails({ film, store, canEdit, onEditRegion }: FilmDetailsP
   const weldId = useId();
   const queryClient = useQueryClient();
   const [isFlipping, setFlipping] = useState(false);
-  const setWeld = useMutation({
+  const setWeld = useAction({
     mutationFn: (weld: string) =>
       unwrap(api.PATCH("/api/films/{id}", { params: { path: { id: film.id } }, body: { weld } })),
     onSuccess: (changed) => queryClient.setQueryData(filmQuery(film.id).queryKey, changed),

@@ -1,6 +1,5 @@
-import { useMutation } from "@tanstack/react-query";
-
 import { api, unwrap } from "../../api/client";
+import { useAction } from "../../api/useAction";
 import type { LabelStore } from "../../editor/labelStore";
 import { Button } from "../../ui/Button";
 import { ErrorNotice, Notice } from "../../ui/Notice";
@@ -17,7 +16,7 @@ interface PastNoticeProps {
 /** Says that the film shows history and not the present labels, and offers to restore it. */
 export function PastNotice({ filmId, store, past, canEdit }: PastNoticeProps) {
   const newest = useObserved(store.revision);
-  const restore = useMutation({
+  const restore = useAction({
     mutationFn: async (number: number) => {
       const body = { revision: await store.savedRevision() };
       const params = { path: { id: filmId, number } };

@@ -1,7 +1,8 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useQueryClient } from "@tanstack/react-query";
 
 import { api, unwrap } from "../../api/client";
 import type { Film } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import type { LabelStore } from "../../editor/labelStore";
 import { Button } from "../../ui/Button";
 import { Dialog, DialogActions } from "../../ui/Dialog";
@@ -20,7 +21,7 @@ interface PolarityDialogProps {
 export function PolarityDialog({ film, store, onClose }: PolarityDialogProps) {
   const queryClient = useQueryClient();
   const { boxes } = useObserved(store.labels);
-  const flip = useMutation({
+  const flip = useAction({
     mutationFn: async (labels: LabelsChoice | undefined) => {
       // The server swaps the boxes that it has, so it must have them all.
       await store.savedRevision();

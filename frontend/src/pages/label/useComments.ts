@@ -1,8 +1,9 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 
 import { api, byId, unwrap } from "../../api/client";
 import type { Film, Schemas } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import type { Pin } from "../../editor/pins";
 import { clamp, type Point } from "../../viewer/geometry";
@@ -27,7 +28,7 @@ export function useComments(film: Film) {
   const [prompts, setPrompts] = useState(0);
   const comments = film.my_reading === null ? query.data : undefined;
 
-  const add = useMutation({
+  const add = useAction({
     mutationFn: () =>
       unwrap(api.POST("/api/films/{id}/comments", { ...byId(film.id), body: { text, ...pin } })),
     onSuccess: () => {
@@ -37,7 +38,7 @@ export function useComments(film: Film) {
       return refresh();
     },
   });
-  const resolve = useMutation({
+  const resolve = useAction({
     mutationFn: ({ id, resolved }: Pick<Comment, "id" | "resolved">) =>
       unwrap(api.PATCH("/api/comments/{id}", { ...byId(id), body: { resolved } })),
     onSuccess: refresh,

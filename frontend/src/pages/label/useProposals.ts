@@ -1,10 +1,11 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
 import { useSearchParams } from "react-router";
 
 import { api, byId, unwrap } from "../../api/client";
 import { useJob } from "../../api/jobs";
 import type { Film } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import type { BoxTool } from "../../editor/boxTool";
 import type { Editor } from "../../editor/editor";
@@ -57,7 +58,7 @@ export function useProposals(
     if (job?.state === "succeeded") void refetch();
   }, [job?.state, refetch]);
 
-  const rejecting = useMutation({
+  const rejecting = useAction({
     // In turn, or bringing one back could overtake its rejection.
     scope: { id: `rejections ${film.id}` },
     mutationFn: (body: { ids: string[]; rejected: boolean }) =>

@@ -1,9 +1,10 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 
 import { api, byId, unwrap } from "../../api/client";
 import { projectKey } from "../../api/project";
 import type { Film } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import type { LabelStore } from "../../editor/labelStore";
 import { type Region, RegionTool } from "../../editor/regionTool";
 import { filmQuery } from "../../viewer/filmQueries";
@@ -11,7 +12,7 @@ import { filmQuery } from "../../viewer/filmQueries";
 /** A film's weld region, with each change saved as it is made. A refused one is taken back. */
 export function useRegion(film: Film, store: LabelStore) {
   const queryClient = useQueryClient();
-  const { mutate, isPending, error } = useMutation({
+  const { mutate, isPending, error } = useAction({
     // One at a time, so that the last change is the one that stays.
     scope: { id: `region of ${film.id}` },
     mutationFn: (region: Region | "find") => {

@@ -1,9 +1,10 @@
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 
 import { api, byId, unwrap } from "../../api/client";
 import { hasRole, useProject } from "../../api/project";
 import type { Film, Schemas } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import type { Labels } from "../../editor/labels";
 import type { LabelStore } from "../../editor/labelStore";
 import { filmQuery, NEIGHBOURS_KEY } from "../../viewer/filmQueries";
@@ -23,7 +24,7 @@ export function useReview(film: Film, store: LabelStore) {
   const isBlind = film.my_reading !== null;
   const { data: verdicts = [] } = useQuery({ ...verdictsQuery(film.id), enabled: !isBlind });
   const [isSendingBack, setSendingBack] = useState(false);
-  const judge = useMutation({
+  const judge = useAction({
     mutationFn: async ({ verdict, comment, seen }: Order) => {
       const body = { verdict, comment, revision: await store.savedRevision(seen) };
       return unwrap(api.POST("/api/films/{id}/review", { ...byId(film.id), body }));

@@ -1,9 +1,9 @@
-import { useMutation } from "@tanstack/react-query";
 import { RefreshCw } from "lucide-react";
 import { useNavigate } from "react-router";
 
 import { api, byId, unwrap } from "../../api/client";
 import { hasRole, useProject } from "../../api/project";
+import { useAction } from "../../api/useAction";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { ErrorNotice } from "../../ui/Notice";
@@ -14,7 +14,7 @@ export function RetrainButton() {
   const project = useProject();
   const navigate = useNavigate();
   const hasModel = usePromoted() !== undefined;
-  const retrain = useMutation({
+  const retrain = useAction({
     mutationFn: () => unwrap(api.POST("/api/projects/{id}/retraining", byId(project.id))),
     onSuccess: (run) => navigate(`/projects/${project.id}/runs/${run.id}`),
   });

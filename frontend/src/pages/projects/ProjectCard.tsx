@@ -1,10 +1,11 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { ArchiveRestore } from "lucide-react";
 import { Link } from "react-router";
 
 import { api, byId, unwrap } from "../../api/client";
 import { hasRole } from "../../api/project";
 import type { Project } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import { SimulatedBadge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
@@ -40,7 +41,7 @@ function Cover({ project }: { project: Project }) {
 }
 
 function Restore({ project }: { project: Project }) {
-  const restore = useMutation({
+  const restore = useAction({
     mutationFn: () => unwrap(api.POST("/api/projects/{id}/restore", byId(project.id))),
     onSuccess: useRefresh(["projects"]),
   });

@@ -1,10 +1,11 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Link2 } from "lucide-react";
 import { useState } from "react";
 
 import { api, byId, unwrap, WHOLE_LIST } from "../../api/client";
 import { projectKey, useProject } from "../../api/project";
 import type { Role } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import { Button } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
@@ -34,7 +35,7 @@ export function InvitationsPanel() {
     setCreated(await unwrap(api.POST("/api/projects/{id}/invitations", { ...byId(id), body })));
     await refresh();
   };
-  const revoke = useMutation({
+  const revoke = useAction({
     mutationFn: (which: number) => unwrap(api.DELETE("/api/invitations/{id}", byId(which))),
     onSettled: refresh,
   });

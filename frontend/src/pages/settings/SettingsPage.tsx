@@ -1,9 +1,10 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useQueryClient } from "@tanstack/react-query";
 import { ScrollText, Trash2 } from "lucide-react";
 import { useNavigate } from "react-router";
 
 import { api, byId, unwrap } from "../../api/client";
 import { hasRole, projectKey, useProject } from "../../api/project";
+import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import { Button, ButtonLink } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
@@ -45,7 +46,7 @@ export function SettingsPage() {
 
 function NamePanel() {
   const project = useProject();
-  const save = useMutation({
+  const save = useAction({
     mutationFn: (value: FormValues) => {
       const body = { name: value("name"), description: value("description") };
       return unwrap(api.PATCH("/api/projects/{id}", { ...byId(project.id), body }));
@@ -72,7 +73,7 @@ function NamePanel() {
 
 function BlindnessPanel() {
   const project = useProject();
-  const save = useMutation({
+  const save = useAction({
     mutationFn: (blind_test_films: boolean) =>
       unwrap(api.PATCH("/api/projects/{id}", { ...byId(project.id), body: { blind_test_films } })),
     onSuccess: useRefresh(projectKey(project.id)),

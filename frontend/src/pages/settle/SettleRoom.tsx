@@ -1,10 +1,11 @@
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { useSearchParams } from "react-router";
 
 import { api, ApiError, byId, unwrap } from "../../api/client";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import type { Film, Schemas } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import { Badge } from "../../ui/Badge";
 import { Button, ButtonLink } from "../../ui/Button";
 import { plural } from "../../ui/format";
@@ -66,7 +67,7 @@ export function SettleRoom({ film, reading }: { film: Film; reading: Reading }) 
     const next = [chosen.indexOf("0", at), chosen.indexOf("0")].find((index) => index >= 0);
     goTo(next ?? at);
   };
-  const settle = useMutation({
+  const settle = useAction({
     mutationFn: () => {
       const body = { choices: Object.fromEntries(choices) as Record<string, Choice> };
       return unwrap(api.POST("/api/readings/{id}/settle", { ...byId(reading.id), body }));

@@ -1,9 +1,10 @@
-import { useMutation, useQueries } from "@tanstack/react-query";
+import { useQueries } from "@tanstack/react-query";
 
 import { api, byId, unwrap } from "../../api/client";
 import { isActive, jobQuery, POLL_MS } from "../../api/jobs";
 import { useProject } from "../../api/project";
 import type { Job, Study } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import { Button, ButtonLink } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { formatTime, plural } from "../../ui/format";
@@ -15,7 +16,7 @@ import { leaderboardUrl, useSnapshots, useTakeSnapshot } from "./queries";
 export function Rescoring({ study }: { study: Study }) {
   const newer = useSnapshots().data?.results.filter(({ number }) => number > study.snapshot_number);
   const take = useTakeSnapshot();
-  const start = useMutation({
+  const start = useAction({
     mutationFn: async (chosen: number) => {
       const id = chosen || (await take.mutateAsync({})).id;
       if (id === study.snapshot) throw new Error("No film or label has changed since this study.");

@@ -1,8 +1,8 @@
-import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 
 import { hasRole, useProject } from "../../api/project";
 import type { Run } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import { Button } from "../../ui/Button";
 import { ErrorNotice } from "../../ui/Notice";
 
@@ -12,7 +12,7 @@ interface ResumeButtonProps {
 }
 
 export function ResumeButton({ runs, onResume }: ResumeButtonProps) {
-  const resume = useMutation({ mutationFn: onResume });
+  const resume = useAction({ mutationFn: onResume });
   const hasStopped = runs.some(({ state }) => state === "failed" || state === "cancelled");
   if (!hasRole(useProject(), "reviewer") || !hasStopped) return null;
   return (
@@ -20,7 +20,7 @@ export function ResumeButton({ runs, onResume }: ResumeButtonProps) {
       <ErrorNotice error={resume.error} />
       <Button
         title="Carry on from the last whole epoch"
-        disabled={resume.isPending}
+        busy={resume.isPending}
         onClick={() => resume.mutate()}
       >
         <Play /> Resume

@@ -1,10 +1,11 @@
-import { queryOptions, useMutation, useQuery } from "@tanstack/react-query";
+import { queryOptions, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
 
 import { api, byId, unwrap, WHOLE_LIST } from "../../api/client";
 import { POLL_MS } from "../../api/jobs";
 import { projectKey, useProject } from "../../api/project";
 import type { Detector, StudyOrder } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import { isStudyActive } from "./progress";
 
@@ -37,7 +38,7 @@ export function useSnapshots() {
 
 export function useTakeSnapshot() {
   const { id } = useProject();
-  return useMutation({
+  return useAction({
     mutationFn: (body: { keep_leaks?: boolean }) =>
       unwrap(api.POST("/api/projects/{id}/snapshots", { ...byId(id), body })),
     onSuccess: useRefresh([...projectKey(id), "snapshots"]),
@@ -54,7 +55,7 @@ export interface StudyVisit {
 export function useStartStudy(state: StudyVisit = {}) {
   const project = useProject();
   const navigate = useNavigate();
-  return useMutation({
+  return useAction({
     mutationFn: (body: StudyOrder) =>
       unwrap(api.POST("/api/projects/{id}/studies", { ...byId(project.id), body })),
     onSuccess: (study) => navigate(`/projects/${project.id}/studies/${study.id}`, { state }),

@@ -1,8 +1,7 @@
-import { useMutation } from "@tanstack/react-query";
-
 import { api, byId, unwrap } from "../../api/client";
 import { projectKey, useProject } from "../../api/project";
 import type { Schemas } from "../../api/types";
+import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 
 export type WallBox = Schemas["WallBox"];
@@ -32,7 +31,7 @@ function undoOf(boxes: WallBox[], field: "class_id" | "uncertain"): Order[] {
 
 export function useLabelChanges() {
   const { id } = useProject();
-  const step = useMutation({
+  const step = useAction({
     // Quick keys must reach the server in the order that they were pressed.
     scope: { id: "wall" },
     mutationFn: async ({ orders }: Step) => {
