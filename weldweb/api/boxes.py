@@ -20,6 +20,9 @@ class RectangleSerializer(Shape):
 
 
 class BoxSerializer(RectangleSerializer):
+    # A model's proposal, or an entry in a project's list of labels, may be saved as it is.
+    echoed = ("score", "label_id", "rejected", "film", "film_name", "mm_per_px", "picture_version")
+
     id = serializers.CharField(max_length=40, help_text="Yours to choose; saves merge by it.")
     class_id = serializers.IntegerField(
         allow_null=True, help_text="Null marks a region that training and scoring ignore."
@@ -40,6 +43,8 @@ class VersionSerializer(Shape):
 
 
 class LabelSaveSerializer(Shape):
+    echoed = ("number", "created_at", "author", "outside_region", "film")
+
     base_revision = serializers.IntegerField(min_value=0)
     is_read = serializers.BooleanField()
     boxes = serializers.ListField(child=BoxSerializer(), max_length=MAX_BOXES_PER_FILM)

@@ -73,7 +73,8 @@ class ClassDetail(Endpoint):
     )
     def patch(self, request: Request, id: int) -> Response:
         defect_class = self.find(DefectClass, id, Role.OWNER)
-        classes.update_class(defect_class, **self.body(ClassDetailsSerializer, partial=True))
+        changes = self.changes(ClassDetailsSerializer, DefectClassSerializer(defect_class))
+        classes.update_class(defect_class, **changes)
         return Response(DefectClassSerializer(defect_class).data)
 
     @extend_schema(summary="Delete a class that was never used", responses={204: None})

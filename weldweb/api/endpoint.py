@@ -1,14 +1,15 @@
 """What every view shares: parsing, paging, the audit log, and the one check of membership."""
 
 import math
-from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar, cast
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar, TypeVar, cast
 
 from django.db.models import Model, QuerySet
 from rest_framework import serializers
-from rest_framework.exceptions import NotFound, PermissionDenied
+from rest_framework.exceptions import NotFound, ParseError, PermissionDenied
 from rest_framework.generics import GenericAPIView
 from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.parsers import FormParser, JSONParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.status import is_success
@@ -20,10 +21,10 @@ from weldweb.accounts.models import User
 from weldweb.api.auditing import Audit
 from weldweb.api.errors import NOT_FOUND
 from weldweb.api.paging import IdsFirst
+from weldweb.api.unknown_fields import Inputs, refuse_unknown, without_unchanged
 
 MAX_ID = 2**62
 Row = TypeVar("Row", bound=Model)
-Shape = serializers.Serializer[Any]
 
 # Every save begins with this, and building it with the ORM took a sixth of the server's time.
 FILM_AND_ACCESS = """
@@ -34,6 +35,18 @@ JOIN annotations_membership membership ON membership.project_id = project.id
 LEFT JOIN annotations_secondreading reading ON reading.film_id = film.id
 WHERE film.id = %s AND membership.user_id = %s
 """
+
+
+# Every serializer is one of these, so unknown fields are refused at any depth. It has no docstring,
+# which the schema would repeat for each of them.
+class Shape(serializers.Serializer[Any]):
+    echoed: ClassVar[tuple[str, ...]] = ()
+    """What answers add to the same object. A client may send these back, and they are ignored."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping):
+            refuse_unknown(data, self.fields.keys(), self.echoed)
+        return super().to_internal_value(data)
 
 
 class FiniteFloatField(serializers.FloatField):
@@ -74,11 +87,27 @@ class AnyAccept(DefaultContentNegotiation):
 
 class Endpoint(GenericAPIView[Any]):
     content_negotiation_class = AnyAccept
+    _inputs: ClassVar[dict[tuple[type, str], Inputs]] = {}
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
+        method = "GET" if request.method == "HEAD" else str(request.method)
+        if method in self.allowed_methods and method != "OPTIONS":
+            self._refuse_undeclared(request, method)
         self._audit = Audit(request, kwargs.get("id"))
         self._body: dict[str, Any] = {}
+
+    def _refuse_undeclared(self, request: Request, method: str) -> None:
+        """Checks the query, and a body that no serializer will see."""
+        route = type(self), method
+        inputs = self._inputs.get(route) or self._inputs.setdefault(route, Inputs.of(self, method))
+        refuse_unknown(request.query_params, inputs.query)
+        if not inputs.has_body:
+            # Some clients send an empty form where they have nothing to say.
+            request.parsers = [JSONParser(), FormParser(), MultiPartParser()]
+            if request.data and not isinstance(request.data, Mapping):
+                raise ParseError("This address takes no body.")
+            refuse_unknown(request.data or {}, ())
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
         if is_success(response.status_code):
@@ -90,14 +119,23 @@ class Endpoint(GenericAPIView[Any]):
         return cast(User, self.request.user)
 
     def body(self, shape: type[Shape], *, partial: bool = False) -> dict[str, Any]:
-        serializer = shape(data=self.request.data, partial=partial)
+        return self._validated(shape(data=self.request.data, partial=partial))
+
+    def changes(
+        self, shape: type[Shape], current: Shape, *, partial: bool = True
+    ) -> dict[str, Any]:
+        """The body of a PATCH. `current` is the object as a client reads it now."""
+        given = without_unchanged(self.request.data, shape().fields.keys(), current.data)
+        return self._validated(shape(data=given, partial=partial))
+
+    def _validated(self, serializer: Shape) -> dict[str, Any]:
         serializer.is_valid(raise_exception=True)
         self._body = serializer.validated_data
         return dict(self._body)
 
     def query(self, shape: type[Shape]) -> dict[str, Any]:
         given = {name: value for name, value in self.request.query_params.items() if value}
-        serializer = shape(data=given)
+        serializer = shape(data={name: given[name] for name in shape().fields if name in given})
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
 

@@ -182,7 +182,7 @@ class FilmDetail(FilmEndpoint):
     @extend_schema(summary="Change a film", request=FilmChangeSerializer, responses=FilmSerializer)
     def patch(self, request: Request, id: int) -> Response:
         film = self.find(Film, id, Role.LABELLER)
-        changes = self.body(FilmChangeSerializer, partial=True)
+        changes = self.changes(FilmChangeSerializer, FilmSerializer(film, context=self.context))
         gallery.change_films(film.project, [id], self.user.pk, **changes)
         film.refresh_from_db()
         return self.answer(film)

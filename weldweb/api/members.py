@@ -41,7 +41,8 @@ class MemberDetail(Endpoint):
     )
     def patch(self, request: Request, id: int) -> Response:
         member = self.find(Membership, id, Role.OWNER)
-        projects.set_role(member, **self.body(RoleChangeSerializer))
+        changes = self.changes(RoleChangeSerializer, MemberSerializer(member), partial=False)
+        projects.set_role(member, **changes)
         return Response(MemberSerializer(member).data)
 
     @extend_schema(summary="Remove a member", responses={204: None})

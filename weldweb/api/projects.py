@@ -38,9 +38,11 @@ class BinQuery(Shape):
 
 
 class ProjectEndpoint(Endpoint):
+    def shown(self, id: int) -> ProjectSerializer:
+        return ProjectSerializer(projects.projects_of(self.user.pk).get(pk=id))
+
     def answer(self, id: int, status: int = 200) -> Response:
-        project = projects.projects_of(self.user.pk).get(pk=id)
-        return Response(ProjectSerializer(project).data, status=status)
+        return Response(self.shown(id).data, status=status)
 
 
 class Projects(ProjectEndpoint):
@@ -73,7 +75,7 @@ class ProjectDetail(ProjectEndpoint):
     )
     def patch(self, request: Request, id: int) -> Response:
         project = self.project(id, Role.OWNER)
-        projects.update_project(project, **self.body(ProjectChangeSerializer, partial=True))
+        projects.update_project(project, **self.changes(ProjectChangeSerializer, self.shown(id)))
         return self.answer(id)
 
     @extend_schema(summary="Move a project to the bin", responses={204: None})

@@ -84,6 +84,7 @@ class CommentDetail(Endpoint):
     def patch(self, request: Request, id: int) -> Response:
         comment = self.find(Comment, id, Role.LABELLER)
         self.sighted_film(comment.film_id)
-        comment.resolved = self.body(CommentChangeSerializer)["resolved"]
+        changes = self.changes(CommentChangeSerializer, CommentSerializer(comment), partial=False)
+        comment.resolved = changes["resolved"]
         comment.save(update_fields=["resolved"])
         return Response(CommentSerializer(comment).data)

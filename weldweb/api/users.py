@@ -68,5 +68,5 @@ class UserDetail(Endpoint):
     )
     def patch(self, request: Request, id: int) -> Response:
         user = get_object_or_404(User, pk=id)
-        users.update_user(user, **self.body(UserChangeSerializer))
+        users.update_user(user, **self.changes(UserChangeSerializer, UserSerializer(user)))
         return Response(UserSerializer(user).data)

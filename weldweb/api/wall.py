@@ -37,6 +37,8 @@ class WallQuery(Shape):
 
 
 class PickedBoxSerializer(Shape):
+    echoed = tuple(WallBoxSerializer._declared_fields)
+
     film = IdField()
     id = serializers.CharField(max_length=40)
 
