@@ -14,6 +14,14 @@ export default defineConfig(
     ],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector:
+            "CallExpression > Literal:first-child[value=/^key(down|up|press)$/], AssignmentExpression > MemberExpression[property.name=/^onkey/]",
+          message: "Use useShortcuts from ui/useShortcuts, which owns the keyboard.",
+        },
+      ],
       "no-restricted-imports": [
         "error",
         {

@@ -28,7 +28,6 @@ export function Dialog({ title, onClose, children }: DialogProps) {
       className={styles.dialog}
       aria-labelledby={titleId}
       onKeyDown={(event) => {
-        event.stopPropagation();
         if (event.key === "Escape" && !onClose) event.preventDefault();
       }}
       onCancel={(event) => {

@@ -2,6 +2,7 @@ import { Search } from "lucide-react";
 import { useEffect, useRef } from "react";
 
 import styles from "./SearchBox.module.css";
+import { useShortcuts } from "./useShortcuts";
 import { useUrlState } from "./useUrlState";
 
 const TYPING_PAUSE_MS = 200;
@@ -18,18 +19,8 @@ export function SearchBox({ label, placeholder }: { label: string; placeholder: 
     if (input.current && timer.current === undefined) input.current.value = value;
   }, [value]);
 
-  useEffect(() => {
-    const focusOnSlash = (event: KeyboardEvent) => {
-      if (event.key !== "/" || event.target === input.current) return;
-      event.preventDefault();
-      input.current?.select();
-    };
-    window.addEventListener("keydown", focusOnSlash);
-    return () => {
-      window.removeEventListener("keydown", focusOnSlash);
-      window.clearTimeout(timer.current);
-    };
-  }, []);
+  useEffect(() => () => window.clearTimeout(timer.current), []);
+  useShortcuts([{ keys: ["/"], description: "Search", run: () => input.current?.select() }]);
 
   return (
     <div className={styles.search}>

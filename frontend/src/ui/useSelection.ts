@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "react";
 
-import type { Shortcut } from "../viewer/shortcuts";
+import type { Shortcut } from "./keyboard";
 
 const ARROW_KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown"];
 

@@ -3,16 +3,17 @@ import { useState } from "react";
 
 import { IconButton } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
+import type { ShortcutGroup } from "../ui/keyboard";
+import { useShortcuts } from "../ui/useShortcuts";
 import styles from "./KeyHelp.module.css";
-import { type ShortcutGroup, useShortcuts } from "./shortcuts";
 
 /** Makes a page's keys work, and lists them from the same table. Earlier groups take precedence. */
 export function KeyHelp({ groups }: { groups: ShortcutGroup[] }) {
   const [isOpen, setOpen] = useState(false);
   const open = () => setOpen(true);
   useShortcuts([
-    ...groups,
-    { title: "", shortcuts: [{ keys: ["?"], description: "", run: open }] },
+    ...groups.flatMap((group) => group.shortcuts),
+    { keys: ["?"], description: "Show the keys", run: open },
   ]);
   return (
     <>

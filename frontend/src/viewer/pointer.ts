@@ -1,3 +1,5 @@
+import type { Shortcut } from "../ui/keyboard";
+import { keyboard } from "../ui/useShortcuts";
 import { toFilm } from "./camera";
 import { clamp, rectBetween, type Point } from "./geometry";
 import type { View } from "./view";
@@ -47,7 +49,6 @@ export function followPointer(
   tool: Tool | undefined,
 ): () => void {
   let press: Press | null = null;
-  let spaceHeld = false;
   let last: MouseEvent | null = null;
 
   const locate = (event: MouseEvent): FilmPointer => {
@@ -64,6 +65,7 @@ export function followPointer(
 
   const hover = () => {
     if (press) return;
+    const spaceHeld = keyboard.isSpaceHeld.get();
     const instrumentCursor = view.instrument.get() && "crosshair";
     const toolCursor = tool?.hover(last && !spaceHeld && !instrumentCursor ? locate(last) : null);
     element.style.cursor = spaceHeld ? "grab" : (instrumentCursor ?? toolCursor ?? "grab");
@@ -72,7 +74,7 @@ export function followPointer(
   const begin = (event: PointerEvent): Gesture => {
     if (event.button === 2) return windowGesture(view, locate(event));
     const pointer = locate(event);
-    const isPlain = event.button === 0 && !spaceHeld;
+    const isPlain = event.button === 0 && !keyboard.isSpaceHeld.get();
     if (isPlain && view.instrument.get()) return instrumentGesture(view, pointer);
     const forTool = isPlain ? tool : undefined;
     const gesture = forTool?.press(pointer);
@@ -88,11 +90,10 @@ export function followPointer(
   };
 
   const stop = new AbortController();
-  const options = { signal: stop.signal };
   const on = <Name extends keyof HTMLElementEventMap>(
     name: Name,
     listener: (event: HTMLElementEventMap[Name]) => void,
-  ) => element.addEventListener(name, listener, { ...options, passive: false });
+  ) => element.addEventListener(name, listener, { signal: stop.signal, passive: false });
 
   on("pointerdown", (event) => {
     if (press || event.button > 2) return;
@@ -134,29 +135,30 @@ export function followPointer(
     view.zoomBy(2 ** clamp(-pixels / WHEEL_PX_PER_DOUBLING, -1, 1), locate(event));
   });
 
-  const holdSpace = (held: boolean) => {
-    spaceHeld = held;
-    hover();
-  };
-  const onKeyDown = (event: KeyboardEvent) => {
-    if (event.key === "Escape" && press) cancel();
-    else if (event.key === "Escape") view.toggleInstrument(null);
-    const onFilm = event.target === element || event.target === document.body;
-    const overFilm = last !== null && !(event.target instanceof HTMLInputElement);
-    if (event.key !== " " || !(onFilm || overFilm)) return;
-    // Or Space would also press whichever button was clicked last.
-    event.preventDefault();
-    if (overFilm) element.focus({ preventScroll: true });
-    holdSpace(true);
-  };
-  window.addEventListener("keydown", onKeyDown, options);
-  window.addEventListener("keyup", (event) => event.key === " " && holdSpace(false), options);
-  window.addEventListener("blur", () => holdSpace(false), options);
-  const unsubscribe = view.instrument.subscribe(hover);
+  const shortcuts: Shortcut[] = [
+    {
+      keys: ["Escape"],
+      description: "Cancel the drag, or put the instrument down",
+      run: () => (press ? cancel() : view.toggleInstrument(null)),
+    },
+    {
+      keys: ["Space"],
+      description: "Pan",
+      // Elsewhere Space presses the control in focus. Here it would press the one clicked last.
+      applies: () =>
+        last !== null || [element, document.body].some((each) => each === document.activeElement),
+      run: () => last && element.focus({ preventScroll: true }),
+    },
+  ];
+  const subscriptions = [
+    keyboard.listen(() => shortcuts),
+    keyboard.isSpaceHeld.subscribe(hover),
+    view.instrument.subscribe(hover),
+  ];
   hover();
 
   return () => {
-    unsubscribe();
+    for (const unsubscribe of subscriptions) unsubscribe();
     stop.abort();
     press?.gesture.cancel();
   };

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
 
+import type { Shortcut } from "../ui/keyboard";
 import { neighboursQuery } from "./filmQueries";
-import type { Shortcut } from "./shortcuts";
 
 /** A step is undefined where there is no film to go to. */
 export interface FilmSteps {

@@ -2,9 +2,10 @@ import { useEffect, useEffectEvent, useMemo } from "react";
 
 import { boxAt, inReadingOrder, nextBox } from "../../editor/boxGeometry";
 import type { LabelBox, Labels } from "../../editor/labels";
+import type { Shortcut } from "../../ui/keyboard";
 import { Observable } from "../../viewer/observable";
 import type { FilmPointer, Tool } from "../../viewer/pointer";
-import { ARROWS, panByArrow, type Shortcut } from "../../viewer/shortcuts";
+import { ARROWS, panByArrow } from "../../viewer/shortcuts";
 import type { View } from "../../viewer/view";
 
 export type Defects = ReturnType<typeof useDefects>;

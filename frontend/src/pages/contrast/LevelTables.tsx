@@ -10,8 +10,8 @@ type Row = Schemas["ContrastRow"];
 
 const HEADINGS = [
   ...LEVELS.map((range, index) => [`Level ${index + 1}`, range]),
-  ["Contrast", "mean"],
-  ["Contrast-to-noise", "mean"],
+  ["Contrast", "median"],
+  ["Contrast-to-noise", "median"],
   ["Weakened", "under half"],
   ["Erased", "nothing left"],
 ];
@@ -29,9 +29,10 @@ export function LevelTables({ survey }: { survey: Schemas["Survey"] }) {
       <p className="muted small">
         Contrast is a defect's difference from the bead round it, in grey levels out of 255.
         Stretching lifts noise too, so look at contrast-to-noise. A threshold that flattens the bead
-        inflates its mean, so look at the defects lost as well. A defect is weakened when that falls
-        under half of what it is on the film, and erased when less than one grey level is left.
-        These are the labels as they were on {formatTime(survey.job.created_at)}.
+        inflates it, so look at the defects lost as well. A defect is weakened when its
+        contrast-to-noise falls under half of what it is on the film, and erased when less than one
+        grey level is left. These are the labels as they were on {formatTime(survey.job.created_at)}
+        .
       </p>
     </div>
   );

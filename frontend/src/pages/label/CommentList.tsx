@@ -98,6 +98,8 @@ function NewComment({ comments }: { comments: Commenting }) {
         onChange={({ target }) => comments.setText(target.value)}
         onBlur={() => comments.setPrompts(0)}
         onKeyDown={(event) => {
+          // Escape also closes the list of an input method, as for Chinese.
+          if (event.nativeEvent.isComposing) return;
           if (event.key === "Escape") event.currentTarget.blur();
           if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
           event.preventDefault();

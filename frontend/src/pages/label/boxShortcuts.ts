@@ -3,7 +3,8 @@ import { boundsOf, boxBetween } from "../../editor/boxGeometry";
 import type { BoxTool } from "../../editor/boxTool";
 import type { Editor } from "../../editor/editor";
 import type { Proposal } from "../../editor/proposer";
-import { ARROWS, arrowOf, panByArrow, type Shortcut } from "../../viewer/shortcuts";
+import type { Shortcut } from "../../ui/keyboard";
+import { ARROWS, arrowOf, panByArrow } from "../../viewer/shortcuts";
 import type { View } from "../../viewer/view";
 
 export const CLASS_KEYS = [..."1234567890"];

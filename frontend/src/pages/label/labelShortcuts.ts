@@ -1,7 +1,8 @@
 import { inReadingOrder } from "../../editor/boxGeometry";
 import type { RegionTool } from "../../editor/regionTool";
+import type { Shortcut, ShortcutGroup } from "../../ui/keyboard";
 import { centreOf } from "../../viewer/geometry";
-import { type Shortcut, type ShortcutGroup, viewShortcuts } from "../../viewer/shortcuts";
+import { viewShortcuts } from "../../viewer/shortcuts";
 import { type FilmSteps, stepShortcuts } from "../../viewer/useFilmSteps";
 import type { View } from "../../viewer/view";
 import { changingShortcuts, type Desk, drawingShortcuts, selectingShortcuts } from "./boxShortcuts";

@@ -1,6 +1,6 @@
 import type { DefectClass } from "../../api/types";
+import type { Shortcut } from "../../ui/keyboard";
 import { clamp } from "../../viewer/geometry";
-import type { Shortcut } from "../../viewer/shortcuts";
 import { CLASS_KEYS } from "./boxShortcuts";
 import type { Proposals } from "./useProposals";
 

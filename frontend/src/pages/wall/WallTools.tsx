@@ -8,10 +8,10 @@ import { ClassName } from "../../ui/ClassName";
 import { Dialog, DialogActions } from "../../ui/Dialog";
 import { Dock, Done, SelectionBar } from "../../ui/Dock";
 import { plural } from "../../ui/format";
+import type { Shortcut } from "../../ui/keyboard";
 import { ErrorNotice } from "../../ui/Notice";
 import type { Selection } from "../../ui/useSelection";
 import { KeyHelp } from "../../viewer/KeyHelp";
-import type { Shortcut } from "../../viewer/shortcuts";
 import { type LabelChange, useLabelChanges, type WallBox } from "./useLabelChanges";
 
 const CLASS_KEYS = [..."123456789"];
