@@ -29,36 +29,61 @@ def projects_of(user_id: int) -> QuerySet[Project]:
             label_count=sum_of(films, "label_count"),
         )
         .prefetch_related("classes")
-        .order_by("name")
+        .order_by("name", "pk")
     )
 
 
-def find_project(name: str) -> Project | None:
+def _called(name: str, projects: QuerySet[Project]) -> list[Project]:
     # In Python, because SQLite knows the letter case of ASCII alone.
     wanted = fold(name.strip())
-    return next(
-        (project for project in Project.objects.all() if fold(project.name) == wanted), None
-    )
+    return [project for project in projects.order_by("pk") if fold(project.name) == wanted]
 
 
-def _checked_name(name: str, renaming: Project | None = None) -> str:
+def _checked_name(name: str, user_id: int | None, renaming: int | None = None) -> str:
+    """It must differ from those of the projects that the user can see. A command sees all."""
     name = name.strip()
     if not 0 < len(name) <= MAX_NAME_LENGTH or not is_one_line(name):
         raise InputError(f"A project's name has 1 to {MAX_NAME_LENGTH} characters, on one line.")
     lock_name("projects")
-    if (other := find_project(name)) and other != renaming:
-        place = " in the bin" if other.binned_at else ""
+    seen = Project.objects.filter(memberships__user=user_id) if user_id else Project.objects.all()
+    if namesakes := _called(name, seen.exclude(pk=renaming or 0)):
+        place = " in the bin" if namesakes[0].binned_at else ""
         raise InputError(f"There is already a project called {name!r}{place}.")
     return name
+
+
+def find_project(name: str) -> Project | None:
+    """For commands. Where projects share a name, `NAME#ID` picks one."""
+    projects = Project.objects.all()
+    plain, _, id = name.rpartition("#")
+    found = _called(name, projects) or [p for p in _called(plain, projects) if str(p.pk) == id]
+    in_use = [project for project in found if not project.binned_at]
+    if found and not in_use:
+        raise InputError(f"The project {name!r} is in the bin. Restore it first.")
+    if len(in_use) > 1:
+        choices = " or ".join(map(_told_apart, in_use))
+        raise InputError(f"{len(in_use)} projects are called {name!r}. Write {choices}.")
+    return in_use[0] if in_use else None
+
+
+def _told_apart(project: Project) -> str:
+    owners = project.memberships.filter(role=Role.OWNER).values_list("user__username", flat=True)
+    return f"'{project.name}#{project.pk}' (owned by {', '.join(owners) or 'nobody'})"
 
 
 def project_named(name: str) -> Project:
     project = find_project(name)
     if project is None:
         raise InputError(f"There is no project called {name!r}.")
-    if project.binned_at:
-        raise InputError(f"The project {name!r} is in the bin. Restore it first.")
     return project
+
+
+@transaction.atomic
+def find_or_create_project(name: str) -> tuple[Project, bool]:
+    """And whether it is new. Of two commands that ask at once, the second finds the first's."""
+    lock_name("projects")
+    project = find_project(name)
+    return project or create_project(name), project is None
 
 
 @transaction.atomic
@@ -67,7 +92,7 @@ def create_project(
 ) -> Project:
     """With no owner, as from a command, the administrators own it."""
     project = Project.objects.create(
-        name=_checked_name(name), description=description, simulated=simulated
+        name=_checked_name(name, owner_id), description=description, simulated=simulated
     )
     add_default_classes(project)
     admins = get_user_model().objects.filter(is_superuser=True, is_active=True)
@@ -77,9 +102,9 @@ def create_project(
 
 
 @transaction.atomic
-def update_project(project: Project, **changes: Any) -> None:
-    if "name" in changes:
-        changes["name"] = _checked_name(changes["name"], renaming=project)
+def update_project(project: Project, *, user_id: int | None = None, **changes: Any) -> None:
+    if changes.get("name", project.name) != project.name:
+        changes["name"] = _checked_name(changes["name"], user_id, renaming=project.pk)
     Project.objects.filter(pk=project.pk).update(**changes)
     project.refresh_from_db()
 
@@ -93,6 +118,14 @@ def adopt_ownerless_projects(user_id: int) -> None:
     lock_name("projects")
     for project in Project.objects.filter(memberships=None):
         Membership.objects.create(project=project, user_id=user_id, role=Role.OWNER)
+
+
+def owned_alone(user_id: int) -> QuerySet[Project]:
+    """The projects that nobody can manage without this account, in the bin too."""
+    owners = Membership.objects.filter(role=Role.OWNER)
+    others = owners.filter(user__is_active=True).exclude(user=user_id)
+    own = Project.objects.filter(pk__in=owners.filter(user=user_id).values("project"))
+    return own.exclude(pk__in=others.values("project"))
 
 
 def account_id(username: str) -> int | None:

@@ -118,6 +118,8 @@ class Film(FilmSettings):
     component_id = models.CharField(max_length=200, blank=True)
     thickness_mm = models.FloatField(null=True, blank=True)
     region_edited = models.BooleanField(default=False)
+    inferred_weld = models.CharField(max_length=230, blank=True, default="", db_default="")
+    """The group that an export had inferred for it. That keeps films together, but is no id."""
     imported_split = models.CharField(max_length=5, choices=Split, blank=True)
     summary = models.BinaryField()
     """What its picture is compared with others by."""

@@ -3,7 +3,8 @@ from django.db import models
 
 
 class Project(models.Model):
-    name = models.CharField(max_length=100, unique=True)
+    name = models.CharField(max_length=100)
+    """Strangers may share one, since refusing it would tell them of each other's project."""
     description = models.TextField(blank=True, max_length=2000)
     simulated = models.BooleanField(default=False)
     blind_test_films = models.BooleanField(default=True)

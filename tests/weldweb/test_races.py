@@ -58,6 +58,11 @@ def test_names_stay_unique_in_any_letter_case(project):
     assert Project.objects.count() == 2
 
 
+def test_two_commands_that_make_one_project_share_it(home):
+    assert overlap(*with_each(projects.find_or_create_project, "Hull 8", "hull 8")) is None
+    assert Project.objects.get().name == "Hull 8"
+
+
 def test_an_invitation_lets_one_person_in_and_a_project_keeps_an_owner(project):
     ann, bob, eve = (users.create_user(name, PASSWORD) for name in ("ann", "bob", "eve"))
     projects.add_member(project, "ann", "owner")

@@ -20,6 +20,9 @@ class MemberSerializer(RoleChangeSerializer):
     id = serializers.IntegerField()
     user_id = serializers.IntegerField()
     username = serializers.CharField(source="user.username")
+    is_active = serializers.BooleanField(
+        source="user.is_active", help_text="False if the account is disabled."
+    )
 
 
 class Members(Endpoint):

@@ -75,7 +75,8 @@ class ProjectDetail(ProjectEndpoint):
     )
     def patch(self, request: Request, id: int) -> Response:
         project = self.project(id, Role.OWNER)
-        projects.update_project(project, **self.changes(ProjectChangeSerializer, self.shown(id)))
+        changes = self.changes(ProjectChangeSerializer, self.shown(id))
+        projects.update_project(project, user_id=self.user.pk, **changes)
         return self.answer(id)
 
     @extend_schema(summary="Move a project to the bin", responses={204: None})

@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotations.projects import owned_alone
 from weldweb.accounts import users
 from weldweb.accounts.models import User
 from weldweb.api.endpoint import Endpoint, Shape
@@ -24,6 +25,22 @@ class UserSerializer(Shape):
     username = serializers.CharField()
     is_admin = serializers.BooleanField()
     is_active = serializers.BooleanField()
+
+
+class AccountSerializer(UserSerializer):
+    warning = serializers.SerializerMethodField(
+        help_text="What is amiss while the account is disabled, or empty."
+    )
+
+    def get_warning(self, user: User) -> str:
+        # Only a count, as administrators see no project that they are not members of.
+        count = owned_alone(user.pk).count()
+        if not count:
+            return ""
+        return (
+            f"{user.username} is the only owner of {count} project{'s' * (count > 1)}, "
+            "which nobody can manage while this account is disabled."
+        )
 
 
 class NewUserSerializer(Shape):
@@ -48,25 +65,25 @@ class IsAdministrator(BasePermission):
 class Users(Endpoint):
     permission_classes = [IsAdministrator]
 
-    @extend_schema(summary="List accounts", responses=UserSerializer(many=True))
+    @extend_schema(summary="List accounts", responses=AccountSerializer(many=True))
     def get(self, request: Request) -> Response:
-        return self.page(User.objects.all(), UserSerializer)
+        return self.page(User.objects.all(), AccountSerializer)
 
     @extend_schema(
-        summary="Add an account", request=NewUserSerializer, responses={201: UserSerializer}
+        summary="Add an account", request=NewUserSerializer, responses={201: AccountSerializer}
     )
     def post(self, request: Request) -> Response:
         user = users.create_user(**self.body(NewUserSerializer))
-        return Response(UserSerializer(user).data, status=201)
+        return Response(AccountSerializer(user).data, status=201)
 
 
 class UserDetail(Endpoint):
     permission_classes = [IsAdministrator]
 
     @extend_schema(
-        summary="Change an account", request=UserChangeSerializer, responses=UserSerializer
+        summary="Change an account", request=UserChangeSerializer, responses=AccountSerializer
     )
     def patch(self, request: Request, id: int) -> Response:
         user = get_object_or_404(User, pk=id)
-        users.update_user(user, **self.changes(UserChangeSerializer, UserSerializer(user)))
-        return Response(UserSerializer(user).data)
+        users.update_user(user, **self.changes(UserChangeSerializer, AccountSerializer(user)))
+        return Response(AccountSerializer(user).data)

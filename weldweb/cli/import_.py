@@ -7,7 +7,7 @@ from django.db import transaction
 
 from annotations.importing import FAULTS, Importer, Options, Outcome, known_films
 from annotations.models import Project
-from annotations.projects import create_project, find_project, project_named
+from annotations.projects import find_or_create_project, find_project
 from pipeline.errors import InputError
 from pipeline.formats import Dataset, Note, SourceFile, local_files, read_dataset
 from weldweb.audit.log import COMMAND
@@ -39,7 +39,7 @@ def run(
     preview: bool,
     as_json: bool,
 ) -> None:
-    project = project_named(project_name) if find_project(project_name) else None
+    project = find_project(project_name)
     dataset = _read(paths, welds, project)
     options = Options(polarity, _class_map(mappings), replace, is_preview=preview)
     imports.check_class_map(options.class_map, dataset)
@@ -47,7 +47,7 @@ def run(
         # An id that no project has, so that a new one is previewed without being made.
         items = _preview(project or Project(pk=0), dataset, options)
     else:
-        items = _import(project, project_name, paths, welds, options)
+        items = _import(project_name, paths, welds, options)
     counts = dict.fromkeys(Outcome.values, 0) | Counter(item.outcome for item in items)
     if as_json:
         rows = [item._asdict() for item in items]
@@ -88,12 +88,10 @@ def _preview(project: Project, dataset: Dataset, options: Options) -> list[Item]
         ]
 
 
-def _import(
-    project: Project | None, name: str, paths: list[Path], welds: Path | None, options: Options
-) -> list[Item]:
+def _import(name: str, paths: list[Path], welds: Path | None, options: Options) -> list[Item]:
     with transaction.atomic():
-        if project is None:
-            project = create_project(name)
+        project, is_new = find_or_create_project(name)
+        if is_new:
             COMMAND.record(Topic.SETTINGS, "Created the project", name_of(project), project)
         batch = imports.create_import(project, options.polarity, None)
         imports.start_import(

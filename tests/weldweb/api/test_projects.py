@@ -1,5 +1,7 @@
 import pytest
 
+from annotations.projects import project_named
+from pipeline.errors import InputError
 from tests.support.site import box, save
 
 
@@ -57,3 +59,41 @@ def test_bad_json_gets_a_sentence(owner, body):
     response = owner.post("/api/projects", body, content_type="application/json")
     assert response.status_code == 400
     assert isinstance(response.json()["detail"], str)
+
+
+def test_a_name_says_nothing_of_strangers_projects(client_as, owner, project):
+    outsider = client_as(None)
+    first = outsider.post("/api/projects", {"name": "Hull 7"})
+    assert first.status_code == 201
+    owner.post("/api/projects", {"name": "Secret"})
+    url = f"/api/projects/{first.json()['id']}"
+    assert outsider.patch(url, {"name": "secret"}).json()["name"] == "secret"
+    assert owner.patch(f"/api/projects/{project.pk}", {"name": "secret"}).status_code == 400
+
+
+def test_a_command_never_picks_between_namesakes(client_as, owner, project):
+    theirs = client_as(None).post("/api/projects", {"name": "hull 7"}).json()["id"]
+    with pytest.raises(InputError, match=f"'hull 7#{theirs}' .owned by outsider"):
+        project_named("Hull 7")
+    assert project_named(f"Hull 7#{theirs}").pk == theirs
+    owner.delete(f"/api/projects/{project.pk}")
+    assert project_named("Hull 7").pk == theirs
+
+
+def test_disabling_an_only_owner_is_warned_of(client_as, owner, project):
+    admin, viewer = client_as(None, "admin", is_admin=True), client_as("viewer")
+
+    def warnings():
+        return {
+            row["username"]: row["warning"] for row in admin.get("/api/users").json()["results"]
+        }
+
+    assert "only owner of 1 project," in warnings()["owner"]
+    assert warnings()["viewer"] == ""
+    second = client_as("owner", "second")
+    assert warnings()["owner"] == ""
+    assert admin.patch(f"/api/users/{second.user.pk}", {"is_active": False}).json()["warning"] == ""
+    disabled = admin.patch(f"/api/users/{owner.user.pk}", {"is_active": False}).json()
+    assert "nobody can manage" in disabled["warning"]
+    members = viewer.get(f"/api/projects/{project.pk}/members").json()["results"]
+    assert [row["username"] for row in members if row["is_active"]] == ["viewer"]
