@@ -1,3 +1,5 @@
+from copy import copy
+
 from django.db import models
 
 from annotations.models.films import Film, FilmSettings, LabelRevision
@@ -31,6 +33,10 @@ class Snapshot(models.Model):
         return [defect_class["name"] for defect_class in self.classes]
 
     @property
+    def class_polarities(self) -> list[str]:
+        return [defect_class["polarity"] for defect_class in self.classes]
+
+    @property
     def class_ids(self) -> list[int]:
         return [defect_class["id"] for defect_class in self.classes]
 
@@ -46,3 +52,12 @@ class SnapshotFilm(FilmSettings):
         indexes = [
             models.Index(name="entries_by_split", fields=["snapshot", "split", "name", "film"])
         ]
+
+    @property
+    def frozen_film(self) -> Film:
+        """The film with the settings and the revision that it had then. Show it; never save it."""
+        film = copy(self.film)
+        for field in FilmSettings._meta.fields:
+            setattr(film, field.name, getattr(self, field.name))
+        film.revision, film.is_read = self.revision.number, self.revision.is_read
+        return film

@@ -3,11 +3,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.models import ClassPolarity, Film, Role
+from annotations.models import ClassPolarity, Role
 from annotations.readings import blind_films
 from weldweb.api.boxes import BoxSerializer, RectangleSerializer, box_on
 from weldweb.api.endpoint import Endpoint, Shape
-from weldweb.api.films import picture_version
+from weldweb.api.films import AsInSnapshotQuery, FilmEndpoint, picture_version
 from weldweb.api.jobs import JobSerializer
 from weldweb.experiments import contrast
 from weldweb.experiments.models import ContrastSurvey, DefectContrast
@@ -88,14 +88,14 @@ class DefectContrastSerializer(FiguresSerializer):
         return picture_version(defect.film)
 
 
-class Measure(Endpoint):
+class Measure(FilmEndpoint):
     @extend_schema(
         summary="A box's contrast and profile in several pictures",
-        parameters=[MeasureQuery],
+        parameters=[MeasureQuery, AsInSnapshotQuery],
         responses=MeasureSerializer,
     )
     def get(self, request: Request, id: int) -> Response:
-        film, query = self.find(Film, id), self.query(MeasureQuery)
+        film, query = self.shown_film(id), self.query(MeasureQuery)
         names = list(dict.fromkeys(query["pictures"].split(",")))
         return Response(
             contrast.measure_defect(film, box_on(film, query), query["polarity"], names)

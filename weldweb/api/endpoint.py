@@ -105,9 +105,9 @@ class Endpoint(GenericAPIView[Any]):
         if not inputs.has_body:
             # Some clients send an empty form where they have nothing to say.
             request.parsers = [JSONParser(), FormParser(), MultiPartParser()]
-            if request.data and not isinstance(request.data, Mapping):
+            if not isinstance(given := request.data or {}, Mapping):
                 raise ParseError("This address takes no body.")
-            refuse_unknown(request.data or {}, ())
+            refuse_unknown(given, ())
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
         if is_success(response.status_code):
@@ -134,8 +134,8 @@ class Endpoint(GenericAPIView[Any]):
         return dict(self._body)
 
     def query(self, shape: type[Shape]) -> dict[str, Any]:
-        given = {name: value for name, value in self.request.query_params.items() if value}
-        serializer = shape(data={name: given[name] for name in shape().fields if name in given})
+        given, names = self.request.query_params, shape().fields.keys()
+        serializer = shape(data={name: given[name] for name in names if given.get(name)})
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
 

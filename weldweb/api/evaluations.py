@@ -5,7 +5,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotations.models import ClassPolarity
 from annotations.readings import blind_films
+from pipeline.metrics import COLOURS
 from weldweb.api.boxes import RectangleSerializer
 from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Shape
 from weldweb.api.films import picture_version
@@ -33,6 +35,7 @@ class OperatingPointSerializer(Shape):
 
 class EvaluationSerializer(Shape):
     id = serializers.IntegerField(source="evaluation.pk")
+    project = serializers.IntegerField(source="evaluation.project_id")
     run = serializers.IntegerField(source="evaluation.run_id")
     study = serializers.IntegerField(source="evaluation.run.study_id")
     recipe = serializers.CharField(source="evaluation.run.recipe")
@@ -44,6 +47,10 @@ class EvaluationSerializer(Shape):
     splits = serializers.SerializerMethodField(help_text="The run's evaluations on this snapshot.")
     class_names = serializers.ListField(
         child=serializers.CharField(), source="evaluation.snapshot.class_names"
+    )
+    class_polarities = serializers.ListField(
+        child=serializers.ChoiceField(ClassPolarity.choices),
+        source="evaluation.snapshot.class_polarities",
     )
     scores = ScoresSerializer(source="evaluation.scores")
     scores_at_recall = serializers.DictField(
@@ -100,6 +107,7 @@ class CaseQuery(ThresholdQuery):
     )
     kind = serializers.ChoiceField(KINDS, required=False)
     class_index = serializers.IntegerField(required=False)
+    polarity = serializers.ChoiceField(COLOURS, required=False, help_text="Any class of it.")
     truth = serializers.IntegerField(required=False, help_text="A class index, or -1 for none.")
     predicted = serializers.IntegerField(required=False, help_text="A class index, or -1 for none.")
     level = serializers.IntegerField(required=False)
@@ -124,6 +132,9 @@ class CaseSerializer(Shape):
     kind = serializers.ChoiceField(CASE_KINDS)
     film = serializers.IntegerField(source="entry.film_id")
     film_name = serializers.CharField(source="entry.name")
+    snapshot = serializers.IntegerField(
+        source="entry.snapshot_id", help_text="Add it to a crop's address, to see what was scored."
+    )
     picture_version = serializers.SerializerMethodField()
     label_box = CaseLabelSerializer(
         source="label", allow_null=True, help_text="As in the snapshot."
@@ -131,7 +142,7 @@ class CaseSerializer(Shape):
     detection = CaseDetectionSerializer(allow_null=True)
 
     def get_picture_version(self, case: dict[str, Any]) -> str:
-        return picture_version(case["entry"].film)
+        return picture_version(case["entry"].frozen_film)
 
 
 class EvaluationEndpoint(Endpoint):

@@ -2,6 +2,7 @@ from typing import Any, cast
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -147,7 +148,22 @@ class NeighboursSerializer(Shape):
     count = serializers.IntegerField()
 
 
+class AsInSnapshotQuery(Shape):
+    snapshot = IdField(
+        required=False, help_text="Show the film with its polarity, window and scale of that time."
+    )
+
+
 class FilmEndpoint(Endpoint):
+    def shown_film(self, id: int) -> Film:
+        """As it is now, or as the query's snapshot froze it."""
+        film, snapshot_id = self.find(Film, id), self.query(AsInSnapshotQuery).get("snapshot")
+        if snapshot_id is None:
+            return film
+        if entry := film.snapshot_entries.filter(snapshot=snapshot_id).first():
+            return entry.frozen_film
+        raise NotFound("The film is not in that snapshot.")
+
     def answer(self, film: Film) -> Response:
         return Response(FilmSerializer(film, context=self.context).data)
 
@@ -175,9 +191,9 @@ class Films(Endpoint):
 
 
 class FilmDetail(FilmEndpoint):
-    @extend_schema(summary="Read a film", responses=FilmSerializer)
+    @extend_schema(summary="Read a film", parameters=[AsInSnapshotQuery], responses=FilmSerializer)
     def get(self, request: Request, id: int) -> Response:
-        return self.answer(self.find(Film, id))
+        return self.answer(self.shown_film(id))
 
     @extend_schema(summary="Change a film", request=FilmChangeSerializer, responses=FilmSerializer)
     def patch(self, request: Request, id: int) -> Response:

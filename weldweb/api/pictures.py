@@ -20,8 +20,8 @@ from pipeline.pictures import encode_png
 from pipeline.preprocess import Recipe
 from weldweb.api.boxes import RectangleSerializer, box_on
 from weldweb.api.contrast import COLOURS
-from weldweb.api.endpoint import Endpoint, Shape
-from weldweb.api.films import picture_version
+from weldweb.api.endpoint import Shape
+from weldweb.api.films import AsInSnapshotQuery, FilmEndpoint, picture_version
 from weldweb.api.jobs import JobSerializer
 from weldweb.api.recipes import ParametersSerializer
 from weldweb.experiments import preprocessing
@@ -71,7 +71,7 @@ class PreviewSerializer(Shape):
     height = serializers.IntegerField(min_value=1)
 
 
-class PictureEndpoint(Endpoint):
+class PictureEndpoint(FilmEndpoint):
     def keepable(self, response: Answer, film: Film) -> Answer:
         is_current = self.request.query_params.get("v") == picture_version(film)
         lifetime = "max-age=86400, immutable" if is_current else "no-store"
@@ -94,10 +94,12 @@ class PictureEndpoint(Endpoint):
 
 class Thumbnail(PictureEndpoint):
     @extend_schema(
-        summary="A film's thumbnail", parameters=[VERSION], responses={(200, "image/jpeg"): bytes}
+        summary="A film's thumbnail",
+        parameters=[AsInSnapshotQuery, VERSION],
+        responses={(200, "image/jpeg"): bytes},
     )
     def get(self, request: Request, id: int) -> HttpResponse:
-        film = self.find(Film, id)
+        film = self.shown_film(id)
         jpeg = pictures.thumbnail(film).read_bytes()
         return self.keepable(HttpResponse(jpeg, content_type="image/jpeg"), film)
 
@@ -107,13 +109,13 @@ class Tile(PictureEndpoint):
         summary="A lossless tile",
         description="Bare little-endian samples, row by row. The picture `film` has one uint16 a "
         "pixel, in film polarity; a recipe's has three uint8. Each level halves the one before.",
-        parameters=[VERSION],
+        parameters=[AsInSnapshotQuery, VERSION],
         responses={(200, "application/octet-stream"): bytes},
     )
     def get(
         self, request: Request, id: int, picture: str, level: int, column: int, row: int
     ) -> HttpResponse:
-        film = self.find(Film, id)
+        film = self.shown_film(id)
         if level >= level_count(film.width, film.height):
             raise NotFound("The picture has no such level.")
         top, left = row * TILE_PX, column * TILE_PX
@@ -124,29 +126,32 @@ class Tile(PictureEndpoint):
         return self.keepable(HttpResponse(samples, content_type="application/octet-stream"), film)
 
 
-class Pictures(Endpoint):
+class Pictures(FilmEndpoint):
     @extend_schema(
         summary="Apply recipes to a film",
+        parameters=[AsInSnapshotQuery],
         request=PicturesWantedSerializer,
         responses=PicturesSerializer,
     )
     def post(self, request: Request, id: int) -> Response:
-        film, names = self.find(Film, id), self.body(PicturesWantedSerializer)["recipes"]
+        film, names = self.shown_film(id), self.body(PicturesWantedSerializer)["recipes"]
         recipes = {name: find_picture(film.project, name) for name in names}
         ready = [name for name in recipes if preprocessing.is_cached(film, recipes[name])]
-        is_done = len(ready) == len(recipes)
-        job = None if is_done else preprocessing.request_pictures(film, list(recipes.values()))
+        job = None
+        if len(ready) < len(recipes):
+            snapshot_id = self.query(AsInSnapshotQuery).get("snapshot")
+            job = preprocessing.request_pictures(film, list(recipes.values()), snapshot_id)
         return Response(PicturesSerializer({"ready": ready, "job": job}).data)
 
 
 class Picture(PictureEndpoint):
     @extend_schema(
         summary="A recipe's picture of the whole film",
-        parameters=[VERSION],
+        parameters=[AsInSnapshotQuery, VERSION],
         responses={(200, "image/png"): bytes},
     )
     def get(self, request: Request, id: int, recipe: str) -> FileResponse:
-        film = self.find(Film, id)
+        film = self.shown_film(id)
         stream = preprocessing.open_picture(film, self.prepared_recipe(film, recipe))
         name = f"{PurePosixPath(film.name).stem}-{recipe}.png"
         return self.keepable(FileResponse(stream, filename=name), film)
@@ -157,11 +162,11 @@ class Crop(PictureEndpoint):
         summary="A small square picture round a box",
         description=f"It spans {pictures.CROP_SPAN} times the box's longer side, and at least "
         f"{pictures.LEAST_CROP_PX} px of the film, with the box in the middle.",
-        parameters=[CropQuery, VERSION],
+        parameters=[CropQuery, AsInSnapshotQuery, VERSION],
         responses={(200, "image/png"): bytes},
     )
     def get(self, request: Request, id: int) -> HttpResponse:
-        film, query = self.find(Film, id), self.query(CropQuery)
+        film, query = self.shown_film(id), self.query(CropQuery)
         window = film.window if query["picture"] == "film" else None
         pixels = self.layer(film, query["picture"])
         if window is None and "polarity" in query:
@@ -176,11 +181,11 @@ class Histogram(PictureEndpoint):
         summary="Count the values in an area",
         description="Every pixel counts. A recipe's bins span 0 to 255, and the film's the values "
         "that occur in the area.",
-        parameters=[HistogramQuery],
+        parameters=[HistogramQuery, AsInSnapshotQuery],
         responses=HistogramSerializer,
     )
     def get(self, request: Request, id: int) -> Response:
-        film, query = self.find(Film, id), self.query(HistogramQuery)
+        film, query = self.shown_film(id), self.query(HistogramQuery)
         area, is_film = box_on(film, query), query["picture"] == "film"
         pixels = self.layer(film, query["picture"])[
             int(area.y) : math.ceil(area.bottom), int(area.x) : math.ceil(area.right)
@@ -196,16 +201,17 @@ class Histogram(PictureEndpoint):
         return Response({"low": low, "bin_width": bin_width, "counts": bins.tolist()})
 
 
-class Preview(Endpoint):
+class Preview(FilmEndpoint):
     @extend_schema(
         summary="Try parameters on part of a film",
         description="Three uint8 a pixel, row by row, the same as in the whole film's picture. "
         f"The area must lie on the film, and have at most {MAX_PREVIEW_PIXELS:,} pixels.",
+        parameters=[AsInSnapshotQuery],
         request=PreviewSerializer,
         responses={(200, "application/octet-stream"): bytes},
     )
     def post(self, request: Request, id: int) -> HttpResponse:
-        film, body = self.find(Film, id), self.body(PreviewSerializer)
+        film, body = self.shown_film(id), self.body(PreviewSerializer)
         recipe, area = Recipe(**body.pop("parameters")), Box(**body)
         if area.right > film.width or area.bottom > film.height or area.area > MAX_PREVIEW_PIXELS:
             raise InputError(

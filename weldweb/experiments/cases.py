@@ -1,6 +1,6 @@
 """The hits, misses and false calls behind an evaluation's figures."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from annotations.labels import defects_in
@@ -56,15 +56,17 @@ def _cases(analysis: Analysis, rule: str, threshold: float) -> Iterator[dict[str
                 yield own | {"kind": "miss" if own["label"] else "false_call"}
 
 
-def _is_wanted(case: Mapping[str, Any], query: Mapping[str, Any]) -> bool:
+def _is_wanted(
+    case: Mapping[str, Any], query: Mapping[str, Any], polarities: Sequence[str]
+) -> bool:
     kind, label = query.get("kind"), case["label"] or {}
     # The wrong class misses one class and is a false call of the other.
     is_either = case["kind"] == "wrong_class" and kind != "hit"
     if kind and kind != case["kind"] and not is_either:
         return False
     side = "predicted" if kind == "false_call" or not label else "truth"
-    wanted = {**case, **label, "class_index": case[side]}
-    keys = ("truth", "predicted", "class_index", "level", "size_step")
+    wanted = {**case, **label, "class_index": case[side], "polarity": polarities[case[side]]}
+    keys = ("truth", "predicted", "class_index", "polarity", "level", "size_step")
     return all(wanted.get(key) == query[key] for key in keys if key in query)
 
 
@@ -74,7 +76,8 @@ def find_cases(
     """Most confident first. With `other`, only labels that this one hit and the other didn't."""
     rule = query["rule"]
     threshold = query.get("threshold", analysis.usual_threshold)
-    cases = [case for case in _cases(analysis, rule, threshold) if _is_wanted(case, query)]
+    polarities = analysis.evaluation.snapshot.class_polarities
+    cases = [c for c in _cases(analysis, rule, threshold) if _is_wanted(c, query, polarities)]
     if other:
         if [s.entry.pk for s in other.films] != [s.entry.pk for s in analysis.films]:
             raise InputError("These two were not scored on the same films.")

@@ -76,7 +76,7 @@ def evaluate_run(context: JobContext) -> None:
 
 def _figures(snapshot: Snapshot, judged: Sequence[Judged]) -> dict[str, Any]:
     films = [film for _, film in judged]
-    polarities = [each["polarity"] for each in snapshot.classes]
+    polarities = snapshot.class_polarities
     by_class = rank(len(polarities), films)
     by_colour = rank(len(COLOURS), (rolled_up(film, polarities) for film in films))
     welds, weld_of_film = np.unique([entry.group for entry, _ in judged], return_inverse=True)

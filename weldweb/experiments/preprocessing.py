@@ -96,10 +96,11 @@ def fill_cache(film: Film, recipes: Iterable[Recipe], as_in: FilmSettings | None
 
 
 @transaction.atomic
-def request_pictures(film: Film, recipes: Sequence[Recipe]) -> Job:
+def request_pictures(film: Film, recipes: Sequence[Recipe], snapshot_id: int | None = None) -> Job:
     """Joins the job that is already making these pictures, if there is one."""
     arguments = {
         "film": film.pk,
+        "snapshot": snapshot_id,
         "picture": picture_key(film),
         "recipes": [asdict(recipe) for recipe in recipes],
     }
@@ -114,4 +115,5 @@ def request_pictures(film: Film, recipes: Sequence[Recipe]) -> Job:
 def preprocess_film(context: JobContext) -> None:
     context.progress(0, "Applying the recipes")
     film = Film.objects.get(pk=context.job.arguments["film"])
-    fill_cache(film, [Recipe(**parameters) for parameters in context.job.arguments["recipes"]])
+    as_in = film.snapshot_entries.filter(snapshot=context.job.arguments.get("snapshot")).first()
+    fill_cache(film, [Recipe(**each) for each in context.job.arguments["recipes"]], as_in)

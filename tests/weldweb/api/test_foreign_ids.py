@@ -13,6 +13,13 @@ NUMBERS_THAT_ARE_NO_IDS = {
     *("x", "y", "width", "height", "level", "size_step", "class_index", "truth", "predicted"),
     *("clahe_grid", "denoise_patch_px", "denoise_search_px", "background_px"),
 }
+# These take it in the query, and look for it before they read anything else.
+AS_IN_A_SNAPSHOT = [
+    *("GET films/{id}", "GET films/{id}/crop", "GET films/{id}/histogram"),
+    *("GET films/{id}/measure", "GET films/{id}/thumbnail", "GET films/{id}/pictures/{recipe}"),
+    "GET films/{id}/tiles/{picture}/{level}/{column}/{row}",
+    *("POST films/{id}/pictures", "POST films/{id}/preview"),
+]
 
 
 def requests_with(id, film, box_id):
@@ -24,6 +31,7 @@ def requests_with(id, film, box_id):
     return {
         **{f"GET projects/{{id}}/films {name}": {name: filters[name]} for name in filters},
         **{f"GET films/{{id}}/neighbours {name}": {name: filters[name]} for name in filters},
+        **{f"{each} snapshot": {"snapshot": id["snapshots"]} for each in AS_IN_A_SNAPSHOT},
         "GET films/{id}/neighbours inspection": {"inspection": id["inspections"]},
         "GET films/{id}/predictions study": {"study": id["studies"]},
         "GET films/{id}/candidates run": {"run": id["runs"]},
@@ -67,7 +75,9 @@ def test_ids_from_another_project_reach_nothing(project, owner, client_as):
 
     def answer(name, given):
         method, path, _ = name.split()
-        url = "/api/" + path.format(id=ours[path.split("/")[0]].pk)
+        url = "/api/" + path.format_map(defaultdict(int, id=ours[path.split("/")[0]].pk))
+        if name.removesuffix(" snapshot") in AS_IN_A_SNAPSHOT:
+            url, given = f"{url}?snapshot={given['snapshot']}", None
         with transaction.atomic():
             response = getattr(owner, method.lower())(url, given)
             transaction.set_rollback(True)

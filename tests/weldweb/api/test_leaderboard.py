@@ -1,9 +1,11 @@
 import json
 import re
+from collections import Counter
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from annotations.classes import add_class
 from annotations.snapshots import take_snapshot
 from tests.support.films import noise_png
 from tests.support.site import box, import_files, perfect, run_jobs, save, score_as_if_trained
@@ -203,3 +205,41 @@ def test_a_leaderboard_narrows_to_one_study(owner, start):
     (row,) = owner.get(f"{url}{first['id']}").json()["rows"]
     assert [seed["run"] for seed in row["scores"]["test"]["seeds"]] == [first["runs"][0]["id"]]
     assert owner.get(f"{url}999").status_code == 404
+
+
+def test_all_black_opens_the_cases_of_every_black_class_and_no_other(owner, project, start):
+    add_class(project, name="crack", polarity="black")
+    for film in project.films.all():
+        boxes = [box(film, "black"), box(film, "white", 60, 1), box(film, "crack", 110, 2)]
+        save(film, boxes)
+    study = start(lambda run, entry: [[150, 50, 9, 9, 1, 0.9], [170, 50, 9, 9, 2, 0.9]])
+    evaluation = rows_of(owner, study)[0]["scores"]["test"]["seeds"][0]["evaluation"]
+    cases = owner.get(f"/api/evaluations/{evaluation}/cases?polarity=black").json()["results"]
+    classes = [(c["kind"], (c["label_box"] or c["detection"])["class_index"]) for c in cases]
+    assert Counter(classes) == {("miss", 0): 3, ("miss", 2): 3, ("false_call", 2): 3}
+
+
+def test_a_case_is_shown_in_its_snapshots_polarity_after_the_film_is_flipped(owner, evaluations):
+    def first_case():
+        return owner.get(f"/api/evaluations/{evaluations[0]}/cases").json()["results"][0]
+
+    case = first_case()
+    film, area = f"/api/films/{case['film']}", "x=10&y=10&width=20&height=20"
+    views = [f"crop?{area}", f"histogram?{area}", "tiles/film/0/0/0?", "tiles/typical/0/0/0?"]
+    views += ["thumbnail?", f"measure?{area}&pictures=raw"]
+    before = [owner.get(f"{film}/{view}").content for view in views]
+    owner.post(f"{film}/polarity", {"polarity": "inverted", "labels": "swap"})
+    then = f"snapshot={case['snapshot']}"
+
+    assert first_case() == case
+    assert [owner.get(f"{film}/{view}&{then}").content for view in views] == before
+    assert owner.get(f"{film}/{views[0]}").content != before[0]
+    frozen, now = owner.get(f"{film}?{then}").json(), owner.get(film).json()
+    assert (frozen["polarity"], frozen["revision"]) == ("film", now["revision"] - 1)
+    assert frozen["picture_version"] == case["picture_version"] != now["picture_version"]
+    assert owner.get(f"{film}?snapshot=999").status_code == 404
+
+    assert owner.post(f"{film}/pictures?{then}", {"recipes": ["residual"]}).json()["ready"] == []
+    run_jobs()
+    assert owner.get(f"{film}/pictures/residual?{then}").status_code == 200
+    assert owner.get(f"{film}/pictures/residual").status_code == 404
