@@ -44,7 +44,7 @@ def back_up_while_labelling(server, path):
 
 
 def test_an_installation_moves_while_people_label(postgresql, s3, transactional_db, home, tmp_path):
-    small = Installation(unpack("0.1.0-inspection.tar.xz", tmp_path / "small"))
+    small = Installation(unpack("0.1.0", tmp_path / "small"))
     unstorable = r"""error = char(0), arguments = '["\udc80", "\u0000"]'"""
     query(small.home, f"UPDATE jobs_job SET {unstorable} WHERE id = 1")
     server = serve(small)
@@ -57,13 +57,13 @@ def test_an_installation_moves_while_people_label(postgresql, s3, transactional_
 
     team = Installation(tmp_path / "team", **postgresql.new_database(), **s3.new_bucket())
     restoring = team.run("restore", tmp_path / "there.tar", "--json")
-    assert json.loads(restoring.stdout)["counts"]["files"] == 8
+    assert json.loads(restoring.stdout)["counts"]["files"] == 18
     assert "that PostgreSQL lacks, now U+FFFD: 1." in restoring.stderr
     server = serve(team)
     try:
         assert server.api("GET", "films/2/labels")["number"] >= acknowledged
         assert [server.api("GET", path) for path in paths] == answers
-        check_contents(server.api, has_inspection=True)
+        check_contents(server.api)
         acknowledged = back_up_while_labelling(server, tmp_path / "back.tar")
     finally:
         server.stop()
@@ -72,7 +72,7 @@ def test_an_installation_moves_while_people_label(postgresql, s3, transactional_
     film, examination = Film.objects.get(pk=2), examine(lambda *_: None)
     assert film.revision >= acknowledged
     assert film.boxes.count() == film.revision + 3
-    assert (examination.files_checked, examination.damage) == (8, [])
+    assert (examination.files_checked, examination.damage) == (14, [])
 
 
 def test_of_two_machines_that_start_at_once_one_upgrades(postgresql, tmp_path):
@@ -83,7 +83,7 @@ def test_of_two_machines_that_start_at_once_one_upgrades(postgresql, tmp_path):
         results = executor.map(lambda each: each.run("doctor", "--json", check=False), [one, other])
         damage = [json.loads(result.stdout)["damage"] for result in results]
     # The second has no files, as they share no bucket.
-    assert list(map(len, damage)) == [0, 6]
+    assert list(map(len, damage)) == [0, 14]
     assert len(list(tmp_path.glob("*/backups/before-upgrade-*.tar"))) == 1
 
 

@@ -1,14 +1,16 @@
-"""Makes a small installation with the code on PYTHONPATH, and packs it into the file named.
+"""Stores a small installation of simulated films, as the code on PYTHONPATH makes it.
 
-It uses only what every release has, or asks first. Its films are simulated.
+For version V it writes V.tar.xz, V.backup.tar and V.detections.json into the folder named.
 """
 
+import json
 import os
 import sqlite3
+import subprocess
 import sys
 import tarfile
 import tempfile
-from importlib.util import find_spec
+from contextlib import closing
 from pathlib import Path
 from unittest import mock
 
@@ -20,11 +22,14 @@ from weldweb.startup import open_installation  # noqa: E402
 open_installation()
 
 import numpy as np  # noqa: E402
+from django.apps import apps  # noqa: E402
+from django.core.files.base import ContentFile  # noqa: E402
 from django.db import connection  # noqa: E402
 from rest_framework.test import APIClient  # noqa: E402
 
-from pipeline.pictures import encode_png  # noqa: E402
-from tests.support.site import import_files, perfect, run_jobs, score_as_if_trained  # noqa: E402
+from pipeline.pictures import decode_png, encode_png  # noqa: E402
+from tests.support.site import run_jobs  # noqa: E402
+from weldweb import __version__  # noqa: E402
 from weldweb.accounts.tokens import create_token  # noqa: E402
 from weldweb.accounts.users import create_user  # noqa: E402
 
@@ -47,26 +52,56 @@ def caller(user):
         secret = create_token(user, "scripts")[1]
     client = APIClient(HTTP_AUTHORIZATION=f"Bearer {secret}", SERVER_NAME="localhost")
 
-    def call(method, path, body=None):
-        response = getattr(client, method)(f"/api/{path}", body, format="json")
+    def call(method, path, body=None, format="json"):
+        response = getattr(client, method)(f"/api/{path}", body, format=format)
         assert response.status_code < 300, (path, response.content)
+        run_jobs()
         return response.data
 
     return call
 
 
+def attached(content):
+    return ContentFile(content.encode() if isinstance(content, str) else content, name="file")
+
+
+def import_files(project, files, inspect=False, **options):
+    batch = call("post", f"projects/{project}/imports", {"polarity": "film", "inspect": inspect})
+    for path, content in files.items():
+        body = {"path": path, "file": attached(content)}
+        call("post", f"imports/{batch['id']}/files", body, "multipart")
+    call("post", f"imports/{batch['id']}/start", options)
+    return batch["id"]
+
+
+def yolo_files(seeds):
+    lines = "".join(f"0 {(x + 0.5) / 192} {48.5 / 96} {9 / 192} {9 / 96}\n" for x in PORE_COLUMNS)
+    files = {"classes.txt": "pore"}
+    for seed in seeds:
+        files |= {f"images/{seed}.png": film(seed), f"labels/{seed}.txt": lines}
+    return files
+
+
+def command(*arguments):
+    subprocess.run([sys.executable, "-P", "-m", "weldweb", *map(str, arguments)], check=True)
+
+
 admin, labeller = create_user("admin", PASSWORD, is_admin=True), create_user("mina", PASSWORD)
 call, as_labeller = caller(admin), caller(labeller)
-call("post", "projects", {"name": "Hull 7 선체 (simulated)"})
-call("post", "projects", {"name": "Put away"})
+for name in ("Hull 7 선체 (simulated)", "Put away", "Yard (simulated)"):
+    call("post", "projects", {"name": name})
 call("delete", "projects/2")
-call("post", "projects/1/members", {"username": "mina", "role": "labeller"})
-project = admin.memberships.first().project
+for project in (1, 3):
+    call("post", f"projects/{project}/members", {"username": "mina", "role": "labeller"})
+call("post", "projects/1/invitations", {"role": "viewer"})
+wrong = {"username": "nobody", "password": "wrong"}
+APIClient(SERVER_NAME="localhost").post("/api/session", wrong, format="json")
 
-files = {f"{n}.png": film(n) for n in range(6)}
+# Project 1 goes from films 1 to 6, through labels and runs, to a signed verdict.
 listed = "".join(f"{n}.png,W{n},{split},0.05\n" for n, split in enumerate(SPLITS))
-import_files(project, files | {"welds.csv": f"file,weld,split,mm_per_px\n{listed}"})
-black, white = project.classes.values_list("pk", flat=True)
+files = {f"{n}.png": film(n) for n in range(6)}
+import_files(1, files | {"welds.csv": f"file,weld,split,mm_per_px\n{listed}"})
+black, white = (each["id"] for each in call("get", "projects/1")["classes"])
 pores = [
     {"id": f"p{x}", "class_id": black, "x": x - 4.25, "y": 43.1, "width": 9, "height": 9 + 1 / 3}
     for x in PORE_COLUMNS
@@ -78,30 +113,66 @@ body = {"base_revision": 1, "boxes": [*pores, spatter | {"uncertain": True}], "i
 as_labeller("put", "films/1/labels", body)
 as_labeller("post", "films/1/comments", {"text": "Spatter? Брызги?", "x": 8, "y": 43})
 call("post", "films/1/review", {"verdict": "approved", "revision": 2})
-call("post", "projects/1/readings", {"share": 0.25, "readers": [labeller.pk]})
+call("put", "films/2/region", {"points": [[0, 10], [192, 10], [192, 86], [0, 86]]})
 call("delete", "films/6")
-call("post", "projects/1/studies", {"preset": "smoke", "recipes": ["raw"], "seeds": 1})
-# Real weights would be too large to keep. This run finds three pores of four.
-score_as_if_trained(lambda run, entry: perfect(entry)[:3])
+typical = next(each for each in call("get", "projects/1/recipes") if each["name"] == "typical")
+parameters = typical["parameters"] | {"clahe_clip": 3}
+call("post", "projects/1/recipes", {"name": "harder", "parameters": parameters})
+call("post", "projects/1/surveys", {"recipes": ["harder"]})
 
-if find_spec("weldweb.inspection"):
-    call("post", "projects/1/studies", {"preset": "smoke", "detector": "classic", "seeds": 1})
-    run_jobs()
-    call("post", "runs/2/promotion", {"detection_rate": 1})
-    call("post", "projects/1/inspections", {"films": [5]})
-    run_jobs()
-    first, *others = call("post", "films/5/proposals")["proposals"]
-    call("post", "films/5/rejections", {"ids": [each["id"] for each in others]})
-    call("put", "films/5/labels", {"base_revision": 0, "boxes": [first], "is_read": True})
-    signed = {"decision": "rejected", "reader": "A. Reader", "password": PASSWORD}
-    signed["version"] = call("get", "inspections/1")["version"]
-    call("post", "inspections/1/verdict", signed)
+call("post", "projects/1/studies", {"preset": "smoke", "recipes": ["residual"], "seeds": 1})
+call("post", "projects/1/studies", {"preset": "smoke", "detector": "classic", "seeds": 1})
+three_of_four = [
+    {"image_id": 4, "category_id": 1, "bbox": [x - 4.25, 43.1, 9, 9], "score": 0.9}
+    for x in PORE_COLUMNS[:3]
+]
+body = {"name": "Theirs", "file": attached(json.dumps(three_of_four))}
+call("post", "snapshots/1/outside-models", body, "multipart")
+call("post", "projects/1/exports", {"format": "coco", "snapshot": 1})
 
+for run in (1, 2):
+    call("post", f"runs/{run}/promotion", {"detection_rate": 1})
+call("post", "projects/1/inspections", {"films": [5]})
+first, *others = call("post", "films/5/proposals")["proposals"]
+call("post", "films/5/rejections", {"ids": [each["id"] for each in others]})
+call("put", "films/5/labels", {"base_revision": 0, "boxes": [first], "is_read": True})
+signed = {"decision": "rejected", "reader": "A. Reader", "password": PASSWORD}
+signed["version"] = call("get", "inspections/1")["version"]
+call("post", "inspections/1/verdict", signed)
+
+# Project 3 has an import and a second reading at each stage.
+awkward = {"images/again.png": film(10), "images/broken.png": "no picture", "notes.doc": "?"}
+awkward["images/mirrored.png"] = encode_png(decode_png(film(11))[:, ::-1])
+import_files(3, yolo_files([10, 11, 12]) | awkward)
+call("post", f"imports/{import_files(3, yolo_files([13]))}/undo")
+import_files(3, yolo_files([14]), review=True)
+call("post", "projects/3/readings", {"share": 1, "readers": [labeller.pk]})
+for reading in call("get", "projects/3/readings")["results"]:
+    boxes = call("get", f"films/{reading['film']}/labels")["boxes"][:3]
+    body = {"base_revision": 0, "boxes": boxes, "is_read": True}
+    as_labeller("put", f"readings/{reading['id']}/labels", body)
+as_labeller("post", "readings/2/finish", {"revision": 1})
+pairs = as_labeller("post", "readings/3/finish", {"revision": 1})["pairs"]
+choices = {pair["key"]: "second" for pair in pairs if not pair["agrees"]}
+call("post", "readings/3/settle", {"choices": choices})
+
+assert not admin.memberships.filter(project__jobs__state="failed").exists()
+empty = [model._meta.db_table for model in apps.get_models() if not model._base_manager.exists()]
+print("Tables with no rows:", ", ".join(empty))
 connection.close()
-database = sqlite3.connect(home / "database" / "weldweb.sqlite3")
-database.execute("VACUUM")
-database.close()
-with tarfile.open(sys.argv[1], "x:xz") as packed:
-    for name in ("database/weldweb.sqlite3", "files/originals", "files/weights", "files/verdicts"):
-        if (home / name).exists():
-            packed.add(home / name, name)
+with closing(sqlite3.connect(home / "database" / "weldweb.sqlite3")) as database:
+    database.execute("VACUUM")
+stem = Path(sys.argv[1], __version__)
+with tarfile.open(f"{stem}.tar.xz", "x:xz") as packed:
+    packed.add(home / "database" / "weldweb.sqlite3", "database/weldweb.sqlite3")
+    for folder in ("exports", "originals", "uploads", "verdicts", "weights"):
+        packed.add(home / "files" / folder, f"files/{folder}")
+command("backup", f"{stem}.backup.tar")
+
+unseen, found = home / "4.png", {}
+unseen.write_bytes(files["4.png"])
+for run in (1, 2):
+    command("detect", unseen, "--run", run, "--polarity", "film", "--output", home / f"{run}.json")
+    results = json.loads((home / f"{run}.json").read_text())
+    found[run] = [[*each["bbox"], each["category_id"], each["score"]] for each in results]
+Path(f"{stem}.detections.json").write_text(json.dumps(found) + "\n")

@@ -9,11 +9,12 @@ import pytest
 from tests.support.installation import PASSWORD, REPOSITORY
 
 STORED = REPOSITORY / "tests" / "stored"
+RELEASES = sorted(path.name.removesuffix(".tar.xz") for path in STORED.glob("*.tar.xz"))
 TOKEN = "ww_stored-admin"
 
 
-def unpack(name, home):
-    with tarfile.open(STORED / name) as packed:
+def unpack(release, home):
+    with tarfile.open(STORED / f"{release}.tar.xz") as packed:
         for member in packed:
             if member.isfile():
                 (home / member.name).parent.mkdir(parents=True, exist_ok=True)
@@ -26,13 +27,13 @@ def query(home, statement):
         return database.execute(statement).fetchall()
 
 
-def check_contents(api, has_inspection):
+def check_contents(api):
     """`api(method, path, body=None)` calls with TOKEN, and gives the answer's JSON."""
 
     def listed(path):
         return api("GET", path)["results"]
 
-    (project,) = listed("projects")
+    project, _ = sorted(listed("projects"), key=lambda each: each["id"])
     assert (project["name"], project["film_count"]) == ("Hull 7 선체 (simulated)", 5)
     assert [each["name"] for each in listed("projects?binned=true")] == ["Put away"]
     assert [each["name"] for each in listed("projects/1/films?binned=true")] == ["5.png"]
@@ -44,13 +45,31 @@ def check_contents(api, has_inspection):
     assert first["height"] == pytest.approx(9 + 1 / 3, abs=1e-12)
     assert [each["author"] for each in listed("films/1/revisions")] == ["mina", "admin"]
     assert listed("films/1/comments")[0]["text"] == "Spatter? Брызги?"
-    assert listed("projects/1/readings")[0]["reader"] == "mina"
-    # Three pores of four, at the 76 points of recall from 0 to 0.75.
-    assert api("GET", "runs/1")["scores"]["test"]["map50"] == pytest.approx(76 / 101)
-    if has_inspection:
-        assert api("GET", "runs/2")["scores"]["test"]["map50"] == pytest.approx(1)
-        (verdict,) = listed("projects/1/verdicts")
-        assert (verdict["decision"], verdict["reader"]) == ("rejected", "A. Reader")
-    assert api("POST", "projects", {"name": "New"})["id"] == 3
+    assert api("GET", "films/2")["region"] == [[0, 10], [192, 10], [192, 86], [0, 86]]
+    assert api("GET", "projects/1/recipes")[-1]["parameters"]["clahe_clip"] == 3
+    assert listed("projects/1/surveys")[0]["rows"]
+
+    runs = [api("GET", f"runs/{id}") for id in (1, 2, 3)]
+    assert [run["recipe"] for run in runs] == ["residual", "raw", "Theirs"]
+    # The outside model found three pores of four: the 76 points of recall from 0 to 0.75.
+    assert [run["scores"]["test"]["map50"] for run in runs] == pytest.approx([1, 1, 76 / 101])
+    assert len(api("GET", "snapshots/1/leaderboard")["rows"]) == 3
+    promotions = listed("projects/1/promotions")
+    assert [(each["run"], not each["retired_at"]) for each in promotions] == [(2, True), (1, False)]
+    (verdict,) = listed("projects/1/verdicts")
+    assert (verdict["decision"], verdict["reader"]) == ("rejected", "A. Reader")
+    assert api("GET", "exports/1")["format"] == "coco"
+
+    imports = listed("projects/3/imports")
+    assert [each["stage"] for each in imports] == ["review", "undone", "done"]
+    counts = [imports[2]["counts"][name] for name in ("stored", "labelled", "duplicate", "refused")]
+    assert counts == [4, 3, 1, 1]
+    assert listed("imports/2/items")[0]["path"] == "images/broken.png"
+    readings = [(each["reader"], each["stage"]) for each in listed("projects/3/readings")]
+    assert readings == [("mina", "open"), ("mina", "finished"), ("mina", "settled")]
+    assert [len(api("GET", f"films/{id}/labels")["boxes"]) for id in (7, 8, 9)] == [4, 4, 3]
+    assert listed("projects/1/audit?topic=inspection")[0]["actor"] == "admin"
+
+    assert api("POST", "projects", {"name": "New"})["id"] == 4
     session = api("POST", "session", {"username": "mina", "password": PASSWORD})
     assert session["user"]["username"] == "mina"
