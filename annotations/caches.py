@@ -1,9 +1,11 @@
-"""Keeps what can be made again within its size, and out of the room that labels need."""
+"""Keeps what can be made again within its size, and tells when it has to be made again."""
 
 import random
 import time
+import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from mmap import mmap
 
 from annotations.storage import RESERVED_BYTES, StoredFile, free_bytes
 
@@ -12,10 +14,31 @@ from annotations.storage import RESERVED_BYTES, StoredFile, free_bytes
 MEASURED_EVERY_SHARE = 0.01
 KEPT_SHARE = 0.9
 IN_USE_SECONDS = 30
+SEAL_BYTES = 4
+
+
+def seal(key: str, *parts: bytes | memoryview) -> bytes:
+    """The checksum that ends each cached file. With the key in it, no file passes for another."""
+    checksum = zlib.crc32(key.encode())
+    for part in parts:
+        checksum = zlib.crc32(part, checksum)
+    return checksum.to_bytes(SEAL_BYTES)
+
+
+def is_sealed(key: str, contents: bytes | mmap) -> bool:
+    with memoryview(contents) as view:
+        return view[-SEAL_BYTES:] == seal(key, view[:-SEAL_BYTES])
+
+
+def unsealed(key: str, contents: bytes) -> bytes | None:
+    """What was cached, or None if the file is damaged."""
+    return contents[:-SEAL_BYTES] if is_sealed(key, contents) else None
 
 
 @dataclass(frozen=True)
 class Cache:
+    """It also keeps out of the room that labels need."""
+
     limit_bytes: float
     entries: Callable[[], Iterable[StoredFile]]
     discard: Callable[[str], None]

@@ -9,8 +9,7 @@ from annotations.dealing import propose_splits
 from annotations.groups import GUESS_MARK
 from annotations.labels import defects_in, ignored_in, labels_of, read_revisions
 from annotations.models import Film, FilmSettings, LabelRevision, Project, Snapshot
-from annotations.pictures import film_pixels
-from annotations.storage import open_stored, original_name
+from annotations.pictures import film_pixels, open_original
 from pipeline import films
 from pipeline.formats import FilmDetails
 from pipeline.formats.exported import ExportedClass, ExportedFilm, distinct_stems
@@ -47,7 +46,7 @@ def windowed_picture(film: Film, state: FilmSettings) -> Picture:
 
 def original_picture(film: Film, state: FilmSettings) -> Picture:
     """No format can label one frame of several, so those are decoded."""
-    with open_stored(original_name(film.file_sha256)) as stream:
+    with open_original(film) as stream:
         if films.frame_count(stream) > 1:
             return decoded_picture(film, state)
         stream.seek(0)

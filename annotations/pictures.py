@@ -1,26 +1,31 @@
 """A film's pixels, and the cached thumbnails and tiles that show them."""
 
 import hashlib
+import io
+import mmap
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import cv2
 import numpy as np
 from django.conf import settings
 from filelock import FileLock
+from numpy.lib.format import header_data_from_array_1_0, write_array_header_1_0
 from numpy.typing import NDArray
 
-from annotations.caches import Cache
+from annotations.caches import Cache, is_sealed, seal, unsealed
 from annotations.models import Film, FilmSettings
 from annotations.storage import (
     StoredFile,
     files_under,
-    open_stored,
+    open_checked,
     original_name,
+    stamp_of,
     whole_or_nothing,
 )
 from pipeline import films
@@ -32,8 +37,19 @@ LEAST_CROP_PX = 48
 MOST_CROP_STRETCH = 4
 
 
+def open_original(film: Film) -> BinaryIO:
+    """The file that the film came in, which is refused unless it is still the same."""
+    subject = f"The stored file of film {film.name}"
+    return open_checked(original_name(film.file_sha256), film.file_sha256, subject)
+
+
+def check_original(film: Film) -> None:
+    """For work that reads only caches, and yet vouches for the file."""
+    open_original(film).close()
+
+
 def decode_film(film: Film) -> films.DecodedFilm:
-    with open_stored(original_name(film.file_sha256)) as stream:
+    with open_original(film) as stream:
         return films.decode(stream, film.frame)
 
 
@@ -53,33 +69,50 @@ def picture_key(film: Film, as_in: FilmSettings | None = None) -> str:
     return hashlib.sha256(identity.encode()).hexdigest()[:32]
 
 
-def thumbnail(film: Film, pixels: NDArray[Any] | None = None) -> Path:
+def thumbnail(film: Film, pixels: NDArray[Any] | None = None) -> bytes:
+    """As a JPEG."""
     key, folder = picture_key(film), Path(settings.CACHE_DIR, "thumbnails")
     path = folder / key[:2] / f"{key}.jpg"
-    if not path.exists():
-        jpeg = films.thumbnail_jpeg(film_pixels(film) if pixels is None else pixels, film.window)
-        Cache(
-            settings.THUMBNAIL_CACHE_BYTES,
-            lambda: files_under(folder),
-            lambda name: (folder / name).unlink(missing_ok=True),
-        ).make_room(len(jpeg))
-        with whole_or_nothing(path, durable=False) as stream:
-            stream.write(jpeg)
-    os.utime(path)
-    return path
+    with suppress(OSError):
+        if cached := unsealed(key, path.read_bytes()):
+            os.utime(path)
+            return cached
+    jpeg = films.thumbnail_jpeg(film_pixels(film) if pixels is None else pixels, film.window)
+    Cache(
+        settings.THUMBNAIL_CACHE_BYTES,
+        lambda: files_under(folder),
+        lambda name: (folder / name).unlink(missing_ok=True),
+    ).make_room(len(jpeg))
+    with whole_or_nothing(path, durable=False) as stream:
+        stream.write(jpeg + seal(key, jpeg))
+    return jpeg
 
 
 def layer(key: str, pixels: Callable[[], NDArray[Any]], level: int = 0) -> NDArray[Any]:
     """A level of the picture called `key`, mapped from disk. `pixels` is called on a miss."""
     path = Path(settings.CACHE_DIR, "tiles", key, f"{level}.npy")
-    if not path.exists():
+    if not _is_sound_level(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         # A viewer asks for many tiles at once; one request decodes and the others wait.
         with FileLock(path.with_name("lock")):
-            if not path.exists():
+            if not _is_sound_level(path):
                 build_pyramid(key, pixels())
     os.utime(path.parent)
     return np.asarray(np.load(path, mmap_mode="r"))
+
+
+def _is_sound_level(path: Path) -> bool:
+    # An empty file can't be mapped, which is the ValueError.
+    with suppress(OSError, ValueError):
+        return _is_sealed_level(path, stamp_of(path))
+    return False
+
+
+@lru_cache(maxsize=1024)
+def _is_sealed_level(path: Path, stamp: Hashable) -> bool:
+    """Read once for each state of the file, rather than for each tile."""
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as contents:
+        return is_sealed(f"{path.parent.name}/{path.stem}", contents)
 
 
 def film_layer(film: Film, level: int = 0) -> NDArray[Any]:
@@ -94,8 +127,11 @@ def build_pyramid(key: str, pixels: NDArray[Any]) -> None:
         lambda name: shutil.rmtree(folder / name, ignore_errors=True),
     ).make_room(pixels.nbytes * 4 // 3)
     for level, samples in enumerate(films.pyramid(pixels)):
+        samples, header = np.ascontiguousarray(samples), io.BytesIO()
+        write_array_header_1_0(header, header_data_from_array_1_0(samples))
+        parts = header.getvalue(), samples.data
         with whole_or_nothing(folder / key / f"{level}.npy", durable=False) as stream:
-            np.save(stream, samples)
+            stream.writelines([*parts, seal(f"{key}/{level}", *parts)])
 
 
 def _pyramids_in(folder: Path) -> Iterator[StoredFile]:

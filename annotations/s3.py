@@ -15,6 +15,9 @@ class BucketStorage(S3Storage):  # type: ignore[misc]
         for each in self.bucket.objects.filter(Prefix=f"{folder}/"):
             yield StoredFile(each.key, each.size, each.last_modified.timestamp())
 
+    def stamp(self, name: str) -> None:
+        """Every download is a new copy, which has to be checked."""
+
     def touch(self, name: str) -> bool:
         """An object's time can't be changed, so a cache here drops what was made first."""
         return bool(self.exists(name))

@@ -6,8 +6,9 @@ import io
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import time
+from collections.abc import Hashable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, BinaryIO, NamedTuple, cast
 
@@ -15,8 +16,20 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 
+from pipeline.errors import InputError
+
 RESERVED_BYTES = 100_000_000
 """Files leave this much of the disk free, so that the database can still take labels."""
+
+# A file of many frames is opened once for each, and hashing it every time would take for ever.
+# So a large file that was found sound is trusted for a short while, unless it is written to.
+LARGE_BYTES = 2**24
+TRUSTED_SECONDS = 60
+_found_sound: dict[Hashable, float] = {}
+
+
+class DamagedFileError(InputError):
+    """A stored file is gone, or is not what was stored."""
 
 
 def free_bytes() -> int:
@@ -63,6 +76,11 @@ def files_under(folder: Path) -> Iterator[StoredFile]:
                 )
 
 
+def stamp_of(path: Path) -> Hashable:
+    status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
 class WholeFileStorage(FileSystemStorage):
     """Never leaves half a file under a name, where it would pass for the whole."""
 
@@ -79,6 +97,10 @@ class WholeFileStorage(FileSystemStorage):
     def files(self, folder: str) -> Iterator[StoredFile]:
         for file in files_under(Path(self.path(folder))):
             yield file._replace(name=f"{folder}/{file.name}")
+
+    def stamp(self, name: str) -> Hashable | None:
+        """Changes whenever the file is written to. None if the storage can't tell."""
+        return stamp_of(Path(self.path(name)))
 
     def touch(self, name: str) -> bool:
         try:
@@ -128,6 +150,39 @@ def hash_of_stored(name: str) -> str | None:
     with suppress(FileNotFoundError), open_stored(name) as stream:
         return hash_of(stream)
     return None
+
+
+def open_checked(name: str, sha256: str, subject: str) -> BinaryIO:
+    """Opens the file only if it matches its hash. `subject` begins the refusal's sentence."""
+    try:
+        with ExitStack() as unless_sound:
+            stream = unless_sound.enter_context(open_stored(name))
+            if _is_sound(stream, name, sha256):
+                unless_sound.pop_all()
+                stream.seek(0)
+                return stream
+        fault = "is damaged"
+    except FileNotFoundError:
+        fault = "is missing"
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EIO):
+            raise
+        fault = f"can't be read ({error.strerror})"
+    raise DamagedFileError(f"{subject} {fault}. Run `weldweb doctor`, which says how to mend it.")
+
+
+def _is_sound(stream: BinaryIO, name: str, sha256: str) -> bool:
+    stamp = stream.seek(0, os.SEEK_END) >= LARGE_BYTES and _storage().stamp(name)
+    now = time.monotonic()
+    for key, trusted_until in list(_found_sound.items()):
+        if trusted_until < now:
+            _found_sound.pop(key, None)
+    if (stamp, sha256) in _found_sound:
+        return True
+    is_sound = hash_of(stream) == sha256
+    if is_sound and stamp:
+        _found_sound[stamp, sha256] = now + TRUSTED_SECONDS
+    return is_sound
 
 
 def keep_original(stream: BinaryIO, sha256: str) -> bool:

@@ -45,9 +45,7 @@ class Search:
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> "Search":
-        return cls(
-            **{each.name: settings[each.name] for each in fields(cls) if each.name in settings}
-        )
+        return cls(**{each.name: settings[each.name] for each in fields(cls)})
 
     @property
     def framing(self) -> Framing:

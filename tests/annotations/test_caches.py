@@ -26,7 +26,7 @@ def test_tiles_and_thumbnails_keep_to_their_sizes(project, settings, request):
     settings.TILE_CACHE_BYTES, settings.THUMBNAIL_CACHE_BYTES = 60_000, 1
     for film in request.getfixturevalue("films"):
         assert pictures.film_layer(film).shape == (100, 200)
-        assert pictures.thumbnail(film).read_bytes().startswith(b"\xff\xd8")
+        assert pictures.thumbnail(film).startswith(b"\xff\xd8")
     assert 40_000 < size_of(files_under(settings.CACHE_DIR / "tiles")) <= 60_000
     assert len(list(files_under(settings.CACHE_DIR / "thumbnails"))) == 1
 

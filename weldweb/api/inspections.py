@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from annotations.gallery import films_by_id
 from annotations.models import Role
 from annotations.readings import blind_films
-from annotations.storage import open_stored
+from annotations.storage import open_checked
 from weldweb.api.endpoint import Endpoint, IdField, Shape, one_line_field
 from weldweb.api.films import MAX_FILMS_AT_ONCE, FilmSerializer
 from weldweb.api.jobs import JobSerializer
@@ -154,4 +154,6 @@ class VerdictReport(InspectionEndpoint):
     def get(self, request: Request, id: int) -> FileResponse:
         verdict = self.sighted_verdict(id)
         name = f"weld-{slugify(verdict.weld, allow_unicode=True)}-verdict-{verdict.pk}.pdf"
-        return FileResponse(open_stored(verdict.pdf_name), as_attachment=True, filename=name)
+        subject = f"The signed report on weld {verdict.weld}"
+        stream = open_checked(verdict.pdf_name, verdict.pdf_sha256, subject)
+        return FileResponse(stream, as_attachment=True, filename=name)

@@ -100,7 +100,7 @@ class Thumbnail(PictureEndpoint):
     )
     def get(self, request: Request, id: int) -> HttpResponse:
         film = self.shown_film(id)
-        jpeg = pictures.thumbnail(film).read_bytes()
+        jpeg = pictures.thumbnail(film)
         return self.keepable(HttpResponse(jpeg, content_type="image/jpeg"), film)
 
 

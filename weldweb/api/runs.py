@@ -9,7 +9,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.models import Role
-from annotations.storage import open_stored
 from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.api.jobs import JobSerializer
 from weldweb.api.scores import SplitScoresSerializer
@@ -18,6 +17,7 @@ from weldweb.experiments.detection import as_onnx
 from weldweb.experiments.models import DetectorName, Run
 from weldweb.experiments.runs import own_evaluations, runs_in_full, scores_of, state_of
 from weldweb.experiments.studies import cancel_runs, resume_runs
+from weldweb.experiments.weights import open_weights
 from weldweb.jobs.models import JobState
 
 
@@ -99,7 +99,7 @@ class RunWeights(Endpoint):
         if not run.weights:
             raise NotFound("The run has not finished training.")
         name = f"run-{run.pk}{PurePosixPath(run.weights).suffix}"
-        return FileResponse(open_stored(run.weights), as_attachment=True, filename=name)
+        return FileResponse(open_weights(run), as_attachment=True, filename=name)
 
 
 class RunOnnx(Endpoint):

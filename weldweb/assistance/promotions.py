@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from annotations.locks import lock_project
 from annotations.models import Project, Split
-from annotations.storage import hash_of_stored
 from pipeline.errors import InputError
 from pipeline.metrics import FilmOutcomes
 from pipeline.metrics.detection_rate import LEAST_DEFECTS
@@ -17,6 +16,7 @@ from weldweb.assistance.models import Promotion
 from weldweb.experiments.analysis import analysis_of
 from weldweb.experiments.models import Run
 from weldweb.experiments.runs import own_evaluations
+from weldweb.experiments.weights import open_weights
 
 LEAST_WELDS = 4
 
@@ -35,14 +35,11 @@ def frozen_threshold(run: Run) -> float:
 
 
 def check_weights(promotion: Promotion) -> None:
-    if _hash_of_weights(promotion.run) != promotion.weights_sha256:
-        raise InputError(f"The weights of run {promotion.run_id} changed after it was promoted.")
-
-
-def _hash_of_weights(run: Run) -> str:
-    if sha256 := hash_of_stored(run.weights):
-        return sha256
-    raise InputError(f"The weights file of run {run.pk} is missing.")
+    open_weights(promotion.run).close()
+    if promotion.run.weights_sha256 != promotion.weights_sha256:
+        raise InputError(
+            f"Run {promotion.run_id} was promoted while its weights were damaged. Promote it again."
+        )
 
 
 def plan_promotion(run: Run, detection_rate: float) -> Promotion:
@@ -94,7 +91,8 @@ def _caveats(run: Run, defect_count: int) -> Iterator[str]:
 def promote(run: Run, detection_rate: float, author_id: int | None) -> Promotion:
     promotion = plan_promotion(run, detection_rate)
     promotion.test = asdict(detected_at(_outcomes(run, Split.TEST), promotion.threshold))
-    promotion.weights_sha256, promotion.author_id = _hash_of_weights(run), author_id
+    promotion.weights_sha256, promotion.author_id = run.weights_sha256, author_id
+    check_weights(promotion)
     with transaction.atomic():
         lock_project(promotion.project)
         retire(promotion.project)

@@ -26,7 +26,7 @@ def run(path: Path, as_json: bool) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ProgressLine() as line:
         backup = write_backup(path, line.progress)
-    # The backup stands even if the database is full, or too old to have a log.
+    # The backup stands even if the database is full, or is new and has no tables.
     with suppress(DatabaseError):
         COMMAND.record(Topic.INSTALLATION, "Made a backup", storable(str(path)))
     report("Backed up", path, backup.manifest, backup.file_count, backup.faults, as_json)

@@ -19,10 +19,7 @@ def run(repair: bool, backup: Path | None, as_json: bool) -> None:
     else:
         print(", ".join(f"{name} {version}" for name, version in versions().items()))
         print(f"Free disk: {free_bytes() / 1e9:,.1f} GB.")
-        unhashed = f" Of those, with no hash to check by: {result.files_without_hash:,}."
-        print(
-            f"Files checked: {result.files_checked:,}.{unhashed * (result.files_without_hash > 0)}"
-        )
+        print(f"Files checked: {result.files_checked:,}.")
         _print_with_advice("warning", warnings())
         for finding in result.repaired:
             _print("repaired", finding)

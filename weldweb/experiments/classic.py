@@ -89,8 +89,6 @@ def train(request: detect.TrainingRequest, monitor: detect.Monitor) -> detect.Tr
 
 
 def model_file(weights: Path) -> dict[str, Any]:
-    if not weights.is_file():
-        raise detect.TrainingError("This run's weights file is missing.")
     return dict(json.loads(weights.read_text()))
 
 

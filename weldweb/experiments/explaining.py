@@ -9,7 +9,6 @@ from annotations.labels import labels_of
 from annotations.models import Film, SnapshotFilm
 from annotations.pictures import layer
 from pipeline.classic import FEATURES, METHOD_VERSION, STAGES, LabelledFilm, Model, SegmentedFilm
-from pipeline.detect import TrainingError
 from pipeline.errors import InputError
 from weldweb.experiments.classic import grey_of, model_file
 from weldweb.experiments.models import DetectorName, Run
@@ -25,11 +24,8 @@ def record_of(run: Run) -> dict[str, Any]:
     """The model's file, which also holds how it was chosen."""
     if run.study.detector != DetectorName.CLASSIC or not run.weights:
         raise InputError(f"Run {run.pk} is no trained run of the classic detector.")
-    try:
-        with local_weights(run) as weights:
-            return model_file(weights)
-    except TrainingError as error:
-        raise InputError(str(error)) from error
+    with local_weights(run) as weights:
+        return model_file(weights)
 
 
 def entry_in(run_id: int, film: Film) -> tuple[Run, SnapshotFilm]:

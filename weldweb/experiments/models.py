@@ -68,7 +68,8 @@ class Run(models.Model):
     versions = models.JSONField(default=dict)
     weights = models.CharField(max_length=100, blank=True)
     weights_sha256 = models.CharField(max_length=64, blank=True)
-    """Blank for runs of 0.1.0."""
+    onnx_sha256 = models.CharField(max_length=64, blank=True)
+    """Of the ONNX file that was made from the weights. Without it, that file is made again."""
     train_seconds = models.FloatField(null=True)
 
     class Meta:

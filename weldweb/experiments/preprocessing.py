@@ -1,9 +1,11 @@
 """The cache of recipes' pictures, which the browser and the detector both read."""
 
 import hashlib
+import io
 import json
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import asdict
 from typing import BinaryIO
 
@@ -14,9 +16,9 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from numpy.typing import NDArray
 
-from annotations.caches import Cache
+from annotations.caches import Cache, seal, unsealed
 from annotations.models import Film, FilmSettings
-from annotations.pictures import film_layer, film_pixels, layer, picture_key
+from annotations.pictures import check_original, film_layer, film_pixels, layer, picture_key
 from annotations.storage import open_stored, stored_files, touch_stored
 from pipeline.boxes import Box
 from pipeline.films import apply_window
@@ -43,12 +45,16 @@ def is_cached(film: Film, recipe: Recipe, as_in: FilmSettings | None = None) -> 
 
 
 def open_picture(film: Film, recipe: Recipe, as_in: FilmSettings | None = None) -> BinaryIO:
-    """As a PNG, which is made if the cache lacks it."""
-    try:
-        return open_stored(cached_name(film, recipe, as_in))
-    except FileNotFoundError:
-        fill_cache(film, [recipe], as_in)
-        return open_stored(cached_name(film, recipe, as_in))
+    """As a PNG, which is made if the cache has no sound one. A damaged film is refused."""
+    name = cached_name(film, recipe, as_in)
+    png = None
+    with suppress(FileNotFoundError), open_stored(name) as stream:
+        png = unsealed(name, stream.read())
+    if png:
+        check_original(film)
+    else:
+        (png,) = _make_pictures(film, [recipe], as_in)
+    return io.BytesIO(png)
 
 
 def cached_picture(
@@ -75,24 +81,31 @@ def preview_on(film: Film, recipe: Recipe, area: Box) -> NDArray[np.uint8]:
 
 def fill_cache(film: Film, recipes: Iterable[Recipe], as_in: FilmSettings | None = None) -> None:
     missing = [recipe for recipe in dict.fromkeys(recipes) if not is_cached(film, recipe, as_in)]
-    if not missing:
-        return
+    if missing:
+        _make_pictures(film, missing, as_in)
+
+
+def _make_pictures(
+    film: Film, recipes: Iterable[Recipe], as_in: FilmSettings | None
+) -> list[bytes]:
+    """Caches them, and gives their PNGs."""
     stages = Stages(film_pixels(film, as_in), (as_in or film).window)
 
-    def store(recipe: Recipe, picture: NDArray[np.uint8]) -> None:
-        png = encode_png(picture)
+    def store(recipe: Recipe, picture: NDArray[np.uint8]) -> bytes:
+        name, png = cached_name(film, recipe, as_in), encode_png(picture)
         Cache(
             settings.RECIPE_CACHE_BYTES,
             lambda: stored_files("recipe-cache"),
             default_storage.delete,
             is_on_disk=not settings.S3_BUCKET,
         ).make_room(len(png))
-        default_storage.save(cached_name(film, recipe, as_in), ContentFile(png))
+        default_storage.save(name, ContentFile(png + seal(name, png)))
+        return png
 
     # Packing a picture takes as long as making it, so the two overlap.
     with ThreadPoolExecutor() as pool:
-        for storing in [pool.submit(store, recipe, stages.apply(recipe)) for recipe in missing]:
-            storing.result()
+        storing = [pool.submit(store, recipe, stages.apply(recipe)) for recipe in recipes]
+        return [each.result() for each in storing]
 
 
 @transaction.atomic

@@ -11,11 +11,13 @@ from django.utils import timezone
 from annotations.history import StaleViewError
 from annotations.labels import defects_in, ignored_in, lock_film, revision_of
 from annotations.locks import lock_project
+from annotations.pictures import check_original
 from pipeline.errors import InputError
 from weldweb import __version__
 from weldweb.accounts.models import User
 from weldweb.assistance.models import Promotion
 from weldweb.assistance.origins import origins_of
+from weldweb.assistance.promotions import check_weights
 from weldweb.inspection.models import Verdict
 from weldweb.inspection.report import report_pdf
 from weldweb.inspection.welds import InspectedFilm, Weld, weld_of
@@ -26,6 +28,7 @@ def sign(
 ) -> Verdict:
     """`version` is that of the weld as the signer saw it."""
     _check(weld, version)
+    _check_files(weld)
     inspection = weld.films[0].inspection
     verdict = Verdict(
         project=inspection.project,
@@ -59,12 +62,23 @@ def _check(weld: Weld, version: str) -> None:
         raise InputError(obstacle)
 
 
+def _check_files(weld: Weld) -> None:
+    """The report gives their hashes, so they must still match them."""
+    for each in weld.films:
+        check_original(each.film)
+    for promotion in _promotions_of(weld):
+        check_weights(promotion)
+
+
+def _promotions_of(weld: Weld) -> list[Promotion]:
+    return list(dict.fromkeys(each.inspection.promotion for each in weld.films if each.search))
+
+
 def _record(weld: Weld) -> dict[str, Any]:
-    promotions = dict.fromkeys(each.inspection.promotion for each in weld.films if each.search)
     return {
         "weldweb": __version__,
         "films": [_film_record(each) for each in weld.films],
-        "models": [_model_record(promotion) for promotion in promotions],
+        "models": [_model_record(promotion) for promotion in _promotions_of(weld)],
     }
 
 

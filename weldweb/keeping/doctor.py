@@ -48,7 +48,6 @@ class Examination:
     damage: list[Finding] = field(default_factory=list)
     repaired: list[Finding] = field(default_factory=list)
     files_checked: int = 0
-    files_without_hash: int = 0
 
 
 def examine(progress: Progress, *, repair: bool = False, backup: Path | None = None) -> Examination:
@@ -94,7 +93,6 @@ def _database_faults() -> list[str]:
 def _file_faults(result: Examination, progress: Progress) -> dict[Recorded, Fault]:
     files = list(lasting_files(Schema.of_database()))
     result.files_checked = len(files)
-    result.files_without_hash = sum(not file.sha256 for file in files)
     faults: dict[Recorded, Fault] = {}
     for done, file in enumerate(files):
         progress(done / len(files), f"Checking file {done + 1:,} of {len(files):,}")

@@ -1,6 +1,7 @@
 """Which stored files matter, and what each should hold."""
 
 from collections.abc import Iterator
+from itertools import starmap
 from typing import Literal, NamedTuple
 
 from botocore.exceptions import ClientError
@@ -36,33 +37,18 @@ class Recorded(NamedTuple):
 
 
 def pending_uploads(schema: Schema) -> Iterator[Recorded]:
-    if (uploads := schema.rows("transfers.Upload")) is not None:
-        yield from map(Recorded, uploads.values_list("stored_as", flat=True).iterator())
+    return starmap(Recorded, schema.values("transfers.Upload", "stored_as"))
 
 
 def lasting_files(schema: Schema) -> Iterator[Recorded]:
     """The originals, weights and signed reports that rows point to."""
-    yield from _weights(schema)
-    for sha256 in _distinct(schema, "inspection.Verdict", "pdf_sha256"):
+    for name, sha256 in schema.values("experiments.Run", "weights", "weights_sha256"):
+        if name:
+            yield Recorded(name, sha256)
+    for (sha256,) in schema.values("inspection.Verdict", "pdf_sha256"):
         yield Recorded(f"verdicts/{sha256}.pdf", sha256)
-    for sha256 in _distinct(schema, "annotations.Film", "file_sha256"):
+    for (sha256,) in schema.values("annotations.Film", "file_sha256"):
         yield Recorded(original_name(sha256), sha256)
-
-
-def _distinct(schema: Schema, label: str, column: str) -> Iterator[str]:
-    if (rows := schema.rows(label)) is not None:
-        yield from rows.values_list(column, flat=True).order_by(column).distinct().iterator()
-
-
-def _weights(schema: Schema) -> Iterator[Recorded]:
-    runs, promotions = schema.rows("experiments.Run"), schema.rows("assistance.Promotion")
-    if runs is None:
-        return
-    promoted = {} if promotions is None else dict(promotions.values_list("run", "weights_sha256"))
-    # Runs of 0.1.0 have no hash of their own.
-    hashes = ["weights_sha256"] * hasattr(runs.model, "weights_sha256")
-    for id, name, *own in runs.exclude(weights="").values_list("pk", "weights", *hashes):
-        yield Recorded(name, "".join(own) or promoted.get(id, ""))
 
 
 def other_files() -> Iterator[Recorded]:

@@ -87,7 +87,8 @@ def _store(member: Member) -> bool:
     stored, named = hash_of_stored(member.name), re.findall("[0-9a-f]{64}", member.name)
     if stored in (member.sha256, *named):
         return stored in named or not named
-    if stored and not named:
+    # An ONNX file follows from the weights, and may have been made again since the backup.
+    if stored and not named and not member.name.endswith(".onnx"):
         raise InputError(
             f"The storage holds another {member.name}, and restoring overwrites nothing. "
             "Restore into a new WELDWEB_HOME, or a new bucket."

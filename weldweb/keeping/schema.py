@@ -11,7 +11,7 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
-from django.db.models import Model, QuerySet
+from django.db.models import Model
 
 
 class Schema:
@@ -42,15 +42,17 @@ class Schema:
             if model._meta.managed and not model._meta.proxy
         }
 
-    def rows(self, label: str) -> QuerySet[Any] | None:
-        """Those of a model such as `annotations.Film`, if the schema has it."""
-        found = (model for model in self.models.values() if model._meta.label == label)
-        return next((model._base_manager.order_by() for model in found), None)
+    def values(self, label: str, *columns: str) -> Iterator[tuple[Any, ...]]:
+        """The distinct ones in a model such as `annotations.Film`. A new database has no models."""
+        for model in self.models.values():
+            if model._meta.label == label:
+                rows = model._base_manager.values_list(*columns).order_by(*columns)
+                yield from rows.distinct().iterator()
 
     def is_in_use(self) -> bool:
         """Whether the database, which must have this schema, holds an account or a project."""
-        tables = map(self.rows, (settings.AUTH_USER_MODEL, "annotations.Project"))
-        return any(rows is not None and rows.exists() for rows in tables)
+        labels = settings.AUTH_USER_MODEL, "annotations.Project"
+        return any(list(self.values(label, "pk")) for label in labels)
 
     def drop(self) -> None:
         """Drops its tables, and leaves any others."""

@@ -75,7 +75,7 @@ def test_promotion_freezes_what_validation_chose(owner, project, run):
     default_storage.save(run.weights, ContentFile(b"other weights"))
     weld = next(w for w in upload(owner, project, {"x.png": pores_png(9)}) if w["name"] == "x.png")
     (film,) = owner.get(f"/api/inspections/{weld['id']}").json()["films"]
-    assert "changed after it was promoted" in film["job"]["error"]
+    assert f"weights file of run {run.pk} is damaged" in film["job"]["error"]
     assert "not searched x.png" in sign(owner, weld["id"]).json()["detail"]
 
 
