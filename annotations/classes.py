@@ -1,6 +1,6 @@
 """A project's classes of defect."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
@@ -47,7 +47,7 @@ def update_class(defect_class: DefectClass, **changes: Any) -> None:
     lock_project(defect_class.project)
     if "name" in changes:
         _refuse_namesake(defect_class.project_id, changes["name"], renaming=defect_class.pk)
-    if changes.get("polarity", defect_class.polarity) != defect_class.polarity:
+    if "polarity" in changes:
         changes["polarity_measured"] = False
     DefectClass.objects.filter(pk=defect_class.pk).update(**changes)
     defect_class.refresh_from_db()
@@ -67,24 +67,46 @@ def delete_class(defect_class: DefectClass) -> None:
     classes.filter(index__gt=current.index).update(index=F("index") - 1)
 
 
+def displaced_classes(project: Project, wanted: Sequence[str], *, is_mapped: bool) -> list[str]:
+    """The starting classes that adopting these would remove."""
+    names = {fold(name) for name in wanted}
+    gives_way = _gives_way(project.classes.all(), wanted, is_mapped)
+    return [name for name in DEFAULT_CLASSES if gives_way and name not in names]
+
+
+def _gives_way(classes: QuerySet[DefectClass], wanted: Sequence[str], is_mapped: bool) -> bool:
+    """Other classes replace the two starting ones while nobody has used or changed those."""
+    untouched = [(name, polarity, "", False) for name, polarity in DEFAULT_CLASSES.items()]
+    current = list(classes.values_list("name", "polarity", "iso_number", "used"))
+    is_starting_set = list(wanted) == list(DEFAULT_CLASSES)[: len(wanted)]
+    is_mapped_onto_them = is_mapped and any(fold(name) in DEFAULT_CLASSES for name in wanted)
+    return current == untouched and not is_starting_set and not is_mapped_onto_them
+
+
 @transaction.atomic
 def adopt_classes(
-    project: Project, wanted: Mapping[str, Mapping[str, Any]], *, is_mapped: bool
+    project: Project,
+    wanted: Mapping[str, Mapping[str, Any]],
+    *,
+    is_mapped: bool,
+    needed: Collection[str] = (),
 ) -> dict[str, int]:
     """Adds the classes that are new, and gives the id of every class by its folded name.
 
-    Imported classes replace the two starting ones while nobody has used or changed those.
+    Those that are there take the details that they lack. Labels are about to use the `needed`.
     """
     classes = _locked_classes(project)
-    untouched = [(name, polarity, False) for name, polarity in DEFAULT_CLASSES.items()]
-    current = list(classes.values_list("name", "polarity", "used"))
-    is_starting_set = list(wanted) == list(DEFAULT_CLASSES)[: len(wanted)]
-    is_mapped_onto_them = is_mapped and any(fold(name) in DEFAULT_CLASSES for name in wanted)
-    if current == untouched and not is_starting_set and not is_mapped_onto_them:
+    if _gives_way(classes, list(wanted), is_mapped):
         classes.delete()
-    ids = {fold(name): pk for name, pk in classes.values_list("name", "pk")}
+    present = {fold(each.name): each for each in classes.all()}
     for name, details in wanted.items():
-        if fold(name) not in ids:
+        if own := present.get(fold(name)):
+            lacking = [key for key in details if getattr(own, key) in ("", ClassPolarity.UNKNOWN)]
+            if lacking:
+                update_class(own, **{key: details[key] for key in lacking})
+        else:
             polarity = {"polarity": DEFAULT_CLASSES.get(fold(name), ClassPolarity.UNKNOWN)}
-            ids[fold(name)] = add_class(project, name=name, **{**polarity, **details}).pk
-    return ids
+            present[fold(name)] = add_class(project, name=name, **{**polarity, **details})
+    # Now, or an import that runs alongside would replace them before the first label is saved.
+    classes.filter(name__in=DEFAULT_CLASSES.keys() & set(needed)).update(used=True)
+    return {name: each.pk for name, each in present.items()}

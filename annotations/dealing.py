@@ -107,8 +107,24 @@ def keep_imported_splits(welds: Sequence[Weld], class_ids: Sequence[int]) -> Non
             revision.film.split = revision.film.imported_split or revision.film.split
 
 
-def propose_splits(project: Project, revisions: Sequence[LabelRevision]) -> None:
-    """Gives the films, unsaved, the splits that a snapshot would, if there are welds enough."""
+def propose_splits(
+    project: Project, revisions: Sequence[LabelRevision], *, for_every_weld: bool = False
+) -> None:
+    """Gives the films, unsaved, their weld's split, or else the one that a snapshot would deal.
+
+    A weld that has never had a split gets one only on request, and if there are welds enough.
+    """
     welds = welds_of(project, revisions)
-    if len(welds) >= len(SPLITS):
-        deal_welds(welds, list(project.classes.values_list("pk", flat=True)))
+    unsplit = [
+        weld
+        for weld in welds
+        if not (weld.imported_splits or weld.settled_splits)
+        and not any(revision.film.split for revision in weld.revisions)
+    ]
+    if len(unsplit) == len(welds) and not (for_every_weld and len(welds) >= len(SPLITS)):
+        return
+    # Always with all the welds, so that those with a split end up in the same one either way.
+    _place(welds, list(project.classes.values_list("pk", flat=True)), _fixed_splits(welds))
+    for weld in [] if for_every_weld else unsplit:
+        for revision in weld.revisions:
+            revision.film.split = ""

@@ -15,7 +15,7 @@ from pipeline.formats import FilmDetails
 from pipeline.formats.exported import ExportedClass, ExportedFilm, distinct_stems
 from pipeline.formats.finder import PICTURE_SUFFIXES
 from pipeline.formats.writing import WRITERS
-from pipeline.pictures import encode_png
+from pipeline.pictures import encode_png, stamped
 
 
 class Picture(NamedTuple):
@@ -36,12 +36,15 @@ class _Row:
 
 
 def decoded_picture(film: Film, state: FilmSettings) -> Picture:
-    return Picture(encode_png(film_pixels(film, state), in_film_polarity=True))
+    return _png_of(film, film_pixels(film, state))
 
 
 def windowed_picture(film: Film, state: FilmSettings) -> Picture:
-    windowed = films.apply_window(film_pixels(film, state), state.window)
-    return Picture(encode_png(windowed, in_film_polarity=True))
+    return _png_of(film, films.apply_window(film_pixels(film, state), state.window))
+
+
+def _png_of(film: Film, pixels: films.Pixels) -> Picture:
+    return Picture(stamped(encode_png(pixels, in_film_polarity=True), film.pixel_sha256))
 
 
 def original_picture(film: Film, state: FilmSettings) -> Picture:
@@ -101,8 +104,7 @@ def _snapshot_rows(snapshot: Snapshot) -> Sequence[_Row]:
 
 def _project_rows(project: Project, needs_splits: bool) -> Sequence[_Row]:
     revisions = list(read_revisions(project))
-    if needs_splits:
-        propose_splits(project, revisions)
+    propose_splits(project, revisions, for_every_weld=needs_splits)
     return [_Row(revision.film, revision.film, revision) for revision in revisions]
 
 

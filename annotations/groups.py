@@ -6,7 +6,7 @@ from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import Count, Max, Q, QuerySet
 from django.db.models.functions import Lower
 from scipy.cluster.hierarchy import DisjointSet
 
@@ -39,6 +39,7 @@ class _Member(NamedTuple):
     pk: int
     name: str
     weld: str
+    inferred_weld: str
     group: str
     file_sha256: str
 
@@ -103,6 +104,8 @@ def _together(project: Project, facts: _Facts) -> Iterable[Sequence[int]]:
     by_weld = defaultdict(list)
     for film in films:
         by_weld[fold(film.weld), "" if film.weld else film.file_sha256].append(film.pk)
+        if film.inferred_weld and not film.weld:
+            by_weld[fold(film.inferred_weld), ""].append(film.pk)
     yield from by_weld.values()
     yield from links
     names = {film.pk: film.name for film in films}
@@ -128,7 +131,10 @@ def _name_of(films: Sequence[_Member]) -> str:
 
 
 def groups_of(project: Project, *, only_guessed: bool = False) -> QuerySet[Film, Any]:
-    """Guessed ones first, then the largest. Guessed means that no one weld id joins its films."""
+    """First those that a split parts, then guessed ones, then the largest.
+
+    Guessed means that no one weld id joins its films.
+    """
     groups = (
         project.films.filter(binned_at=None)
         .values("group")
@@ -136,10 +142,12 @@ def groups_of(project: Project, *, only_guessed: bool = False) -> QuerySet[Film,
             films=Count("id"),
             unlisted=Count("id", filter=Q(weld="")),
             welds=Count(Lower("weld"), distinct=True),
-            split=Min("split"),
+            splits=Count("split", distinct=True, filter=~Q(split="")),
+            last_split=Max("split"),
         )
+        .annotate(is_parted=Q(splits__gt=1))
         .annotate(guessed=Q(films__gt=1) & (Q(unlisted__gt=0) | Q(welds__gt=1)))
-        .order_by("-guessed", "-films", "group")
+        .order_by("-is_parted", "-guessed", "-films", "group")
     )
     return groups.filter(guessed=True) if only_guessed else groups
 

@@ -3,15 +3,17 @@ from pathlib import PurePosixPath
 
 from annotations import pictures
 from annotations.class_polarity import measure_class_polarities
-from annotations.films import films_of, update_film
+from annotations.films import films_of
 from annotations.groups import find_lookalikes, regroup
+from annotations.importing.classes import import_classes
+from annotations.importing.details import add_details
 from annotations.importing.labels import LabelImporter
 from annotations.importing.pictures import Frame, PictureImporter, PolarityInDoubtError
 from annotations.importing.results import Options, Outcome, PolarityChoice, Result
+from annotations.leaks import parted_welds
 from annotations.models import Film, Project
 from pipeline import films
 from pipeline.formats import Dataset, Note
-from pipeline.formats.sources import fold
 
 Progress = Callable[[float, str], None]
 
@@ -35,7 +37,8 @@ class Importer:
         self._options = options
         self._progress = progress
         self._pictures = PictureImporter(project, is_preview=options.is_preview)
-        self._labels = LabelImporter(project, dataset, options)
+        self.classes = import_classes(project, dataset, options)
+        self._labels = LabelImporter(self.classes.ids, options)
         self._known = [path for path in dataset.labels | dataset.details if path.is_absolute()]
         self._done = 0.0
 
@@ -54,9 +57,18 @@ class Importer:
         self._progress(1, "Looking for films of the same weld")
         find_lookalikes(self._project)
         regroup(self._project)
+        yield from self._report_leaks()
         if self._dataset.labels:
-            self._progress(1, "Measuring whether classes are black or white")
-            measure_class_polarities(self._project)
+            measure_class_polarities(
+                self._project,
+                self.classes.ids.values(),
+                lambda: self._progress(1, "Measuring whether classes are black or white"),
+            )
+
+    def _report_leaks(self) -> Iterator[Result]:
+        if self._dataset.details:
+            for weld in parted_welds(self._project):
+                yield Result(Outcome.ADJUSTED, Note(PurePosixPath(weld.name), str(weld)))
 
     def _report(self) -> None:
         total = len(self._dataset.pictures) + len(self._known)
@@ -105,7 +117,13 @@ class Importer:
             pictures.build_pyramid(pictures.picture_key(frame.result.film), frame.pixels)
 
     def _annotate(self, film: Film, path: PurePosixPath, frame_count: int = 1) -> Iterator[Result]:
-        yield from self._add_details(film, path)
+        yield from add_details(
+            film,
+            self._dataset.details.get(path, {}),
+            self._options,
+            is_new=film.pk is None or film.pk in self._pictures.stored_ids,
+            came_alone=path not in self._dataset.pictures,
+        )
         labels = self._dataset.labels.get(path)
         if labels and frame_count == 1:
             yield from self._labels.add(film, labels)
@@ -115,30 +133,3 @@ class Importer:
             )
             note = Note(labels.source, f"{path.name} has {frame_count} frames. {advice}")
             yield Result(Outcome.PROBLEM, note, film)
-
-    def _add_details(self, film: Film, path: PurePosixPath) -> Iterator[Result]:
-        """A list outranks a file's own tags, but not what the project already says of a film."""
-        is_new = film.pk is None or film.pk in self._pictures.stored_ids
-        changes = {}
-        for name, listed in self._dataset.details.get(path, {}).items():
-            own = getattr(film, name)
-            if name == "split" and listed == film.imported_split:
-                continue
-            if name == "polarity" or fold(str(own)) == fold(str(listed)):
-                continue
-            # Models have seen the films of a snapshot, so those keep their split.
-            is_settled = name == "split" and film.pk and film.snapshot_entries.exists()
-            is_tagged = is_new and name not in ("weld", "split")
-            if not own or is_tagged or (self._options.replace and not is_settled):
-                changes[name] = listed
-            else:
-                note = Note(PurePosixPath(film.name), f"It keeps its {name} {own}, not {listed}.")
-                yield Result(Outcome.PROBLEM if is_settled else Outcome.CLASH, note, film)
-        if "split" in changes:
-            changes["imported_split"] = changes["split"]
-        if "mm_per_px" in changes:
-            changes["scale_source"] = "list"
-        if self._options.is_preview:
-            vars(film).update(changes)
-        elif changes:
-            update_film(film, **changes)

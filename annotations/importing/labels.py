@@ -2,11 +2,10 @@
 
 import math
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from annotations.classes import adopt_classes
 from annotations.importing.results import Options, Outcome, Result
 from annotations.labels import (
     MAX_BOXES_PER_FILM,
@@ -16,13 +15,12 @@ from annotations.labels import (
     stored_box,
 )
 from annotations.merging import LabelClashError
-from annotations.models import Film, LabelRevision, Project, StoredBox
+from annotations.models import Film, LabelRevision, StoredBox
 from pipeline.boxes import Box
 from pipeline.errors import InputError
-from pipeline.formats import Dataset, FilmLabels, Note
+from pipeline.formats import FilmLabels, Note
 from pipeline.formats.collecting import LEFT_OUT
-from pipeline.formats.dataset import IGNORED, ClassDetails, LineError
-from pipeline.formats.sources import fold
+from pipeline.formats.dataset import LineError
 
 # Six decimals of a film's width can be this far out, and no reader is more exact.
 ROUNDING_PX = 0.05
@@ -30,24 +28,9 @@ SAME_PROPORTIONS = 0.01
 
 
 class LabelImporter:
-    def __init__(self, project: Project, dataset: Dataset, options: Options) -> None:
+    def __init__(self, class_ids: Mapping[str, int | None], options: Options) -> None:
+        self._class_ids = class_ids
         self._options = options
-        mapped = {fold(name): target for name, target in options.class_map.items()}
-        targets = {name: mapped.get(fold(name), name) for name in dataset.classes}
-        wanted = {
-            target: dataset.classes[name] if target == name else ClassDetails()
-            for name, target in targets.items()
-            if target
-        }
-        ids = {fold(each.name): each.pk for each in project.classes.all()}
-        if options.is_preview:
-            ids = {fold(name): -number for number, name in enumerate(wanted, 1)} | ids
-        else:
-            ids = adopt_classes(
-                project, wanted, is_mapped=any(name != target for name, target in targets.items())
-            )
-        self._class_ids: dict[str, int | None] = {IGNORED: None}
-        self._class_ids |= {name: ids[fold(target)] for name, target in targets.items() if target}
         self._placed: dict[str, list[StoredBox]] = {}
 
     def add(self, film: Film, labels: FilmLabels) -> Iterator[Result]:

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import BinaryIO
 
@@ -19,6 +20,7 @@ from pipeline.errors import InputError
 from pipeline.films.likeness import summary_of
 from pipeline.formats import Note, SourceFile
 from pipeline.formats.sources import is_one_line
+from pipeline.pictures import stamp_of
 
 SOURCES_IN_WORDS = {
     "user": "as you said",
@@ -83,6 +85,9 @@ class PictureImporter:
         known = self._project.films.order_by()
         for twin in known.filter(file_sha256=film.file_sha256, frame=film.frame)[:1]:
             return None, twin
+        for twin in known.filter(pixel_sha256=stamp_of(stream) or "")[:1]:
+            return None, twin
+        stream.seek(0)
         decoded = films.decode(stream, film.frame)
         film.pixel_sha256 = hash_of_pixels(decoded)
         for twin in known.filter(pixel_sha256=film.pixel_sha256)[:1]:
@@ -90,9 +95,31 @@ class PictureImporter:
                 twin.mm_per_px, twin.scale_source = decoded.mm_per_px, decoded.scale_source
                 twin.save(update_fields=["mm_per_px", "scale_source"])
             return None, twin
+        for twin in known.filter(polarity="inverted", pixel_sha256__in=self._unflipped(decoded))[
+            :1
+        ]:
+            return None, twin
         if film.pixel_sha256 in self._previewed:
             return None, self._previewed[film.pixel_sha256]
         return decoded, film
+
+    def _unflipped(self, decoded: films.DecodedFilm) -> list[str]:
+        """The hashes that the source of an export with no stamp may have, if that was inverted."""
+        if decoded.tag_polarity != "film":
+            return []
+        # A PNG doesn't say how many of its 16 bits the source had.
+        depths = range(decoded.bit_depth, 8 * decoded.pixels.itemsize + 1)
+        sources = (
+            films.in_film_polarity(replace(decoded, bit_depth=depth), "inverted")
+            for depth in depths
+            if (*decoded.pixels.shape, depth) in self._inverted_shapes
+        )
+        return [hash_of_pixels(replace(decoded, pixels=pixels)) for pixels in sources]
+
+    @cached_property
+    def _inverted_shapes(self) -> set[tuple[int, int, int]]:
+        inverted = self._project.films.filter(polarity="inverted").order_by()
+        return set(inverted.values_list("height", "width", "bit_depth").distinct())
 
     def _judge(
         self, file: SourceFile, decoded: films.DecodedFilm, may_wait: bool

@@ -1,5 +1,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.db import models
 
@@ -23,6 +24,8 @@ class Options:
     is_preview: bool = False
     """Gives the same results, but stores nothing."""
     author_id: int | None = None
+    may_change_classes: bool = True
+    """As an owner or a command may."""
 
 
 class Outcome(models.TextChoices):
@@ -31,12 +34,17 @@ class Outcome(models.TextChoices):
     REFUSED = "refused"
     SKIPPED = "skipped"
     LABELLED = "labelled"
+    UPDATED = "updated"
     ADJUSTED = "adjusted"
     CLASH = "clash"
     PROBLEM = "problem"
+    UNDONE = "undone"
 
 
 FAULTS = (Outcome.REFUSED, Outcome.CLASH, Outcome.PROBLEM)
+
+Changes = Mapping[str, tuple[Any, Any]]
+"""For each field of a film, its value before and after."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,7 @@ class Result:
     film: Film | None = None
     revision: int | None = None
     """The number of the revision that was added."""
+    changes: Changes | None = None
 
     @property
     def film_id(self) -> int | None:

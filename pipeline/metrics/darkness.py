@@ -19,6 +19,17 @@ DETAIL_SIDES = (0.2, 0.4)
 
 def looks_dark(pixels: NDArray[Any], box: Box) -> bool | None:
     """By the majority of three cues that ignore the bead's edges. None if there is no telling."""
+    cues = _dark_cues(pixels, box)
+    return None if cues is None else cues >= 2
+
+
+def surely_dark(pixels: NDArray[Any], box: Box) -> bool | None:
+    """Light only if all three cues agree. Where one dissents, the defect is mostly a dark one."""
+    cues = _dark_cues(pixels, box)
+    return None if cues is None or cues == 1 else cues >= 2
+
+
+def _dark_cues(pixels: NDArray[Any], box: Box) -> int | None:
     side = max(min(box.width, box.height), 4)
     zoom, margin = min(1, WORKING_SIDE_PX / side), int(side * MARGIN_SIDES)
     left, top = max(int(box.x) - margin, 0), max(int(box.y) - margin, 0)
@@ -35,7 +46,7 @@ def looks_dark(pixels: NDArray[Any], box: Box) -> bool | None:
     side *= zoom
     cues = [_is_below_median(patch, inside, _odd(MARGIN_SIDES * side))]
     cues += [_has_darker_detail(patch, inside, _odd(share * side)) for share in DETAIL_SIDES]
-    return sum(cues) >= 2
+    return sum(cues)
 
 
 def _odd(size_px: float) -> int:

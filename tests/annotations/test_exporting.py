@@ -7,15 +7,17 @@ import sys
 import numpy as np
 import pytest
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from annotations import exporting
 from annotations.labels import box_of, read_revisions
 from annotations.pictures import film_pixels
 from annotations.projects import create_project
 from annotations.snapshots import take_snapshot
+from pipeline.formats import read_dataset
 from pipeline.formats.writing import WRITERS
-from pipeline.pictures import decode_png
-from tests.support.films import noise_png, write_files, yolo_dataset
+from pipeline.pictures import decode_png, encode_png
+from tests.support.films import noise_png, sources, write_files, yolo_dataset
 from tests.support.site import box, import_files, save
 
 
@@ -112,3 +114,68 @@ def test_ultralytics_opens_the_yolo_export_as_it_is(project, tmp_path):
     assert (names, boxes) == ({"0": "porosity", "1": "crack"}, [12, 4, 4])
     assert brightest > 200
     assert not project.films.exclude(split="").exists()
+
+
+@pytest.mark.parametrize("polarity", ["film", "inverted"])
+@pytest.mark.parametrize("format", WRITERS)
+def test_an_export_is_already_in_the_project_that_it_came_from(project, format, polarity):
+    import_files(project, yolo_dataset(2), polarity)
+    before = contents(project)
+    picture = exporting.windowed_picture if format == "yolo" else exporting.decoded_picture
+    results = import_files(project, export(project, format, picture), "auto")
+    assert {outcome for outcome, *_ in results} == {"duplicate", "skipped"}
+    assert contents(project) == before
+
+
+def test_an_export_with_no_stamp_is_known_by_its_pixels(project):
+    import_files(project, yolo_dataset(1), "inverted")
+    png = encode_png(film_pixels(project.films.get()), in_film_polarity=True)
+    assert [outcome for outcome, *_ in import_files(project, {"x.png": png})] == ["duplicate"]
+
+
+def test_an_edited_export_is_a_film_of_its_own_though_it_keeps_the_stamp(project, film):
+    save(film, [])
+    exported = Image.open(io.BytesIO(export(project)["a.png"]))
+    notes, edited = PngInfo(), io.BytesIO()
+    for keyword, text in exported.text.items():
+        notes.add_text(keyword, text)
+    exported.rotate(180).save(edited, "PNG", pnginfo=notes)
+    assert import_files(project, {"a.png": edited.getvalue()})[0][0] == "stored"
+
+
+def import_welds(project, rows):
+    """Clean films called 0.png and so on, each with a `weld,split`."""
+    files = {"classes.txt": "black defect", "welds.csv": "file,weld,split\n"}
+    for number, row in enumerate(rows):
+        files |= {f"{number}.png": noise_png(number), f"{number}.txt": ""}
+        files["welds.csv"] += f"{number}.png,{row}\n"
+    return import_files(project, files)
+
+
+def exported_splits(project, format):
+    dataset = read_dataset(sources(export(project, format)))
+    return [dataset.splits.get(path) for path in sorted(dataset.pictures, key=lambda p: p.name)]
+
+
+@pytest.mark.parametrize("others", [["B,train", "C,val", "D,test"], []], ids=["many", "one weld"])
+def test_every_format_repairs_a_parted_weld_alike_and_the_import_says_so(project, others):
+    results = import_welds(project, ["A,train", "A,train", "A,test", *others])
+    splits = exported_splits(project, "yolo")
+    assert len(set(splits[:3])) == 1
+    assert splits[3:] == [row[2:] for row in others]
+    assert [exported_splits(project, format) for format in WRITERS] == [splits] * len(WRITERS)
+    said = f"parts the films of A: 2 in train and 1 in test. Exports keep them all in {splits[0]}."
+    assert ("adjusted", "A", f"The imported split {said}") in results
+
+
+@pytest.mark.parametrize(
+    ("rows", "splits"),
+    [
+        (["A,train", "B,train", "C,train"], ["train"] * 3),
+        (["A,test", "A,", "B,train"], ["test", "test", "train"]),
+    ],
+    ids=["all in one", "a film follows its weld"],
+)
+def test_a_sound_split_is_exported_as_it_came(project, rows, splits):
+    import_welds(project, rows)
+    assert exported_splits(project, "yolo") == exported_splits(project, "coco") == splits

@@ -108,8 +108,10 @@ RULES: dict[str, Rule | Callable[[Body], Rule]] = {
     "POST imports/{id}/start": Rule(Topic.IMPORTS, "Started an import", "replace class_map"),
     "POST imports/{id}/undo": Rule(Topic.IMPORTS, "Undid an import"),
     "POST imports/{id}/polarity": Rule(
-        Topic.IMPORTS, "Corrected an import's polarity", "polarity labels"
+        Topic.IMPORTS, "Corrected an import's polarity", "polarity labels settled_by"
     ),
+    "POST imports/{id}/polarity/undo": Rule(Topic.IMPORTS, "Undid a correction of polarity"),
+    "DELETE imports/{id}": Rule(Topic.IMPORTS, "Discarded an import"),
     "POST projects/{id}/exports": Rule(
         Topic.DOWNLOADS, "Exported films", "format pictures", Export
     ),

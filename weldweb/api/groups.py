@@ -1,3 +1,5 @@
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -5,6 +7,7 @@ from rest_framework.response import Response
 
 from annotations import groups
 from annotations.gallery import films_by_id
+from annotations.leaks import parted_welds
 from annotations.models import Role
 from weldweb.api.endpoint import Endpoint, IdField, Shape, one_line_field
 from weldweb.api.films import MAX_FILMS_AT_ONCE, SplitField
@@ -14,7 +17,28 @@ class GroupSerializer(Shape):
     name = serializers.CharField(source="group", help_text="List its films with `?group=`.")
     films = serializers.IntegerField()
     guessed = serializers.BooleanField(help_text="No one weld id joins all its films.")
-    split = SplitField(allow_null=True)
+    split = SplitField(
+        source="last_split", allow_null=True, help_text="Null too if an imported split parts it."
+    )
+
+    def to_representation(self, instance: dict[str, Any]) -> dict[str, Any]:
+        shown = super().to_representation(instance)
+        return shown | {"split": None} if instance["is_parted"] else shown
+
+
+class FilmsBySplitSerializer(Shape):
+    train = serializers.IntegerField()
+    val = serializers.IntegerField()
+    test = serializers.IntegerField()
+
+
+class PartedWeldSerializer(Shape):
+    name = serializers.CharField(help_text="That of its group.")
+    films = FilmsBySplitSerializer()
+    repaired_split = SplitField(
+        allow_null=True, help_text="Where exports put all its films. Null while none is read."
+    )
+    moved_films = serializers.IntegerField(help_text="The read films that this moves.")
 
 
 class GroupQuery(Shape):
@@ -48,3 +72,13 @@ class Groups(Endpoint):
         project, body = self.project(id, Role.REVIEWER), self.body(RegroupingSerializer)
         groups.separate(project, films_by_id(project, body["ids"]), body["weld"])
         return Response(status=204)
+
+
+class Leaks(Endpoint):
+    pagination_class = None
+
+    @extend_schema(
+        summary="The welds that an imported split parts", responses=PartedWeldSerializer(many=True)
+    )
+    def get(self, request: Request, id: int) -> Response:
+        return Response(PartedWeldSerializer(parted_welds(self.project(id)), many=True).data)

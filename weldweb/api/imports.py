@@ -8,12 +8,13 @@ from rest_framework.response import Response
 from annotations.importing import FAULTS, Outcome, PolarityChoice
 from annotations.models import Role
 from annotations.models.films import FilmPolarity
-from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.endpoint import Endpoint, Shape, one_line_field
 from weldweb.api.films import FilmSerializer, PolarityChangeSerializer
 from weldweb.api.jobs import JobSerializer
 from weldweb.transfers import imports
 from weldweb.transfers.models import Import, Stage
-from weldweb.transfers.polarity import start_flip
+from weldweb.transfers.polarity import start_flip, start_flip_back, undoable_flips
+from weldweb.transfers.undo import start_undo
 from weldweb.transfers.uploads import add_upload
 
 
@@ -22,7 +23,10 @@ class ImportCountsSerializer(Shape):
     duplicate = serializers.IntegerField()
     refused = serializers.IntegerField()
     skipped = serializers.IntegerField()
+    unchanged = serializers.IntegerField(help_text="Of the skipped, what a film has already.")
     labelled = serializers.IntegerField()
+    updated = serializers.IntegerField(help_text="Films that were there, and got other details.")
+    undone = serializers.IntegerField()
     adjusted = serializers.IntegerField()
     clashes = serializers.IntegerField(source="clash")
     problems = serializers.IntegerField(source="problem")
@@ -40,11 +44,19 @@ class FoundClassSerializer(Shape):
     boxes = serializers.IntegerField()
 
 
+def names_field(help_text: str) -> serializers.ListField:
+    """Empty for imports from before it was recorded."""
+    return serializers.ListField(child=serializers.CharField(), default=list, help_text=help_text)
+
+
 class FoundSerializer(Shape):
     formats = serializers.ListField(child=serializers.CharField())
     classes = FoundClassSerializer(many=True)
     outlines = serializers.IntegerField(help_text="Polygons and rotated boxes made into boxes.")
     films_with_details = serializers.IntegerField()
+    added_classes = names_field("To the project.")
+    removed_classes = names_field("Starting classes that gave way to them.")
+    withheld_classes = names_field("Not added, as that needs an owner.")
 
 
 class PolarityCountSerializer(Shape):
@@ -62,7 +74,9 @@ class ImportStartSerializer(Shape):
         required=False,
         help_text="For an imported class, the project's class (added if new), or null to drop it.",
     )
-    replace = serializers.BooleanField(required=False, help_text="Replace labels that clash.")
+    replace = serializers.BooleanField(
+        required=False, help_text="Replace labels and details that clash."
+    )
 
 
 class ImportSerializer(Shape):
@@ -76,7 +90,12 @@ class ImportSerializer(Shape):
     inspect = serializers.BooleanField(source="is_for_inspection")
     counts = serializers.SerializerMethodField()
     polarities = serializers.SerializerMethodField()
+    flip_job = JobSerializer(allow_null=True, help_text="The latest change of polarity.")
+    undoable_flips = serializers.SerializerMethodField(help_text="How many films that flipped.")
     created_at = serializers.DateTimeField()
+
+    def get_undoable_flips(self, batch: Import) -> int:
+        return undoable_flips(batch)
 
     @extend_schema_field(ImportCountsSerializer)
     def get_counts(self, batch: Import) -> object:
@@ -85,6 +104,18 @@ class ImportSerializer(Shape):
     @extend_schema_field(PolarityCountSerializer(many=True))
     def get_polarities(self, batch: Import) -> object:
         return imports.polarity_counts(batch)
+
+
+class FlipSerializer(PolarityChangeSerializer):
+    settled_by = one_line_field(
+        20, required=False, help_text="Only the films whose polarity came from this source."
+    )
+
+
+class FlipBackSerializer(Shape):
+    labels = serializers.ChoiceField(
+        ["keep", "swap"], required=False, help_text="By default, as in the flip."
+    )
 
 
 class UploadSerializer(Shape):
@@ -106,12 +137,16 @@ class ImportItemSerializer(Shape):
 class ImportItemQuery(Shape):
     outcome = serializers.ChoiceField(Outcome.choices, required=False)
     settled_by = serializers.CharField(source="film__polarity_source", required=False)
+    no_film = serializers.BooleanField(
+        source="film__isnull", required=False, help_text="Of the skipped, these were not used."
+    )
 
 
 class Imports(Endpoint):
     @extend_schema(summary="List imports", responses=ImportSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
-        return self.page(self.project(id).imports.select_related("job"), ImportSerializer)
+        batches = self.project(id).imports.select_related("job", "flip_job")
+        return self.page(batches, ImportSerializer)
 
     @extend_schema(
         summary="Begin an import", request=NewImportSerializer, responses={201: ImportSerializer}
@@ -126,6 +161,11 @@ class ImportDetail(Endpoint):
     @extend_schema(summary="Read an import", responses=ImportSerializer)
     def get(self, request: Request, id: int) -> Response:
         return Response(ImportSerializer(self.find(Import, id)).data)
+
+    @extend_schema(summary="Discard an import that has stored nothing", responses={204: None})
+    def delete(self, request: Request, id: int) -> Response:
+        imports.discard_import(self.find(Import, id, Role.LABELLER))
+        return Response(status=204)
 
 
 class ImportFiles(Endpoint):
@@ -146,32 +186,41 @@ class ImportStart(Endpoint):
     )
     def post(self, request: Request, id: int) -> Response:
         batch = self.find(Import, id, Role.LABELLER)
-        imports.start_import(batch, **self.body(ImportStartSerializer))
+        is_owner = batch.project.memberships.filter(user=self.user, role=Role.OWNER).exists()
+        imports.start_import(batch, may_change_classes=is_owner, **self.body(ImportStartSerializer))
         return Response(ImportSerializer(batch).data)
 
 
 class ImportUndo(Endpoint):
     @extend_schema(
-        summary="Give films back the labels they had before",
+        summary="Give films back the labels and details that they had before",
         request=None,
         responses=ImportSerializer,
     )
     def post(self, request: Request, id: int) -> Response:
         batch = self.find(Import, id, Role.LABELLER)
-        imports.start_undo(batch, self.user.pk)
+        start_undo(batch, self.user.pk)
         return Response(ImportSerializer(batch).data)
 
 
 class ImportPolarity(Endpoint):
     @extend_schema(
-        summary="Set the polarity of all the films that it stored",
-        request=PolarityChangeSerializer,
+        summary="Set the polarity of the films that it stored",
+        request=FlipSerializer,
         responses=JobSerializer,
     )
     def post(self, request: Request, id: int) -> Response:
-        batch, body = self.find(Import, id, Role.LABELLER), self.body(PolarityChangeSerializer)
-        job = start_flip(batch, body["polarity"], body.get("labels"), self.user.pk)
-        return Response(JobSerializer(job).data)
+        batch, body = self.find(Import, id, Role.LABELLER), self.body(FlipSerializer)
+        return Response(JobSerializer(start_flip(batch, self.user.pk, **body)).data)
+
+
+class ImportPolarityUndo(Endpoint):
+    @extend_schema(
+        summary="Undo the latest such change", request=FlipBackSerializer, responses=JobSerializer
+    )
+    def post(self, request: Request, id: int) -> Response:
+        batch, body = self.find(Import, id, Role.LABELLER), self.body(FlipBackSerializer)
+        return Response(JobSerializer(start_flip_back(batch, self.user.pk, **body)).data)
 
 
 class ImportItems(Endpoint):
@@ -182,8 +231,12 @@ class ImportItems(Endpoint):
     )
     def get(self, request: Request, id: int) -> Response:
         items = self.find(Import, id).items.filter(**self.query(ImportItemQuery))
+        # What was not used comes next, as a thousand stored films would bury it.
         faults_first = Case(
-            When(outcome__in=FAULTS, then=0), When(outcome="skipped", then=2), default=1
+            When(outcome__in=FAULTS, then=0),
+            When(outcome__in=[Outcome.SKIPPED, Outcome.ADJUSTED], film=None, then=1),
+            When(outcome=Outcome.SKIPPED, then=3),
+            default=2,
         )
         rows = items.select_related("film").order_by(faults_first, "id")
         return self.page(rows, ImportItemSerializer)

@@ -3,12 +3,13 @@ from pathlib import Path
 from django.db import transaction
 
 from annotations.films import films_of
+from annotations.leaks import parted_welds
 from annotations.projects import project_named
 from pipeline.errors import InputError
 from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic
 from weldweb.audit.subjects import name_of
-from weldweb.cli.output import print_json
+from weldweb.cli.output import messages, print_json
 from weldweb.cli.own_jobs import reserve, run_here
 from weldweb.transfers.exports import start_export
 
@@ -32,7 +33,17 @@ def run(
     read, unread = (films_of(project).filter(is_read=state).count() for state in (True, False))
     if snapshot:
         read, unread = snapshot.films.count(), 0
+    parted = [] if snapshot else [weld for weld in parted_welds(project) if weld.moved_films]
+    moved = sum(weld.moved_films for weld in parted)
+    for weld in parted:
+        messages.print(str(weld))
+    if snapshot and snapshot.leaks:
+        messages.print("This snapshot keeps a split that parts welds, which flatters scores.")
     if as_json:
-        print_json({"folder": str(out_dir), "films": read, "unread_left_out": unread})
+        print_json(
+            {"folder": str(out_dir), "films": read, "unread_left_out": unread, "moved_films": moved}
+        )
     else:
         print(f"Films exported to {out_dir}: {read}. Left out as unread: {unread}.")
+        if moved:
+            print(f"Films moved to the split of their weld: {moved}.")

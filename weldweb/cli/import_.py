@@ -1,7 +1,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 
@@ -29,6 +29,10 @@ class Item(NamedTuple):
         return f"{Note(PurePosixPath(self.path), '', self.line).place}: {self.message}"
 
 
+Found = dict[str, Any]
+Report = tuple[list[Item], Found]
+
+
 def run(
     paths: list[Path],
     project_name: str,
@@ -45,17 +49,16 @@ def run(
     imports.check_class_map(options.class_map, dataset)
     if preview:
         # An id that no project has, so that a new one is previewed without being made.
-        items = _preview(project or Project(pk=0), dataset, options)
+        items, found = _preview(project or Project(pk=0), dataset, options)
     else:
-        items = _import(project_name, paths, welds, options)
+        items, found = _import(project_name, paths, welds, options)
     counts = dict.fromkeys(Outcome.values, 0) | Counter(item.outcome for item in items)
     if as_json:
         rows = [item._asdict() for item in items]
-        found = imports.describe(dataset)
         print_json({"project": project_name, "counts": counts, "found": found, "items": rows})
     else:
         _print_remarks(items)
-        _print_summary(f"{project_name}{' (preview)' * preview}", counts, dataset)
+        _print_summary(f"{project_name}{' (preview)' * preview}", counts, found)
     if faults := [item for item in items if item.outcome in FAULTS]:
         more = f" ({len(faults) - 1} more)" if len(faults) > 1 else ""
         raise InputError(
@@ -80,15 +83,17 @@ def _class_map(mappings: list[str]) -> dict[str, str | None]:
     return {name.strip(): target.strip() or None for name, _, target in pairs}
 
 
-def _preview(project: Project, dataset: Dataset, options: Options) -> list[Item]:
+def _preview(project: Project, dataset: Dataset, options: Options) -> Report:
     with ProgressLine() as line:
-        return [
+        importer = Importer(project, dataset, options, line.progress)
+        items = [
             Item(str(r.note.path), r.note.line, r.outcome, r.note.message, r.film_id)
-            for r in Importer(project, dataset, options, line.progress).run()
+            for r in importer.run()
         ]
+    return items, imports.describe(dataset, importer.classes)
 
 
-def _import(name: str, paths: list[Path], welds: Path | None, options: Options) -> list[Item]:
+def _import(name: str, paths: list[Path], welds: Path | None, options: Options) -> Report:
     with transaction.atomic():
         project, is_new = find_or_create_project(name)
         if is_new:
@@ -106,7 +111,8 @@ def _import(name: str, paths: list[Path], welds: Path | None, options: Options) 
         details = {"replace": batch.replace, "class_map": batch.class_map}
         COMMAND.record(Topic.IMPORTS, "Started an import", name_of(batch), project, details)
     run_here({batch.job: ""})
-    return [Item(*row) for row in batch.items.values_list(*Item._fields)]
+    batch.refresh_from_db()
+    return [Item(*row) for row in batch.items.values_list(*Item._fields)], batch.found
 
 
 def _print_remarks(items: Sequence[Item]) -> None:
@@ -114,20 +120,21 @@ def _print_remarks(items: Sequence[Item]) -> None:
     for item in items:
         if item.outcome == Outcome.SKIPPED:
             skipped[PurePosixPath(item.path).parent, item.message].append(item)
-        elif item.outcome in (*FAULTS, Outcome.DUPLICATE, Outcome.ADJUSTED):
+        elif item.outcome in (*FAULTS, Outcome.DUPLICATE, Outcome.ADJUSTED, Outcome.UPDATED):
             messages.print(f"{item.outcome}: {item}")
     for (folder, message), alike in skipped.items():
         many = f"{len(alike)} files in {folder}: {message}"
         messages.print(f"skipped: {alike[0] if len(alike) == 1 else many}")
 
 
-def _print_summary(title: str, counts: dict[str, int], dataset: Dataset) -> None:
-    print(
-        f"{title}: {', '.join(f'{n} {outcome}' for outcome, n in counts.items() if n) or 'done'}."
-    )
-    found = imports.describe(dataset)
+def _print_summary(title: str, counts: dict[str, int], found: Found) -> None:
+    tally = ", ".join(f"{count} {outcome}" for outcome, count in counts.items() if count)
+    print(f"{title}: {tally or 'nothing to do'}.")
     if found["formats"]:
         classes = ", ".join(f"{each['name']} ({each['boxes']})" for each in found["classes"])
         print(f"Labels in {' and '.join(found['formats'])}: {classes or 'no boxes'}.")
+    for verb in ("added", "removed"):
+        if names := found[f"{verb}_classes"]:
+            print(f"Classes {verb}: {', '.join(names)}.")
     if found["outlines"]:
         print(f"Polygons and rotated boxes made into upright boxes: {found['outlines']}.")

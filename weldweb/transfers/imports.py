@@ -1,4 +1,4 @@
-"""An import's life: upload, perhaps a preview to review, the import itself, and perhaps undo."""
+"""An import's life: upload, perhaps a preview to confirm or discard, and the import itself."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import Count
 
 from annotations.importing import Importer, Options, Outcome, known_films
-from annotations.importing.labels import undo_imported_labels
+from annotations.importing.classes import ImportedClasses
 from annotations.models import Project
 from pipeline.errors import InputError
 from pipeline.formats import Dataset, SourceFile, local_files, read_dataset
@@ -35,9 +35,22 @@ def create_import(
     return project.imports.create(polarity=polarity, author_id=author_id, inspect_with=model)
 
 
-def _lock_unless_busy(batch: Import) -> bool:
-    batch.refresh_from_db(from_queryset=Import.objects.select_for_update())
+def lock_unless_busy(batch: Import) -> bool:
+    try:
+        batch.refresh_from_db(from_queryset=Import.objects.select_for_update())
+    except Import.DoesNotExist:
+        raise InputError(uploads.DISCARDED) from None
     return not (batch.job and batch.job.state in ACTIVE_STATES)
+
+
+@transaction.atomic
+def discard_import(batch: Import) -> None:
+    if not lock_unless_busy(batch):
+        raise InputError("Wait for the import to end, or stop it.")
+    if not batch.has_stored_nothing:
+        raise InputError("This import was confirmed, so its report is kept. It can be undone.")
+    uploads.discard(batch.uploads.all())
+    batch.delete()
 
 
 @transaction.atomic
@@ -47,6 +60,7 @@ def start_import(
     review: bool = False,
     class_map: Mapping[str, str | None] | None = None,
     replace: bool | None = None,
+    may_change_classes: bool = True,
     paths: Sequence[Path] = (),
     weld_list: Path | None = None,
 ) -> None:
@@ -55,7 +69,7 @@ def start_import(
     With `review`, an import that holds more than pictures stops at a preview. Choices that are
     not given stay as they were, so that an interrupted import carries on as it began.
     """
-    if not _lock_unless_busy(batch) or batch.stage in (Stage.DONE, Stage.UNDONE):
+    if not lock_unless_busy(batch) or batch.stage in (Stage.DONE, Stage.UNDONE):
         return
     if not paths and not batch.uploads.exists():
         raise InputError("Upload some files first. Those that wait two days are discarded.")
@@ -64,10 +78,13 @@ def start_import(
             storable(name): to and checked_name(to) for name, to in class_map.items()
         }
     batch.replace = batch.replace if replace is None else replace
+    if review and batch.stage == Stage.REVIEW:
+        batch.stage = Stage.PREVIEWING
     batch.job = enqueue(
         run_import,
         batch.project,
         review=review and batch.stage != Stage.IMPORTING,
+        may_change_classes=may_change_classes,
         # Quoted, as a file's name need not be valid text, which PostgreSQL insists on.
         paths=[quote(bytes(path)) for path in paths],
         weld_list=weld_list and quote(bytes(weld_list)),
@@ -89,10 +106,18 @@ def run_import(context: JobContext) -> None:
         arguments["weld_list"] and SourceFile.on_disk(_unquoted(arguments["weld_list"])),
         known_films(batch.project),
     )
-    is_preview = arguments["review"] and bool(dataset.labels or dataset.details or dataset.problems)
-    earlier = _begin(batch, dataset, is_preview)
-    options = Options(batch.polarity, batch.class_map, batch.replace, is_preview, batch.author_id)
-    for result in Importer(batch.project, dataset, options, context.steady_progress).run():
+    is_preview = arguments["review"] and _needs_review(dataset)
+    options = Options(
+        batch.polarity,
+        batch.class_map,
+        batch.replace,
+        is_preview,
+        batch.author_id,
+        arguments.get("may_change_classes", True),
+    )
+    importer = Importer(batch.project, dataset, options, context.steady_progress)
+    earlier = _begin(batch, describe(dataset, importer.classes), is_preview)
+    for result in importer.run():
         path, message, line = result.note
         is_repeat = result.outcome in (Outcome.DUPLICATE, Outcome.SKIPPED)
         if not (is_repeat and (str(path), result.film_id) in earlier):
@@ -103,6 +128,7 @@ def run_import(context: JobContext) -> None:
                 message=storable(message),
                 film_id=result.film_id,
                 revision=result.revision,
+                changes=None if is_preview else result.changes,
             )
     with context.writing_results():
         batch.stage = Stage.REVIEW if is_preview else Stage.DONE
@@ -111,6 +137,10 @@ def run_import(context: JobContext) -> None:
             _show_to_model(batch)
     if not is_preview:
         uploads.discard(batch.uploads.all())
+
+
+def _needs_review(dataset: Dataset) -> bool:
+    return bool(dataset.labels or dataset.details or dataset.classes or dataset.problems)
 
 
 def _unquoted(path: str) -> Path:
@@ -126,17 +156,18 @@ def _show_to_model(batch: Import) -> None:
         start_ranking(batch.project)
 
 
-def _begin(batch: Import, dataset: Dataset, is_preview: bool) -> set[tuple[str, int | None]]:
-    """Clears the results, except for what an interrupted attempt really added."""
-    added = [Outcome.STORED, Outcome.LABELLED] if batch.stage == Stage.IMPORTING else []
-    batch.items.exclude(outcome__in=added).delete()
+def _begin(batch: Import, found: dict[str, Any], is_preview: bool) -> set[tuple[str, int | None]]:
+    """Clears the results, except for what an interrupted attempt really did."""
+    is_resumed = batch.stage == Stage.IMPORTING
+    done = [Outcome.STORED, Outcome.LABELLED, Outcome.UPDATED] if is_resumed else []
+    batch.items.exclude(outcome__in=done).delete()
     batch.stage = Stage.PREVIEWING if is_preview else Stage.IMPORTING
-    batch.found = describe(dataset)
+    batch.found = batch.found if is_resumed else found
     batch.save(update_fields=["stage", "found"])
     return set(batch.items.values_list("path", "film"))
 
 
-def describe(dataset: Dataset) -> dict[str, Any]:
+def describe(dataset: Dataset, classes: ImportedClasses) -> dict[str, Any]:
     shapes = [shape for labels in dataset.labels.values() for shape in labels.shapes]
     boxes = Counter(shape.class_name for shape in shapes)
     return {
@@ -144,6 +175,9 @@ def describe(dataset: Dataset) -> dict[str, Any]:
         "classes": [{"name": name, "boxes": boxes[name]} for name in dataset.classes],
         "outlines": sum(shape.from_outline for shape in shapes),
         "films_with_details": len(dataset.details),
+        "added_classes": classes.added,
+        "removed_classes": classes.removed,
+        "withheld_classes": classes.withheld,
     }
 
 
@@ -154,37 +188,14 @@ def check_class_map(class_map: Mapping[str, str | None], dataset: Dataset) -> No
             raise InputError(f"The labels have no class {name!r}. Theirs are: {found}.")
 
 
-@transaction.atomic
-def start_undo(batch: Import, author_id: int | None) -> None:
-    if not _lock_unless_busy(batch):
-        raise InputError("Wait for the import to end, or stop it.")
-    if batch.stage == Stage.UNDONE or not batch.items.exclude(revision=None).exists():
-        raise InputError("This import has no labels to undo.")
-    batch.job = enqueue(run_undo, batch.project, author_id=author_id)
-    batch.save(update_fields=["job"])
-
-
-@job_kind("undo")
-def run_undo(context: JobContext) -> None:
-    batch = Import.objects.get(job=context.job)
-    items = list(batch.items.exclude(revision=None).select_related("film"))
-    for done, item in enumerate(items):
-        context.steady_progress(done / len(items), f"Restoring film {done + 1} of {len(items)}")
-        assert item.film and item.revision
-        with context.writing_results():
-            if undo_imported_labels(item.film, item.revision, context.job.arguments["author_id"]):
-                item.outcome, item.message = Outcome.SKIPPED, f"Undone. {item.message}"
-            else:
-                item.outcome = Outcome.PROBLEM
-                item.message = f"Not undone: {item.film.name}'s boxes have been edited since."
-            item.revision = None
-            item.save()
-    Import.objects.filter(pk=batch.pk).update(stage=Stage.UNDONE)
-
-
 def outcome_counts(batch: Import) -> dict[str, int]:
-    counts = batch.items.order_by().values_list("outcome").annotate(Count("id"))
-    return dict.fromkeys(Outcome.values, 0) | dict(counts)
+    """Of those skipped, the `unchanged` say of a film what the project says already."""
+    rows = batch.items.order_by().values_list("outcome").annotate(Count("id"), Count("film"))
+    counts = dict.fromkeys([*Outcome.values, "unchanged"], 0)
+    for outcome, count, with_film in rows:
+        counts[outcome] = count
+        counts["unchanged"] += with_film * (outcome == Outcome.SKIPPED)
+    return counts
 
 
 def polarity_counts(batch: Import) -> list[dict[str, Any]]:

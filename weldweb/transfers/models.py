@@ -16,6 +16,9 @@ class Stage(models.TextChoices):
     UNDONE = "undone"
 
 
+UNCONFIRMED = (Stage.UPLOADING, Stage.PREVIEWING, Stage.REVIEW)
+
+
 class Import(models.Model):
     """Files that arrive together. It has a job once it is started."""
 
@@ -24,12 +27,16 @@ class Import(models.Model):
     polarity = models.CharField(max_length=10, choices=PolarityChoice)
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.UPLOADING)
     class_map = models.JSONField(default=dict)
+    columns = models.JSONField(default=dict)
+    """What the user says that headings of its tables mean."""
     replace = models.BooleanField(default=False)
     inspect_with = models.ForeignKey(Promotion, models.PROTECT, null=True, related_name="+")
     """Set if its films are handed in for inspection."""
     found = models.JSONField(null=True)
     """The formats and classes in its files."""
     job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
+    flip_job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="+")
+    """The latest to correct the polarity of its films, or to undo that."""
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -38,6 +45,10 @@ class Import(models.Model):
     @property
     def is_for_inspection(self) -> bool:
         return self.inspect_with_id is not None
+
+    @property
+    def has_stored_nothing(self) -> bool:
+        return self.stage in UNCONFIRMED
 
 
 class Upload(models.Model):
@@ -61,6 +72,8 @@ class ImportItem(models.Model):
     film = models.ForeignKey(Film, models.SET_NULL, null=True, related_name="+")
     revision = models.PositiveIntegerField(null=True)
     """The film's revision that this added, until it is undone."""
+    changes = models.JSONField(null=True)
+    """Likewise the details that it changed, each with its value before and after."""
 
     class Meta:
         ordering = ["id"]

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from django.core.files import File
 from django.core.files.storage import default_storage
+from django.db import IntegrityError
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -16,10 +17,11 @@ from pipeline.films import MAX_FILE_BYTES
 from pipeline.formats import SourceFile
 from pipeline.formats.sources import clean_path
 from weldweb.jobs.models import ACTIVE_STATES
-from weldweb.transfers.models import Import, Upload
+from weldweb.transfers.models import UNCONFIRMED, Import, Upload
 
 KEEP_UNUSED = timedelta(days=2)
 MAX_PATH_BYTES = 1000
+DISCARDED = "This import has just been discarded."
 
 
 def add_upload(batch: Import, written_path: str, content: "File[bytes]") -> None:
@@ -35,9 +37,13 @@ def add_upload(batch: Import, written_path: str, content: "File[bytes]") -> None
         raise InputError(f"{path.name} is over the limit of {MAX_FILE_BYTES / 2**30:g} GiB.")
     stored_as = f"uploads/{uuid.uuid5(uuid.NAMESPACE_URL, f'{batch.pk}/{path}')}"
     default_storage.save(stored_as, content)
-    batch.uploads.update_or_create(
-        path=str(path), defaults={"stored_as": stored_as, "size_bytes": content.size}
-    )
+    try:
+        batch.uploads.update_or_create(
+            path=str(path), defaults={"stored_as": stored_as, "size_bytes": content.size}
+        )
+    except IntegrityError:
+        default_storage.delete(stored_as)
+        raise InputError(DISCARDED) from None
 
 
 def uploaded_files(batch: Import) -> list[SourceFile]:
@@ -50,8 +56,11 @@ def uploaded_files(batch: Import) -> list[SourceFile]:
 
 
 def discard_stale_uploads() -> None:
-    stale = Upload.objects.filter(batch__created_at__lt=timezone.now() - KEEP_UNUSED)
-    discard(stale.exclude(batch__job__state__in=ACTIVE_STATES))
+    """And with them the previews, which can no longer be confirmed."""
+    stale = Import.objects.filter(created_at__lt=timezone.now() - KEEP_UNUSED)
+    idle = stale.exclude(job__state__in=ACTIVE_STATES)
+    discard(Upload.objects.filter(batch__in=idle))
+    idle.filter(stage__in=UNCONFIRMED).delete()
 
 
 def discard(uploads: QuerySet[Upload]) -> None:

@@ -61,6 +61,8 @@ LEAST_ROLES = {
         "POST films/{id}/polarity",
         "POST imports/{id}/files",
         "POST imports/{id}/polarity",
+        "POST imports/{id}/polarity/undo",
+        "DELETE imports/{id}",
         "POST imports/{id}/start",
         "POST imports/{id}/undo",
         "POST films/{id}/region",

@@ -3,26 +3,13 @@ import json
 import os
 import zipfile
 
-from django.core.files.uploadedfile import SimpleUploadedFile
-
 from tests.support.films import noise_png, yolo_dataset
 from tests.support.site import box, run_jobs, save
+from tests.support.uploads import upload
 from weldweb.jobs.context import JobContext, JobStoppedError
 from weldweb.jobs.models import Job
 from weldweb.jobs.queueing import cancel
 from weldweb.transfers.imports import create_import, start_import
-
-
-def upload(client, project, files, **options):
-    batch = client.post(f"/api/projects/{project.pk}/imports", {"polarity": "film"}).json()
-    url = f"/api/imports/{batch['id']}"
-    for path, content in files.items():
-        file = SimpleUploadedFile("blob", content.encode() if isinstance(content, str) else content)
-        sent = client.post(f"{url}/files", {"file": file, "path": path}, format="multipart")
-        assert sent.status_code == 204
-    client.post(f"{url}/start", options)
-    run_jobs()
-    return url
 
 
 def test_an_uploaded_dataset_is_imported_and_exported(owner, project, home):
@@ -132,3 +119,19 @@ def test_a_path_need_not_be_valid_text(project, tmp_path):
     start_import(create_import(project, "film", None), paths=[path])
     run_jobs()
     assert project.films.get().name == "Schwei?naht 100%25.png"
+
+
+def test_the_welds_page_is_told_of_a_parted_weld_and_its_repair(owner, project):
+    rows = ["A,train", "A,train", "A,test", "B,train", "C,val", "D,test"]
+    listed = "".join(f"film-{number}.png,{row}\n" for number, row in enumerate(rows))
+    upload(owner, project, yolo_dataset(6) | {"welds.csv": f"file,weld,split\n{listed}"})
+    url = f"/api/projects/{project.pk}"
+    groups = owner.get(f"{url}/groups").json()["results"]
+    assert [group["split"] for group in groups] == [None, "train", "val", "test"]
+    films = {"train": 2, "val": 0, "test": 1}
+    assert owner.get(f"{url}/leaks").json() == [
+        {"name": "A", "films": films, "repaired_split": "train", "moved_films": 1}
+    ]
+    owner.post(f"{url}/snapshots", {})
+    assert owner.get(f"{url}/leaks").json() == []
+    assert owner.get(f"{url}/groups").json()["results"][0]["split"] == "train"
