@@ -10,7 +10,7 @@ from annotations.labels import box_of, read_revisions
 from annotations.models import ClassPolarity, Project, StoredBox
 from annotations.pictures import film_pixels
 from pipeline.films import Pixels
-from pipeline.metrics.darkness import surely_dark
+from pipeline.metrics.darkness import votes_dark
 
 AGREEMENT = 0.6
 # Any one box may look the wrong way, so a few prove nothing. This asks for 4 of 4, or 6 of 7.
@@ -50,7 +50,7 @@ def _polarity_shown_by(votes: Counter[str]) -> str:
 
 def _vote(votes: dict[int, Counter[str]], boxes: Iterable[StoredBox], pixels: Pixels) -> None:
     for box in boxes:
-        if (is_dark := surely_dark(pixels, box_of(box))) is not None:
+        if (is_dark := votes_dark(pixels, box_of(box))) is not None:
             votes[box["class_id"] or 0][
                 ClassPolarity.BLACK if is_dark else ClassPolarity.WHITE
             ] += 1

@@ -15,21 +15,26 @@ from pipeline.boxes import Box
 WORKING_SIDE_PX = 24
 MARGIN_SIDES = 2
 DETAIL_SIDES = (0.2, 0.4)
+LEAST_SIDE_WITH_DETAIL_PX = 12
+"""In a smaller box, the detail is only grain."""
 
 
 def looks_dark(pixels: NDArray[Any], box: Box) -> bool | None:
     """By the majority of three cues that ignore the bead's edges. None if there is no telling."""
     cues = _dark_cues(pixels, box)
-    return None if cues is None else cues >= 2
+    return None if cues is None else sum(cues) >= 2
 
 
-def surely_dark(pixels: NDArray[Any], box: Box) -> bool | None:
-    """Light only if all three cues agree. Where one dissents, the defect is mostly a dark one."""
+def votes_dark(pixels: NDArray[Any], box: Box) -> bool | None:
+    """The box's vote on its class's polarity. It abstains where `looks_dark` is mostly wrong."""
     cues = _dark_cues(pixels, box)
-    return None if cues is None or cues == 1 else cues >= 2
+    if cues and min(box.width, box.height) < LEAST_SIDE_WITH_DETAIL_PX:
+        return cues[0]
+    # What looks light by only two cues of three is more often a dark defect than not.
+    return None if cues is None or sum(cues) == 1 else sum(cues) >= 2
 
 
-def _dark_cues(pixels: NDArray[Any], box: Box) -> int | None:
+def _dark_cues(pixels: NDArray[Any], box: Box) -> list[bool] | None:
     side = max(min(box.width, box.height), 4)
     zoom, margin = min(1, WORKING_SIDE_PX / side), int(side * MARGIN_SIDES)
     left, top = max(int(box.x) - margin, 0), max(int(box.y) - margin, 0)
@@ -46,7 +51,7 @@ def _dark_cues(pixels: NDArray[Any], box: Box) -> int | None:
     side *= zoom
     cues = [_is_below_median(patch, inside, _odd(MARGIN_SIDES * side))]
     cues += [_has_darker_detail(patch, inside, _odd(share * side)) for share in DETAIL_SIDES]
-    return sum(cues)
+    return cues
 
 
 def _odd(size_px: float) -> int:
