@@ -1,11 +1,10 @@
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from pipeline.errors import InputError
-from pipeline.formats.sources import SourceFile, fold, is_one_line
+from pipeline.formats.sources import fold, is_one_line
 
 MAX_CLASSES = 1000
 MAX_NAME_LENGTH = 100
-MAX_LIST_BYTES = 2**20
 
 
 def checked_name(written: str) -> str:
@@ -19,21 +18,13 @@ def checked_name(written: str) -> str:
     return name
 
 
-def checked_names(written: Iterable[str]) -> list[str]:
-    names = [checked_name(name) for name in written]
-    if not 0 < len(names) <= MAX_CLASSES:
+def checked_names(written: Sequence[str]) -> list[str]:
+    if not 0 < len(written) <= MAX_CLASSES:
         raise InputError(f"It must name between 1 and {MAX_CLASSES:,} classes.")
+    names = [checked_name(name) for name in written]
     seen = set()
     for name in names:
         if fold(name) in seen:
             raise InputError(f"Two classes are called {name!r}.")
         seen.add(fold(name))
     return names
-
-
-def is_class_list(file: SourceFile) -> bool:
-    return file.suffix == ".names" or fold(file.path.name) == "classes.txt"
-
-
-def read_class_list(file: SourceFile) -> list[str]:
-    return checked_names(line for line in file.text(MAX_LIST_BYTES).splitlines() if line.strip())

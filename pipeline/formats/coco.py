@@ -8,9 +8,11 @@ from pydantic import BaseModel, BeforeValidator, FailFast, Field, FiniteFloat
 
 from pipeline.boxes import Box
 from pipeline.errors import InputError
+from pipeline.formats.agreement import FAILED, says
+from pipeline.formats.attributes import unused_in, with_attributes
 from pipeline.formats.dataset import (
+    DETAILS,
     IGNORED,
-    SPLIT_NAMES,
     ClassDetails,
     Entry,
     FilmLabels,
@@ -21,12 +23,21 @@ from pipeline.formats.dataset import (
 from pipeline.formats.film_lists import read_details
 from pipeline.formats.json_files import shaped
 from pipeline.formats.numbers import NumberReader
-from pipeline.formats.outlines import around_line, around_rotated
-from pipeline.formats.sources import fold, storable
+from pipeline.formats.outlines import around_line
+from pipeline.formats.pacing import paced
+from pipeline.formats.sources import storable
 
-Id = Annotated[int | str, Field(union_mode="left_to_right")]
+
+def _plain_id(written: Any) -> Any:
+    """The text "7" is the number 7, but "1_11" and "007" stay as they are."""
+    is_number = isinstance(written, str) and re.fullmatch("0|-?[1-9][0-9]{0,17}", written)
+    return int(written) if is_number else written
+
+
+Id = Annotated[int | str, BeforeValidator(_plain_id)]
 Extent = Annotated[FiniteFloat, Field(ge=0)]
 CocoBox = tuple[FiniteFloat, FiniteFloat, Extent, Extent]
+BOOKKEEPING = {"info", "licenses", "license", "date_captured", "coco_url", "flickr_url"}
 
 
 class CocoImage(BaseModel, extra="allow"):
@@ -36,7 +47,7 @@ class CocoImage(BaseModel, extra="allow"):
     height: FiniteFloat | None = None
 
 
-class CocoCategory(BaseModel, coerce_numbers_to_str=True):
+class CocoCategory(BaseModel, extra="allow", coerce_numbers_to_str=True):
     id: Id
     name: str
     supercategory: str | None = None
@@ -48,42 +59,37 @@ class OnImage(BaseModel):
     image_id: Id
 
 
-class Attributes(BaseModel):
-    rotation: FiniteFloat = 0
-    uncertain: bool = False
-
-
-class CocoAnnotation(BaseModel):
+class CocoAnnotation(BaseModel, extra="allow"):
     category_id: Id
     bbox: Annotated[CocoBox | None, BeforeValidator(lambda written: written or None)] = None
     segmentation: Any = None
-    ignore: bool = False
-    attributes: Attributes | list[Any] | None = None
+    area: Any = None
+    attributes: Any = None
 
 
-class CocoFile(BaseModel):
+class CocoFile(BaseModel, extra="allow"):
     images: Annotated[list[CocoImage], FailFast()]
     categories: Annotated[list[CocoCategory], FailFast()]
     annotations: list[Any]
 
 
 def read_coco(path: PurePosixPath, content: Any) -> Sheet | None:
-    if not isinstance(content, dict) or not {"images", "annotations"} & content.keys():
+    if not isinstance(content, dict) or "annotations" not in content:
         return None
     coco = shaped(content, CocoFile)
     names = {category.id: category.name for category in coco.categories}
-    sheet = Sheet(path, "COCO")
-    entries = {image.id: _entry(sheet, image) for image in coco.images}
+    sheet = Sheet(path, "COCO", unused=unused_in(coco.model_extra or {}, BOOKKEEPING))
+    entries = {image.id: _entry(sheet, image) for image in paced(coco.images)}
     if len(entries) < len(coco.images) or len(names) < len(coco.categories):
         raise InputError("Two images or two categories have the same id.")
-    for index, written in enumerate(coco.annotations):
+    for index, written in paced(enumerate(coco.annotations)):
         place = f"annotations[{index}]"
         entry = entries.get(image_id := shaped(written, OnImage, place).image_id)
         if entry is None:
             raise InputError(f"{place} is on the image {image_id}, which the file doesn't list.")
         try:
             assert entry.labels
-            shape = _shape(shaped(written, CocoAnnotation, place), names, place)
+            shape = _shape(shaped(written, CocoAnnotation, place), names, place, sheet.unused)
             # An ignored region is written once for each class.
             if shape.class_name != IGNORED or entry.labels.shapes[-1:] != [shape]:
                 entry.labels.shapes.append(shape)
@@ -91,39 +97,53 @@ def read_coco(path: PurePosixPath, content: Any) -> Sheet | None:
             entry.fault = entry.fault or error
     sheet.entries = list(entries.values())
     sheet.classes = _classes(coco.categories, sheet.entries)
+    for category in coco.categories:
+        sheet.unused |= unused_in(category.model_extra or {}, BOOKKEEPING)
     return sheet
 
 
 def _entry(sheet: Sheet, image: CocoImage) -> Entry:
     size = (image.width, image.height) if image.width and image.height else None
-    entry = Entry(image.file_name, labels=FilmLabels(sheet.source, [], drawn_on_px=size))
+    labels = FilmLabels(sheet.source, [], drawn_on_px=size)
+    entry = Entry(image.file_name, labels=labels, folder_hint=sheet.source.stem)
     cells = {key: str(value) for key, value in (image.model_extra or {}).items() if value}
     entry.details, faults = read_details(cells, NumberReader([]))
+    entry.remarks = [
+        cell for key, cell in cells.items() if key not in DETAILS and says(cell, FAILED)
+    ]
     sheet.problems += [Note(sheet.source, f"{image.file_name}: {fault}") for fault in faults]
-    # As in instances_train2017.json.
-    words = re.findall("[a-z]+", fold(sheet.source.stem))
-    if len(splits := {SPLIT_NAMES[word] for word in words if word in SPLIT_NAMES}) == 1:
-        entry.details.setdefault("split", splits.pop())
+    sheet.unused |= unused_in(cells, {*DETAILS, *BOOKKEEPING})
     return entry
 
 
-def _shape(annotation: CocoAnnotation, names: dict[Id, str], place: str) -> Shape:
+def _shape(annotation: CocoAnnotation, names: dict[Id, str], place: str, unused: set[str]) -> Shape:
     if annotation.category_id not in names:
         raise InputError(f"{place} has the unknown category {annotation.category_id}.")
+    name, outline = names[annotation.category_id], annotation.segmentation
     if annotation.bbox:
-        given = annotation.attributes
-        attributes = given if isinstance(given, Attributes) else Attributes()
-        return Shape(
-            IGNORED if annotation.ignore else names[annotation.category_id],
-            around_rotated(Box(*annotation.bbox), attributes.rotation),
-            from_outline=bool(attributes.rotation or annotation.segmentation),
-            uncertain=attributes.uncertain,
-        )
-    if not annotation.segmentation or isinstance(annotation.segmentation, dict):
+        if not outline and _has_area_of_corners(annotation.bbox, annotation.area):
+            raise InputError(f"{place} gives two corners. A bbox is x, y, width and height.")
+        shape = Shape(name, Box(*annotation.bbox), from_outline=bool(outline))
+    elif not outline or isinstance(outline, dict):
         raise InputError(f"{place} has neither a bbox nor a polygon.")
-    rings = shaped(annotation.segmentation, list[list[FiniteFloat]], f"{place}.segmentation")
-    points = [ring[at : at + 2] for ring in rings for at in range(0, len(ring), 2)]
-    return Shape(names[annotation.category_id], around_line(points), from_outline=True)
+    else:
+        rings = shaped(outline, list[list[FiniteFloat]], f"{place}.segmentation")
+        points = [ring[at : at + 2] for ring in rings for at in range(0, len(ring), 2)]
+        shape = Shape(name, around_line(points), from_outline=True)
+    given = annotation.attributes
+    attributes = (annotation.model_extra or {}) | (
+        given if isinstance(given, dict) else {"attributes": given}
+    )
+    said = {key: value for key, value in attributes.items() if key not in ("id", "image_id")}
+    if said.get("ignore"):
+        said.pop("iscrowd", None)
+    return with_attributes(shape, said, unused)
+
+
+def _has_area_of_corners(bbox: CocoBox, area: Any) -> bool:
+    x, y, width, height = bbox
+    fits_corners = width > x and height > y and area == (width - x) * (height - y)
+    return bool(fits_corners and area < width * height / 2)
 
 
 def _classes(categories: list[CocoCategory], entries: list[Entry]) -> dict[str, ClassDetails]:

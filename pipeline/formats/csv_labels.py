@@ -1,119 +1,211 @@
 """Tables with a row for each box, or for each film."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import islice
 
 from pipeline.boxes import Box
 from pipeline.errors import InputError
-from pipeline.formats.dataset import Entry, FilmLabels, LineError, Note, Shape, Sheet
-from pipeline.formats.film_lists import (
-    DETAIL_COLUMNS,
-    FILE_HEADINGS,
-    NUMBER_COLUMNS,
-    read_details,
+from pipeline.formats.agreement import FAILED, SOUND, says
+from pipeline.formats.attributes import says_something, with_attributes
+from pipeline.formats.columns import Choices, chosen_columns, understand
+from pipeline.formats.dataset import (
+    DETAILS,
+    MAX_FRACTION,
+    ColumnReading,
+    Entry,
+    FilmLabels,
+    LineError,
+    Note,
+    Shape,
+    Sheet,
+    Size,
+    TableReading,
 )
+from pipeline.formats.film_lists import NUMBER_COLUMNS, read_details
 from pipeline.formats.numbers import NumberReader
-from pipeline.formats.sources import SourceFile, fold
-from pipeline.formats.tables import Row, Table, read_tables
+from pipeline.formats.pacing import paced
+from pipeline.formats.places import words_of
+from pipeline.formats.sources import SourceFile
+from pipeline.formats.tables import Table, read_tables
+from pipeline.formats.workbooks import Row
 
-GEOMETRY_COLUMNS = {
-    "xmin": ["x1", "xtl", "left"],
-    "ymin": ["y1", "ytl", "top"],
-    "xmax": ["x2", "xbr", "right"],
-    "ymax": ["y2", "ybr", "bottom"],
-    "x": ["bbox x"],
-    "y": ["bbox y"],
-    "x centre": ["x center", "centre x", "center x", "cx", "xc"],
-    "y centre": ["y center", "centre y", "center y", "cy", "yc"],
-    "width": ["bbox width", "w"],
-    "height": ["bbox height", "h"],
-    "image width": ["film width", "img width"],
-    "image height": ["film height", "img height"],
-}
-COLUMNS = {
-    "file": [*FILE_HEADINGS, "name"],
-    "class": ["class name", "label", "label name", "category", "defect", "defect type", "type"],
-    "uncertain": [],
-    **GEOMETRY_COLUMNS,
-    **DETAIL_COLUMNS,
-}
 CORNERS = ("xmin", "ymin", "xmax", "ymax")
+BOX_SIZE, IMAGE_SIZE = ("box_width", "box_height"), ("image_width", "image_height")
 LAYOUTS: dict[tuple[str, ...], Callable[..., Box]] = {
     CORNERS: Box.from_corners,
-    ("x", "y", "width", "height"): Box,
-    ("xmin", "ymin", "width", "height"): Box,
-    ("x centre", "y centre", "width", "height"): Box.from_centre,
+    ("xmin", "ymin", *BOX_SIZE): Box,
+    ("x_centre", "y_centre", *BOX_SIZE): Box.from_centre,
 }
-POSITION_COLUMNS = {column for layout in LAYOUTS for column in layout} - {"width", "height"}
+POSITIONS = {column for layout in LAYOUTS for column in layout} - set(BOX_SIZE)
+OF_BOXES = {*POSITIONS, *BOX_SIZE, *IMAGE_SIZE, "class", "rotation", "uncertain"}
+NEEDED_FOR_BOXES = "Boxes need the columns class, xmin, ymin, xmax and ymax."
+DEFECT_WORDS = {"defect", "defects", "defective", "flaw", "flaws", "indication", "indications"}
+EXAMPLE_COUNT = 3
 
 
-def read_table_file(file: SourceFile) -> Sheet | None:
-    """None if the file holds neither labels nor details of films."""
+def read_table_file(file: SourceFile, choices: Choices, readings: list[TableReading]) -> Sheet:
+    """Adds how the columns were understood to `readings`, even if the rows are at fault."""
     sheet = Sheet(file.path, "CSV")
-    useful = POSITION_COLUMNS | set(DETAIL_COLUMNS)
-    tables = [table for table in read_tables(file, COLUMNS, "file") if table.columns & useful]
-    for table in tables:
-        numeric = (*GEOMETRY_COLUMNS, *NUMBER_COLUMNS)
-        numbers = NumberReader(row.cells[column] for row in table.rows for column in numeric)
-        if table.columns & POSITION_COLUMNS:
-            sheet.entries += _label_entries(sheet, table, numbers)
-        if table.columns & set(DETAIL_COLUMNS):
-            sheet.entries += _detail_entries(sheet, table, numbers)
-    return sheet if tables else None
+    for table in read_tables(file, choices, sheet.unused):
+        reader = _TableReader(sheet, table, choices)
+        readings.append(reading := reader.reading())
+        reader.check_header()
+        unused = [c for c in reading.columns if not (c.meaning and reading.is_understood)]
+        sheet.unused |= {f"the column {c.heading!r}" for c in unused if c.examples}
+        if reading.is_understood:
+            sheet.entries += reader.detail_entries()
+            sheet.entries += reader.label_entries()
+        if "file" in reader.columns:
+            sheet.entries += reader.remark_entries()
+    return sheet
 
 
-def _detail_entries(sheet: Sheet, table: Table, numbers: NumberReader) -> Iterator[Entry]:
-    is_weld_list = table.columns <= {"file", "weld", "split"} and "weld" in table.columns
-    seen = set()
-    for line, cells in table.rows:
-        said = (cells["file"], *(cells[column] for column in DETAIL_COLUMNS))
-        if said in seen:
-            continue
-        seen.add(said)
-        details, faults = read_details(cells, numbers)
-        if is_weld_list and not cells["weld"]:
-            faults.append(InputError("It has no weld id. Fill in every row, also merged cells."))
-        sheet.problems += [Note(sheet.source, str(fault), line) for fault in faults]
-        if details:
-            yield Entry(cells["file"], line, details=details)
+class _TableReader:
+    def __init__(self, sheet: Sheet, table: Table, choices: Choices) -> None:
+        self._sheet, self._table = sheet, table
+        self._claims = understand(table.header.cells, choices)
+        self.columns = {name: claims[0] for name, claims in self._claims.items()}
+        self._chosen = set(chosen_columns(table.header.cells, choices).values())
+        self._layout = next((each for each in LAYOUTS if self.columns.keys() >= set(each)), None)
+        numeric = self.columns.keys() & {*POSITIONS, *BOX_SIZE, *IMAGE_SIZE, *NUMBER_COLUMNS}
+        self._numbers = NumberReader(self._cell(r, n) for r in paced(table.rows) for n in numeric)
+        if self._layout == CORNERS and self._is_size_of_picture():
+            self.columns |= {a: self.columns[b] for a, b in zip(IMAGE_SIZE, BOX_SIZE, strict=True)}
+        if self._layout:
+            needless = {*POSITIONS, *BOX_SIZE} - set(self._layout)
+        else:
+            needless = set() if self.columns.keys() & POSITIONS else OF_BOXES - self._chosen
+        self.columns = {name: at for name, at in self.columns.items() if name not in needless}
 
+    def _cell(self, row: Row, name: str) -> str:
+        at = self.columns.get(name, len(row.cells))
+        return row.cells[at] if at < len(row.cells) else ""
 
-def _label_entries(sheet: Sheet, table: Table, numbers: NumberReader) -> Iterator[Entry]:
-    layout = next((layout for layout in LAYOUTS if table.columns >= set(layout)), None)
-    if layout is None or "class" not in table.columns:
-        raise InputError("Boxes need the columns class, xmin, ymin, xmax and ymax.")
-    rows_of: dict[str, list[Row]] = {}
-    for row in table.rows:
-        if not row.cells["file"]:
-            raise LineError(row.line, "The row names no file. Fill it in, also under merged cells.")
-        rows_of.setdefault(row.cells["file"], []).append(row)
-    entries = [_entry(sheet, name, rows, layout, numbers) for name, rows in rows_of.items()]
-    shapes = [shape for entry in entries if entry.labels for shape in entry.labels.shapes]
-    # No table of real defects keeps within the film's first pixel or two.
-    are_fractions = all(max(shape.box.right, shape.box.bottom) < 1.5 for shape in shapes)
-    for entry in entries:
-        if entry.labels and are_fractions:
-            entry.labels = FilmLabels(sheet.source, entry.labels.shapes, are_fractions=True)
-        yield entry
+    def _read(self, row: Row, names: tuple[str, ...]) -> list[float]:
+        return [self._numbers.read(self._cell(row, name), name, "px") for name in names]
 
+    def _file(self, row: Row) -> str:
+        folder, file = self._cell(row, "folder"), self._cell(row, "file")
+        return f"{folder}/{file}" if folder and file else file
 
-def _entry(
-    sheet: Sheet, name: str, rows: list[Row], layout: tuple[str, ...], numbers: NumberReader
-) -> Entry:
-    """A row with neither class nor box says that the film is read and clean."""
-    shapes, size = [], None
-    for line, cells in rows:
+    def _is_size_of_picture(self) -> bool:
+        """Beside corners, a plain width is the picture's, unless it is always the box's."""
+        if self.columns.keys() & set(IMAGE_SIZE) or self._chosen & set(BOX_SIZE):
+            return False
+        fits = []
+        for row in paced(self._table.rows):
+            try:
+                *corners, width, height = self._read(row, (*CORNERS, *BOX_SIZE))
+            except InputError:
+                continue
+            box = Box.from_corners(*corners)
+            fits.append(abs(box.width - width) <= 1 and abs(box.height - height) <= 1)
+        return not all(fits)
+
+    def reading(self) -> TableReading:
+        meanings = {at: name for name in self.columns for at in self._claims.get(name, [])}
+        meanings |= {at: name for name, at in self.columns.items()}
+        columns = []
+        for at, heading in enumerate(self._table.header.cells):
+            cells = (cell for row in self._table.rows for cell in row.cells[at : at + 1] if cell)
+            examples = [cell[:100] for cell in dict.fromkeys(islice(cells, 50))][:EXAMPLE_COUNT]
+            columns.append(ColumnReading(heading[:200], meanings.get(at), examples))
+        return TableReading(self._sheet.source, columns, self._table.worksheet)
+
+    def check_header(self) -> None:
+        for name in self.columns:
+            if len(self._claims.get(name, [])) > 1:
+                line = self._table.header.line
+                raise LineError(line, f"The header has more than one {name} column.")
+
+    def detail_entries(self) -> Iterator[Entry]:
+        names = [name for name in DETAILS if name in self.columns]
+        # Only an export has every detail, and it leaves the unknown ones empty.
+        needs_weld = "weld" in names and not {"polarity", "component_id"} <= set(names)
+        first_rows: dict[tuple[str, ...], Row] = {}
+        for row in paced(self._table.rows if names else []):
+            first_rows.setdefault((self._file(row), *(self._cell(row, n) for n in names)), row)
+        with_weld = {self._file(row) for row in first_rows.values() if self._cell(row, "weld")}
+        for (file, *cells), row in paced(first_rows.items()):
+            details, faults = read_details(dict(zip(names, cells, strict=True)), self._numbers)
+            if needs_weld and file and file not in with_weld:
+                faults.append(InputError(f"{file} has no weld id. Fill it in on every row."))
+            self._sheet.problems += [Note(self._sheet.source, str(f), row.line) for f in faults]
+            if details:
+                yield Entry(file, row.line, details=details)
+
+    def remark_entries(self) -> Iterator[Entry]:
+        """A film that another column calls defective must not pass for clean."""
+        headings, used = self._table.header.cells, set(self.columns.values())
+        others = [at for at in range(len(headings)) if at not in used]
+        of_defects = {at for at in others if DEFECT_WORDS & set(words_of(headings[at]))}
+        if "class" in self.columns and not self._layout:
+            of_defects.add(self.columns["class"])
+        for row in paced(self._table.rows):
+            remarks = [
+                cell
+                for at, cell in enumerate(row.cells)
+                if (at in of_defects and says_something(cell) and any(map(str.isalnum, cell)))
+                or (at not in used and says(cell, FAILED))
+            ]
+            if remarks and self._file(row):
+                yield Entry(self._file(row), row.line, remarks=remarks)
+
+    def label_entries(self) -> list[Entry]:
+        if not self.columns.keys() & POSITIONS:
+            return []
+        rows_of: dict[str, list[Row]] = defaultdict(list)
+        for row in paced(self._table.rows):
+            rows_of[self._file(row)].append(row)
         try:
-            if cells["class"] or any(cells[column] for column in layout[:2]):
-                box = LAYOUTS[layout](*(numbers.read(cells[column], column) for column in layout))
-                uncertain = fold(cells["uncertain"]) in ("1", "true", "yes", "x")
-                shapes.append(Shape(cells["class"], box, line, uncertain=uncertain))
-            prefix = "" if layout == CORNERS and not cells["image width"] else "image "
-            sides = [f"{prefix}width", f"{prefix}height"]
-            # Beside corners, a plain width is the picture's, unless it equals the box's.
-            if all(cells[side] for side in sides):
-                width, height = (numbers.read(cells[side], side) for side in sides)
-                is_of_box = bool(shapes) and abs(shapes[-1].box.width - width) <= 1
-                size = None if is_of_box and not prefix else (width, height)
+            if not self._layout or "class" not in self.columns:
+                raise InputError(NEEDED_FOR_BOXES)
+            for row in rows_of.pop("", [])[:1]:
+                raise LineError(row.line, "The row names no file. Fill it in on every row.")
         except InputError as error:
-            return Entry(name, line, fault=LineError(line, str(error)))
-    return Entry(name, rows[0].line, FilmLabels(sheet.source, shapes, drawn_on_px=size))
+            self._sheet.problems.append(Note.of(self._sheet.source, error, "No box was imported."))
+            self._sheet.is_unreadable = True
+            return [Entry(name, fault=error) for name in rows_of]
+        entries = [self._entry(name, rows, self._layout) for name, rows in paced(rows_of.items())]
+        boxes = [shape.box for entry in entries if entry.labels for shape in entry.labels.shapes]
+        # No table of real defects keeps within the film's first pixel or two.
+        if all(max(box.right, box.bottom) < MAX_FRACTION for box in boxes):
+            for entry in entries:
+                entry.labels = entry.labels and replace(entry.labels, are_fractions=True)
+                if any(
+                    shape.from_outline for shape in (entry.labels.shapes if entry.labels else [])
+                ):
+                    entry.fault = InputError("A rotated box must be given in px.")
+        return entries
+
+    def _entry(self, name: str, rows: list[Row], layout: tuple[str, ...]) -> Entry:
+        """A row with no box, and with no class or one such as "none", is a clean film."""
+        shapes, remarks, sizes = [], [], set[Size]()
+        for row in rows:
+            try:
+                class_name = self._cell(row, "class")
+                has_box = any(says_something(self._cell(row, column)) for column in layout)
+                if has_box or (class_name and not says(class_name, SOUND)):
+                    shape = Shape(class_name, LAYOUTS[layout](*self._read(row, layout)), row.line)
+                    flags = {"uncertain": self._cell(row, "uncertain")}
+                    turn = self._cell(row, "rotation") and self._numbers.read(
+                        self._cell(row, "rotation"), "rotation"
+                    )
+                    shapes.append(
+                        with_attributes(shape, flags | {"rotation": turn}, self._sheet.unused)
+                    )
+                elif class_name:
+                    remarks.append(class_name)
+                if all(says_something(self._cell(row, side)) for side in IMAGE_SIZE):
+                    width, height = self._read(row, IMAGE_SIZE)
+                    sizes.add((width, height))
+                if len(sizes) > 1:
+                    raise InputError("Its rows give the picture different sizes.")
+            except InputError as error:
+                return Entry(name, row.line, fault=LineError(row.line, str(error)))
+        labels = FilmLabels(self._sheet.source, shapes, drawn_on_px=next(iter(sizes), None))
+        return Entry(
+            name, rows[0].line, labels, folder_hint=self._sheet.source.stem, remarks=remarks
+        )

@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element
 
 from pipeline.boxes import Box
 from pipeline.errors import InputError
+from pipeline.formats.attributes import unused_in, with_attributes
 from pipeline.formats.dataset import (
     SPLIT_NAMES,
     Entry,
@@ -14,8 +15,15 @@ from pipeline.formats.dataset import (
     Sheet,
 )
 from pipeline.formats.outlines import around_ellipse, around_line, around_rotated
+from pipeline.formats.pacing import paced
 from pipeline.formats.sources import fold
-from pipeline.formats.xml_files import line_of, numbers_in, text_in
+from pipeline.formats.xml_files import fields_of, line_of, numbers_in, text_in
+
+IMAGE_FIELDS = {"id", "name", "width", "height", "task_id", "job_id"}
+SHAPE_FIELDS = {
+    *("label", "attribute", "source", "z_order", "rotation", "points", "rle"),
+    *("xtl", "ytl", "xbr", "ybr", "cx", "cy", "rx", "ry", "left", "top", "width", "height"),
+}
 
 
 def read_cvat(path: PurePosixPath, root: Element) -> Sheet | None:
@@ -27,14 +35,18 @@ def read_cvat(path: PurePosixPath, root: Element) -> Sheet | None:
     for label in root.iterfind("meta/*/labels/label"):
         if text_in(label, "type") != "tag":
             sheet.classes[text_in(label, "name")] = {}
-    for image in root.iterfind("image"):
-        entry = Entry(text_in(image, "name"), line_of(image))
+    for image in paced(root.iterfind("image")):
+        subset = text_in(image, "subset")
+        entry = Entry(text_in(image, "name"), line_of(image), folder_hint=subset)
         sheet.entries.append(entry)
-        if split := SPLIT_NAMES.get(fold(text_in(image, "subset"))):
+        if split := SPLIT_NAMES.get(fold(subset)):
             entry.details["split"] = split
+        sheet.unused |= unused_in(image.attrib, {*IMAGE_FIELDS, "subset" if split else ""})
+        entry.remarks = [text_in(tag, "label") for tag in image.iterfind("tag")]
+        sheet.unused |= {f"the tag {remark!r}" for remark in entry.remarks}
         try:
             width, height = numbers_in(image, "width", "height", default=0)
-            shapes = [_shape(node) for node in image if node.tag != "tag"]
+            shapes = [_shape(node, sheet.unused) for node in image if node.tag != "tag"]
             size = (width, height) if width and height else None
             entry.labels = FilmLabels(path, shapes, drawn_on_px=size)
         except InputError as error:
@@ -42,7 +54,7 @@ def read_cvat(path: PurePosixPath, root: Element) -> Sheet | None:
     return sheet
 
 
-def _shape(node: Element) -> Shape:
+def _shape(node: Element, unused: set[str]) -> Shape:
     (degrees,) = numbers_in(node, "rotation", default=0)
     match node.tag:
         case "box":
@@ -59,9 +71,9 @@ def _shape(node: Element) -> Shape:
             box = Box(0, 0, 0, 0)
         case _:
             raise LineError(line_of(node), f"A <{node.tag}> can't be made into a box.")
-    uncertain = node.findtext("attribute[@name='uncertain']") == "true"
-    from_outline = node.tag != "box" or bool(degrees)
-    return Shape(text_in(node, "label"), box, line_of(node), from_outline, uncertain)
+    shape = Shape(text_in(node, "label"), box, line_of(node), node.tag != "box" or bool(degrees))
+    attributes = {each.get("name", ""): each.text or "" for each in node.iterfind("attribute")}
+    return with_attributes(shape, fields_of(node, *SHAPE_FIELDS) | attributes, unused)
 
 
 def _around_points(node: Element) -> Box:

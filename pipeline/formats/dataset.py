@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypedDict
 from pipeline.boxes import Box
 from pipeline.errors import InputError
 from pipeline.films import Polarity
-from pipeline.formats.sources import SourceFile
+from pipeline.formats.sources import SourceFile, clean_path, fold
 
 Split = Literal["train", "val", "test"]
 SPLIT_NAMES: dict[str, Split] = {
@@ -21,6 +21,13 @@ SPLIT_NAMES: dict[str, Split] = {
 }
 
 
+Size = tuple[float, float]
+"""A picture's width and height in px."""
+
+MAX_BOXES_PER_FILM = 10_000
+# Boxes may overhang a little. Larger numbers are pixels or percentages.
+MAX_FRACTION = 1.5
+DEFAULT_CLASS = "defect"
 IGNORED = "(ignore)"
 """In place of a class name, marks a region that training and scoring ignore."""
 
@@ -65,8 +72,11 @@ class FilmLabels:
     shapes: list[Shape]
     are_fractions: bool = False
     """True when boxes are fractions of the film's width and height, not pixels."""
-    drawn_on_px: tuple[float, float] | None = None
-    """The width and height of the picture that was labelled, where the file says."""
+    drawn_on_px: Size | None = None
+    """That of the picture that was labelled, where the file says."""
+    is_mask: bool = False
+    flaw: str = ""
+    """Why they can confirm other labels but not stand alone."""
 
 
 class FilmDetails(TypedDict, total=False):
@@ -98,6 +108,26 @@ class Entry:
     """Set when some label can't be read. The rest must then not pass for all of them."""
     other_name: str = ""
     """Tried when no film has the first name."""
+    folder_hint: str = ""
+    """A folder that the picture may lie in, such as its subset."""
+    is_own_file: bool = False
+    """True when the file is named after its one picture."""
+    picture: PurePosixPath | None = None
+    """Set where it has been found already."""
+    remarks: list[str] = field(default_factory=list)
+    """What is said of the film as a whole, such as the tag "Defective"."""
+
+    @classmethod
+    def of_own_file(cls, labels: FilmLabels, named_inside: str) -> "Entry":
+        """The file's own name counts first, as the one inside goes stale when both are renamed."""
+        inside, own = clean_path(named_inside), labels.source.stem
+        if fold(own) in (fold(inside.stem), fold(inside.name)):
+            return cls(inside.name, labels=labels, is_own_file=True)
+        return cls(own, labels=labels, other_name=named_inside, is_own_file=True)
+
+    @property
+    def has_labels(self) -> bool:
+        return bool(self.labels or self.fault)
 
 
 @dataclass
@@ -111,6 +141,36 @@ class Sheet:
     """Those that the file declares, in its order."""
     problems: list[Note] = field(default_factory=list)
     adjusted: list[Note] = field(default_factory=list)
+    unused: set[str] = field(default_factory=set)
+    """The columns, tags and attributes that nothing was made of."""
+    folder: PurePosixPath | None = None
+    """Where its paths begin, if not beside it."""
+    is_unreadable: bool = False
+    """Then its entries only say which films it may have been about."""
+
+    @property
+    def near(self) -> PurePosixPath:
+        return self.folder or self.source.parent
+
+
+class ColumnReading(NamedTuple):
+    heading: str
+    meaning: str | None
+    """One of `COLUMN_MEANINGS`, or None if the column is unused."""
+    examples: list[str]
+
+
+class TableReading(NamedTuple):
+    """How the columns of a table, or of one sheet of a workbook, were understood."""
+
+    path: PurePosixPath
+    columns: list[ColumnReading]
+    worksheet: str = ""
+
+    @property
+    def is_understood(self) -> bool:
+        meanings = {column.meaning for column in self.columns} - {None, "folder"}
+        return "file" in meanings and len(meanings) > 1
 
 
 @dataclass
@@ -122,6 +182,9 @@ class Dataset:
     classes: dict[str, ClassDetails] = field(default_factory=dict)
     labels: dict[PurePosixPath, FilmLabels] = field(default_factory=dict)
     details: dict[PurePosixPath, FilmDetails] = field(default_factory=dict)
+    doubtful: set[PurePosixPath] = field(default_factory=set)
+    """The pictures that must stay unread, since not all that is said of them holds together."""
+    tables: list[TableReading] = field(default_factory=list)
     refused: list[Note] = field(default_factory=list)
     adjusted: list[Note] = field(default_factory=list)
     skipped: list[Note] = field(default_factory=list)
@@ -134,6 +197,3 @@ class Dataset:
     @property
     def splits(self) -> dict[PurePosixPath, Split]:
         return {path: own["split"] for path, own in self.details.items() if "split" in own}
-
-    def set_split(self, picture: PurePosixPath, split: Split) -> None:
-        self.details.setdefault(picture, {})["split"] = split

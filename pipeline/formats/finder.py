@@ -1,14 +1,17 @@
 """Finds the picture that a label file or a table row means."""
 
+import posixpath
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
 from pipeline.errors import InputError
-from pipeline.formats.dataset import Entry, FilmLabels
+from pipeline.formats.places import Place, are_rivals, lies_along, place_of
 from pipeline.formats.sources import clean_path, fold
 
 PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".dcm", ".dicom", ".dcn"}
+ROOT = PurePosixPath()
+MAX_FOLDERS_COMPARED = 20
 
 
 def stem_of(path: PurePosixPath) -> str:
@@ -16,63 +19,88 @@ def stem_of(path: PurePosixPath) -> str:
     return path.stem if path.suffix.lower() in PICTURE_SUFFIXES else path.name
 
 
-def entry_of_own_file(labels: FilmLabels, named_inside: str) -> Entry:
-    """For formats with a file for each picture.
+def as_imported(path: PurePosixPath) -> PurePosixPath:
+    """A film that is already in the project goes by /ID/PATH."""
+    return PurePosixPath(*path.parts[2:]) if path.is_absolute() else path
 
-    The file's own name counts first, as the one inside goes stale when both are renamed or copied.
-    """
-    inside, own = clean_path(named_inside), labels.source.stem
-    if fold(stem_of(inside)) == fold(own):
-        return Entry(inside.name, labels=labels)
-    return Entry(own, labels=labels, other_name=named_inside)
+
+def place_of_picture(path: PurePosixPath) -> Place:
+    return place_of(as_imported(path).parent)
+
+
+class AmbiguousError(InputError):
+    def __init__(self, name: str, pictures: Sequence[PurePosixPath]) -> None:
+        one, other = map(as_imported, pictures[:2])
+        both = f"two films called {one}" if one == other else f"both {one} and {other}"
+        super().__init__(f"{name} is ambiguous: it fits {both}.")
+        self.pictures = pictures
 
 
 class PictureFinder:
-    """Matches by name, then by stem, as pictures often get converted after labelling."""
+    """Endings may differ, as pictures often get converted after labelling."""
 
     def __init__(self, paths: Iterable[PurePosixPath]) -> None:
-        self._by_name: dict[str, list[PurePosixPath]] = defaultdict(list)
-        self._by_stem: dict[str, list[PurePosixPath]] = defaultdict(list)
-        self._by_folder_and_stem: dict[str, list[PurePosixPath]] = defaultdict(list)
+        self.places: set[Place] = set()
+        self._in_folder: dict[tuple[str, str], list[PurePosixPath]] = defaultdict(list)
+        self._at_place: dict[tuple[Place, str], list[PurePosixPath]] = defaultdict(list)
+        self._below: dict[tuple[str, str], list[PurePosixPath]] = defaultdict(list)
         for path in paths:
-            self._by_name[fold(path.name)].append(path)
-            self._by_stem[fold(stem_of(path))].append(path)
-            self._by_folder_and_stem[fold(path.parent / stem_of(path))].append(path)
+            stem, place = fold(stem_of(path)), place_of_picture(path)
+            self.places.add(place)
+            self._in_folder[fold(as_imported(path).parent), stem].append(path)
+            self._at_place[place, stem].append(path)
+            for name in {"", *place}:
+                self._below[name, stem].append(path)
+        self._folder_names = {name for place in self.places for name in place}
 
-    def find(self, written: str, near: PurePosixPath | None = None) -> PurePosixPath | None:
-        """Among namesakes, the folders written decide, and then closeness to the folder `near`."""
-        wanted, near = clean_path(written.strip()), near or PurePosixPath()
-        candidates = (
-            self._by_folder_and_stem.get(fold(near / wanted.parent / stem_of(wanted)))
-            or self._by_name.get(fold(wanted.name))
-            or self._by_stem.get(fold(stem_of(wanted)))
+    def namesakes(self, written: str) -> list[PurePosixPath]:
+        return self._below.get(("", fold(stem_of(clean_path(written.strip())))), [])
+
+    def find(
+        self, written: str, near: PurePosixPath = ROOT, hint: str = ""
+    ) -> PurePosixPath | None:
+        """The picture at the path written, taken from the folder `near`, or else the only one of
+        that name that lies where all the folders mentioned allow. `hint` mentions one more.
+        """
+        written = written.strip().replace("\\", "/")
+        wanted = clean_path(written)
+        folder = clean_path(posixpath.normpath(f"{near}/{written}")).parent
+        stem, hinted = fold(stem_of(wanted)), place_of(clean_path(hint))
+        mentioned = [place_of(near), place_of(wanted.parent)[-MAX_FOLDERS_COMPARED:], hinted]
+        fitting = (
+            self._in_folder.get((fold(folder), stem))
+            or self._at_place.get((place_of(folder) + self._in_use(hinted), stem))
+            or self._allowed(stem, mentioned)
         )
-        if not candidates:
-            return None
-        fits = {
-            path: (
-                _shared(path.parent.parts[::-1], wanted.parent.parts[::-1]),
-                _shared(path.parent.parts, near.parts),
-                _shared(path.parent.parts[::-1], near.parts[::-1]),
-                path.name == wanted.name,
-                fold(path.name) == fold(wanted.name),
-                stem_of(path) == stem_of(wanted),
-            )
-            for path in candidates
-        }
-        best_fit = max(fits.values())
+        fits = {path: _fit(path, wanted) for path in fitting}
+        best_fit = max(fits.values(), default=None)
         best = [path for path, fit in fits.items() if fit == best_fit]
         if len(best) > 1:
-            one, other = (path.name if path.is_absolute() else path for path in best[:2])
-            raise InputError(f"{wanted.name} is ambiguous: it fits both {one} and {other}.")
-        return best[0]
+            raise AmbiguousError(wanted.name, best)
+        return best[0] if best else None
+
+    def _in_use(self, names: Place) -> Place:
+        return tuple(name for name in names if name in self._folder_names)
+
+    def _allowed(self, stem: str, mentioned: list[Place]) -> list[PurePosixPath]:
+        """Folders that hold no picture here are another computer's, and rule out only rivals."""
+        required = [self._in_use(each) for each in mentioned]
+        names = ["", *(name for each in required for name in each)]
+        namesakes = min((self._below.get((name, stem), []) for name in names), key=len)
+        everything = sum(mentioned, ())
+        return [
+            path
+            for path in namesakes
+            if all(lies_along(each, place_of_picture(path)) for each in required)
+            and not are_rivals(everything, place_of_picture(path))
+        ]
 
 
-def _shared(first: Iterable[str], second: Iterable[str]) -> int:
-    """How many folders agree before the first that doesn't."""
-    count = 0
-    for one, other in zip(first, second, strict=False):
-        if fold(one) != fold(other):
-            break
-        count += 1
-    return count
+def _fit(path: PurePosixPath, wanted: PurePosixPath) -> tuple[bool, ...]:
+    """Among pictures that all could be meant, the one that is spelt as written."""
+    return (
+        f"/{fold(path.parent)}".endswith(f"/{fold(wanted.parent)}") and bool(wanted.parent.parts),
+        path.name == wanted.name,
+        fold(path.name) == fold(wanted.name),
+        stem_of(path) == stem_of(wanted),
+    )

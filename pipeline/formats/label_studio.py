@@ -1,6 +1,7 @@
 """Label Studio's JSON and JSON-MIN exports. Coordinates are percentages of the picture."""
 
 import re
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote
@@ -9,11 +10,19 @@ from pydantic import BaseModel, FiniteFloat
 
 from pipeline.boxes import Box
 from pipeline.errors import InputError
+from pipeline.formats.attributes import says_something, unused_in
 from pipeline.formats.dataset import Entry, FilmLabels, Note, Shape, Sheet
+from pipeline.formats.finder import PICTURE_SUFFIXES
 from pipeline.formats.json_files import shaped
 from pipeline.formats.outlines import around_ellipse, around_line, around_rotated
+from pipeline.formats.pacing import paced
+from pipeline.formats.sources import clean_path
 
-UPLOAD_PREFIX = re.compile(r"(?<=/upload/)(\d+/)?[0-9a-f]{8}-")
+UPLOAD = re.compile(r"(^|/)upload/(\d+/)?(?P<stored>[0-9a-f]{8}-(?P<own>[^/]+))$")
+BOOKKEEPING = {
+    *("id", "annotation_id", "annotator", "created_at", "updated_at", "lead_time", "agreement"),
+    *("from_name", "to_name", "origin", "closed", "readonly", "hidden"),
+}
 
 
 class Region(BaseModel, extra="allow"):
@@ -45,6 +54,8 @@ class Annotation(BaseModel):
 class Task(BaseModel):
     data: dict[str, Any]
     annotations: list[Annotation]
+    predictions: Any = None
+    drafts: Any = None
 
 
 def read_label_studio(path: PurePosixPath, content: Any) -> Sheet | None:
@@ -54,52 +65,109 @@ def read_label_studio(path: PurePosixPath, content: Any) -> Sheet | None:
     if not any({"data", "annotations"} <= task.keys() or "annotation_id" in task for task in tasks):
         return None
     sheet = Sheet(path, "Label Studio")
-    for index, task in enumerate(tasks):
-        place = f"[{index}]"
-        if "data" in task:
-            _read_task(sheet, shaped(task, Task, place), place)
-        elif task.get("annotation_id"):
-            lists = [value for value in task.values() if isinstance(value, list)]
-            regions = [each for value in lists for each in value if isinstance(each, dict)]
-            sheet.entries.append(_entry(sheet, _picture_name(task), regions, place))
+    # JSON-MIN has a row for each annotation, where JSON has one for each task.
+    gathered: dict[object, tuple[str, Task]] = {}
+    for index, written in paced(enumerate(tasks)):
+        place, is_whole = f"[{index}]", "data" in written
+        task = shaped(written if is_whole else _as_task(written), Task, place)
+        key = index if is_whole else (str(written.get("id")), _address(task.data))
+        if (first := gathered.setdefault(key, (place, task))[1]) is not task:
+            first.annotations += task.annotations
+    for place, task in paced(gathered.values()):
+        _read_task(sheet, task, place)
     return sheet
+
+
+def _as_task(row: dict[str, Any]) -> dict[str, Any]:
+    """JSON-MIN doesn't tell a task's data from a reader's choices, so all may be choices."""
+    fields = {key: value for key, value in row.items() if key not in BOOKKEEPING}
+    address, results = _address(fields), []
+    for value in fields.values():
+        for each in value if isinstance(value, list) else [value]:
+            if each != address and says_something(each):
+                results.append({"value": each if isinstance(each, dict) else {"text": each}})
+    annotation = {"result": results, "updated_at": row.get("updated_at")}
+    return {
+        "data": {"image": address},
+        "annotations": [annotation] * bool(row.get("annotation_id")),
+    }
 
 
 def _read_task(sheet: Sheet, task: Task, place: str) -> None:
     """A task that nobody finished leaves its film unread. Predictions are never labels."""
+    address = _address(task.data)
+    sheet.unused |= unused_in({key: value for key, value in task.data.items() if value != address})
+    sheet.unused |= unused_in({"predictions": task.predictions, "drafts": task.drafts})
     finished = [annotation for annotation in task.annotations if not annotation.was_cancelled]
     if not finished:
+        sheet.unused.add("the tasks that nobody finished")
         return
-    name = _picture_name(task.data)
-    chosen = max(finished, key=lambda each: (each.ground_truth, each.updated_at or ""))
-    if len(finished) > 1 and not chosen.ground_truth:
-        message = f"{name} was annotated {len(finished)} times. Only the latest was taken."
-        sheet.adjusted.append(Note(sheet.source, message))
-    # A shape and its label may be two results with one id.
-    regions: dict[object, dict[str, Any]] = {}
-    for index, result in enumerate(chosen.result):
-        if {"x", "points", "rle", "original_width"} & {*result.value, *(result.model_extra or {})}:
-            region = regions.setdefault(result.id or index, {})
-            region |= (result.model_extra or {}) | result.value
-    sheet.entries.append(_entry(sheet, name, list(regions.values()), place))
+    entry = _entry(address)
+    rank = max(map(_rank, finished))
+    chosen = [each for each in finished if _rank(each) == rank]
+    if len(chosen) < len(finished):
+        which = "ground truth" if rank[0] else "latest"
+        message = f"{entry.picture_name} was annotated {len(finished)} times."
+        sheet.adjusted.append(Note(sheet.source, f"{message} Only the {which} was taken."))
+    # Where nothing tells which counts, they have to agree.
+    for annotation in chosen:
+        sheet.entries.append(_with_results(replace(entry), annotation.result, sheet, place))
 
 
-def _picture_name(data: dict[str, Any]) -> str:
+def _rank(annotation: Annotation) -> tuple[bool, str]:
+    return annotation.ground_truth, annotation.updated_at or ""
+
+
+def _address(data: dict[str, Any]) -> str:
     texts = [value for value in (data.get("image"), *data.values()) if isinstance(value, str)]
-    address = texts[0] if texts else ""
+    pictures = (
+        text for text in texts if clean_path(_path(text)).suffix.lower() in PICTURE_SUFFIXES
+    )
+    return next(pictures, texts[0] if texts else "")
+
+
+def _path(address: str) -> str:
     # Files from local storage are /data/local-files/?d=PATH, and others may have a signature.
-    address = address.partition("?d=")[2] or address.partition("?")[0]
-    return UPLOAD_PREFIX.sub("", unquote(address))
+    return unquote(address.partition("?d=")[2] or address.partition("?")[0])
 
 
-def _entry(sheet: Sheet, name: str, written: list[dict[str, Any]], place: str) -> Entry:
+def _entry(address: str) -> Entry:
+    """Label Studio puts a prefix on uploads, which the user's own copies don't have."""
+    if upload := UPLOAD.search(path := _path(address)):
+        return Entry(upload["stored"], other_name=upload["own"])
+    return Entry(path)
+
+
+def _with_results(entry: Entry, results: list[Result], sheet: Sheet, place: str) -> Entry:
+    # A shape and its label may be two results with one id.
+    written: dict[object, dict[str, Any]] = {}
+    entry.remarks = []
+    for index, result in enumerate(results):
+        fields = (result.model_extra or {}) | result.value
+        if {"x", "points", "rle", "original_width"} & fields.keys():
+            written.setdefault(result.id or index, {}).update(fields)
+        elif result.type != "relation":
+            entry.remarks += _texts(result.value) or [result.type]
+        else:
+            sheet.unused.add("relations")
+    sheet.unused |= {f"the tag {remark!r}" for remark in entry.remarks}
     try:
-        regions = [shaped(region, Region, place) for region in written]
+        regions = [shaped(region, Region, place) for region in written.values()]
         size = (regions[0].original_width, regions[0].original_height) if regions else None
         shapes = [_shape(region, place) for region in regions]
+        entry.labels = FilmLabels(sheet.source, shapes, drawn_on_px=size)
     except InputError as error:
-        return Entry(name, fault=error)
-    return Entry(name, labels=FilmLabels(sheet.source, shapes, drawn_on_px=size))
+        entry.fault = error
+        return entry
+    for region in regions:
+        extra = region.model_extra or {}
+        sheet.unused |= unused_in(extra, BOOKKEEPING | {k for k in extra if k.endswith("labels")})
+    return entry
+
+
+def _texts(value: dict[str, Any]) -> list[str]:
+    lists = (each if isinstance(each, list) else [each] for each in value.values())
+    return [str(text) for texts in lists for text in texts]
 
 
 def _shape(region: Region, place: str) -> Shape:

@@ -8,20 +8,26 @@ from pydantic import BaseModel, FailFast, Field, FiniteFloat
 
 from pipeline.boxes import Box
 from pipeline.errors import InputError
-from pipeline.formats.dataset import FilmLabels, Shape, Sheet
-from pipeline.formats.finder import entry_of_own_file
+from pipeline.formats.attributes import says_something, unused_in, with_attributes
+from pipeline.formats.dataset import Entry, FilmLabels, Shape, Sheet
 from pipeline.formats.json_files import shaped
 from pipeline.formats.outlines import around_ellipse, around_line
+from pipeline.formats.pacing import paced
+
+BACKGROUND = "_background_"
+OUTLINES = {"polygon", "line", "linestrip", "mask", "rotation", "oriented_rectangle"}
 
 
-class LabelMeShape(BaseModel, coerce_numbers_to_str=True):
+class LabelMeShape(BaseModel, extra="allow", coerce_numbers_to_str=True):
     label: str
     points: Annotated[list[tuple[FiniteFloat, FiniteFloat]], Field(min_length=1)]
     shape_type: str | None = None
+    flags: dict[str, Any] | None = None
 
 
-class LabelMeFile(BaseModel):
+class LabelMeFile(BaseModel, extra="allow"):
     shapes: Annotated[list[LabelMeShape], FailFast()]
+    flags: dict[str, Any] | None = None
     image_path: str | None = Field(None, alias="imagePath")
     width: FiniteFloat | None = Field(None, alias="imageWidth")
     height: FiniteFloat | None = Field(None, alias="imageHeight")
@@ -32,8 +38,18 @@ def read_labelme(path: PurePosixPath, content: Any) -> Sheet | None:
         return None
     file = shaped(content, LabelMeFile)
     size = (file.width, file.height) if file.width and file.height else None
-    labels = FilmLabels(path, [_shape(shape) for shape in file.shapes], drawn_on_px=size)
-    return Sheet(path, "LabelMe", [entry_of_own_file(labels, file.image_path or "")])
+    unused = unused_in(file.model_extra or {}, {"version"})
+    shapes = [
+        with_attributes(_shape(each), (each.model_extra or {}) | (each.flags or {}), unused)
+        for each in paced(file.shapes)
+        if each.label != BACKGROUND
+    ]
+    if len(shapes) < len(file.shapes):
+        unused.add(f"the shapes called {BACKGROUND}")
+    entry = Entry.of_own_file(FilmLabels(path, shapes, drawn_on_px=size), file.image_path or "")
+    entry.remarks = [name for name, is_set in (file.flags or {}).items() if says_something(is_set)]
+    unused |= {f"the flag {remark!r}" for remark in entry.remarks}
+    return Sheet(path, "LabelMe", [entry], unused=unused)
 
 
 def _shape(shape: LabelMeShape) -> Shape:
@@ -47,4 +63,6 @@ def _shape(shape: LabelMeShape) -> Shape:
         return Shape(shape.label, around_ellipse(*points[0], radius, radius), from_outline=True)
     if kind == "rectangle":
         return Shape(shape.label, Box.around(points))
+    if kind not in OUTLINES:
+        raise InputError(f"A shape of the type {kind[:40]!r} can't be made into a box.")
     return Shape(shape.label, around_line(points), from_outline=True)

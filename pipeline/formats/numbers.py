@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from pipeline.errors import InputError
+from pipeline.formats.cell_formats import Shown
 
 UNIT_OR_GROUPING = re.compile(r"(mm|px)$|[\s'’]", re.IGNORECASE)
 # 1,234 could be either; 0,234 and 1,23 could not.
@@ -26,10 +27,17 @@ class NumberReader:
     """Settles 1,234 by the other numbers of its table, and otherwise refuses it."""
 
     def __init__(self, cells: Iterable[str]) -> None:
-        marks = {_decimal_mark(_bare(cell)) for cell in cells} - {None}
+        marks = {_decimal_mark(_bare(cell)) for cell in cells if not isinstance(cell, Shown)} - {
+            None
+        }
         self._usual_mark = marks.pop() if len(marks) == 1 else None
 
-    def read(self, cell: str, column: str) -> float:
+    def read(self, cell: str, column: str, unit: str = "") -> float:
+        """A cell may end in its unit, which must then be `unit`, if that is given."""
+        if unit and cell[-2:].lower() in {"mm", "px"} - {unit}:
+            raise InputError(f"The {column} {cell[:40]!r} must be in {unit}.")
+        if isinstance(cell, Shown) and cell.number is not None:
+            return cell.number
         number = _bare(cell)
         mark = _decimal_mark(number) or self._usual_mark
         if mark is None and "," in number:

@@ -1,215 +1,247 @@
-"""Sorts a heap of files into pictures, labels, lists and clutter, knowing each by its content."""
+"""Reads a heap of files as a dataset: pictures, class lists, labels, tables and splits."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import PurePosixPath
 
+from pipeline import films
 from pipeline.errors import InputError
-from pipeline.films import HEAD_BYTES, is_film
-from pipeline.formats import masks
-from pipeline.formats.archives import Unpacker
-from pipeline.formats.class_names import is_class_list, read_class_list
+from pipeline.formats import masks, splits
+from pipeline.formats.class_lists import ClassList, ClassLists, is_class_list, read_class_list
 from pipeline.formats.coco import read_coco
 from pipeline.formats.collecting import Collector
+from pipeline.formats.columns import Choices
 from pipeline.formats.csv_labels import read_table_file
 from pipeline.formats.cvat import read_cvat
-from pipeline.formats.dataset import SPLIT_NAMES, Dataset, Note, Sheet, Split
-from pipeline.formats.finder import PICTURE_SUFFIXES, PictureFinder
+from pipeline.formats.dataset import Dataset, Entry, Note, Sheet, Size
+from pipeline.formats.finder import PICTURE_SUFFIXES, PictureFinder, place_of_picture
+from pipeline.formats.gdxray import is_gdxray_truth, read_gdxray
 from pipeline.formats.json_files import read_json
 from pipeline.formats.label_studio import read_label_studio
 from pipeline.formats.labelme import read_labelme
-from pipeline.formats.sources import SourceFile, fold
+from pipeline.formats.matching import Matcher
+from pipeline.formats.pacing import paced, reporting
+from pipeline.formats.sorting import sort_files
+from pipeline.formats.sources import MAX_TEXT_BYTES, SourceFile, fold
 from pipeline.formats.tables import TABLE_SUFFIXES
 from pipeline.formats.voc import read_voc
 from pipeline.formats.xml_files import read_xml
 from pipeline.formats.yolo import looks_like_labels, read_yolo
-from pipeline.formats.yolo_manifest import apply_manifest, listed_pictures, read_manifest
+from pipeline.formats.yolo_manifest import is_manifest, read_manifest
 
 JSON_READERS = (read_label_studio, read_labelme, read_coco)
 XML_READERS = (read_voc, read_cvat)
-NO_WELD_COLUMNS = "No header with the columns `file` and `weld` was found."
+TABLE_STEMS = ("welds", "labels", "annotations")
+NOT_UNDERSTOOD = "No header was found with the column `file` and either `weld` or a box."
 
 
 def read_dataset(
     files: Sequence[SourceFile],
     weld_list: SourceFile | None = None,
-    known_films: Iterable[PurePosixPath] = (),
+    known_films: Mapping[PurePosixPath, Size] | None = None,
+    columns: Choices | None = None,
+    progress: Callable[[float, str], None] = lambda *_: None,
 ) -> Dataset:
     """Reads everything but the films' pixels. A file at fault is noted and never sinks the others.
 
-    Labels that came without their picture are matched to `known_films`, which have absolute paths.
+    Labels that came without their picture are matched to `known_films`, which go by /ID/PATH.
+    `columns` says what a heading means in every table. `progress` may raise, to stop the reading.
     """
-    reading = _Reading()
-    reading.take_pictures(files)
-    reading.read_class_lists()
-    mask_files = reading.set_masks_aside()
-    collector = Collector(reading.dataset, known_films)
-    for names in reading.names_by_folder.values():
-        collector.add_classes({name: {} for name in names})
-    if weld_list:
-        collector.add(_named_weld_list(weld_list))
-    reading.read_labels(collector, weld_list)
-    reading.read_masks(mask_files, collector)
-    reading.split_by_lists_or_folders()
-    reading.dataset.skipped += [
-        Note(path, "It is neither a film nor the labels of one.") for path in reading.unused
-    ]
-    return reading.dataset
-
-
-def _named_weld_list(file: SourceFile) -> Sheet:
-    try:
-        if sheet := read_table_file(file):
-            return sheet
-        raise InputError(NO_WELD_COLUMNS)
-    except InputError as error:
-        note = Note.of(file.path, error)
-        raise InputError(f"{note.place}: {note.message}") from error
+    with reporting(lambda: progress(0, "Looking through the files")):
+        return _Reading(files, known_films or {}, columns or {}).finish(weld_list)
 
 
 class _Reading:
-    def __init__(self) -> None:
-        self.dataset = Dataset()
-        self.unused: dict[PurePosixPath, SourceFile] = {}
-        self.names_by_folder: dict[PurePosixPath, list[str]] = {}
-        self._governed: set[PurePosixPath] = set()
-        self._unlisted: set[PurePosixPath] = set()
-        self._finder_before_manifests = PictureFinder([])
-        self._unpacker = Unpacker()
+    def __init__(
+        self, files: Sequence[SourceFile], known: Mapping[PurePosixPath, Size], columns: Choices
+    ) -> None:
+        heap = sort_files(files)
+        self._dataset = Dataset(heap.pictures, refused=heap.refused, skipped=heap.clutter)
+        self._unused, self._masks = heap.others, heap.masks
+        self._known_sizes, self._columns = known, columns
+        # The labels of a refused picture must not pass to a namesake.
+        refused = [note.path for note in heap.refused if not masks.is_named_as_mask(note.path)]
+        self._came_along = PictureFinder(dict.fromkeys([*heap.pictures, *refused]))
+        self._known = PictureFinder(known)
+        texts = {path: file for path, file in heap.others.items() if file.suffix == ".txt"}
+        self._lister = splits.Lister(heap.pictures, texts)
+        self._sheets: list[Sheet] = []
+
+    def finish(self, weld_list: SourceFile | None) -> Dataset:
+        class_lists = self._read_manifests() + self._read_class_lists()
+        if weld_list:
+            self._read_named_weld_list(weld_list)
+        self._read_label_files(ClassLists(class_lists))
+        self._read_masks()
+        self._read_splits_of_lists()
+        matcher = Matcher(self._came_along, self._known, self._sheets)
+        collector = Collector(self._dataset, matcher, self._size_of)
+        named = [each for each in class_lists if not each.only_counts]
+        for each in named or class_lists:
+            with self._noting_faults(each.path):
+                collector.add_classes(each.classes)
+        collector.collect(self._sheets)
+        if not any("split" in entry.details for sheet in self._sheets for entry in sheet.entries):
+            for path, split in splits.splits_by_folder(self._dataset.pictures).items():
+                self._dataset.details.setdefault(path, {})["split"] = split
+        self._dataset.problems += self._lister.problems
+        unused = [path for path in self._unused if path not in self._lister.used_lists]
+        self._dataset.skipped += [
+            Note(path, "Unused: it is no film, labels or list.") for path in unused
+        ]
+        self._dataset.skipped = list(dict.fromkeys(self._dataset.skipped))
+        return self._dataset
 
     @contextmanager
-    def _noting_faults(self, file: SourceFile) -> Iterator[None]:
+    def _noting_faults(self, path: PurePosixPath) -> Iterator[None]:
         try:
             yield
         except InputError as error:
-            self.unused.pop(file.path, None)
-            self.dataset.problems.append(Note.of(file.path, error, "The file was left out."))
+            self._unused.pop(path, None)
+            self._dataset.problems.append(Note.of(path, error, "The file was left out."))
 
-    def take_pictures(self, files: Sequence[SourceFile], in_archive: bool = False) -> None:
-        for file in sorted(files, key=lambda file: file.path):
+    def _take(self, is_wanted: Callable[[SourceFile], object]) -> list[SourceFile]:
+        taken = [file for file in paced(self._unused.values()) if is_wanted(file)]
+        return [self._unused.pop(file.path) for file in taken]
+
+    def _read_manifests(self) -> list[ClassList]:
+        """A picture is left out if the manifests nearest above it list only others."""
+        class_lists, listed_in = [], defaultdict[PurePosixPath, splits.Listed](dict)
+        for file in paced(self._take(is_manifest), every=1):
+            class_lists.append(ClassList(file.path))
+            together = listed_in[file.path.parent]
+            with self._noting_faults(file.path):
+                manifest = read_manifest(file)
+                listed = self._lister.of_manifest(manifest)
+                manifest.class_list.places = set(map(place_of_picture, listed))
+                class_lists[-1] = manifest.class_list
+                for picture, own in listed.items():
+                    together.setdefault(picture, set()).update(own)
+                self._sheets.append(Sheet(file.path, "manifest", unused=manifest.unused))
+        for picture in list(self._dataset.pictures):
+            listed = next((listed_in[f] for f in picture.parents if f in listed_in), {})
+            if listed and picture not in listed:
+                del self._dataset.pictures[picture]
+                self._dataset.skipped.append(Note(picture, "Its data.yaml does not list it."))
+        sources = {each.path.parent: each.path for each in reversed(class_lists)}
+        for folder, listed in listed_in.items():
+            self._sheets.append(splits.sheet_of_splits(sources[folder], splits.sure_splits(listed)))
+        return class_lists
+
+    def _read_class_lists(self) -> list[ClassList]:
+        class_lists = []
+        for file in paced(self._take(is_class_list), every=1):
+            class_lists.append(ClassList(file.path))
+            with self._noting_faults(file.path):
+                class_lists[-1] = read_class_list(file)
+        return class_lists
+
+    def _read_named_weld_list(self, file: SourceFile) -> None:
+        try:
+            # If it is among the files as well, its place there tells what its paths mean.
+            content = file.content()
+            copies = self._take(lambda f: f.path.name == file.path.name and f.content() == content)
+            for each in copies or [file]:
+                if not self._read_table(each):
+                    raise InputError(NOT_UNDERSTOOD)
+        except InputError as error:
+            note = Note.of(file.path, error)
+            raise InputError(f"{note.place}: {note.message}") from error
+
+    def _read_table(self, file: SourceFile) -> bool:
+        sheet = read_table_file(file, self._columns, self._dataset.tables)
+        self._sheets.append(sheet)
+        return any(table.is_understood for table in self._dataset.tables if table.path == file.path)
+
+    def _read_label_files(self, class_lists: ClassLists) -> None:
+        numbering = cache(class_lists.numbering)
+        for file in self._take(lambda file: file.suffix in TABLE_SUFFIXES):
+            with self._noting_faults(file.path):
+                if not self._read_table(file) and fold(file.path.stem) in TABLE_STEMS:
+                    raise InputError(NOT_UNDERSTOOD)
+        for file in paced(list(self._unused.values()), every=1):
             try:
-                if file.is_clutter:
-                    self.dataset.skipped.append(Note(file.path, "It is a hidden or system file."))
-                elif file.path in self.dataset.pictures or file.path in self.unused:
-                    raise InputError("Another file has the same path.")
-                elif is_film(file.head(HEAD_BYTES)) and fold(file.path.name) != "dicomdir":
-                    self.dataset.pictures[file.path] = file
-                elif file.suffix in PICTURE_SUFFIXES:
-                    raise InputError("Its content is not PNG, JPEG, BMP, TIFF or DICOM.")
-                elif file.suffix != ".zip":
-                    self.unused[file.path] = file
-                elif in_archive:
-                    raise InputError(
-                        "Archives inside archives are not opened. Import it by itself."
-                    )
+                if is_gdxray_truth(file):
+                    beside = (p for p in self._dataset.pictures if p.parent == file.path.parent)
+                    sheet: Sheet | None = read_gdxray(file, beside)
+                elif self._is_yolo(file):
+                    sheet = read_yolo(file, numbering(file.path.parent))
                 else:
-                    self.take_pictures(self._unpacker.members(file), in_archive=True)
+                    sheet = _read_markup(file)
             except InputError as error:
-                self.dataset.refused.append(Note.of(file.path, error))
+                sheet = _unreadable(file, error)
+            if sheet:
+                self._sheets.append(sheet)
+                del self._unused[file.path]
+        coco = {sheet.source: sheet for sheet in self._sheets if sheet.format == "COCO"}
+        for path, split in splits.splits_by_file_name(coco).items():
+            for entry in coco[path].entries:
+                entry.details.setdefault("split", split)
 
-    def _files(self, *suffixes: str) -> list[SourceFile]:
-        return [file for file in self.unused.values() if file.suffix in suffixes]
-
-    def _is_governed(self, path: PurePosixPath) -> bool:
-        return not self._governed.isdisjoint(path.parents)
-
-    def read_class_lists(self) -> None:
-        """A folder's first manifest governs it."""
-        before = set(self.dataset.pictures)
-        texts = {fold(file.path): file for file in self._files(".txt")}
-        for file in sorted(self._files(".yaml", ".yml"), key=lambda f: fold(f.path.stem) != "data"):
-            with self._noting_faults(file):
-                if file.path.parent not in self._governed and (manifest := read_manifest(file)):
-                    apply_manifest(self.dataset, manifest, texts)
-                    self.names_by_folder[file.path.parent] = manifest.class_names
-                    self._governed.add(file.path.parent)
-                    del self.unused[file.path]
-        dropped = before - set(self.dataset.pictures)
-        self._unlisted = {path for path in dropped if not masks.is_named_as_mask(path)}
-        self._finder_before_manifests = PictureFinder([*self.dataset.pictures, *self._unlisted])
-        for file in list(filter(is_class_list, self.unused.values())):
-            del self.unused[file.path]
-            with self._noting_faults(file):
-                if not self._is_governed(file.path):
-                    self.names_by_folder[file.path.parent] = read_class_list(file)
-
-    def set_masks_aside(self) -> list[SourceFile]:
-        paths = [path for path, file in self.dataset.pictures.items() if masks.is_mask(file)]
-        return [self.dataset.pictures.pop(path) for path in paths]
-
-    def read_labels(self, collector: Collector, named_weld_list: SourceFile | None) -> None:
-        for file in list(self.unused.values()):
-            with self._noting_faults(file):
-                if named_weld_list and file.path.name == named_weld_list.path.name:
-                    del self.unused[file.path]
-                elif sheet := self._sheet_of(file, collector):
-                    collector.add(sheet)
-                    del self.unused[file.path]
-
-    def _sheet_of(self, file: SourceFile, collector: Collector) -> Sheet | None:
-        if file.suffix in TABLE_SUFFIXES:
-            sheet = read_table_file(file)
-            if sheet is None and fold(file.path.stem) in ("welds", "labels", "annotations"):
-                raise InputError("No header was found with `file` and either `weld` or a box.")
-            return sheet
-        if file.suffix == ".txt":
-            if self._is_of_unlisted_picture(file):
-                return None
-            is_labels = collector.find(file.path.stem, file.path.parent) or looks_like_labels(file)
-            return read_yolo(file, self._nearest_names(file.path)) if is_labels else None
-        if self._is_governed(file.path):
-            return None
-        if file.suffix == ".json":
-            content = read_json(file)
-            return next(filter(None, (read(file.path, content) for read in JSON_READERS)), None)
-        if file.suffix == ".xml":
-            root = read_xml(file)
-            return next(filter(None, (read(file.path, root) for read in XML_READERS)), None)
-        return None
-
-    def _is_of_unlisted_picture(self, file: SourceFile) -> bool:
-        """Such labels must not land on a listed picture that happens to share the name."""
-        if not self._unlisted:
+    def _is_yolo(self, file: SourceFile) -> bool:
+        if file.suffix != ".txt" or file.path in self._lister.used_lists:
             return False
-        picture = self._finder_before_manifests.find(file.path.stem, file.path.parent)
-        return picture is not None and picture in self._unlisted
+        is_named_so = any(f.namesakes(file.path.stem) for f in (self._came_along, self._known))
+        return is_named_so or looks_like_labels(file)
 
-    def _nearest_names(self, label_path: PurePosixPath) -> list[str]:
-        for folder in label_path.parents:
-            if folder in self.names_by_folder:
-                return self.names_by_folder[folder]
-        return next(iter(self.names_by_folder.values())) if len(self.names_by_folder) == 1 else []
-
-    def read_masks(self, files: list[SourceFile], collector: Collector) -> None:
+    def _read_masks(self) -> None:
         masks_of = defaultdict(list)
-        for file in files:
-            with self._noting_faults(file):
-                name = masks.masked_picture_name(file.path)
-                if picture := collector.find(name, file.path.parent):
-                    masks_of[picture].append(file)
-                else:
-                    raise InputError("It is named as a mask, but no film has its name.")
-        for own in masks_of.values():
-            with self._noting_faults(own[0]):
-                collector.add(masks.read_masks(masks.masked_picture_name(own[0].path), own))
+        for path, file in self._masks.items():
+            masks_of[masks.masked_picture(path)].append(file)
+        for picture, files in paced(masks_of.items(), every=1):
+            try:
+                entry = masks.read_masks(files)
+            except InputError as error:
+                entry = Entry(picture.name, fault=error, is_own_file=True)
+            self._sheets.append(Sheet(files[0].path, "masks", [entry], folder=picture.parent))
+        for path, message, _ in self._dataset.refused:
+            if masks.is_named_as_mask(path):
+                picture = masks.masked_picture(path)
+                entry = Entry(picture.name, fault=InputError(message), is_own_file=True)
+                sheet = Sheet(path, "masks", [entry], folder=picture.parent, is_unreadable=True)
+                self._sheets.append(sheet)
 
-    def split_by_lists_or_folders(self) -> None:
-        """As Darknet and VOC list them, or by folders. A lone `test` is no split."""
-        pictures = list(self.dataset.pictures)
-        by_list: dict[PurePosixPath, Split] = {}
-        for file in self._files(".txt"):
-            if split := SPLIT_NAMES.get(fold(file.path.stem)):
-                with self._noting_faults(file):
-                    by_list |= dict.fromkeys(listed_pictures(file, pictures), split)
-                    del self.unused[file.path]
-        by_folder = {
-            path: SPLIT_NAMES[fold(folder)]
-            for path in pictures
-            for folder in path.parent.parts
-            if fold(folder) in SPLIT_NAMES
-        }
-        for splits in (by_list, by_folder):
-            if not self.dataset.splits and len(set(splits.values())) > 1:
-                for path, split in splits.items():
-                    self.dataset.set_split(path, split)
+    def _read_splits_of_lists(self) -> None:
+        """As Darknet and VOC list them."""
+        listed: splits.Listed = defaultdict(set)
+        sources = {}
+        for file in self._take(lambda f: f.suffix == ".txt" and splits.split_named(f.path.stem)):
+            if file.path not in self._lister.used_lists:
+                with self._noting_faults(file.path):
+                    for picture in self._lister.of_list(file):
+                        listed[picture] |= {splits.split_named(file.path.stem) or "train"}
+                        sources[picture] = file.path
+        for picture, split in splits.unless_lone(splits.sure_splits(listed)).items():
+            self._sheets.append(splits.sheet_of_splits(sources[picture], {picture: split}))
+
+    def _size_of(self, picture: PurePosixPath) -> Size:
+        if picture in self._known_sizes:
+            return self._known_sizes[picture]
+        with self._dataset.pictures[picture].open() as stream:
+            height, width = films.decode(stream).pixels.shape
+        return width, height
+
+
+def _read_markup(file: SourceFile) -> Sheet | None:
+    if file.suffix == ".json":
+        content = read_json(file)
+        return next(filter(None, (read(file.path, content) for read in JSON_READERS)), None)
+    if file.suffix == ".xml":
+        root = read_xml(file)
+        return next(filter(None, (read(file.path, root) for read in XML_READERS)), None)
+    return None
+
+
+def _unreadable(file: SourceFile, error: InputError) -> Sheet:
+    """It may have held labels for the film that it is named after, or for any that it mentions."""
+    entries = [Entry(file.path.stem, fault=error, is_own_file=True)]
+    with suppress(InputError):
+        text = file.head(MAX_TEXT_BYTES).decode(errors="replace")
+        pieces = (piece[0] for piece in paced(re.finditer(r"[^\"<>\r\n]+", text)))
+        names = {each for each in pieces if each.lower().endswith(tuple(PICTURE_SUFFIXES))}
+        entries += [Entry(name, fault=error, folder_hint=file.path.stem) for name in names]
+    problem = Note.of(file.path, error, "The file was left out.")
+    return Sheet(file.path, file.suffix, entries, problems=[problem], is_unreadable=True)

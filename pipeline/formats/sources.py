@@ -58,15 +58,20 @@ class SourceFile:
             raise InputError(f"It is over the limit of {max_bytes / 2**20:g} MiB for such a file.")
         return self.head(self.size_bytes)
 
-    def text(self, max_bytes: int = MAX_TEXT_BYTES) -> str:
+    def text(self, max_bytes: int = MAX_TEXT_BYTES, encoding: str = "") -> str:
         try:
-            return self.content(max_bytes).decode("utf-8-sig")
-        except UnicodeDecodeError as error:
-            raise InputError("It is not UTF-8 text. Save it again as UTF-8.") from error
+            return self.content(max_bytes).decode(encoding or "utf-8-sig")
+        except (UnicodeError, LookupError) as error:
+            message = f"It can't be read as {encoding or 'UTF-8'} text. Save it again as UTF-8."
+            raise InputError(message) from error
 
 
 def _open(file: Path) -> BinaryIO:
     try:
+        if file.is_symlink() and not file.exists():
+            raise InputError("It is a link to a file that is gone.")
+        if not file.is_file():
+            raise InputError("It is neither a file nor a folder that can be read.")
         return file.open("rb")
     except OSError as error:
         raise InputError(f"It can't be opened: {error.strerror}.") from error
@@ -103,15 +108,23 @@ def local_files(paths: Sequence[Path]) -> list[SourceFile]:
     absolute = [Path(os.path.normpath(path.absolute())) for path in paths]
     root = Path(os.path.commonpath([path.parent for path in absolute]))
     seen: set[Path] = set()
-    files = dict.fromkeys(file for path in absolute for file in _walk(path, seen))
-    return [SourceFile.on_disk(file, clean_path(str(file.relative_to(root)))) for file in files]
+    files = dict.fromkeys(file for path in absolute for file in _walk(path, seen, is_named=True))
+    return [_found(file, clean_path(str(file.relative_to(root)))) for file in files]
 
 
-def _walk(path: Path, seen_folders: set[Path]) -> Iterator[Path]:
-    if path.is_file():
+def _found(file: Path, path: PurePosixPath) -> SourceFile:
+    """What is no plain file stays in the list, so that it is reported when it is opened."""
+    try:
+        return SourceFile(path, file.stat().st_size, partial(_open, file))
+    except OSError:
+        return SourceFile(path, 0, partial(_open, file))
+
+
+def _walk(path: Path, seen_folders: set[Path], is_named: bool = False) -> Iterator[Path]:
+    is_open = os.access(path, os.R_OK | os.X_OK) and path.is_dir()
+    if not is_open or (path.name.startswith(".") and not is_named):
         yield path
-    elif path.is_dir() and path.resolve() not in seen_folders:
+    elif path.resolve() not in seen_folders:
         seen_folders.add(path.resolve())
         for child in sorted(path.iterdir()):
-            if not (child.name.startswith(".") and child.is_dir()):
-                yield from _walk(child, seen_folders)
+            yield from _walk(child, seen_folders)

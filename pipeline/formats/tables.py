@@ -4,106 +4,77 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
+from pipeline.formats.columns import Choices, recognition
 from pipeline.formats.dataset import LineError
-from pipeline.formats.sources import SourceFile, fold
-from pipeline.formats.workbooks import worksheets
+from pipeline.formats.pacing import paced
+from pipeline.formats.sources import SourceFile
+from pipeline.formats.workbooks import Row, worksheets
 
 TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx"}
 SEPARATORS = ",;\t|"
 MAX_ROWS_ABOVE_HEADER = 50
+MAX_COLUMNS = 1000
 # A spreadsheet would run such a cell as a formula, unless an apostrophe comes first.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
-Columns = Mapping[str, Sequence[str]]
-"""Each column, and the other headings that it may go by."""
-Lines = Iterator[tuple[int, list[str]]]
 
-
-class Row(NamedTuple):
-    line: int
-    cells: dict[str, str]
-    """Has every known column, empty where the table has none."""
-
-
-@dataclass(frozen=True)
-class Table:
-    columns: set[str]
-    """The known columns that it has."""
+class Table(NamedTuple):
+    worksheet: str
+    header: Row
     rows: list[Row]
+    """None is longer than the header."""
 
 
-def read_tables(file: SourceFile, columns: Columns, key: str) -> list[Table]:
-    """The tables that have the `key` column and at least one other: one at most, or one a sheet."""
+def read_tables(file: SourceFile, choices: Choices, unused: set[str]) -> list[Table]:
+    """One at most, or one for each visible sheet of a workbook."""
     if file.suffix == ".xlsx":
-        tables = [_find_table(_filled(sheet), columns, key) for sheet in worksheets(file)]
-        return [table for table in tables if table]
+        sheets = worksheets(file, unused).items()
+        return [_table(name, rows, choices, is_grid=True) for name, rows in sheets if rows]
     text = file.text()
-    for separator in SEPARATORS:
-        if table := _find_table(_filled(_split(text, separator)), columns, key):
-            return [table]
-    return []
+
+    def fit(separator: str) -> tuple[int, int]:
+        top = islice(_split(text, separator), MAX_ROWS_ABOVE_HEADER)
+        return max((_as_header(row, choices) for row in top), default=(0, 0))
+
+    rows = list(_split(text, max(SEPARATORS, key=fit)))
+    return [_table("", rows, choices)] if rows else []
 
 
-def _split(text: str, separator: str) -> Lines:
+def _split(text: str, separator: str) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
-        for cells in reader:
-            yield reader.line_num, cells
+        for cells in paced(reader):
+            if any(stripped := [_unescaped(cell.strip()) for cell in cells]):
+                yield Row(reader.line_num, stripped)
     except csv.Error as error:
         raise LineError(reader.line_num, f"It can't be read as a table: {error}.") from error
 
 
-def _filled(lines: Lines) -> Lines:
-    for line, cells in lines:
-        if any(stripped := [cell.strip() for cell in cells]):
-            yield line, stripped
+def _as_header(row: Row, choices: Choices) -> tuple[int, int]:
+    """A header has the most known headings, or else the most cells."""
+    known = recognition(row.cells[:MAX_COLUMNS], choices)
+    return (known, 0) if known > 1 else (0, sum(map(bool, row.cells)))
 
 
-def _find_table(lines: Lines, columns: Columns, key: str) -> Table | None:
-    for line, cells in islice(lines, MAX_ROWS_ABOVE_HEADER):
-        places = _column_places(cells, columns)
-        if key in places and len(places) > 1:
-            for column, indexes in places.items():
-                if len(indexes) > 1:
-                    raise LineError(line, f"The header has more than one {column} column.")
-            return Table(set(places), list(_body(lines, cells, places, columns)))
-    return None
-
-
-def _heading(cell: str) -> str:
-    return re.sub(r"[\W_]+", "", fold(cell))
-
-
-def _column_places(cells: list[str], columns: Columns) -> dict[str, list[int]]:
-    """A column's own name wins over its other headings, and those count in their order."""
-    headings = [_heading(cell) for cell in cells]
-    places = {}
-    for column, aliases in columns.items():
-        for name in map(_heading, (column, *aliases)):
-            if name in headings:
-                places[column] = [index for index, other in enumerate(headings) if other == name]
-                break
-    return places
-
-
-def _body(
-    lines: Lines, header: list[str], places: dict[str, list[int]], columns: Columns
-) -> Iterator[Row]:
-    for line, cells in lines:
-        if cells == header:
-            continue
-        if any(cells[len(header) :]):
+def _table(worksheet: str, rows: list[Row], choices: Choices, is_grid: bool = False) -> Table:
+    header = max(rows[:MAX_ROWS_ABOVE_HEADER], key=lambda row: _as_header(row, choices))
+    body = [row for row in rows if row.line > header.line and row.cells != header.cells]
+    # In a CSV file, a further cell means that a stray separator has shifted the others.
+    width = max(len(row.cells) for row in [header, *(body if is_grid else [])])
+    if width > MAX_COLUMNS:
+        raise LineError(header.line, f"It has more than the limit of {MAX_COLUMNS:,} columns.")
+    for line, cells in body:
+        if any(cells[width:]):
             raise LineError(
                 line, "The row has more cells than the header. Quote cells with commas."
             )
-        padded = cells + [""] * len(header)
-        known = {column: _unescaped(padded[indexes[0]]) for column, indexes in places.items()}
-        yield Row(line, dict.fromkeys(columns, "") | known)
+    padded = header.cells + [""] * (width - len(header.cells))
+    headings = [cell or f"column {number}" for number, cell in enumerate(padded, start=1)]
+    return Table(worksheet, Row(header.line, headings), body)
 
 
 def _unescaped(cell: str) -> str:

@@ -1,48 +1,91 @@
-"""The cells of xlsx files, as text."""
+"""The cells of xlsx files, as the sheets show them."""
 
-import re
 import warnings
+from bisect import bisect_right
 from collections.abc import Iterator
-from typing import Any
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 import openpyxl
+from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.worksheet._reader import WorkSheetParser
 
 from pipeline.errors import InputError
 from pipeline.formats.archives import open_zip
+from pipeline.formats.cell_formats import shown
+from pipeline.formats.dataset import LineError
+from pipeline.formats.pacing import paced
 from pipeline.formats.sources import MAX_TEXT_BYTES, SourceFile
 
-MAX_COLUMNS = 200
+MAX_ROW = 2**20
+MAX_CELLS = 20_000_000
 
 
-def worksheets(file: SourceFile) -> list[Iterator[tuple[int, list[str]]]]:
-    """The numbered rows of each visible sheet. Formulas give their saved values and never run."""
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def worksheets(file: SourceFile, unused: set[str]) -> dict[str, list[Row]]:
+    """The filled rows of each visible sheet. Formulas give their saved values and never run."""
     with file.open() as stream, warnings.catch_warnings(action="ignore"):
         open_zip(stream, MAX_TEXT_BYTES)
-        try:
+        with _as_workbook():
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-            return [iter(_rows(sheet)) for sheet in book if sheet.sheet_state == "visible"]
-        except MemoryError:
-            raise
-        except Exception as error:  # openpyxl has no error type of its own for bad files.
-            raise InputError("It can't be read as an xlsx workbook.") from error
+        unused |= {f"the hidden sheet {s.title!r}" for s in book if s.sheet_state != "visible"}
+        grid = _Grid()
+        return {s.title: grid.rows_of(s) for s in book if s.sheet_state == "visible"}
 
 
-def _rows(sheet: Any) -> list[tuple[int, list[str]]]:
-    # Many programs write the sheet's size wrongly.
-    sheet.reset_dimensions()
-    return [
-        (number, [_text(cell) for cell in cells[:MAX_COLUMNS]])
-        for number, cells in enumerate(sheet.iter_rows(), start=1)
-        if cells
-    ]
+@contextmanager
+def _as_workbook() -> Iterator[None]:
+    try:
+        yield
+    except (MemoryError, InputError):
+        raise
+    except Exception as error:  # openpyxl has no error type of its own for bad files.
+        raise InputError("It can't be read as an xlsx workbook.") from error
 
 
-def _text(cell: Any) -> str:
-    value = cell.value
-    if value is None:
-        return ""
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    if isinstance(value, int) and re.fullmatch("0+", cell.number_format or ""):
-        return str(value).zfill(len(cell.number_format))  # A weld id such as 007.
-    return str(value)
+class _Grid:
+    """Counts the cells of one workbook, gaps and merged ones included, against the limit."""
+
+    def __init__(self) -> None:
+        self._cell_count = 0
+
+    def rows_of(self, sheet: Any) -> list[Row]:
+        merged: list[Any] = []
+        rows = sorted(paced(self._parse(sheet, merged)), key=lambda row: row.line)
+        lines = [row.line for row in rows]
+        for area in paced(merged):
+            first, end = bisect_right(lines, area.min_row), bisect_right(lines, area.max_row)
+            if first and lines[first - 1] == area.min_row:
+                for cell in rows[first - 1].cells[area.min_col - 1 : area.min_col]:
+                    for row in rows[first:end]:
+                        self._put(row, area.min_col, cell)
+        return [row for row in rows if any(row.cells)]
+
+    def _parse(self, sheet: Any, merged: list[Any]) -> Iterator[Row]:
+        """The sheet's own iterator makes up every missing row, and tells of no merged cells."""
+        with _as_workbook(), sheet._get_source() as source:
+            dates = sheet.parent._date_formats
+            parser: Any = WorkSheetParser(source, sheet._shared_strings, True, date_formats=dates)
+            for line, cells in parser.parse():
+                if line > MAX_ROW:
+                    raise LineError(None, f"It has a row past the limit of {MAX_ROW:,} rows.")
+                row = Row(line, [])
+                for cell in cells:
+                    if cell["value"] is not None:
+                        code = ReadOnlyCell(sheet, **cell).number_format or "General"
+                        self._put(row, cell["column"], shown(cell["value"], code))
+                if row.cells:
+                    yield row
+            merged += parser.merged_cells.mergeCell if parser.merged_cells else []
+
+    def _put(self, row: Row, column: int, text: str) -> None:
+        gap = max(column - len(row.cells), 0)
+        self._cell_count += gap or 1
+        if self._cell_count > MAX_CELLS:
+            raise InputError(f"It has more than the limit of {MAX_CELLS:,} cells.")
+        row.cells.extend([""] * gap)
+        row.cells[column - 1] = text

@@ -1,6 +1,8 @@
 """XML with line numbers, and with no entities or outside references."""
 
+import codecs
 import math
+import re
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, indent, tostring
 
@@ -9,9 +11,12 @@ from defusedxml.ElementTree import DefusedXMLParser
 
 from pipeline.errors import InputError
 from pipeline.formats.dataset import LineError
+from pipeline.formats.pacing import paced
 from pipeline.formats.sources import SourceFile
 
 MAX_DEPTH = 100
+CHUNK_LENGTH = 2**20
+DECLARED_ENCODING = re.compile(rb"\s*<\?xml[^>]*encoding\s*=\s*[\"']([\w.-]+)")
 
 
 class _Node(Element):
@@ -46,17 +51,31 @@ def read_xml(file: SourceFile) -> Element:
     builder = _Builder()
     parser: Any = DefusedXMLParser(target=builder)
     builder.expat = parser.parser
+    text = file.text(encoding=_encoding_of(file.head(200))).lstrip()
     try:
-        parser.feed(file.content().lstrip())
+        for start in paced(range(0, len(text), CHUNK_LENGTH), every=1):
+            parser.feed(text[start : start + CHUNK_LENGTH])
         root: Element = parser.close()
     except ParseError as error:
         cause = str(error).partition(":")[0]
         raise LineError(error.position[0], f"It is not valid XML: {cause}.") from error
     except DefusedXmlException as error:
         raise InputError("It declares XML entities, which are never expanded.") from error
-    except (ValueError, LookupError) as error:
-        raise InputError("Its encoding is not supported. Save it again as UTF-8.") from error
     return root
+
+
+def _encoding_of(head: bytes) -> str:
+    """As the file states it. Expat itself reads none of the East Asian ones."""
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "UTF-16"
+    declared = DECLARED_ENCODING.match(head)
+    return declared[1].decode() if declared else ""
+
+
+def fields_of(node: Element, *but: str) -> dict[str, str]:
+    """Its attributes, and the text of each child."""
+    children = {child.tag: "".join(child.itertext()).strip() for child in node}
+    return {name: text for name, text in (node.attrib | children).items() if name not in but}
 
 
 def line_of(node: Element) -> int | None:

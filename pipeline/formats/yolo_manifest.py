@@ -1,30 +1,40 @@
-"""A YOLO dataset's data.yaml: its classes, and which pictures belong to which split."""
+"""A YOLO dataset's data.yaml: its classes, and where the pictures of each split are."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from pathlib import PurePosixPath
-from typing import Any
+import math
+import re
+from typing import Any, NamedTuple
 
 import yaml
 
 from pipeline.errors import InputError
-from pipeline.formats.class_names import MAX_LIST_BYTES, checked_names
-from pipeline.formats.dataset import SPLIT_NAMES, Dataset, LineError, Note, Split
-from pipeline.formats.finder import PictureFinder
-from pipeline.formats.sources import SourceFile, clean_path, fold
+from pipeline.formats.attributes import unused_in
+from pipeline.formats.class_lists import MAX_LIST_BYTES, ClassList
+from pipeline.formats.class_names import MAX_CLASSES, checked_names
+from pipeline.formats.dataset import SPLIT_NAMES, LineError, Split
+from pipeline.formats.sources import SourceFile, fold
+
+MANIFEST_SUFFIXES = {".yaml", ".yml"}
+MAX_PATHS = 1000
+MAX_PATH_LENGTH = 1000
+KEYS = {"names", "nc", "path", "kpt_shape", *SPLIT_NAMES}
 
 
-@dataclass(frozen=True)
-class Manifest:
-    path: PurePosixPath
-    class_names: list[str]
-    base: str
-    places: dict[Split, list[str]]
+class Manifest(NamedTuple):
+    class_list: ClassList
+    paths: dict[str, set[Split]]
     """Folders of pictures, or text files that list pictures."""
+    unused: set[str]
 
 
-def read_manifest(file: SourceFile) -> Manifest | None:
-    """None if the file is some other YAML."""
+def is_manifest(file: SourceFile) -> bool:
+    """Told from its text, so that a broken one is still known for what it is."""
+    if file.suffix not in MANIFEST_SUFFIXES:
+        return False
+    words = set(re.findall(rb"(\w+)['\"]?[ \t]*:|\w+", file.head(MAX_LIST_BYTES).lower()))
+    return fold(file.path.stem) == "data" or b"names" in words or {b"nc", b"train"} <= words
+
+
+def read_manifest(file: SourceFile) -> Manifest:
     try:
         # The base loader builds nothing but text, so a class called `no` or `010` keeps its name.
         content = yaml.load(file.text(MAX_LIST_BYTES), Loader=yaml.BaseLoader)
@@ -33,80 +43,49 @@ def read_manifest(file: SourceFile) -> Manifest | None:
         raise LineError(line, f"It is not valid YAML: {error.problem}.") from error
     except (yaml.YAMLError, RecursionError) as error:
         raise InputError("It is not valid YAML.") from error
-    if not isinstance(content, dict):
-        return None
-    entries = {fold(key): value for key, value in content.items()}
-    if "names" not in entries:
-        return None
-    places = {
-        split: [place for place in _texts(entries[key], key) if place not in ("", "null", "~")]
-        for key, split in SPLIT_NAMES.items()
-        if key in entries
-    }
-    base = "".join(_texts(entries.get("path", ""), "path"))
-    return Manifest(file.path, _class_names(entries["names"]), base, places)
+    entries = {fold(key): content[key] for key in content} if isinstance(content, dict) else {}
+    base, paths = "".join(_texts(entries, "path")), dict[str, set[Split]]()
+    for key, split in SPLIT_NAMES.items():
+        for path in _texts(entries, key):
+            paths.setdefault(f"{base}/{path}" if base else path, set()).add(split)
+    class_list = ClassList(
+        file.path,
+        {name: {} for name in _class_names(entries)},
+        only_counts="names" not in entries,
+        keypoint_values=math.prod(_counts(entries, "kpt_shape") or [0]),
+    )
+    return Manifest(class_list, paths, unused_in(entries, KEYS))
 
 
-def _texts(value: Any, key: str) -> list[str]:
+def _texts(entries: dict[str, Any], key: str) -> list[str]:
+    value = entries.get(key, [])
     items = value if isinstance(value, list) else [value]
     if not all(isinstance(item, str) for item in items):
         raise InputError(f"`{key}` must be text or a list of texts.")
-    return [item.strip() for item in items]
+    # Aliases let a small file repeat a long text many times.
+    if len(items) > MAX_PATHS or any(len(item) > MAX_PATH_LENGTH for item in items):
+        raise InputError(
+            f"`{key}` is past the limit of {MAX_PATHS:,} entries of {MAX_PATH_LENGTH:,} characters."
+        )
+    return [item.strip() for item in items if item.strip() not in ("", "null", "~")]
 
 
-def _class_names(names: Any) -> list[str]:
+def _counts(entries: dict[str, Any], key: str) -> list[int]:
+    texts = _texts(entries, key)
+    if not all(re.fullmatch("[0-9]{1,4}", text) for text in texts):
+        raise InputError(f"`{key}` must be given in whole numbers.")
+    return [int(text) for text in texts]
+
+
+def _class_names(entries: dict[str, Any]) -> list[str]:
+    count = min(sum(_counts(entries, "nc")), MAX_CLASSES + 1)
+    names = entries.get("names", [str(index) for index in range(count)] or None)
     if isinstance(names, dict):
         if set(names) != {str(index) for index in range(len(names))}:
             raise InputError("`names` must number the classes from 0, without gaps.")
         names = [names[str(index)] for index in range(len(names))]
-    if not isinstance(names, list):
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
         raise InputError("`names` must list the classes.")
-    return checked_names(_texts(names, "names"))
-
-
-def apply_manifest(dataset: Dataset, manifest: Manifest, texts: Mapping[str, SourceFile]) -> None:
-    """Sets the splits, and drops the pictures below the manifest that it doesn't list."""
-    governed = [path for path in dataset.pictures if path.is_relative_to(manifest.path.parent)]
-    if not governed:
-        return
-    splits_of: dict[PurePosixPath, set[Split]] = {}
-    for split, places in manifest.places.items():
-        for place in places:
-            pictures = _pictures_at(place, manifest, governed, texts)
-            if not pictures:
-                dataset.problems.append(Note(manifest.path, f"No pictures were found at {place}."))
-            for picture in pictures:
-                splits_of.setdefault(picture, set()).add(split)
-    if not splits_of:
-        return
-    for picture in governed:
-        if picture not in splits_of:
-            del dataset.pictures[picture]
-            dataset.skipped.append(Note(picture, f"{manifest.path.name} does not list it."))
-        elif len(splits_of[picture]) == 1:
-            # A picture listed twice, as when `val` repeats `train`, is dealt a split later.
-            dataset.set_split(picture, splits_of[picture].pop())
-
-
-def _pictures_at(
-    place: str, manifest: Manifest, pictures: list[PurePosixPath], texts: Mapping[str, SourceFile]
-) -> list[PurePosixPath]:
-    # Paths are often those of another computer, so try ever shorter endings of them.
-    parts = clean_path(f"{manifest.base}/{place}").parts
-    endings = [parts[start:] for start in range(len(parts))]
-    if not clean_path(place).parts:
-        endings.append(())
-    for ending in endings:
-        target = manifest.path.parent.joinpath(*ending)
-        if fold(target) in texts:
-            return listed_pictures(texts[fold(target)], pictures)
-        prefix = f"{fold(target)}/" if target.parts else ""
-        if inside := [picture for picture in pictures if fold(picture).startswith(prefix)]:
-            return inside
-    return []
-
-
-def listed_pictures(file: SourceFile, pictures: list[PurePosixPath]) -> list[PurePosixPath]:
-    """Those that a text file names, one to a line."""
-    listed = map(PictureFinder(pictures).find, file.text().splitlines())
-    return [picture for picture in listed if picture]
+    if count and count != len(names):
+        raise InputError(f"`nc` is {count}, but `names` lists {len(names)} classes.")
+    return checked_names(names)

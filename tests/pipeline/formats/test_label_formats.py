@@ -8,63 +8,21 @@ import pytest
 from pipeline.formats import read_dataset
 from pipeline.pictures import encode_png
 from tests.support.films import noise_png, sources, workbook
+from tests.support.label_files import (
+    CRACK_PERCENT,
+    PNG,
+    PORE_PERCENT,
+    SIZE,
+    coco,
+    cvat,
+    label_studio,
+    labelme,
+    mask,
+    voc,
+    voc_object,
+)
 
-PNG = noise_png(0)
 EXPECTED = [("crack", 20, 10, 40, 30), ("pore", 100, 50, 10, 10)]
-
-
-def voc(*objects, name="a.png"):
-    size = "<size><width>200</width><height>100</height></size>"
-    return "\n".join([f"<annotation><filename>{name}</filename>{size}", *objects, "</annotation>"])
-
-
-def voc_object(name, *corners):
-    sides = zip(("xmin", "ymin", "xmax", "ymax"), corners, strict=True)
-    box = "".join(f"<{side}>{value}</{side}>" for side, value in sides)
-    return f"<object><name>{name}</name><bndbox>{box}</bndbox></object>"
-
-
-def cvat(*shapes):
-    image = '<image id="0" name="task/a.png" width="200" height="100">'
-    return "\n".join([f"<annotations>{image}", *shapes, "</image></annotations>"])
-
-
-def coco(*annotations, images=("a.png",)):
-    return json.dumps(
-        {
-            "images": [{"id": id, "file_name": name} for id, name in enumerate(images)],
-            "categories": [
-                {"id": 0, "name": "welds", "supercategory": "none"},
-                {"id": 2, "name": "pore", "supercategory": "welds"},
-                {"id": 1, "name": "crack", "supercategory": "welds"},
-            ],
-            "annotations": [{"image_id": 0} | annotation for annotation in annotations],
-        }
-    )
-
-
-def labelme(*shapes):
-    shapes = [
-        {"label": name, "shape_type": kind, "points": points} for name, kind, points in shapes
-    ]
-    return json.dumps({"imagePath": "..\\films\\a.png", "shapes": shapes})
-
-
-SIZE = {"original_width": 200, "original_height": 100}
-CRACK_PERCENT = {"x": 10, "y": 10, "width": 20, "height": 30, "rectanglelabels": ["crack"]}
-PORE_PERCENT = {"x": 52.5, "y": 55, "radiusX": 2.5, "radiusY": 5, "ellipselabels": ["pore"]}
-
-
-def label_studio(*values, **annotation):
-    result = [SIZE | {"value": value} for value in values]
-    data = {"image": "/data/upload/3/0a1b2c3d-a.png"}
-    return json.dumps([{"data": data, "annotations": [{"result": result} | annotation]}])
-
-
-def mask(x, y, width, height, level=255):
-    pixels = np.zeros((100, 200), np.uint8)
-    pixels[y : y + height, x : x + width] = level
-    return pixels
 
 
 CORNER_ROWS = [["a.png", "crack", 20, 10, 60, 40], ["a.png", "pore", 100, 50, 110, 60]]
@@ -76,7 +34,7 @@ FILES = {
     "voc under another name": {"17.xml": voc(*VOC_OBJECTS)},
     "cvat": {
         "annotations.xml": cvat(
-            '<polyline label="crack" points="20,40;35.5,10;60,22"/><tag label="checked"/>',
+            '<polyline label="crack" points="20,40;35.5,10;60,22"/>',
             '<ellipse label="pore" cx="105" cy="55" rx="5" ry="5" rotation="30"/>',
         )
     },

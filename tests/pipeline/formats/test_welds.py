@@ -31,7 +31,7 @@ def test_tables_as_people_save_them(table):
     ("row", "cause"),
     [
         ("c.png,W3,", "No film is called 'c.png'"),
-        ("a.png,W9,", "but keeps W1"),
+        ("a.png,W9,", "so it gets neither"),
         ("焊缝 1.png,,", "no weld id"),
         ("焊缝 1.png,W2,holdout", "not train, val or test"),
         ("焊缝 1.png,W2,b,test", "more cells"),

@@ -1,0 +1,81 @@
+"""Whether all that is said about one film agrees. Only then may the film count as read."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from pipeline.boxes import Box, as_array, intersections
+from pipeline.errors import InputError
+from pipeline.formats.dataset import IGNORED, FilmLabels, Size
+from pipeline.formats.pacing import paced
+from pipeline.formats.places import words_of
+from pipeline.formats.sources import fold
+
+# Some formats round to whole pixels, and some count them from 1.
+SAME_EDGE_PX = 1.5
+SOUND = {"clean", "sound", "none", "no defect", "no defects", "defect free", "nsd", "background"}
+PASSED = {"ok", "good", "normal", "pass", "passed", "accept", "accepted", "acceptable"}
+FAILED = {"defective", "reject", "rejected", "rej", "repair", "fail", "failed", "ng", "nok", "bad"}
+
+
+def says(remark: str, phrases: set[str]) -> bool:
+    return " ".join(words_of(remark)) in phrases
+
+
+def contradicts(remark: str, labels: FilmLabels) -> bool:
+    """A film with no box is clean only if every remark on it is known to mean that."""
+    if any(shape.class_name != IGNORED for shape in labels.shapes):
+        return says(remark, SOUND)
+    return not says(remark, SOUND | PASSED)
+
+
+def agreed(readings: Sequence[FilmLabels], film_size: Callable[[], Size]) -> FilmLabels:
+    """The fullest of several readings of one film. They must show the same defects."""
+    best = max(readings, key=_fullness)
+    if best.flaw:
+        raise InputError(best.flaw)
+    for other in readings:
+        if other is not best:
+            size = best.drawn_on_px or other.drawn_on_px or film_size()
+            if not _agree(_defects(best, size), _defects(other, size), other.is_mask):
+                twice = f"{best.source} gives it twice, with other labels."
+                differ = f"{best.source} and {other.source} give it different labels."
+                raise InputError(twice if best.source == other.source else differ)
+    return best
+
+
+def _fullness(labels: FilmLabels) -> tuple[bool, int, bool]:
+    flags = sum(shape.uncertain or shape.class_name == IGNORED for shape in labels.shapes)
+    return not labels.is_mask, flags, not labels.are_fractions
+
+
+def _defects(labels: FilmLabels, size: Size) -> list[tuple[str, Box]]:
+    width, height = (1, 1) if labels.are_fractions else labels.drawn_on_px or size
+    return [
+        (fold(shape.class_name), shape.box.scaled(size[0] / width, size[1] / height))
+        for shape in labels.shapes
+        if shape.class_name != IGNORED
+    ]
+
+
+def _agree(ours: list[tuple[str, Box]], theirs: list[tuple[str, Box]], is_mask: bool) -> bool:
+    if not ours or not theirs:
+        return ours == theirs
+    if is_mask:
+        # People join and part a mask's patches when they box them.
+        boxes = as_array(box for _, box in ours)
+        return all(intersections(boxes, np.array(patch)).any() for _, patch in paced(theirs))
+    return _all_among(ours, theirs) and _all_among(theirs, ours)
+
+
+def _all_among(ours: list[tuple[str, Box]], theirs: list[tuple[str, Box]]) -> bool:
+    names = np.array([name for name, _ in theirs])
+    edges = np.array([_edges(box) for _, box in theirs])
+    return all(
+        ((abs(edges - _edges(box)).max(axis=1) <= SAME_EDGE_PX) & (names == name)).any()
+        for name, box in paced(ours)
+    )
+
+
+def _edges(box: Box) -> tuple[float, ...]:
+    return box.x, box.y, box.right, box.bottom
