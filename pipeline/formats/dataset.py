@@ -135,7 +135,8 @@ class Sheet:
     """What one file says."""
 
     source: PurePosixPath
-    format: str
+    format: str = ""
+    """Empty for files that hold no labels in any format."""
     entries: list[Entry] = field(default_factory=list)
     classes: dict[str, ClassDetails] = field(default_factory=dict)
     """Those that the file declares, in its order."""

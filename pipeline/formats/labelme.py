@@ -13,6 +13,7 @@ from pipeline.formats.dataset import Entry, FilmLabels, Shape, Sheet
 from pipeline.formats.json_files import shaped
 from pipeline.formats.outlines import around_ellipse, around_line
 from pipeline.formats.pacing import paced
+from pipeline.formats.places import words_of
 
 BACKGROUND = "_background_"
 OUTLINES = {"polygon", "line", "linestrip", "mask", "rotation", "oriented_rectangle"}
@@ -53,7 +54,7 @@ def read_labelme(path: PurePosixPath, content: Any) -> Sheet | None:
 
 
 def _shape(shape: LabelMeShape) -> Shape:
-    kind, points = (shape.shape_type or "polygon").lower(), shape.points
+    kind, points = "_".join(words_of(shape.shape_type or "polygon")), shape.points
     if kind in ("point", "points"):
         return Shape(shape.label, Box(*points[0], 0, 0))
     if kind == "circle":

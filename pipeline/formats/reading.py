@@ -77,6 +77,7 @@ class _Reading:
         self._read_label_files(ClassLists(class_lists))
         self._read_masks()
         self._read_splits_of_lists()
+        self._name_empty_files()
         matcher = Matcher(self._came_along, self._known, self._sheets)
         collector = Collector(self._dataset, matcher, self._size_of)
         named = [each for each in class_lists if not each.only_counts]
@@ -120,7 +121,7 @@ class _Reading:
                 class_lists[-1] = manifest.class_list
                 for picture, own in listed.items():
                     together.setdefault(picture, set()).update(own)
-                self._sheets.append(Sheet(file.path, "manifest", unused=manifest.unused))
+                self._sheets.append(Sheet(file.path, unused=manifest.unused))
         for picture in list(self._dataset.pictures):
             listed = next((listed_in[f] for f in picture.parents if f in listed_in), {})
             if listed and picture not in listed:
@@ -216,6 +217,11 @@ class _Reading:
                         sources[picture] = file.path
         for picture, split in splits.unless_lone(splits.sure_splits(listed)).items():
             self._sheets.append(splits.sheet_of_splits(sources[picture], {picture: split}))
+
+    def _name_empty_files(self) -> None:
+        for sheet in self._sheets:
+            if sheet.format and not (sheet.entries or sheet.problems or sheet.unused):
+                self._dataset.skipped.append(Note(sheet.source, "Unused: it names no film."))
 
     def _size_of(self, picture: PurePosixPath) -> Size:
         if picture in self._known_sizes:

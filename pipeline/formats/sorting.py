@@ -9,7 +9,7 @@ from pipeline.films import HEAD_BYTES, is_film
 from pipeline.formats import masks
 from pipeline.formats.archives import Unpacker
 from pipeline.formats.dataset import Note
-from pipeline.formats.finder import PICTURE_SUFFIXES
+from pipeline.formats.finder import PICTURE_SUFFIXES, PictureFinder
 from pipeline.formats.pacing import paced
 from pipeline.formats.sources import SourceFile, fold
 
@@ -18,10 +18,16 @@ OTHER_PICTURE_SUFFIXES = {
     *(".mp4", ".avi", ".mov", ".mkv", ".wmv"),
 }
 OTHER_ARCHIVE_SUFFIXES = {".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz"}
+TEXT_SUFFIXES = {
+    *(".txt", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".xml", ".yaml", ".yml", ".names"),
+    *(".labels", ".data", ".cache", ".md", ".html", ".docx", ".log", ".ini", ".cfg", ".py", ".sh"),
+}
+TEXT_NAMES = {"dicomdir", "readme", "license", "licence"}
+NO_KNOWN_PICTURE = "Its content is not PNG, JPEG, BMP, TIFF or DICOM."
 REFUSALS = {
     **dict.fromkeys(
         PICTURE_SUFFIXES | OTHER_PICTURE_SUFFIXES,
-        "Its content is not PNG, JPEG, BMP, TIFF or DICOM.",
+        NO_KNOWN_PICTURE,
     ),
     **dict.fromkeys(OTHER_ARCHIVE_SUFFIXES, "Only zip archives are opened. Unpack it first."),
 }
@@ -42,6 +48,24 @@ def sort_files(files: Iterable[SourceFile]) -> Heap:
     heap = Heap()
     _sort_into(heap, files, Unpacker())
     return heap
+
+
+def films_to_search(files: Iterable[SourceFile]) -> tuple[list[SourceFile], list[Note], list[Note]]:
+    """The films, the files that are surely none, and those that may be but can't be read."""
+    heap = sort_files(files)
+    finder = PictureFinder(heap.pictures)
+    films, unused, left_out = heap.pictures, heap.clutter, heap.refused
+    for path, file in heap.masks.items():
+        if finder.namesakes(masks.masked_picture(path).name):
+            unused.append(Note(path, "It is the mask of a film."))
+        else:
+            films[path] = file
+    for path, file in heap.others.items():
+        if file.suffix in TEXT_SUFFIXES or fold(path.name) in TEXT_NAMES:
+            unused.append(Note(path, "It is no picture."))
+        else:
+            left_out.append(Note(path, NO_KNOWN_PICTURE))
+    return [films[path] for path in sorted(films)], unused, left_out
 
 
 def _sort_into(heap: Heap, files: Iterable[SourceFile], unpacker: Unpacker | None) -> None:

@@ -111,4 +111,4 @@ class Lister:
 
 def sheet_of_splits(source: PurePosixPath, splits: Mapping[PurePosixPath, Split]) -> Sheet:
     entries = [Entry(path.name, details={"split": s}, picture=path) for path, s in splits.items()]
-    return Sheet(source, "splits", entries)
+    return Sheet(source, entries=entries)

@@ -7,12 +7,21 @@ from pipeline.boxes import Detection
 from pipeline.detect import TrainingError
 from pipeline.errors import InputError
 from pipeline.films import Polarity
-from pipeline.formats import local_files, read_dataset
+from pipeline.formats import Note, SourceFile, local_files
 from pipeline.formats.coco_results import results_content
-from pipeline.formats.finder import PICTURE_SUFFIXES
+from pipeline.formats.sorting import films_to_search
 from weldweb.assistance.promotions import frozen_threshold
-from weldweb.cli.output import ProgressLine, check_output_file, messages, print_json, print_table
+from weldweb.cli.output import (
+    ProgressLine,
+    check_output_file,
+    messages,
+    print_json,
+    print_skipped,
+    print_table,
+)
 from weldweb.experiments.detection import detect_in_files, trained_run
+
+MAX_NAMED = 5
 
 
 class ProgressOnly(ProgressLine):
@@ -30,17 +39,8 @@ def run(
 ) -> None:
     trained = trained_run(run_id)
     least_score = frozen_threshold(trained) if threshold == "frozen" else _score(threshold)
-    dataset = read_dataset(local_files(paths))
-    # A film that is silently left out would pass for a clean one.
-    for note in dataset.refused:
-        raise InputError(f"{note.place}: {note.message}")
-    if not dataset.pictures:
-        raise InputError("No films were found.")
-    for note in dataset.skipped:
-        if note.path.suffix.lower() in PICTURE_SUFFIXES:
-            messages.print(f"skipped: {note.place}: {note.message}")
+    files, left_out = _films_among(paths)
     check_output_file(output, paths)
-    files = list(dataset.pictures.values())
     try:
         with ProgressOnly() as line:
             found = detect_in_files(trained, files, None if polarity == "auto" else polarity, line)
@@ -60,6 +60,20 @@ def run(
         if threshold == "frozen":
             print_table(["Film", "Indications", "Top score"], ([*film.values()] for film in ranked))
         print(f"Films: {len(found)}. Detections written to {output}: {len(results)}.")
+    if left_out:
+        names = ", ".join(str(note.path) for note in left_out[:MAX_NAMED])
+        raise InputError(f"Not searched: {names}{' and more' * (len(left_out) > MAX_NAMED)}.")
+
+
+def _films_among(paths: list[Path]) -> tuple[list[SourceFile], list[Note]]:
+    """The films, and the files that may be films but can't be searched. Names all that is left."""
+    films, unused, left_out = films_to_search(local_files(paths))
+    for note in left_out:
+        messages.print(f"not searched: {note.place}: {note.message}")
+    print_skipped(unused)
+    if not films:
+        raise InputError("No films were found.")
+    return films, left_out
 
 
 def _score(text: str) -> float:

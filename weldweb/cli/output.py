@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from types import TracebackType
@@ -13,6 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from pipeline.errors import InputError
+from pipeline.formats import Note
 
 PLAIN_LINE_EVERY_SECONDS = 10
 
@@ -37,6 +39,16 @@ def _cell(value: object) -> str:
     if value is None:
         return "n/a"
     return f"{value:.3f}" if isinstance(value, float) else str(value)
+
+
+def print_skipped(notes: Iterable[Note]) -> None:
+    """One line for all the files of a folder that share a reason."""
+    alike = defaultdict(list)
+    for note in notes:
+        alike[note.path.parent, note.message].append(note)
+    for (folder, message), (first, *others) in alike.items():
+        subject = f"{len(others) + 1} files in {folder}" if others else first.place
+        messages.print(f"skipped: {subject}: {message}")
 
 
 def check_output_file(path: Path, inputs: Iterable[Path] = ()) -> None:

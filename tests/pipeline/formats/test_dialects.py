@@ -138,6 +138,7 @@ CVAT_BOX = '<box label="pore" xtl="5" ytl="5" xbr="9" ybr="9" occluded="1">{}</b
         ({"x.csv": "file,weld,Welder,\na.png,W1,K7,late"}, ["Welder", "column 4"]),
         (POSE | {"a.txt": "1 .7 .5 .2 .1 .6 .4 .7 .5"}, ["keypoints"]),
         ({"data.yaml": "names: [pore]\ndownload: x"}, ["download"]),
+        ({"list.csv": "file,weld\n"}, ["list.csv"]),
         ({"notes.docx": "x"}, ["notes.docx"]),
     ],
 )
