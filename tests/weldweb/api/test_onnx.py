@@ -17,7 +17,8 @@ ROOT = Path(__file__).parents[3]
 WITHOUT_FRAMEWORKS = "import sys; sys.modules.update(django=None, torch=None, ultralytics=None)\n"
 
 
-def test_the_documented_script_gives_the_runs_indications(owner, project, tmp_path):
+@pytest.mark.slow
+def test_the_documented_script_gives_the_runs_indications(owner, project, home, tmp_path):
     import_files(project, yolo_dataset(3))
     study = start_study(project, preset="smoke", recipes=["default"], seeds=1)
     address = f"/api/runs/{study.runs.get().pk}"
@@ -44,6 +45,12 @@ def test_the_documented_script_gives_the_runs_indications(owner, project, tmp_pa
         if score >= threshold
     ]
     assert Model(model).detect(film, threshold=0) == ranked
+
+    (stored,) = (home / "files" / "weights").glob("*.onnx")
+    sound = stored.read_bytes()
+    stored.write_bytes(sound[:60_000] + bytes(400) + sound[60_400:])
+    assert owner.get(f"{address}/onnx").getvalue() == model.read_bytes()
+    assert stored.read_bytes() == sound
 
 
 @pytest.mark.parametrize("contents", [b"no model", onnx.ModelProto().SerializeToString()])
