@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import zipfile
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -56,6 +57,9 @@ def unpack(
 ) -> tuple[History, np.random.Generator, dict[str, Any]] | None:
     """None if it is damaged, or from other training."""
     try:
+        # Torch writes each part's checksum, but doesn't look at it when it loads.
+        if zipfile.ZipFile(io.BytesIO(contents)).testzip():
+            return None
         state = torch.load(io.BytesIO(contents), map_location="cpu", weights_only=True)
     except Exception:
         return None

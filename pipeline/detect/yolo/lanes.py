@@ -14,8 +14,9 @@ from numpy.random import Generator
 
 from pipeline.detect.process import CPU_LANES
 from pipeline.detect.warping import Crop
+from pipeline.detect.yolo.devices import best_device
 from pipeline.detect.yolo.loss import DetectionLoss
-from pipeline.detect.yolo.network import Network, best_device
+from pipeline.detect.yolo.network import Network
 
 LANE_COUNT = CPU_LANES if best_device().type == "cpu" else 1
 LANES = ThreadPoolExecutor(LANE_COUNT)

@@ -2,8 +2,10 @@
 
 import io
 from collections.abc import Sequence
+from contextlib import chdir
 from copy import deepcopy
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import torch
@@ -12,6 +14,7 @@ from ultralytics.nn.tasks import DetectionModel, load_checkpoint
 
 from pipeline.detect.types import TrainingError
 from pipeline.detect.views import Pixels
+from pipeline.detect.yolo.devices import best_device
 
 Network = Any
 """An Ultralytics DetectionModel, which has no type annotations that we can use."""
@@ -22,10 +25,6 @@ OWN_NETWORKS = {
     "weld-medium": ((24, 48, 96, 160), 2),
 }
 GREY_LEVEL_FILTERS = 2
-
-
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 def build_network(model: str, output_names: Sequence[str]) -> Network:
@@ -85,10 +84,15 @@ def weights_file(network: Network, tile_px: int) -> bytes:
 
 
 def load_network(path: Path) -> Network:
-    try:
-        network, _ = load_checkpoint(str(path), fuse=False)
-    except Exception as error:
-        raise TrainingError("This run's weights file is damaged, or is not a detector.") from error
+    contents = path.read_bytes()
+    # Under a plain name: Ultralytics drops apostrophes from a path, then looks for it on GitHub.
+    with TemporaryDirectory() as folder, chdir(folder):
+        Path("weights.pt").write_bytes(contents)
+        try:
+            network, _ = load_checkpoint("weights.pt", fuse=False)
+        except Exception as error:
+            reason = "This run's weights file is damaged, or is not a detector."
+            raise TrainingError(reason) from error
     return _placed(network)
 
 

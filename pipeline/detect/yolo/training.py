@@ -21,9 +21,10 @@ from pipeline.detect.search import WINDOW_PX, Search
 from pipeline.detect.types import EpochRecord, TrainingError, TrainingResult
 from pipeline.detect.views import COARSE_SHRINK, working_scale
 from pipeline.detect.yolo import checkpoints
+from pipeline.detect.yolo.devices import best_device, card_fault
 from pipeline.detect.yolo.export import as_onnx
 from pipeline.detect.yolo.lanes import LANE_COUNT, Gradients
-from pipeline.detect.yolo.network import best_device, build_network, start_from, weights_file
+from pipeline.detect.yolo.network import build_network, start_from, weights_file
 from pipeline.detect.yolo.optimiser import Optimiser
 from pipeline.detect.yolo.validation import Validation
 
@@ -42,6 +43,8 @@ def run_training(job: TrainingJob, send: Send) -> TrainingResult:
     weights = request.work_dir / "weights.pt"
     run = Run(job, send)
     device = torch.cuda.get_device_name() if best_device().type == "cuda" else "cpu"
+    if fault := card_fault():
+        send(fault)
     start = "the starter model" if preset.from_starter else "random weights"
     send(f"Training {preset.model} on {device} from {start}, with seed {request.seed}.")
     send(f"{preset.steps} steps of {preset.batch} crops, each {preset.tile_px} px square.")
@@ -77,6 +80,7 @@ def run_training(job: TrainingJob, send: Send) -> TrainingResult:
         "optimiser": "Muon and AdamW",
         "learning_rate": preset.learning_rate,
         "device": device,
+        **({"graphics_card": fault} if fault else {}),
         "threads": LANE_COUNT * torch.get_num_threads(),
         "batch": preset.batch,
         "steps": preset.steps,

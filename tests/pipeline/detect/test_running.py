@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -28,6 +29,16 @@ def refuse(event, arguments):
         raise OSError("no network")
 sys.addaudithook(refuse)
 """
+# As with a card that this build of torch has no kernels for: it is there, and all work on it fails.
+UNUSABLE_CARD = """
+import torch
+def fail():
+    raise RuntimeError("CUDA error: no kernel image is available for execution on the device")
+torch.cuda.is_available = lambda: True
+torch.cuda._lazy_init = fail
+"""
+
+pytestmark = pytest.mark.slow
 
 
 class Recorder:
@@ -61,6 +72,10 @@ def film_with_spots(folder, seed):
     return LabelledPicture(Picture(path), tuple(labels))
 
 
+def before_pythonpath(folder):
+    return os.pathsep.join(filter(None, [str(folder), os.getenv("PYTHONPATH")]))
+
+
 def detectors():
     children = psutil.Process().children()
     return [child for child in children if "pipeline.detect.yolo" in child.cmdline()]
@@ -74,7 +89,7 @@ def films(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def job(films, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("run")
+    folder = tmp_path_factory.mktemp("run") / "O'Brien's a%20b?"
     predict = [films[3].picture]
     return TrainingRequest(["black", "白"], films[:2], films[2:3], predict, "smoke", 1, folder)
 
@@ -90,7 +105,7 @@ def guard(tmp_path_factory):
 def trained(job, guard):
     monitor = Recorder()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYTHONPATH", str(guard))
+        patch.setenv("PYTHONPATH", before_pythonpath(guard))
         return train(replace(job, keep_checkpoint=monitor.checkpoints.append), monitor), monitor
 
 
@@ -139,6 +154,21 @@ def test_a_seed_gives_the_same_model_with_or_without_validation_films(trained, j
     assert any("from other settings, so training starts again" in line for line in monitor.lines)
     assert again.detections == result.detections
     assert (monitor.epochs[-1].val_loss, monitor.epochs[-1].val_map50) == (None, None)
+
+
+def test_with_an_unusable_card_and_a_damaged_checkpoint_it_starts_again_on_the_cpu(
+    trained, job, tmp_path, monkeypatch
+):
+    (tmp_path / "sitecustomize.py").write_text(SOCKET_GUARD + UNUSABLE_CARD)
+    monkeypatch.setenv("PYTHONPATH", before_pythonpath(tmp_path))
+    checkpoint, monitor = bytearray(trained[1].checkpoints[0]), Recorder()
+    checkpoint[len(checkpoint) // 2] ^= 1
+    result = train(replace(job, work_dir=tmp_path, checkpoint=bytes(checkpoint)), monitor)
+    assert result.settings["device"] == "cpu"
+    assert "so the CPU is used: CUDA error: no kernel image" in result.settings["graphics_card"]
+    assert result.settings["graphics_card"] in monitor.lines
+    assert any(line.startswith("The checkpoint is damaged") for line in monitor.lines)
+    assert result.detections[0]
 
 
 def test_training_that_carries_on_from_a_checkpoint_gives_the_same_model(trained, job, tmp_path):
