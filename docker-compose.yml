@@ -67,8 +67,6 @@ services:
     image: postgres:17
     user: postgres
     restart: unless-stopped
-    # Compiling the dashboard's many small counts would take longer than running them.
-    command: [postgres, -c, jit=off]
     shm_size: 256mb
     environment:
       POSTGRES_USER: weldweb

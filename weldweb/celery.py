@@ -1,5 +1,7 @@
 """The Celery app. Messages carry a job's id alone; the job's row holds everything else."""
 
+import sqlite3
+from functools import partial
 from typing import Any, cast
 
 from celery import Celery
@@ -8,7 +10,7 @@ from kombu.transport import get_transport_cls
 
 BROKER_TIMEOUT_SECONDS = 2
 
-app = Celery("weldweb", broker=settings.CELERY_BROKER_URL)
+app = Celery("weldweb", broker=settings.CELERY_BROKER_URL or "sqla+sqlite:///embedded")
 app.conf.update(
     task_ignore_result=True,
     # Cancelling goes through the row, which works on every broker.
@@ -22,7 +24,11 @@ app.conf.update(
     # The sweeper sends again what didn't go out, so no request waits for the broker.
     task_publish_retry=False,
 )
-if settings.CELERY_BROKER_URL.startswith("sqla+"):
+if not settings.CELERY_BROKER_URL:
+    # The path stays out of the URL, where Celery and SQLAlchemy give %, ? and ; their own meanings.
+    connect = partial(sqlite3.connect, settings.EMBEDDED_BROKER, check_same_thread=False)
+    app.conf.broker_transport_options = {"creator": connect}
+if app.conf.broker_url.startswith("sqla+"):
     # Not a transport option: this transport hands all of those to SQLAlchemy.
     cast(Any, get_transport_cls("sqla")).polling_interval = 0.1
 else:

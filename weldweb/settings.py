@@ -40,7 +40,8 @@ if ADDRESS and BEHIND_HTTPS:
     # Health checks call it over plain HTTP, from the same machine.
     SECURE_REDIRECT_EXEMPT = [r"^api/health$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # They ask for HSTS on the names below ours, which belong to others, and for preloading it.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -117,9 +118,8 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("MinimumLength", "CommonPassword")
 ]
 
-CELERY_BROKER_URL = (
-    os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{HOME / 'database' / 'broker.sqlite3'}"
-)
+CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL")
+EMBEDDED_BROKER = HOME / "database" / "broker.sqlite3"
 JOB_TIMEOUT_SECONDS = number("WELDWEB_JOB_TIMEOUT_SECONDS", 60, least=10)
 
 REST_FRAMEWORK = {

@@ -28,7 +28,8 @@ def wait_until(condition, seconds=300):
 class Installation:
     def __init__(self, home, **environment):
         self.home = Path(home)
-        self.environment = os.environ | {"WELDWEB_HOME": str(home), "PYTHONPATH": str(REPOSITORY)}
+        paths = os.pathsep.join(filter(None, [str(REPOSITORY), os.getenv("PYTHONPATH")]))
+        self.environment = os.environ | {"WELDWEB_HOME": str(home), "PYTHONPATH": paths}
         self.environment |= environment
         self.wrapper = []
 
