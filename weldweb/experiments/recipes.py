@@ -86,9 +86,7 @@ def recipes_of(project: Project) -> list[NamedRecipe]:
 def find_recipe(project: Project, name: str) -> NamedRecipe:
     if own := project.recipes.filter(name=name).first() if NAME.fullmatch(name) else None:
         return NamedRecipe(name, Recipe(**own.parameters))
-    own_name, recipe = recipe_named(name)
-    # A project may have saved a recipe under a name before that was built in.
-    return NamedRecipe(name if project.recipes.filter(name=own_name).exists() else own_name, recipe)
+    return NamedRecipe(*recipe_named(name))
 
 
 def find_picture(project: Project, name: str) -> Recipe:
