@@ -1,11 +1,11 @@
-"""How many labelled defects the weld regions hold, how tight they are, and polarity agreement.
+"""How many labelled defects the weld regions hold, and how tight they are.
 
 python -m benchmarks.weld_regions --film gdxray whole-films --inverted steel-pipe diconde
 """
 
 import argparse
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 from typing import get_args
@@ -20,9 +20,6 @@ COLUMNS = (
     "Area kept",
     "Defects inside",
     "Whole box inside",
-    "Sure and right",
-    "Sure and wrong",
-    "Right in batch",
 )
 
 
@@ -32,7 +29,6 @@ class Outcome:
     area_share: float
     defects_inside: list[bool]
     boxes_inside: list[bool]
-    guess: films.PolarityGuess
 
 
 def judge(film: films.DecodedFilm, labels: FilmLabels | None, polarity: films.Polarity) -> Outcome:
@@ -50,8 +46,6 @@ def judge(film: films.DecodedFilm, labels: FilmLabels | None, polarity: films.Po
             (part := region.clipped(box)) is not None and part.area > 0.999 * box.area
             for box in boxes
         ],
-        # Without the tags, which would leave the picture nothing to prove.
-        films.guess_polarity(replace(film, tag_polarity=None)),
     )
 
 
@@ -59,17 +53,13 @@ def share(hits: list[bool]) -> str:
     return f"{sum(hits)}/{len(hits)} ({mean(hits):.1%})" if hits else ""
 
 
-def summarise(outcomes: list[Outcome], polarity: films.Polarity) -> list[object]:
-    guesses = [outcome.guess for outcome in outcomes]
+def summarise(outcomes: list[Outcome]) -> list[object]:
     return [
         len(outcomes),
         sum(not outcome.found for outcome in outcomes),
         f"{mean(outcome.area_share for outcome in outcomes):.0%}",
         share([hit for outcome in outcomes for hit in outcome.defects_inside]),
         share([hit for outcome in outcomes for hit in outcome.boxes_inside]),
-        sum(guess.sure and guess.polarity == polarity for guess in guesses),
-        sum(guess.sure and guess.polarity != polarity for guess in guesses),
-        sum(guess.polarity == polarity for guess in films.settle_batch(guesses)),
     ]
 
 
@@ -83,7 +73,7 @@ def report(folder: Path, polarity: films.Polarity) -> None:
         if dataset.details.get(path, {}).get("split") == "test":
             groups[f"{folder.name}, test films only"].append(outcome)
     for name, outcomes in groups.items():
-        print_row(name, *summarise(outcomes, polarity))
+        print_row(name, *summarise(outcomes))
 
 
 def print_row(*cells: object) -> None:

@@ -78,14 +78,14 @@ class Importer:
         )
 
     def _add_pictures(self) -> Iterator[Result]:
-        """Films in doubt wait, and follow those in their folder, or else all the others."""
+        """Films in doubt wait, and follow the sure ones of their kind."""
         doubtful = {}
         for path in self._dataset.pictures:
             try:
                 may_wait = len(self._dataset.pictures) > 1
                 yield from self._add_picture(path, self._stated_polarity(path), may_wait)
             except PolarityInDoubtError as doubt:
-                doubtful[path] = doubt.guess
+                doubtful[path] = doubt.kind
                 self._done += SHARE_OF_JUDGING
         for path, polarity in self._pictures.settle(doubtful).items():
             self._done -= SHARE_OF_JUDGING

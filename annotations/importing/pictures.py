@@ -1,6 +1,5 @@
 """Turns picture files into films."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,6 +10,7 @@ from django.db import IntegrityError, transaction
 
 from annotations import holds
 from annotations.films import develop, hash_of_pixels
+from annotations.importing.polarity import Batch, Kind
 from annotations.importing.results import Outcome, Result
 from annotations.models import Film, Project
 from annotations.pictures import polarity_of
@@ -35,8 +35,8 @@ SOURCES_IN_WORDS = {
 class PolarityInDoubtError(Exception):
     """Raised before any of the file is stored."""
 
-    def __init__(self, guess: films.PolarityGuess) -> None:
-        self.guess = guess
+    def __init__(self, kind: Kind) -> None:
+        self.kind = kind
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class PictureImporter:
         self._previewed: dict[str, Film] = {}
         self._kept: BinaryIO | None = None
         self.stored_ids: set[int] = set()
-        self._sure: dict[PurePosixPath, list[films.PolarityGuess]] = defaultdict(list)
+        self._batch = Batch()
 
     def add(
         self, file: SourceFile, polarity: films.PolarityGuess | None, *, may_wait: bool = False
@@ -125,26 +125,18 @@ class PictureImporter:
         self, file: SourceFile, decoded: films.DecodedFilm, may_wait: bool
     ) -> films.PolarityGuess:
         guess = films.guess_polarity(decoded)
+        kind = Kind.of(file.path, decoded.pixels.shape, decoded.bit_depth)
         if guess.sure:
-            self._sure[file.path.parent].append(guess)
+            self._batch.add_sure(kind, guess.polarity)
             return guess
         if may_wait:
-            raise PolarityInDoubtError(guess)
-        return self.settle({file.path: guess})[file.path]
+            raise PolarityInDoubtError(kind)
+        return self._batch.guess(kind)
 
     def settle(
-        self, doubtful: Mapping[PurePosixPath, films.PolarityGuess]
+        self, doubtful: Mapping[PurePosixPath, Kind]
     ) -> dict[PurePosixPath, films.PolarityGuess]:
-        paths_in = defaultdict(list)
-        for path in doubtful:
-            paths_in[path.parent if path.parent in self._sure else None].append(path)
-        everywhere = [guess for guesses in self._sure.values() for guess in guesses]
-        settled: dict[PurePosixPath, films.PolarityGuess] = {}
-        for folder, paths in paths_in.items():
-            guides = everywhere if folder is None else self._sure[folder]
-            guesses = films.settle_batch([*(doubtful[path] for path in paths), *guides])
-            settled |= dict(zip(paths, guesses, strict=False))
-        return settled
+        return {path: self._batch.guess(kind) for path, kind in doubtful.items()}
 
     def _fill_in(
         self, film: Film, decoded: films.DecodedFilm, polarity: films.PolarityGuess
@@ -189,8 +181,8 @@ class PictureImporter:
     def _duplicate(self, file: SourceFile, twin: Film, is_mended: bool = False) -> Result:
         # So that the rest of an interrupted import follows the films stored before.
         if twin.pk and twin.polarity_source in ("tags", "picture", "user"):
-            guess = films.PolarityGuess(polarity_of(twin), twin.polarity_source, sure=True)
-            self._sure[file.path.parent].append(guess)
+            kind = Kind.of(file.path, (twin.height, twin.width), twin.bit_depth)
+            self._batch.add_sure(kind, polarity_of(twin))
         place = "in the bin" if twin.binned_at else "there"
         message = f"The same picture is already {place}, as {twin.name}."
         message += " Restore it from there to use it." * bool(twin.binned_at)

@@ -3,7 +3,7 @@
 from pipeline.films.decoding import HEAD_BYTES, decode, frame_count, is_film
 from pipeline.films.film import DecodedFilm, Pixels, Polarity, Window
 from pipeline.films.limits import MAX_FILE_BYTES
-from pipeline.films.polarity import PolarityGuess, guess_polarity, in_film_polarity, settle_batch
+from pipeline.films.polarity import IN_DOUBT, PolarityGuess, guess_polarity, in_film_polarity
 from pipeline.films.pyramids import TILE_PX, level_count, pyramid, thumbnail_jpeg
 from pipeline.films.region import Region
 from pipeline.films.region_finding import find_region
@@ -11,6 +11,7 @@ from pipeline.films.windowing import apply_window, default_window
 
 __all__ = [
     "HEAD_BYTES",
+    "IN_DOUBT",
     "MAX_FILE_BYTES",
     "TILE_PX",
     "DecodedFilm",
@@ -29,6 +30,5 @@ __all__ = [
     "is_film",
     "level_count",
     "pyramid",
-    "settle_batch",
     "thumbnail_jpeg",
 ]

@@ -40,6 +40,10 @@ class View:
     to_sketch: NDArray[np.float64]
     """The affine map from (station, row) to the sketch's (x, y), with pixel centres whole."""
 
+    @property
+    def breadth(self) -> int:
+        return int(self.on_film.sum(axis=0).max())
+
 
 @dataclass(frozen=True)
 class Band:
@@ -69,10 +73,10 @@ class Band:
         """The stations where it shows well. At the others, its path is little more than a guess."""
         return self.on_film & (self.contrasts >= 0.6 * self.contrast)
 
-    def slopes(self) -> list[Floats]:
+    def slopes(self, half_widths: int = 2) -> list[Floats]:
         """Its typical profile from the centre outwards, on each side, up to the film's edge."""
         stations = np.flatnonzero(self.clear)
-        offsets = np.arange(2 * self.half_width + 4)[:, None]
+        offsets = np.arange(half_widths * self.half_width + 4)[:, None]
         profiles = []
         for outward in (-1, 1):
             wanted = self.rows[stations] + outward * offsets
@@ -87,6 +91,18 @@ class Band:
         run = max(2, self.half_width // 5)
         falls = [profile[:-run] - profile[run:] for profile in self.slopes() if len(profile) > run]
         return sum(bool(fall[-1] < 0.6 * fall.max()) for fall in falls)
+
+    def rebound(self) -> float:
+        """How far, as a share of its height, the picture rises again beyond it on either side.
+
+        The plate between two beads, or between a bead and a row of letters, is a band too.
+        """
+        shares = [
+            (profile - np.minimum.accumulate(profile))[self.half_width :].max() / np.ptp(profile)
+            for profile in self.slopes(half_widths=4)
+            if len(profile) > self.half_width and np.ptp(profile)
+        ]
+        return float(max(shares, default=0))
 
     def is_bead(self, min_contrast: float) -> bool:
         """Cracks and wires are too thin to be one. One toe is enough: the other may be cut off."""
@@ -111,14 +127,9 @@ def views_of(sketch: Floats) -> list[View]:
     return [_view(sketch, angle_deg) for angle_deg in _likely_directions(sketch)]
 
 
-def strongest_band(views: list[View]) -> Band:
-    return max(map(brightest_band, views), key=lambda band: band.strength)
-
-
 def brightest_band(view: View, hidden: NDArray[np.bool_] | None = None) -> Band:
     """The strongest band whose centre keeps out of `hidden`."""
-    row_count = len(view.sections)
-    breadth = int(view.on_film.sum(axis=0).max())
+    row_count, breadth = len(view.sections), view.breadth
     half_widths = np.unique(
         np.geomspace(1.5, max(0.4 * breadth, 2), _BAND_WIDTHS).round().astype(int)
     )

@@ -1,82 +1,177 @@
-"""Lead letters stop nearly all radiation, so they are white on film and black when inverted."""
+"""Lead letters stop nearly all radiation, so they are white on film and black when inverted.
 
+Pen marks and burned-in captions are letters too, and say nothing about polarity. Cast letters
+are bold, and lie in a row with others of their size. Software writes in one flat level.
+"""
+
+from collections.abc import Iterator
 from itertools import combinations
+from statistics import mean, median
+from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from pipeline.boxes import Box
 from pipeline.films.bead import Floats, sketch_of
-from pipeline.films.film import DecodedFilm, Pixels, Polarity
+from pipeline.films.film import Pixels
 
-_SKETCH_PIXELS = 250_000
-_STROKE_KERNEL = np.ones((15, 15), np.uint8)
-_MIN_CONTRAST = 0.25
-_SIDES_PX = (10, 80)
-_MAX_SOLIDITY = 0.8
-_MAX_MARKS = 200
+_SKETCH_PIXELS = 300_000
+_GROUND_SPANS_PX = (32, 96)
+_THRESHOLDS = (0.07, 0.12, 0.2, 0.33)
+_SIDES_PX = (9, 130)
+_MAX_ASPECT = 2.6
+_MAX_SOLIDITY = 0.85
+_MIN_CONTRAST = 0.13
+_MIN_LONE_CONTRAST = 0.3
+_MIN_STROKE_PX = 2.0
+_BOLDNESSES = (0.1, 0.3)
+"""A stroke's width as a share of its letter's height. Cracks are thinner, and pores thicker."""
+_MIN_CAST_BOLDNESS = 0.135
+"""A pen's line is thinner."""
+_MAX_CLUTTER = 0.13
+_MAX_HALO = 0.25
+_MAX_MARKS = 150
 
 
-def polarity_of_lead_letters(decoded: DecodedFilm) -> Polarity | None:
-    """None unless there is lettering in exactly one of the two shades."""
-    sketch = sketch_of(decoded.pixels, _SKETCH_PIXELS)
+class Lettering(NamedTuple):
+    """The letters of one shade, leaving out captions."""
+
+    stroke_px: float = 0
+    """Of the boldest, even if it stands alone. 0 if there is none."""
+    is_cast: bool = False
+    """Whether some are set in a row, as lead letters are."""
+
+
+class _Glyph(NamedTuple):
+    box: Box
+    contrast: float
+    stroke_px: float
+
+    @property
+    def side_px(self) -> float:
+        return max(self.box.width, self.box.height)
+
+    @property
+    def boldness(self) -> float:
+        return self.stroke_px / self.side_px
+
+
+def lettering_of(pixels: Pixels) -> tuple[Lettering, Lettering]:
+    """The bright letters and the dark ones."""
+    sketch = sketch_of(pixels, _SKETCH_PIXELS)
     if sketch is None:
-        return None
-    white = 2**decoded.bit_depth - 1
-    to_film = np.divide(decoded.pixels.shape, sketch.shape)[::-1]
-    bright, dark = (
-        _has_lettering(
-            [
-                glyph
-                for glyph in _glyphs(shade)
-                if not _is_caption(decoded.pixels, glyph.scaled(*to_film), ink)
-            ]
-        )
-        for shade, ink in ((sketch, white), (1 - sketch, 0))
+        return Lettering(), Lettering()
+    smooth = cv2.GaussianBlur(sketch, (0, 0), 0.6)
+    reliefs = [smooth - _ground(sketch, span_px) for span_px in _GROUND_SPANS_PX]
+    return _lettering(pixels, reliefs, sign=1), _lettering(pixels, reliefs, sign=-1)
+
+
+def _lettering(pixels: Pixels, reliefs: list[Floats], sign: int) -> Lettering:
+    found = [glyph for relief in reliefs for glyph in _glyphs(sign * relief)]
+    found = sorted(found, key=lambda glyph: -glyph.stroke_px)[:_MAX_MARKS]
+    to_film = np.divide(pixels.shape, reliefs[0].shape)[::-1]
+    printed = {glyph: _looks_printed(pixels, glyph.box.scaled(*to_film), sign) for glyph in found}
+    # A caption is known by most of its letters, though compression spoils some.
+    glyphs = [
+        glyph
+        for glyph in found
+        if mean(printed[other] for other in found if _are_of_one_make(glyph, other)) < 0.4
+    ]
+    in_rows = [
+        glyph for pair in combinations(glyphs, 2) if _are_neighbours(*pair) for glyph in pair
+    ]
+    bold = [glyph for glyph in glyphs if glyph.contrast > _MIN_LONE_CONTRAST]
+    return Lettering(
+        max((glyph.stroke_px for glyph in in_rows + bold), default=0),
+        bool(in_rows) and median(glyph.boldness for glyph in in_rows) > _MIN_CAST_BOLDNESS,
     )
-    if bright == dark:
-        return None
-    return "film" if bright else "inverted"
 
 
-def _glyphs(sketch: Floats) -> list[Box]:
-    """Bright marks made of strokes. Pores are solid, and cracks and wires are long."""
-    strokes = cv2.morphologyEx(sketch, cv2.MORPH_TOPHAT, _STROKE_KERNEL)
-    marks = (cv2.GaussianBlur(strokes, (3, 3), 0) > _MIN_CONTRAST).astype(np.uint8)
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(marks)
-    if count > _MAX_MARKS:  # Grain, in which anything can be found.
-        return []
-    glyphs = []
-    for label, (x, y, width, height, area) in enumerate(stats.tolist()[1:], start=1):
-        side = max(width, height)
-        if not _SIDES_PX[0] <= side <= _SIDES_PX[1] or side > 2.5 * min(width, height):
+def _ground(sketch: Floats, span_px: int) -> Floats:
+    """What the picture would be without marks smaller than the span."""
+    levels = np.rint(sketch[::2, ::2] * 255).astype(np.uint8)
+    median = cv2.medianBlur(levels, span_px // 2 + 1).astype(np.float32) / 255
+    return np.asarray(cv2.resize(median, sketch.shape[::-1]), np.float32)
+
+
+def _glyphs(relief: Floats) -> Iterator[_Glyph]:
+    for threshold in _THRESHOLDS:
+        _, labels, stats, _ = cv2.connectedComponentsWithStats((relief > threshold).view(np.uint8))
+        longer, shorter = stats[:, 2:4].max(axis=1), stats[:, 2:4].min(axis=1)
+        fits = (longer >= _SIDES_PX[0]) & (longer <= _SIDES_PX[1])
+        marks = np.flatnonzero((fits & (longer <= _MAX_ASPECT * shorter))[1:]) + 1
+        if len(marks) > _MAX_MARKS:  # Grain, in which anything can be found.
             continue
-        window = np.s_[y : y + height, x : x + width]
-        mark = labels[window] == label
-        hull = cv2.convexHull(np.argwhere(mark).astype(np.int32))
-        # The gaps between dark strokes or pores are strokes too, but no brighter than the plate.
-        around = sketch[max(0, y - side) : y + height + side, max(0, x - side) : x + width + side]
-        stands_out = np.median(sketch[window][mark]) - np.median(around) > _MIN_CONTRAST
-        if stands_out and area < _MAX_SOLIDITY * cv2.contourArea(hull):
-            glyphs.append(Box(x, y, width, height))
-    return glyphs
+        for label in marks:
+            x, y, width, height = stats[label, :4].tolist()
+            margin = max(width, height) // 3
+            around = np.s_[
+                max(0, y - margin) : y + height + margin, max(0, x - margin) : x + width + margin
+            ]
+            box = Box(x, y, width, height)
+            if glyph := _as_glyph(box, labels[around] == label, relief[around], threshold):
+                yield glyph
 
 
-def _is_caption(pixels: Pixels, glyph: Box, extreme_level: int) -> bool:
-    """Software writes in one flat level, or in full white or black, whatever the polarity."""
-    patch = pixels[int(glyph.y) : int(glyph.bottom), int(glyph.x) : int(glyph.right)]
-    depths = np.abs(patch.astype(np.int32) - extreme_level)
-    ink, ground = np.percentile(depths, [10, 90])
-    return bool(ink == depths.min() or ink < 0.05 * ground)
+def _as_glyph(box: Box, mark: NDArray[np.bool_], relief: Floats, threshold: float) -> _Glyph | None:
+    """A letter is made of even strokes on quiet ground. Pores are solid, and ripples crowd."""
+    inside = np.sort(relief[mark])
+    contrast = float(inside[len(inside) * 4 // 5])
+    if contrast < _MIN_CONTRAST or not 0.3 * contrast < threshold < 0.65 * contrast:
+        return None
+    shape = np.pad(mark, 1).view(np.uint8)
+    outlines, _ = cv2.findContours(shape, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    hull = np.zeros_like(shape)
+    cv2.fillConvexPoly(hull, cv2.convexHull(np.vstack(outlines)), (1,))
+    if len(inside) > _MAX_SOLIDITY * hull.sum():
+        return None
+    stroke_px = 2 * len(inside) / sum(cv2.arcLength(outline, True) for outline in outlines)
+    glyph = _Glyph(box, contrast, stroke_px)
+    if stroke_px < _MIN_STROKE_PX or not _BOLDNESSES[0] < glyph.boldness < _BOLDNESSES[1]:
+        return None
+    if cv2.distanceTransform(shape, cv2.DIST_L2, 3).max() > stroke_px + 1:
+        return None
+    gaps_px = cv2.distanceTransform(1 - shape, cv2.DIST_L2, 3)[1:-1, 1:-1]
+    halo = relief[(gaps_px > 0) & (gaps_px < 1.5 + stroke_px / 2)]
+    ground = relief[gaps_px > 1.5]
+    if not ground.size or np.median(np.abs(ground)) > _MAX_CLUTTER * contrast:
+        return None
+    return glyph if np.median(halo) < _MAX_HALO * contrast else None
 
 
-def _has_lettering(glyphs: list[Box]) -> bool:
-    """Whether two glyphs of one size stand side by side, in a row or a column."""
-    for first, second in combinations(glyphs, 2):
-        apart = np.abs(np.subtract(first.centre, second.centre))
-        across = int(apart.argmin())
-        size, other_size = first[2 + across], second[2 + across]
-        alike = abs(size - other_size) < 0.15 * size
-        if alike and apart[across] < 0.15 * size and apart.max() < 2 * size:
-            return True
-    return False
+def _are_of_one_make(first: _Glyph, second: _Glyph) -> bool:
+    return _within(first.stroke_px, second.stroke_px, 1.4) and _within(
+        first.side_px, second.side_px, 1.5
+    )
+
+
+def _are_neighbours(first: _Glyph, second: _Glyph) -> bool:
+    """Whether two glyphs of one size and make stand side by side, in a row or a column."""
+    apart = [abs(a - b) for a, b in zip(first.box.centre, second.box.centre, strict=True)]
+    across = int(apart[1] < apart[0])
+    size, other_size = first.box[2 + across], second.box[2 + across]
+    return (
+        0.5 * size < max(apart) < 2.2 * size
+        and apart[across] < 0.1 * size + 0.1 * max(apart)
+        and _within(size, other_size, 1.3)
+        and _are_of_one_make(first, second)
+        and _within(first.contrast, second.contrast, 1.6)
+    )
+
+
+def _within(first: float, second: float, factor: float) -> bool:
+    return max(first, second) < factor * min(first, second)
+
+
+def _looks_printed(pixels: Pixels, glyph: Box, sign: int) -> bool:
+    """Whether its ink is one exact level, or full white or black with no unsharpness round it."""
+    rows = slice(max(0, int(glyph.y) - 1), int(glyph.bottom) + 2)
+    patch = pixels[rows, max(0, int(glyph.x) - 1) : int(glyph.right) + 2].astype(np.float32)
+    white = 2 ** max(8, int(patch.max()).bit_length()) - 1
+    depths = white - patch if sign > 0 else patch
+    ink, ground = np.percentile(depths, [8, 80])
+    is_flat = ink == depths.min() or ink < 0.2 * ground
+    steepest = np.percentile(cv2.morphologyEx(depths, cv2.MORPH_GRADIENT, np.ones((2, 2))), 95)
+    return bool(is_flat and steepest > 0.4 * (ground - ink))

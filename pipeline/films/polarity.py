@@ -1,21 +1,23 @@
 """Which way round a film's grey levels run."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.films.bead import sketch_of, strongest_band, views_of
+from pipeline.films.bead import Band, angle_between, brightest_band, sketch_of, views_of
+from pipeline.films.borders import without_borders
 from pipeline.films.film import DecodedFilm, Pixels, Polarity
-from pipeline.films.letters import polarity_of_lead_letters
+from pipeline.films.letters import Lettering, lettering_of
 from pipeline.films.levels import invert
 
 _LEAD = 1.3
 _LEAD_OVER_RIVAL = 1.6
 _SURE_CONTRAST = 0.15
-_BATCH_MAJORITY = 0.8
+_MAX_REBOUND = 0.6
+_MIN_WIDTH_SHARE = 0.06
+_BOLDER = 1.3
+_BOLD_STROKE_PX = 4.5
 
 
 class PolarityGuess(NamedTuple):
@@ -30,46 +32,66 @@ def in_film_polarity(decoded: DecodedFilm, polarity: Polarity) -> Pixels:
     return decoded.pixels if polarity == "film" else invert(decoded.pixels, decoded.bit_depth)
 
 
+IN_DOUBT = PolarityGuess("film", "default", sure=False)
+"""A film in doubt stays as it is stored."""
+
+
 def guess_polarity(decoded: DecodedFilm) -> PolarityGuess:
-    """From the tags, or else from what stops most radiation: the bead, then lead letters."""
+    """From the tags, or else from what stops most radiation: lead letters, then the bead."""
     if decoded.tag_polarity:
         return PolarityGuess(decoded.tag_polarity, "tags", sure=True)
-    by_bead = _judge_by_bead(decoded.pixels)
-    if not by_bead.sure and (by_letters := polarity_of_lead_letters(decoded)):
-        return PolarityGuess(by_letters, "picture", sure=True)
+    film = without_borders(decoded.pixels).pixels
+    polarity = _weigh(*lettering_of(film), _judge_by_bead(film))
+    return PolarityGuess(polarity, "picture", sure=True) if polarity else IN_DOUBT
+
+
+def _weigh(bright: Lettering, dark: Lettering, by_bead: Polarity | None) -> Polarity | None:
+    if _is_lead(bright, dark):
+        # Small ones may be a caption that compression has blurred.
+        return None if by_bead == "inverted" and bright.stroke_px < _BOLD_STROKE_PX else "film"
+    if _is_lead(dark, bright):
+        # A marker pen writes dark and bold too.
+        return None if by_bead == "film" else "inverted"
     return by_bead
 
 
-def _judge_by_bead(pixels: Pixels) -> PolarityGuess:
+def _is_lead(lettering: Lettering, opposite: Lettering) -> bool:
+    """Where there are letters of both shades, the bolder ones are lead and the others ink."""
+    margin = _BOLDER if opposite.is_cast else 1
+    return lettering.is_cast and lettering.stroke_px > margin * opposite.stroke_px
+
+
+def _judge_by_bead(pixels: Pixels) -> Polarity | None:
     sketch = sketch_of(pixels)
     if sketch is None:
-        return PolarityGuess("film", "picture", sure=False)
+        return None
     views = views_of(sketch)
-    bright = strongest_band(views)
-    dark = strongest_band([replace(view, sections=-view.sections) for view in views])
-    winner, loser = (dark, bright) if dark.strength > bright.strength else (bright, dark)
-    # A much thinner band is a groove in the bead, and one without toes is uneven exposure.
-    is_rival = 3 * loser.half_width > winner.half_width and loser.toe_count() == 2
-    lead = _LEAD_OVER_RIVAL if is_rival else _LEAD
-    sure = (
-        winner.strength > lead * loser.strength
-        and winner.is_bead(_SURE_CONTRAST)
-        # A groove of missing metal also makes a band, but seldom from end to end.
-        and np.percentile(winner.contrasts[winner.on_film], 25) > _SURE_CONTRAST / 2
+    bright = [brightest_band(view) for view in views]
+    dark = [brightest_band(replace(view, sections=-view.sections)) for view in views]
+    if _is_surely_the_bead(bright, dark):
+        return "film"
+    return "inverted" if _is_surely_the_bead(dark, bright) else None
+
+
+def _is_surely_the_bead(bands: list[Band], opposites: list[Band]) -> bool:
+    """Whether the strongest of `bands` is a bead, and none of the other shade could be."""
+    band = max(bands, key=lambda band: band.strength)
+    return bool(
+        band.is_bead(_SURE_CONTRAST)
+        and all(_outweighs(band, other) for other in opposites)
+        and band.rebound() < _MAX_REBOUND
+        # A groove of missing metal also makes a band, but a thin one, and seldom from end to end.
+        and 2 * band.half_width + 1 > _MIN_WIDTH_SHARE * band.view.breadth
+        and np.percentile(band.contrasts[band.on_film], 25) > _SURE_CONTRAST / 2
     )
-    return PolarityGuess("inverted" if winner is dark else "film", "picture", bool(sure))
 
 
-def settle_batch(guesses: Sequence[PolarityGuess]) -> list[PolarityGuess]:
-    """Unsure films follow the sure ones imported with them, or else are taken as film.
-
-    Where the sure ones disagree the batch says nothing, and each film keeps its own leaning.
-    """
-    votes = Counter(guess.polarity for guess in guesses if guess.sure)
-    fallback = PolarityGuess("film", "default", sure=False)
-    if votes:
-        [(polarity, count)] = votes.most_common(1)
-        if count < _BATCH_MAJORITY * votes.total():
-            return [guess if guess.sure else guess._replace(source="default") for guess in guesses]
-        fallback = PolarityGuess(polarity, "batch", sure=False)
-    return [guess if guess.sure else fallback for guess in guesses]
+def _outweighs(band: Band, other: Band) -> bool:
+    has_toes = other.toe_count() == 2
+    crosses = angle_between(band.view.angle_deg, other.view.angle_deg) > 30
+    # A pipe's bore is a long band, which its weld crosses in the other shade.
+    if crosses and has_toes and other.is_bead(_SURE_CONTRAST / 2):
+        return False
+    # A much thinner band is a groove in the bead, and one without toes is uneven exposure.
+    is_rival = has_toes and 3 * other.half_width > band.half_width
+    return band.strength > (_LEAD_OVER_RIVAL if is_rival else _LEAD) * other.strength

@@ -163,12 +163,3 @@ def test_each_page_of_a_tiff_is_a_film(project):
         ("scan-frame1.tif", False),
         ("scan-frame2.tif", True),
     ]
-
-
-def test_a_film_in_doubt_follows_those_that_came_with_it(project):
-    inverted = encode_png(4095 - small_film(1, 1600, 400).pixels)
-    import_files(project, {"a.png": noise_png(0), "b.png": inverted}, "auto")
-    assert list(project.films.values_list("polarity", "polarity_source")) == [
-        ("inverted", "batch"),
-        ("inverted", "picture"),
-    ]

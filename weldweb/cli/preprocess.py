@@ -26,7 +26,7 @@ def run(
     if frame_count > 1:
         messages.print(f"{path} has {frame_count} frames. This is the first.")
     if polarity == "auto":
-        (guess,) = films.settle_batch([films.guess_polarity(decoded)])
+        guess = films.guess_polarity(decoded)
         polarity = guess.polarity
         messages.print(f"Polarity: {polarity} ({guess.source}).")
     output.write_bytes(encode_png(Stages.of_file(decoded, polarity).apply(recipe)))

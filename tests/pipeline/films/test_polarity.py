@@ -3,16 +3,15 @@ import numpy as np
 import pytest
 
 from pipeline.films import (
+    IN_DOUBT,
     DecodedFilm,
     PolarityGuess,
     guess_polarity,
     in_film_polarity,
-    settle_batch,
 )
 
 SURE_FILM = PolarityGuess("film", "picture", True)
 SURE_INVERTED = PolarityGuess("inverted", "tags", True)
-UNSURE = PolarityGuess("inverted", "picture", False)
 
 
 def guess(pixels):
@@ -55,17 +54,78 @@ def test_uneven_exposure_is_not_a_bead(radiograph):
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 5000), (16, 16), (200, 300)])
 def test_blank_and_tiny_films_are_unsure(shape):
-    assert guess(np.full(shape, 7, np.uint8)) == ("film", "picture", False)
+    assert guess(np.full(shape, 7, np.uint8)) == IN_DOUBT
 
 
-def test_unsure_films_follow_the_sure_ones():
-    settled = settle_batch([SURE_INVERTED] * 9 + [SURE_FILM, UNSURE._replace(polarity="film")])
-    assert settled == [SURE_INVERTED] * 9 + [SURE_FILM, ("inverted", "batch", False)]
+def lettered(pixels, text="W12 B", level=215, at=(60, 100), height_px=50, stroke_px=9):
+    """The letters' edges are unsharp, and they have the film's grain."""
+    lead = np.zeros(pixels.shape, np.uint8)
+    for place, strokes in enumerate(text):
+        for line in GLYPHS.get(strokes, []):
+            points = np.array(line) * height_px / 4 + (at[0] + place * height_px, at[1] - height_px)
+            cv2.polylines(lead, [points.astype(np.int32)], False, 255, stroke_px)
+    cover = cv2.GaussianBlur(lead, (0, 0), 1.5) / 255
+    grain = np.random.default_rng(2).normal(0, 3, pixels.shape)
+    return (pixels * (1 - cover) + (level + grain) * cover).clip(0, 255).astype(np.uint8)
 
 
-def test_with_no_sure_film_the_default_is_film():
-    assert settle_batch([UNSURE]) == [("film", "default", False)]
+GLYPHS = {
+    "W": [[(0, 0), (0, 4), (1.3, 2), (2.6, 4), (2.6, 0)]],
+    "1": [[(0, 1), (1.5, 0), (1.5, 4)]],
+    "2": [[(0, 0), (2.4, 0), (2.4, 2), (0, 2), (0, 4), (2.4, 4)]],
+    "B": [[(0, 0), (2, 0), (2.4, 4), (0, 4), (0, 0)], [(0, 2), (2.2, 2)]],
+}
 
 
-def test_a_mixed_batch_leaves_each_film_its_leaning():
-    assert settle_batch([SURE_FILM, SURE_INVERTED, UNSURE])[2] == UNSURE._replace(source="default")
+def bore(radiograph):
+    """A pipe seen from the side: a broad dark band between brighter walls."""
+    across = np.abs(np.linspace(-1, 1, 600))[:, None]
+    return (radiograph() + 110 * ((across - 0.25) / 0.35).clip(0, 1)).astype(np.uint8)
+
+
+def as_jpeg(pixels, zoom):
+    small = cv2.resize(pixels, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    return cv2.imdecode(cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 70])[1], 0)
+
+
+@pytest.mark.parametrize("zoom", [0.6, 1, 2.5])
+def test_lead_letters_outrank_a_dark_band(radiograph, zoom):
+    assert guess(as_jpeg(lettered(bore(radiograph), at=(60, 330)), zoom)) == SURE_FILM
+
+
+def test_faint_letters_count(radiograph):
+    falloff = np.linspace(-300, 120, 900).clip(0).astype(np.uint8)
+    pixels = lettered(radiograph() + falloff, level=88)
+    assert guess(pixels) == SURE_FILM
+    assert guess(255 - pixels) == ("inverted", "picture", True)
+
+
+def test_a_bore_that_a_weld_crosses_is_not_a_bead(radiograph):
+    weld = radiograph(90).astype(int) - radiograph()
+    pixels = (bore(radiograph) + weld // 2).clip(0, 255).astype(np.uint8)
+    assert guess(pixels) == guess(255 - pixels) == IN_DOUBT
+
+
+@pytest.mark.parametrize("turn_deg", [0, 4])
+@pytest.mark.parametrize("ground", [0, 245])
+def test_the_ground_round_a_strip_of_film_is_no_plate(radiograph, ground, turn_deg):
+    def photographed(film):
+        turn = cv2.getRotationMatrix2D((0, 0), turn_deg, 1) + [(0, 0, 30), (0, 0, 200)]
+        return as_jpeg(cv2.warpAffine(film[180:420], turn, (980, 600), borderValue=ground), 1)
+
+    assert guess(photographed(radiograph())) == IN_DOUBT
+    assert guess(photographed(radiograph(0))) == SURE_FILM
+    assert guess(photographed(200 - radiograph(0))) == ("inverted", "picture", True)
+
+
+def test_pen_marks_make_no_negative(radiograph):
+    pen = {"level": 15, "at": (400, 560), "height_px": 60}
+    assert guess(lettered(radiograph(), stroke_px=5, **pen)) == IN_DOUBT
+    assert guess(lettered(radiograph(0), stroke_px=10, **pen)).polarity == "film"
+    assert guess(lettered(lettered(radiograph()), stroke_px=5, **pen)) == SURE_FILM
+
+
+def test_a_compressed_caption_does_not_outrank_the_bead(radiograph):
+    pixels = 200 - radiograph(0)
+    cv2.putText(pixels, "H25 FE 160 KV", (30, 90), cv2.FONT_HERSHEY_SIMPLEX, 1.6, 255, 5)
+    assert guess(as_jpeg(pixels, 0.8)) == ("inverted", "picture", True)
