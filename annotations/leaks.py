@@ -45,8 +45,8 @@ def parted_welds(project: Project) -> list[PartedWeld]:
     repaired = {revision.film.group: revision.film.split for revision in revisions}
     welds = []
     for name, own in sorted(films.items()):
-        split = repaired.get(name)
-        moved = sum(count for other, count in read[name].items() if other != split)
+        target = repaired.get(name)
+        moved = sum(count for other, count in read[name].items() if other != target)
         if len(own) > 1 or moved:
-            welds.append(PartedWeld(name, {each: own[each] for each in Split.values}, split, moved))
+            welds.append(PartedWeld(name, {each: own[each] for each in Split.values}, target, moved))
     return welds

@@ -112,6 +112,7 @@ def _import(name: str, paths: list[Path], welds: Path | None, options: Options) 
         COMMAND.record(Topic.IMPORTS, "Started an import", name_of(batch), project, details)
     run_here({batch.job: ""})
     batch.refresh_from_db()
+    assert batch.found
     return [Item(*row) for row in batch.items.values_list(*Item._fields)], batch.found
 
 

@@ -12,7 +12,7 @@ import { DialogButton } from "../../ui/DialogButton";
 import { Choice, Field } from "../../ui/Field";
 import type { FormValues } from "../../ui/Form";
 import { FormDialog } from "../../ui/FormDialog";
-import { ErrorNotice } from "../../ui/Notice";
+import { ErrorNotice, Notice } from "../../ui/Notice";
 import { ActionsHeading, Page, Panel, Table } from "../../ui/Page";
 import { PAGE_SIZE, Paged } from "../../ui/Paged";
 import { useUrlState } from "../../ui/useUrlState";
@@ -104,6 +104,18 @@ function AccountRow({ account }: { account: Account }) {
       <NewPasswordFields label="New password" />
     </FormDialog>
   );
+  const disableDialog = (close: () => void) => (
+    <FormDialog
+      title={`Disable ${account.username}?`}
+      submitLabel="Disable"
+      submitVariant="danger"
+      onSubmit={() => save({ is_active: false })}
+      onClose={close}
+    >
+      <Notice tone="warning">{account.warning}</Notice>
+      <p>If you can, first have them make someone else an owner, in the project's settings.</p>
+    </FormDialog>
+  );
   return (
     <tr>
       <th scope="row">
@@ -113,6 +125,7 @@ function AccountRow({ account }: { account: Account }) {
           {account.is_admin && <Badge>Administrator</Badge>}
           {!account.is_active && <Badge tone="warning">Disabled</Badge>}
         </div>
+        {!account.is_active && account.warning && <p className="muted small">{account.warning}</p>}
         <ErrorNotice error={toggle.error} />
       </th>
       <td>
@@ -124,12 +137,13 @@ function AccountRow({ account }: { account: Account }) {
             <Button variant="quiet" onClick={() => toggle.mutate({ is_admin: !account.is_admin })}>
               {account.is_admin ? "Remove admin" : "Make admin"}
             </Button>
+            {account.is_active && account.warning ? (<DialogButton variant="quiet" dialog={disableDialog}>Disable</DialogButton>) : (
             <Button
               variant="quiet"
               onClick={() => toggle.mutate({ is_active: !account.is_active })}
             >
               {account.is_active ? "Disable" : "Enable"}
-            </Button>
+            </Button>)}
           </div>
         )}
       </td>

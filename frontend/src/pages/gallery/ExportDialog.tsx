@@ -1,9 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { useState } from "react";
+import { Link } from "react-router";
 
 import { api, byId, unwrap } from "../../api/client";
 import { isActive, useJob } from "../../api/jobs";
+import { useLeaks } from "../../api/leaks";
 import { useProject } from "../../api/project";
 import type { ExportOrder } from "../../api/types";
 import { useAction } from "../../api/useAction";
@@ -22,12 +24,19 @@ const FORMATS: Record<Format, { label: string; hint: string }> = {
   coco: { label: "COCO", hint: "One annotations.json, with each film's weld and split." },
   yolo: {
     label: "YOLO",
-    hint: "A data.yaml and a text file for each film, as Ultralytics reads them.",
+    hint: "A data.yaml and a text file for each film, as Ultralytics reads them, and welds.csv.",
   },
   voc: { label: "Pascal VOC", hint: "An XML file for each film, and welds.csv." },
   cvat: { label: "CVAT", hint: "One annotations.xml (CVAT for images), and welds.csv." },
   csv: { label: "CSV", hint: "A row for each box, to open in a spreadsheet." },
 };
+
+function describeLosses(format: Format): string {
+  const always = "No format holds weld regions, reviews, comments or the history of labels.";
+  return format === "yolo"
+    ? `YOLO can't hold uncertain flags or ignored regions, so those regions will pass for sound. ${always}`
+    : always;
+}
 
 function describePictures({ format, pictures }: ExportOrder): string {
   if (pictures === "originals") return "The files as they arrived, in their own polarity.";
@@ -54,6 +63,8 @@ export function ExportDialog({ snapshot, onClose }: { snapshot?: number; onClose
   };
   const job = useJob(start.data?.job.id).data ?? start.data?.job;
   const isWorking = start.isPending || isActive(job?.state);
+  const parted = useLeaks().data?.filter(({ moved_films }) => moved_films > 0) ?? [];
+  const moved = parted.reduce((sum, { moved_films }) => sum + moved_films, 0);
   const unread = project.film_count - project.read_count;
   const leftOut =
     unread > 0
@@ -105,6 +116,15 @@ export function ExportDialog({ snapshot, onClose }: { snapshot?: number; onClose
           </select>
         </Field>
       </fieldset>
+      <Notice>{describeLosses(order.format)}</Notice>
+      {!order.snapshot && moved > 0 && (
+        <Notice tone="warning">
+          The imported split parts {plural(parted.length, "weld")}, which would flatter scores. This export moves {plural(moved, "film")} to keep each in one split. <Link to={`/projects/${project.id}/welds`}>See which</Link>
+        </Notice>
+      )}
+      {snapshots.data?.results.find(({ id }) => id === order.snapshot)?.leaks && (
+        <Notice tone="warning">This snapshot keeps a split that parts welds, which flatters scores.</Notice>
+      )}
       <ErrorNotice error={start.error ?? recipes.error ?? snapshots.error} />
       {job && isWorking && <JobProgress job={job} label="Exporting" />}
       {job?.state === "failed" && <Notice tone="danger">{job.error}</Notice>}

@@ -14,6 +14,7 @@ import type { FormValues } from "../../ui/Form";
 import { plural, SPLIT_NAMES } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
 import { queryString } from "../../ui/query";
+import { useEdits } from "../../ui/useEdits";
 import type { Selection } from "../../ui/useSelection";
 import { isStrip, thumbnailUrl, WELD_HINT } from "./films";
 import styles from "./Gallery.module.css";
@@ -128,10 +129,11 @@ function Reading({ film }: { film: Film }) {
 
 function EditFilm({ film, onClose }: { film: Film; onClose: () => void }) {
   const refresh = useRefresh(projectKey(film.project));
-  const save = (value: FormValues) => {
-    const body = { name: value("name"), weld: value("weld") };
-    return unwrap(api.PATCH("/api/films/{id}", { ...byId(film.id), body })).then(refresh);
-  };
+  const saveEdits = useEdits({ name: film.name, weld: film.weld });
+  const save = (value: FormValues) =>
+    saveEdits({ name: value("name"), weld: value("weld") }, (body) =>
+      unwrap(api.PATCH("/api/films/{id}", { ...byId(film.id), body })).then(refresh),
+    );
   return (
     <FormDialog title="Edit film" submitLabel="Save" onSubmit={save} onClose={onClose}>
       <Field label="Name">

@@ -1,12 +1,12 @@
 import { useId } from "react";
 
-import { useProject } from "../../api/project";
+import { hasRole, useProject } from "../../api/project";
 import { Button } from "../../ui/Button";
 import { formatCount, plural } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Table } from "../../ui/Page";
 import { Segmented } from "../../ui/Segmented";
-import { type Fate, type Mapping, targetOf } from "./classMap";
+import { classChanges, type Fate, type Mapping, targetOf } from "./classMap";
 import styles from "./Import.module.css";
 
 const FATES = [
@@ -23,12 +23,14 @@ interface ClassMappingProps {
 }
 
 export function ClassMapping({ mappings, onChange }: ClassMappingProps) {
-  const { classes } = useProject();
+  const project = useProject();
+  const { classes } = project;
   const listId = useId();
   const change = (mapping: Mapping, changes: Partial<Mapping>) =>
     onChange(mappings.map((each) => (each === mapping ? { ...each, ...changes } : each)));
   const setAll = (fate: Fate) => onChange(mappings.map((each) => ({ ...each, fate })));
-  const known = new Set(classes.map(({ name }) => name.toLowerCase()));
+  const { added, needed, removed } = classChanges(mappings, classes);
+  const isOwner = hasRole(project, "owner");
   const dropped = mappings.reduce((sum, { fate, boxes }) => sum + (fate === "drop" ? boxes : 0), 0);
   return (
     <div className="stack tight">
@@ -88,7 +90,7 @@ export function ClassMapping({ mappings, onChange }: ClassMappingProps) {
                   ) : (
                     (target ?? <span className="muted">Not imported</span>)
                   )}
-                  {target && !known.has(target.toLowerCase()) && (
+                  {target && added.includes(target) && (
                     <span className="muted small"> (new)</span>
                   )}
                 </td>
@@ -102,6 +104,20 @@ export function ClassMapping({ mappings, onChange }: ClassMappingProps) {
           <option key={id} value={name} />
         ))}
       </datalist>
+      {isOwner && removed.length > 0 && (
+        <Notice>
+          These replace the project's starting {removed.length > 1 ? "classes" : "class"},{" "}
+          {removed.join(" and ")}, which no label has used.
+        </Notice>
+      )}
+      {!isOwner && added.length > 0 && (
+        <Notice tone="warning">
+          Only an owner can add classes.{" "}
+          {needed.length > 0
+            ? `Choose one of the project's classes in place of ${needed.join(", ")}, or ask an owner to confirm this import.`
+            : "The new ones are left out, unless an owner confirms this import."}
+        </Notice>
+      )}
       {dropped > 0 && (
         <Notice tone="warning">
           {plural(dropped, "box", "boxes")} will be left out. The films still count as read, so a

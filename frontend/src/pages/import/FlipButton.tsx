@@ -20,7 +20,7 @@ export function FlipButton({ dialogTitle, flip, ...button }: FlipButtonProps) {
   return (
     <>
       <Button {...button} busy={attempt.isPending} onClick={() => attempt.mutate()} />
-      {error instanceof ApiError && error.status === 400 ? (
+      {error instanceof ApiError && error.status === 400 && /labels/i.test(error.detail) ? (
         <FormDialog
           title={dialogTitle}
           submitLabel="Flip"

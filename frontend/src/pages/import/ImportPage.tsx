@@ -14,6 +14,8 @@ import { CaptionedProgress } from "../../ui/JobStatus";
 import { ErrorNotice, Notice } from "../../ui/Notice";
 import { Page, Panel, Table } from "../../ui/Page";
 import { Loaded } from "../../ui/States";
+import { Columns } from "./Columns";
+import { DiscardButton } from "./DiscardButton";
 import { ImportReport } from "./ImportReport";
 import { isPreview } from "./outcomes";
 import { PolarityPanel } from "./PolarityPanel";
@@ -32,7 +34,7 @@ export function ImportPage() {
     // What was loaded during the upload says nothing about the job that follows it.
     queryKey: ["imports", id, upload ? "uploading" : "uploaded"],
     queryFn: () => unwrap(api.GET("/api/imports/{id}", byId(id))),
-    refetchInterval: ({ state }) => isActive(state.data?.job?.state) && POLL_MS,
+    refetchInterval: ({ state }) => [state.data?.job, state.data?.flip_job].some((job) => isActive(job?.state)) && POLL_MS,
   });
   const start = useAction({
     mutationFn: (order?: ImportOrder) => startImport(id, order),
@@ -58,7 +60,7 @@ export function ImportPage() {
             item.job ? (
               <Started item={item} job={item.job} onStart={start} />
             ) : (
-              <Notice tone="warning" action={startButton}>
+              <Notice tone="warning" action={startButton && <><DiscardButton importId={id} />{startButton}</>}>
                 This upload has not finished. If it was interrupted, add the same files again as a
                 new import.
               </Notice>
@@ -127,14 +129,15 @@ function Started({ item, job, onStart }: { item: Import; job: Job; onStart: Star
 
   return (
     <>
-      {isBusy ? (
+      {item.stage === "review" || (item.stage === "previewing" && isBusy) ? (
+        <Review item={item} job={job} onStart={onStart} />
+      ) : isBusy ? (
         <Working key={job.id} item={item} job={job} />
-      ) : item.stage === "review" ? (
-        <Review item={item} onStart={onStart} />
       ) : (
         <>
           <Verdict item={item} job={job} onStart={onStart} />
           {!isPreview(item) && item.polarities.length > 0 && <PolarityPanel item={item} />}
+          <Columns item={item} />
         </>
       )}
       <ImportReport item={item} />

@@ -10,15 +10,15 @@ import { Segmented } from "../../ui/Segmented";
 import { useUrlState } from "../../ui/useUrlState";
 import { thumbnailUrl } from "../gallery/films";
 import styles from "./Import.module.css";
-import { describeTally, nameOutcome, OUTCOMES, tally } from "./outcomes";
+import { describeTally, filterFor, nameOutcome, outcomeOf, OUTCOMES, tally } from "./outcomes";
 
 export function ImportReport({ item }: { item: Import }) {
   const { params, page, update } = useUrlState();
   const counts = tally(item);
   const outcome = counts.find(([name]) => name === params.get("outcome"))?.[0];
-  const query = { outcome, page, page_size: PAGE_SIZE };
+  const query = { ...filterFor(outcome), page, page_size: PAGE_SIZE };
   const results = useQuery({
-    queryKey: ["imports", item.id, "items", query, item.counts, item.stage, item.job?.state],
+    queryKey: ["imports", item.id, "items", query, item.counts, item.stage, item.job?.id, item.job?.state],
     queryFn: () =>
       unwrap(api.GET("/api/imports/{id}/items", { params: { path: { id: item.id }, query } })),
     placeholderData: keepPreviousData,
@@ -63,7 +63,7 @@ export function ImportReport({ item }: { item: Import }) {
 }
 
 function ResultRow({ item, row }: { item: Import; row: ImportItem }) {
-  const { tone } = OUTCOMES[row.outcome];
+  const outcome = outcomeOf(row);
   const { film } = row;
   return (
     <tr>
@@ -72,7 +72,7 @@ function ResultRow({ item, row }: { item: Import; row: ImportItem }) {
         {row.line !== null && <span className="muted">, line {row.line}</span>}
       </th>
       <td>
-        <Badge tone={tone}>{nameOutcome(item, row.outcome)}</Badge>
+        <Badge tone={OUTCOMES[outcome].tone}>{nameOutcome(item, outcome)}</Badge>
       </td>
       <td className="muted">{row.message}</td>
       <td>

@@ -4,6 +4,7 @@ import { Link } from "react-router";
 import { api, unwrap } from "../../api/client";
 import { isActive, POLL_MS } from "../../api/jobs";
 import { hasRole, projectKey, useProject } from "../../api/project";
+import type { Import, Job } from "../../api/types";
 import { Badge } from "../../ui/Badge";
 import { formatTime } from "../../ui/format";
 import { StateBadge } from "../../ui/JobStatus";
@@ -12,6 +13,7 @@ import { PAGE_SIZE, Paged } from "../../ui/Paged";
 import { useUrlState } from "../../ui/useUrlState";
 import { DropAnywhere, DropZone } from "./FileIntake";
 import { describeTally, tally } from "./outcomes";
+import { summarise } from "./summary";
 import { useUnfinishedUpload } from "./uploads";
 
 export function ImportsPage() {
@@ -55,9 +57,9 @@ export function ImportsPage() {
                         {item.stage === "review" && !isActive(item.job?.state) ? (
                           <Badge tone="warning">Awaits review</Badge>
                         ) : item.stage === "undone" ? (
-                          <Badge>Labels undone</Badge>
+                          <Badge>Undone</Badge>
                         ) : item.job ? (
-                          <StateBadge state={item.job.state} />
+                          <Ending item={item} job={item.job} />
                         ) : (
                           <Badge>{item.id === uploadingId ? "Uploading" : "Not started"}</Badge>
                         )}
@@ -77,4 +79,9 @@ export function ImportsPage() {
       </Page>
     </DropAnywhere>
   );
+}
+
+function Ending({ item, job }: { item: Import; job: Job }) {
+  const needsLook = job.state === "succeeded" && summarise(item, job).tone === "warning";
+  return needsLook ? <Badge tone="warning">See the report</Badge> : <StateBadge state={job.state} />;
 }

@@ -1,10 +1,10 @@
 import { keepPreviousData, useQuery, useQueryClient } from "@tanstack/react-query";
-import { ChevronLeft, ChevronRight, Contrast } from "lucide-react";
+import { ChevronLeft, ChevronRight, Contrast, Undo2 } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { Link } from "react-router";
 
 import { api, byId, unwrap } from "../../api/client";
-import { isActive, useJob } from "../../api/jobs";
+import { isActive } from "../../api/jobs";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import type { Film, Import } from "../../api/types";
 import { Button } from "../../ui/Button";
@@ -41,13 +41,12 @@ export function PolarityPanel({ item }: { item: Import }) {
         queryClient.invalidateQueries({ queryKey }),
       ),
     );
-  const [jobId, setJobId] = useState<number>();
-  const job = useJob(jobId).data;
-  const isFlipping = jobId !== undefined && (!job || isActive(job.state));
+  const job = item.flip_job;
+  const isFlipping = isActive(job?.state);
   const onFlipped = useEffectEvent(refresh);
   useEffect(() => {
-    if (jobId !== undefined && !isFlipping) void onFlipped();
-  }, [jobId, isFlipping]);
+    if (job?.finished_at) void onFlipped();
+  }, [job?.finished_at]);
 
   const count = (matches: (group: Import["polarities"][number]) => boolean) =>
     item.polarities.filter(matches).reduce((sum, { films }) => sum + films, 0);
@@ -56,7 +55,6 @@ export function PolarityPanel({ item }: { item: Import }) {
   const sources = Object.keys(SOURCES)
     .map((source) => ({ source, films: count(({ settled_by }) => settled_by === source) }))
     .filter(({ films }) => films > 0);
-  const present = [...new Set(item.polarities.map(({ polarity }) => polarity))];
   // Doubtful films are stored last, so in a large import nobody would page as far as them.
   const [chosen, setChosen] = useState(
     doubtful > 0 && total > FILMS_SHOWN ? sources[0]?.source : "",
@@ -64,27 +62,45 @@ export function PolarityPanel({ item }: { item: Import }) {
   const shown = sources.find(({ source }) => source === chosen);
   const canFlip = hasRole(project, "labeller");
 
-  const flipAll = (to: Film["polarity"]) => (
+  const inView = item.polarities.filter(({ settled_by }) => !shown || settled_by === shown.source);
+  const present = [...new Set(inView.map(({ polarity }) => polarity))];
+
+  const flipInView = (to: Film["polarity"]) => {
+    const films = plural(
+      count((group) => inView.includes(group) && group.polarity !== to),
+      "film",
+    );
+    const all = present.length > 1 ? `Set all to ${to}` : `Flip all ${formatCount(total)}`;
+    return (
+      <FlipButton
+        key={to}
+        dialogTitle={`Flip ${films}`}
+        disabled={isFlipping}
+        flip={(labels) => {
+          const body = { polarity: to, labels, settled_by: shown?.source };
+          return unwrap(api.POST("/api/imports/{id}/polarity", { ...byId(item.id), body })).then(refresh);
+        }}
+      >
+        <Contrast /> {shown ? `Set ${films} in this tab to ${to}` : all}
+      </FlipButton>
+    );
+  };
+  const undo = item.undoable_flips > 0 && (
     <FlipButton
-      key={to}
-      dialogTitle={`Flip ${plural(
-        count(({ polarity }) => polarity !== to),
-        "film",
-      )}`}
+      dialogTitle="Undo the flip"
       disabled={isFlipping}
-      flip={async (labels) => {
-        const request = { ...byId(item.id), body: { polarity: to, labels } };
-        setJobId((await unwrap(api.POST("/api/imports/{id}/polarity", request))).id);
-      }}
+      flip={(labels) =>
+        unwrap(api.POST("/api/imports/{id}/polarity/undo", { ...byId(item.id), body: { labels } })).then(refresh)
+      }
     >
-      <Contrast /> {present.length > 1 ? `Set all to ${to}` : `Flip all ${formatCount(total)}`}
+      <Undo2 /> Undo the flip of {plural(item.undoable_flips, "film")}
     </FlipButton>
   );
   return (
     <Panel
       title="Polarity"
       summary="Each picture should look like film: dark pores, a bright bead and bright lead letters. Flip any that doesn't."
-      actions={canFlip && total > 1 && present.map((polarity) => flipAll(OPPOSITE[polarity]))}
+      actions={canFlip && total > 1 && (<>{undo}{present.map((polarity) => flipInView(OPPOSITE[polarity]))}</>)}
     >
       {job && isFlipping && <JobProgress job={job} label="Flipping" />}
       {job?.state === "failed" && <Notice tone="danger">{job.error}</Notice>}

@@ -1,85 +1,121 @@
 import { useState } from "react";
 
+import { isActive } from "../../api/jobs";
 import { hasRole, useProject } from "../../api/project";
-import type { Import } from "../../api/types";
+import type { Import, Job } from "../../api/types";
 import { Button, ButtonLink } from "../../ui/Button";
 import { Choice } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { formatCount, plural } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Panel } from "../../ui/Page";
-import { classMapOf, type Mapping } from "./classMap";
+import { classChanges, classMapOf, type Mapping, mappingsOf } from "./classMap";
 import { ClassMapping } from "./ClassMapping";
+import { Columns } from "./Columns";
+import { DiscardButton } from "./DiscardButton";
 import styles from "./Import.module.css";
-import { describeFaults } from "./outcomes";
+import { countsOf, describeFaults } from "./outcomes";
 import type { Start } from "./uploads";
+import { Working } from "./Verdict";
 
-/** What an import would do, and the choices to make before it does. */
-export function Review({ item, onStart }: { item: Import; onStart: Start }) {
+/** What an import would do, and the choices to make before it does. They outlast a new preview. */
+export function Review({ item, job, onStart }: { item: Import; job: Job; onStart: Start }) {
   const project = useProject();
   const canEdit = hasRole(project, "labeller");
-  const { formats = [], classes = [], outlines, films_with_details } = item.found ?? {};
-  const { stored, labelled, duplicate, clashes } = item.counts;
-  const [mappings, setMappings] = useState(() =>
-    classes.map((found): Mapping => ({ ...found, fate: "keep", other: "" })),
+  const [chosen, setChosen] = useState<Mapping[]>([]);
+  const [replace, setReplace] = useState(item.replace);
+  const mappings = mappingsOf(item.found?.classes ?? [], item.class_map).map(
+    (found) => ({ ...(chosen.find(({ name }) => name === found.name) ?? found), boxes: found.boxes }),
   );
-  const figures = Object.entries({
-    "New films": stored,
-    "Films that get labels": labelled,
-    "Boxes found": classes.reduce((sum, { boxes }) => sum + boxes, 0),
-    "Polygons made into boxes": outlines || undefined,
-    "Films with listed details": films_with_details || undefined,
-    "Films already here": duplicate || undefined,
-  });
+  const class_map = classMapOf(mappings);
+  const { clash, unchanged } = countsOf(item);
+  // The preview was made before the mapping, which can turn the same labels into other ones.
+  const mayClash = clash > 0 || item.replace || (unchanged > 0 && Object.keys(class_map).length > 0);
+  const needsOwner =
+    !hasRole(project, "owner") && classChanges(mappings, project.classes).needed.length > 0;
   const faults = describeFaults(item);
+  const isBusy = isActive(job.state);
   return (
-    <Panel title="Preview" summary="Nothing is stored until you confirm.">
-      <dl className={styles.figures}>
-        <div>
-          <dt>{formats.length > 1 ? "Label formats" : "Label format"}</dt>
-          <dd>{formats.join(", ") || "None"}</dd>
-        </div>
-        {figures.map(
-          ([name, count]) =>
-            count !== undefined && (
-              <div key={name}>
-                <dt>{name}</dt>
-                <dd>{formatCount(count)}</dd>
-              </div>
-            ),
-        )}
-      </dl>
-      {faults && (
-        <Notice tone="warning">{faults} See “File by file” below. The rest can be imported.</Notice>
-      )}
-      <Form
-        onSubmit={(value) =>
-          onStart.mutate({ class_map: classMapOf(mappings), replace: value("replace") === "on" })
-        }
-      >
-        <fieldset className="stack" disabled={!canEdit}>
-          {mappings.length > 0 && <ClassMapping mappings={mappings} onChange={setMappings} />}
-          {clashes > 0 && (
-            <div className="stack tight">
-              <h3>{plural(clashes, "clash", "clashes")}</h3>
-              <Choice
-                type="checkbox"
-                name="replace"
-                label="Replace what the project has"
-                hint="Some films already have other labels or details, listed below. They keep their own unless you tick this."
-              />
-            </div>
+    <>
+      {isBusy ? (
+        <Working key={job.id} item={item} job={job} />
+      ) : (
+        <Panel title="Preview" summary="Nothing is stored until you confirm.">
+          <Figures item={item} />
+          {job.state === "failed" && <Notice tone="danger">{job.error}</Notice>}
+          {faults && (
+            <Notice tone="warning">
+              {faults} See “File by file” below. The rest can be imported.
+            </Notice>
           )}
-        </fieldset>
-        {canEdit && (
-          <div className="row end">
-            <ButtonLink to={`/projects/${project.id}/imports`}>Not now</ButtonLink>
-            <Button type="submit" variant="primary" busy={onStart.isPending}>
-              Confirm import
-            </Button>
-          </div>
-        )}
-      </Form>
-    </Panel>
+          <Form onSubmit={() => onStart.mutate({ class_map, replace: mayClash && replace })}>
+            <fieldset className="stack" disabled={!canEdit}>
+              {mappings.length > 0 && <ClassMapping mappings={mappings} onChange={setChosen} />}
+              {mayClash && (
+                <div className="stack tight">
+                  <h3>{clash > 0 ? plural(clash, "clash", "clashes") : "Labels already here"}</h3>
+                  <Choice
+                    type="checkbox"
+                    checked={replace}
+                    onChange={({ target }) => setReplace(target.checked)}
+                    label="Replace what the project has"
+                    hint="Some films already have other labels or details, listed below. They keep their own unless you tick this. It can be undone."
+                  />
+                </div>
+              )}
+            </fieldset>
+            {canEdit && (
+              <div className="row end">
+                <DiscardButton importId={item.id} />
+                <ButtonLink to={`/projects/${project.id}/imports`}>Not now</ButtonLink>
+                <Button
+                  type="submit"
+                  variant="primary"
+                  disabled={needsOwner}
+                  busy={onStart.isPending}
+                >
+                  Confirm import
+                </Button>
+              </div>
+            )}
+          </Form>
+        </Panel>
+      )}
+      <Columns
+        item={item}
+        isBusy={isBusy || onStart.isPending}
+        onChange={canEdit ? (columns) => onStart.mutate({ review: true, columns }) : undefined}
+      />
+    </>
+  );
+}
+
+function Figures({ item }: { item: Import }) {
+  const { formats = [], classes = [], outlines, films_with_details } = item.found ?? {};
+  const { stored, labelled, duplicate, updated, unused } = countsOf(item);
+  const hasLabels = formats.length > 0;
+  const figures = Object.entries({
+    [formats.length > 1 ? "Label formats" : "Label format"]: hasLabels && formats.join(", "),
+    "New films": stored,
+    "Films that get labels": hasLabels && labelled,
+    "Boxes found": hasLabels && classes.reduce((sum, { boxes }) => sum + boxes, 0),
+    "Polygons made into boxes": outlines || false,
+    "Films with listed details": films_with_details || false,
+    "Films whose details change": updated || false,
+    "Films already here": duplicate || false,
+    "Not used": unused || false,
+  });
+  return (
+    <dl className={styles.figures}>
+      {figures.map(
+        ([name, figure]) =>
+          figure !== false && (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{typeof figure === "number" ? formatCount(figure) : figure}</dd>
+            </div>
+          ),
+      )}
+    </dl>
   );
 }

@@ -7,12 +7,13 @@ import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import { Button, ButtonLink } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
-import { plural } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
 import { JobProgress } from "../../ui/JobStatus";
 import { ErrorNotice, Notice } from "../../ui/Notice";
 import { Panel } from "../../ui/Page";
-import { describeFaults, isPreview } from "./outcomes";
+import { DiscardButton } from "./DiscardButton";
+import { isPreview } from "./outcomes";
+import { summarise } from "./summary";
 import type { Start } from "./uploads";
 
 export function Working({ item, job }: { item: Import; job: Job }) {
@@ -26,7 +27,7 @@ export function Working({ item, job }: { item: Import; job: Job }) {
     </Button>
   );
   const importing = item.stage === "previewing" ? "Preparing the preview" : "Importing";
-  const title = job.kind === "undo" ? "Undoing the labels" : importing;
+  const title = job.kind === "undo" ? "Undoing" : importing;
   return (
     <Panel title={title} summary="This goes on if you close the page." actions={stop}>
       <JobProgress job={job} label={title} />
@@ -39,35 +40,21 @@ export function Working({ item, job }: { item: Import; job: Job }) {
 export function Verdict({ item, job, onStart }: { item: Import; job: Job; onStart: Start }) {
   const project = useProject();
   const canEdit = hasRole(project, "labeller");
-  const { stored, labelled, clashes } = item.counts;
   const isFinished = item.stage === "done" || item.stage === "undone";
-  const faults = describeFaults(item);
-  const additions = [
-    stored > 0 ? `${plural(stored, "film")} added.` : "No new films.",
-    labelled > 0 && `${plural(labelled, "film")} labelled.`,
-    item.stage === "undone" && "The labels were undone.",
-    clashes > 0 &&
-      `${plural(clashes, "clash", "clashes")} left as the project had ${clashes === 1 ? "it" : "them"}.`,
-  ];
-  const sentences = [
-    job.state === "failed" && job.error,
-    job.state === "cancelled" && (job.kind === "undo" ? "Undoing was stopped." : "Stopped early."),
-    ...(isPreview(item) ? ["Nothing was stored."] : additions),
-    faults,
-  ];
-  const carryOn = () =>
-    onStart.mutate({ review: true, class_map: item.class_map, replace: item.replace });
-  const isFlawless = job.state === "succeeded" && !faults && clashes === 0;
+  const { tone, text } = summarise(item, job);
+  const undoable = describeUndoable(item);
+  const carryOn = () => onStart.mutate({ review: true });
   return (
     <Notice
-      tone={job.state === "failed" ? "danger" : isFlawless ? "good" : "warning"}
+      tone={tone}
       action={
         <>
-          {canEdit && item.stage === "done" && labelled > 0 && (
+          {canEdit && !isPreview(item) && undoable && (
             <DialogButton dialog={(close) => <UndoDialog item={item} onClose={close} />}>
-              <Undo2 /> Undo the labels
+              <Undo2 /> Undo the {undoable}
             </DialogButton>
           )}
+          {canEdit && isPreview(item) && <DiscardButton importId={item.id} />}
           <ButtonLink
             variant={isFinished ? "primary" : "plain"}
             to={`/projects/${project.id}${item.inspect ? "/inspection" : ""}`}
@@ -82,24 +69,28 @@ export function Verdict({ item, job, onStart }: { item: Import; job: Job; onStar
         </>
       }
     >
-      {sentences.filter(Boolean).join(" ")}
+      {text}
     </Notice>
   );
 }
 
+function describeUndoable({ counts: { labelled, updated } }: Import): string {
+  return [labelled > 0 && "labels", updated > 0 && "details"].filter(Boolean).join(" and ");
+}
+
 function UndoDialog({ item, onClose }: { item: Import; onClose: () => void }) {
   const refresh = useRefresh(["imports", item.id]);
+  const undoable = describeUndoable(item);
   return (
     <FormDialog
-      title={`Undo the labels of ${plural(item.counts.labelled, "film")}?`}
-      submitLabel="Undo the labels"
+      title={`Undo the ${undoable} of this import?`}
+      submitLabel={`Undo the ${undoable}`}
       submitVariant="danger"
       onSubmit={() => unwrap(api.POST("/api/imports/{id}/undo", byId(item.id))).then(refresh)}
       onClose={onClose}
     >
       <p>
-        Each film gets back the labels it had before this import. The films themselves stay. A film
-        whose imported boxes have been edited since is left as it is, and listed.
+        Each film gets back the {undoable} that it had before. Films that the import added stay, with their weld ids. What has been edited since is left as it is, and listed.
       </p>
     </FormDialog>
   );

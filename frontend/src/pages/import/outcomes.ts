@@ -8,7 +8,24 @@ export const POLARITIES: Record<Import["polarity"], { label: string; hint: strin
   inverted: { label: "Inverted", hint: "Pores are bright, as many flat panels store them." },
 };
 
-export type Outcome = ImportItem["outcome"];
+/** What the API calls skipped was either not used, or says of a film what it has already. */
+export type Outcome = Exclude<ImportItem["outcome"], "skipped"> | "unused" | "unchanged";
+
+export function outcomeOf({ outcome, film }: ImportItem): Outcome {
+  if (outcome !== "skipped") return outcome;
+  return film ? "unchanged" : "unused";
+}
+
+export function filterFor(outcome: Outcome | undefined) {
+  return outcome === "unused" || outcome === "unchanged"
+    ? { outcome: "skipped" as const, no_film: outcome === "unused" }
+    : { outcome };
+}
+
+export function countsOf({ counts }: Import): Record<Outcome, number> {
+  const { skipped, clashes, problems, ...others } = counts;
+  return { ...others, unused: skipped - counts.unchanged, clash: clashes, problem: problems };
+}
 
 interface OutcomeLook {
   label: string;
@@ -17,22 +34,24 @@ interface OutcomeLook {
   /** After a count above one. */
   many?: string;
   tone: Tone;
-  counter: keyof Import["counts"];
 }
 
 export const OUTCOMES: Record<Outcome, OutcomeLook> = {
-  stored: { label: "Added", planned: "To add", tone: "good", counter: "stored" },
-  labelled: { label: "Labelled", planned: "To label", tone: "good", counter: "labelled" },
-  adjusted: { label: "Adjusted", planned: "To adjust", tone: "neutral", counter: "adjusted" },
-  duplicate: { label: "Already here", tone: "neutral", counter: "duplicate" },
-  skipped: { label: "Skipped", tone: "neutral", counter: "skipped" },
-  clash: { label: "Clash", many: "Clashes", tone: "warning", counter: "clashes" },
-  refused: { label: "Refused", tone: "danger", counter: "refused" },
-  problem: { label: "Problem", many: "Problems", tone: "warning", counter: "problems" },
+  stored: { label: "Added", planned: "To add", tone: "good" },
+  labelled: { label: "Labelled", planned: "To label", tone: "good" },
+  updated: { label: "Changed", planned: "To change", tone: "good" },
+  undone: { label: "Undone", tone: "neutral" },
+  adjusted: { label: "Adjusted", planned: "To adjust", tone: "neutral" },
+  duplicate: { label: "Already here", tone: "neutral" },
+  unchanged: { label: "Unchanged", tone: "neutral" },
+  unused: { label: "Unused", tone: "accent" },
+  clash: { label: "Clash", many: "Clashes", tone: "warning" },
+  refused: { label: "Refused", tone: "danger" },
+  problem: { label: "Problem", many: "Problems", tone: "warning" },
 };
 
 export function isPreview({ stage }: Import): boolean {
-  return stage === "previewing" || stage === "review";
+  return stage === "uploading" || stage === "previewing" || stage === "review";
 }
 
 export function nameOutcome(item: Import, outcome: Outcome): string {
@@ -49,9 +68,10 @@ export function describeFaults({ counts: { refused, problems } }: Import): strin
 }
 
 /** The outcomes that occurred, with their counts. */
-export function tally({ counts }: Import): [Outcome, number][] {
+export function tally(item: Import): [Outcome, number][] {
+  const counts = countsOf(item);
   return (Object.keys(OUTCOMES) as Outcome[])
-    .map((outcome): [Outcome, number] => [outcome, counts[OUTCOMES[outcome].counter]])
+    .map((outcome): [Outcome, number] => [outcome, counts[outcome]])
     .filter(([, count]) => count > 0);
 }
 

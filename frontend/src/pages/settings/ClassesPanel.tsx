@@ -10,6 +10,7 @@ import { Choice, Field } from "../../ui/Field";
 import type { FormValues } from "../../ui/Form";
 import { FormDialog } from "../../ui/FormDialog";
 import { ActionsHeading, Panel, Table } from "../../ui/Page";
+import { useEdits } from "../../ui/useEdits";
 import { addChosenClassSet, ClassSetChoices } from "../projects/ClassSetChoices";
 
 const POLARITIES: Record<DefectClass["polarity"], { label: string; hint: string }> = {
@@ -119,17 +120,16 @@ function ClassActions({ item }: { item: DefectClass }) {
 function ClassDialog({ item, onClose }: { item?: DefectClass; onClose: () => void }) {
   const project = useProject();
   const refresh = useRefresh(projectKey(project.id));
+  const saveEdits = useEdits({ name: item?.name, polarity: item?.polarity, iso_number: item?.iso_number });
   const save = async (value: FormValues) => {
     const body = {
       name: value("name"),
       polarity: value("polarity") as DefectClass["polarity"],
       iso_number: value("iso_number"),
     };
-    await unwrap(
-      item
-        ? api.PATCH("/api/classes/{id}", { ...byId(item.id), body })
-        : api.POST("/api/projects/{id}/classes", { ...byId(project.id), body }),
-    );
+    await (item
+      ? saveEdits(body, (edits) => unwrap(api.PATCH("/api/classes/{id}", { ...byId(item.id), body: edits })))
+      : unwrap(api.POST("/api/projects/{id}/classes", { ...byId(project.id), body })));
     await refresh();
   };
   return (

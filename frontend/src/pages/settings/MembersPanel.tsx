@@ -6,11 +6,13 @@ import { hasRole, projectKey, ROLES, useProject } from "../../api/project";
 import { useUser } from "../../api/session";
 import type { Member, Role } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
+import { Badge } from "../../ui/Badge";
 import { DialogButton } from "../../ui/DialogButton";
 import { Choice, Field } from "../../ui/Field";
 import type { FormValues } from "../../ui/Form";
 import { capitalise } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
+import { Notice } from "../../ui/Notice";
 import { ActionsHeading, Panel, Table } from "../../ui/Page";
 import { PAGE_SIZE, Paged } from "../../ui/Paged";
 import { useUrlState } from "../../ui/useUrlState";
@@ -34,6 +36,9 @@ export function MembersPanel() {
         api.GET("/api/projects/{id}/members", { params: { path: { id: project.id }, query } }),
       ),
   });
+  const owners = members.data?.results.filter(({ role }) => role === "owner") ?? [];
+  const isWhole = members.data?.count === members.data?.results.length;
+  const isOwnerless = isWhole && owners.length > 0 && !owners.some(({ is_active }) => is_active);
   return (
     <Panel
       title="Members"
@@ -46,6 +51,11 @@ export function MembersPanel() {
         )
       }
     >
+      {isOwnerless && (
+        <Notice tone="warning">
+          No owner can sign in, so nobody can manage this project. An administrator can enable an owner's account again.
+        </Notice>
+      )}
       <Paged query={members} empty={<p className="muted">This project has no members yet.</p>}>
         {(items) => (
           <Table label="Members">
@@ -62,6 +72,7 @@ export function MembersPanel() {
                   <th scope="row">
                     {member.username}
                     {member.username === username && <span className="muted"> (you)</span>}
+{!member.is_active && (<>{" "}<Badge tone="warning">Disabled</Badge></>)}
                   </th>
                   <td>{capitalise(member.role)}</td>
                   {isOwner && <MemberActions member={member} />}

@@ -13,6 +13,7 @@ import { Form, type FormValues } from "../../ui/Form";
 import { FormDialog } from "../../ui/FormDialog";
 import { ErrorNotice } from "../../ui/Notice";
 import { Page, Panel } from "../../ui/Page";
+import { useEdits } from "../../ui/useEdits";
 import { ProjectFields } from "../projects/ProjectFields";
 import { ClassesPanel } from "./ClassesPanel";
 import { InvitationsPanel } from "./InvitationsPanel";
@@ -46,11 +47,12 @@ export function SettingsPage() {
 
 function NamePanel() {
   const project = useProject();
+  const saveEdits = useEdits({ name: project.name, description: project.description });
   const save = useAction({
-    mutationFn: (value: FormValues) => {
-      const body = { name: value("name"), description: value("description") };
-      return unwrap(api.PATCH("/api/projects/{id}", { ...byId(project.id), body }));
-    },
+    mutationFn: (value: FormValues) =>
+      saveEdits({ name: value("name"), description: value("description") }, (body) =>
+        unwrap(api.PATCH("/api/projects/{id}", { ...byId(project.id), body })),
+      ),
     onSuccess: useRefresh(projectKey(project.id)),
   });
   return (

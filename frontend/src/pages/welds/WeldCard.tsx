@@ -4,7 +4,7 @@ import { Link } from "react-router";
 import type { Film, Schemas } from "../../api/types";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
-import { plural, SPLIT_NAMES } from "../../ui/format";
+import { plural, SPLIT_NAMES, SPLITS } from "../../ui/format";
 import { ErrorNotice } from "../../ui/Notice";
 import type { Selection } from "../../ui/useSelection";
 import { thumbnailUrl } from "../gallery/films";
@@ -13,6 +13,7 @@ import styles from "./Welds.module.css";
 
 interface WeldCardProps {
   group: Schemas["Group"];
+  leak?: Schemas["PartedWeld"];
   films: Film[];
   shown: Film[];
   error: Error | null;
@@ -20,7 +21,18 @@ interface WeldCardProps {
   onShowAll: () => void;
 }
 
-export function WeldCard({ group, films, shown, error, selection, onShowAll }: WeldCardProps) {
+function describeLeak({ films, repaired_split }: Schemas["PartedWeld"]): string {
+  const places = SPLITS.filter((split) => films[split] > 0).map(
+    (split) => `${films[split]} in ${SPLIT_NAMES[split].toLowerCase()}`,
+  );
+  const repair = repaired_split
+    ? `All go to ${SPLIT_NAMES[repaired_split].toLowerCase()}.`
+    : "All get one split once one is read.";
+  return `Imported with ${places.join(", ")}. ${repair}`;
+}
+
+export function WeldCard(props: WeldCardProps) {
+  const { group, leak, films, shown, error, selection, onShowAll } = props;
   return (
     <li aria-label={group.name} className={styles.weld} data-several={group.films > 1}>
       <div className="row">
@@ -28,6 +40,7 @@ export function WeldCard({ group, films, shown, error, selection, onShowAll }: W
           {group.name}
         </h2>
         {group.guessed && <Badge tone="warning">Guessed</Badge>}
+        {leak && <Badge tone="warning">Parted</Badge>}
         <span className="muted small">
           {plural(group.films, "film")}
           {group.split && ` · ${SPLIT_NAMES[group.split]}`}
@@ -43,6 +56,7 @@ export function WeldCard({ group, films, shown, error, selection, onShowAll }: W
           )}
         </span>
       </div>
+      {leak && <p className="muted small">{describeLeak(leak)}</p>}
       <ErrorNotice error={error} />
       <div className={styles.films}>
         {shown.map((film) => {
@@ -64,6 +78,7 @@ export function WeldCard({ group, films, shown, error, selection, onShowAll }: W
               <Link to={`../films/${film.id}`} title={film.name} className="truncate small">
                 {film.name}
               </Link>
+              {leak && film.split && <span className="muted small">{SPLIT_NAMES[film.split]}</span>}
             </div>
           );
         })}

@@ -3,9 +3,12 @@ import { Group as GroupIcon } from "lucide-react";
 import { useState } from "react";
 
 import { api, unwrap, WHOLE_LIST } from "../../api/client";
+import { useLeaks } from "../../api/leaks";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import { ButtonLink } from "../../ui/Button";
 import { Dock, SelectionBar } from "../../ui/Dock";
+import { plural } from "../../ui/format";
+import { ErrorNotice, Notice } from "../../ui/Notice";
 import { Page } from "../../ui/Page";
 import { Paged } from "../../ui/Paged";
 import { Empty } from "../../ui/States";
@@ -30,6 +33,8 @@ export function WeldsPage() {
       unwrap(api.GET("/api/projects/{id}/groups", { params: { path: { id }, query } })),
     placeholderData: keepPreviousData,
   });
+  const leaks = useLeaks();
+  const parted = leaks.data ?? [];
   const names = groups.data?.results.map(({ name }) => name) ?? [];
   const members = useQueries({
     queries: names.map((group) => filmsQuery(id, { group, ...WHOLE_LIST })),
@@ -56,6 +61,12 @@ export function WeldsPage() {
       }
       width="wide"
     >
+      <ErrorNotice error={leaks.error} />
+      {parted.length > 0 && (
+        <Notice tone="warning">
+          The imported split parts {plural(parted.length, "weld")}, so a detector would be tested on welds that it trained on. Exports and snapshots keep each in one split, as shown below.
+        </Notice>
+      )}
       <Paged query={groups} pageSize={GROUPS_A_PAGE} empty={<NoWelds />}>
         {(items) => (
           <ul aria-label="Welds" className={styles.welds}>
@@ -63,6 +74,7 @@ export function WeldsPage() {
               <WeldCard
                 key={group.name}
                 group={group}
+                leak={parted.find(({ name }) => name === group.name)}
                 films={members[index]?.data?.results ?? []}
                 shown={shown[index] ?? []}
                 error={members[index]?.error ?? null}

@@ -1,0 +1,83 @@
+import type { Import, Schemas } from "../../api/types";
+import { Notice } from "../../ui/Notice";
+import { Panel, Table } from "../../ui/Page";
+import styles from "./Import.module.css";
+
+interface ColumnsProps {
+  item: Import;
+  /** Left out once the import is confirmed, and for those who may only look. */
+  onChange?: (columns: Import["columns"]) => void;
+  isBusy?: boolean;
+}
+
+/** How each column of an import's tables was understood. */
+export function Columns({ item, onChange, isBusy }: ColumnsProps) {
+  const { tables = [], column_meanings: meanings = {} } = item.found ?? {};
+  if (tables.length === 0) return null;
+  const choose = (heading: string, meaning: string) =>
+    onChange?.({ ...item.columns, [heading]: meaning || null });
+  return (
+    <Panel
+      title="Columns"
+      summary={
+        onChange
+          ? "Correct any that was misunderstood, and the preview is made again. A choice holds for that heading in every table."
+          : "As they were understood."
+      }
+    >
+      {tables.map((table) => (
+        <div key={nameOf(table)} className="stack tight">
+          <h3 className={styles.path}>{nameOf(table)}</h3>
+          {!table.is_understood && (
+            <Notice tone="warning">
+              This table is not used. It needs a column that names the film, and at least one more.
+            </Notice>
+          )}
+          <Table label={`Columns of ${nameOf(table)}`} className={styles.columns}>
+            <thead>
+              <tr>
+                <th scope="col">Heading</th>
+                <th scope="col">First values</th>
+                <th scope="col">Understood as</th>
+              </tr>
+            </thead>
+            <tbody>
+              {table.columns.map(({ heading, meaning, examples }, index) => (
+                <tr key={index}>
+                  <th scope="row">{heading}</th>
+                  <td className="muted">{examples.join(" · ")}</td>
+                  <td>
+                    {onChange ? (
+                      <select
+                        aria-label={`Meaning of ${heading}`}
+                        value={meaning ?? ""}
+                        data-unused={meaning === null}
+                        disabled={isBusy}
+                        onChange={({ target }) => choose(heading, target.value)}
+                      >
+                        <option value="">Not used</option>
+                        {Object.entries(meanings).map(([value, words]) => (
+                          <option key={value} value={value}>
+                            {words}
+                          </option>
+                        ))}
+                      </select>
+                    ) : (
+                      <span data-unused={meaning === null}>
+                        {meaning === null ? "Not used" : meanings[meaning]}
+                      </span>
+                    )}
+                  </td>
+                </tr>
+              ))}
+            </tbody>
+          </Table>
+        </div>
+      ))}
+    </Panel>
+  );
+}
+
+function nameOf({ path, worksheet }: Schemas["FoundTable"]): string {
+  return worksheet ? `${path}, sheet ${worksheet}` : path;
+}
