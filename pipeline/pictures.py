@@ -39,8 +39,6 @@ def stamped(png: bytes, source_sha256: str) -> bytes:
 
     Editors copy such notes, so it also holds the hash of the rest, which any edit breaks.
     """
-    if _STAMP.match(png):
-        return png
     own = hashlib.sha256(png[_HEADER_BYTES:]).hexdigest()
     return _with_text(png, _SOURCE_KEYWORD, f"{source_sha256} {own}")
 

@@ -22,7 +22,7 @@ from annotations.pictures import check_original, film_layer, film_pixels, layer,
 from annotations.storage import open_stored, stored_files, touch_stored
 from pipeline.boxes import Box
 from pipeline.films import apply_window
-from pipeline.pictures import decode_png, encode_png
+from pipeline.pictures import decode_png, encode_png, stamped
 from pipeline.preprocess import ALGORITHM_VERSION, Recipe, Stages, preview
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
@@ -92,7 +92,8 @@ def _make_pictures(
     stages = Stages(film_pixels(film, as_in), (as_in or film).window)
 
     def store(recipe: Recipe, picture: NDArray[np.uint8]) -> bytes:
-        name, png = cached_name(film, recipe, as_in), encode_png(picture)
+        name = cached_name(film, recipe, as_in)
+        png = stamped(encode_png(picture), film.pixel_sha256)
         Cache(
             settings.RECIPE_CACHE_BYTES,
             lambda: stored_files("recipe-cache"),

@@ -101,6 +101,8 @@ def test_a_recipes_pictures_can_be_exported(owner, project, film):
     download = owner.get(f"/api/exports/{export['id']}/download").getvalue()
     picture = zipfile.ZipFile(io.BytesIO(download)).read("JPEGImages/a.png")
     assert picture == owner.get(f"/api/films/{film.pk}/pictures/proposed").getvalue()
+    counts = owner.get(upload(owner, project, {"export.zip": download})).json()["counts"]
+    assert (counts["stored"], counts["duplicate"], counts["unchanged"]) == (0, 1, 1)
 
 
 def test_text_that_postgresql_refuses_does_not_stop_an_import(owner, project):
