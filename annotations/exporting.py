@@ -1,12 +1,12 @@
 """Exporting the read films of a project, or a snapshot."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import NamedTuple, cast
 
 from annotations.dealing import propose_splits
-from annotations.groups import GUESS_MARK
 from annotations.labels import defects_in, ignored_in, labels_of, read_revisions
 from annotations.models import Film, FilmSettings, LabelRevision, Project, Snapshot
 from annotations.pictures import film_pixels, open_original
@@ -71,6 +71,7 @@ def export_files(
     iso_numbers = dict(project.classes.values_list("pk", "iso_number"))
     classes = snapshot.classes if snapshot else list(project.classes.values())
     class_ids = [each["id"] for each in classes]
+    group_sizes = Counter(row.state.group for row in rows)
     exported: list[ExportedFilm] = []
     for row, stem in zip(rows, distinct_stems(row.state.name for row in rows), strict=True):
         progress(len(exported) / len(rows), f"Writing film {len(exported) + 1} of {len(rows)}")
@@ -83,7 +84,7 @@ def export_files(
                 width=row.film.width,
                 height=row.film.height,
                 labels=labels_of(boxes, class_ids),
-                details=_details(row, picture),
+                details=_details(row, picture, is_grouped=group_sizes[row.state.group] > 1),
                 uncertain=frozenset(
                     i for i, box in enumerate(defects_in(boxes)) if box["uncertain"]
                 ),
@@ -108,10 +109,10 @@ def _project_rows(project: Project, needs_splits: bool) -> Sequence[_Row]:
     return [_Row(revision.film, revision.film, revision) for revision in revisions]
 
 
-def _details(row: _Row, picture: Picture) -> FilmDetails:
-    is_guessed = row.state.group.endswith(GUESS_MARK)
+def _details(row: _Row, picture: Picture, *, is_grouped: bool) -> FilmDetails:
     details = {
-        "weld": row.state.weld or (row.state.group if is_guessed else None),
+        "weld": row.state.weld,
+        "inferred_weld": is_grouped and not row.state.weld and row.state.group,
         "split": row.state.split,
         "mm_per_px": row.state.mm_per_px,
         "thickness_mm": row.film.thickness_mm,

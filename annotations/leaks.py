@@ -48,5 +48,7 @@ def parted_welds(project: Project) -> list[PartedWeld]:
         target = repaired.get(name)
         moved = sum(count for other, count in read[name].items() if other != target)
         if len(own) > 1 or moved:
-            welds.append(PartedWeld(name, {each: own[each] for each in Split.values}, target, moved))
+            welds.append(
+                PartedWeld(name, {each: own[each] for each in Split.values}, target, moved)
+            )
     return welds

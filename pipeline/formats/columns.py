@@ -22,6 +22,7 @@ MEANINGS = {
     "file": Meaning("File", "image path, film, image, picture, path, img, radiograph, name"),
     "folder": Meaning("Folder", "directory, dir"),
     "weld": Meaning("Weld id", "weld joint, joint, weld seam, seam, clip, group"),
+    "inferred_weld": Meaning("Inferred weld (no id)", ""),
     "split": Meaning("Split", "subset, set"),
     "mm_per_px": Meaning(
         "Scale in mm per px", "mm/px, mm per pixel, mm/pixel, pixel size mm, pixel spacing mm"

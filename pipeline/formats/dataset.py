@@ -86,6 +86,8 @@ class FilmDetails(TypedDict, total=False):
     thickness_mm: float
     component_id: str
     polarity: Polarity
+    inferred_weld: str
+    """Films that share it stay in one split, though nobody has said that they show one weld."""
 
 
 DETAILS = tuple(FilmDetails.__annotations__)

@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from pipeline import films
 from pipeline.errors import InputError
 from pipeline.formats import masks, splits
+from pipeline.formats.class_details import is_class_details, read_class_details
 from pipeline.formats.class_lists import ClassList, ClassLists, is_class_list, read_class_list
 from pipeline.formats.coco import read_coco
 from pipeline.formats.collecting import Collector
@@ -72,6 +73,7 @@ class _Reading:
 
     def finish(self, weld_list: SourceFile | None) -> Dataset:
         class_lists = self._read_manifests() + self._read_class_lists()
+        class_details = self._take(is_class_details)
         if weld_list:
             self._read_named_weld_list(weld_list)
         self._read_label_files(ClassLists(class_lists))
@@ -85,6 +87,9 @@ class _Reading:
             with self._noting_faults(each.path):
                 collector.add_classes(each.classes)
         collector.collect(self._sheets)
+        for file in class_details:
+            with self._noting_faults(file.path):
+                collector.add_classes(read_class_details(file))
         if not any("split" in entry.details for sheet in self._sheets for entry in sheet.entries):
             for path, split in splits.splits_by_folder(self._dataset.pictures).items():
                 self._dataset.details.setdefault(path, {})["split"] = split

@@ -10,6 +10,9 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from annotations import exporting
+from annotations.classes import add_class, update_class
+from annotations.films import update_film
+from annotations.groups import groups_of, regroup
 from annotations.labels import box_of, read_revisions
 from annotations.pictures import film_pixels
 from annotations.projects import create_project
@@ -179,3 +182,43 @@ def test_every_format_repairs_a_parted_weld_alike_and_the_import_says_so(project
 def test_a_sound_split_is_exported_as_it_came(project, rows, splits):
     import_welds(project, rows)
     assert exported_splits(project, "yolo") == exported_splits(project, "coco") == splits
+
+
+@pytest.mark.parametrize("format", WRITERS)
+def test_classes_keep_their_polarity_and_iso_number(project, film, format):
+    save(film, [])
+    update_class(project.classes.first(), iso_number="2011")
+    add_class(project, name="=tungsten, 钨", polarity="white", iso_number="3041")
+    add_class(project, name="odd")
+    copy = create_project("copy")
+    import_files(copy, export(project, format))
+    own, copied = (
+        list(p.classes.values("name", "polarity", "iso_number")) for p in (project, copy)
+    )
+    assert copied == own
+
+
+@pytest.mark.parametrize("format", WRITERS)
+def test_an_inferred_weld_stays_together_and_gets_no_id(project, format):
+    names = ["a_png.rf.01", "a_png.rf.02", "b"]
+    files = {f"{name}.png": noise_png(seed) for seed, name in enumerate(names)}
+    import_files(project, files | {f"{name}.txt": "" for name in names})
+    exported = export(project, format)
+    copy = create_project("copy")
+    import_files(copy, exported)
+    # Without the names, nothing but the export says that they belong together.
+    for number, film in enumerate(copy.films.all()):
+        update_film(film, name="xyz"[number])
+    regroup(copy)
+    assert list(copy.films.values_list("weld", flat=True)) == ["", "", ""]
+    assert [(group["films"], group["guessed"]) for group in groups_of(copy)] == [
+        (2, True),
+        (1, False),
+    ]
+    assert {outcome for outcome, *_ in import_files(project, exported)} == {"duplicate", "skipped"}
+
+
+def test_a_group_that_the_first_release_exported_as_a_weld_id_is_none(project):
+    import_welds(project, ["clip_…,", "clip_…,"])
+    assert list(project.films.values_list("weld", flat=True)) == ["", ""]
+    assert [group["films"] for group in groups_of(project)] == [2]

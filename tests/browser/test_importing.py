@@ -4,8 +4,8 @@ import shutil
 
 from playwright.sync_api import expect
 
-from tests.browser.controls import button, import_folder, open_new_project, submit_dialog
 from pipeline.pictures import decode_png, encode_png
+from tests.browser.controls import button, import_folder, open_new_project, submit_dialog
 from tests.support.films import noise_png, write_files
 
 BOX = "0.5 0.5 0.1 0.1\n"

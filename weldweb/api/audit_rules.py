@@ -105,7 +105,9 @@ RULES: dict[str, Rule | Callable[[Body], Rule]] = {
     "POST films/{id}/restore": Rule(Topic.BIN, "Restored a film"),
     "POST projects/{id}/films/delete": Rule(Topic.BIN, "Deleted films for good", "names"),
     "POST projects/{id}/delete": Rule(Topic.BIN, "Deleted the project for good"),
-    "POST imports/{id}/start": Rule(Topic.IMPORTS, "Started an import", "replace class_map"),
+    "POST imports/{id}/start": Rule(
+        Topic.IMPORTS, "Started an import", "replace class_map columns"
+    ),
     "POST imports/{id}/undo": Rule(Topic.IMPORTS, "Undid an import"),
     "POST imports/{id}/polarity": Rule(
         Topic.IMPORTS, "Corrected an import's polarity", "polarity labels settled_by"

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import Case, When
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
@@ -8,6 +10,7 @@ from rest_framework.response import Response
 from annotations.importing import FAULTS, Outcome, PolarityChoice
 from annotations.models import Role
 from annotations.models.films import FilmPolarity
+from pipeline.formats import COLUMN_MEANINGS
 from weldweb.api.endpoint import Endpoint, Shape, one_line_field
 from weldweb.api.films import FilmSerializer, PolarityChangeSerializer
 from weldweb.api.jobs import JobSerializer
@@ -44,6 +47,19 @@ class FoundClassSerializer(Shape):
     boxes = serializers.IntegerField()
 
 
+class FoundColumnSerializer(Shape):
+    heading = serializers.CharField()
+    meaning = serializers.CharField(allow_null=True, help_text="Null if it is not used.")
+    examples = serializers.ListField(child=serializers.CharField())
+
+
+class FoundTableSerializer(Shape):
+    path = serializers.CharField()
+    worksheet = serializers.CharField(help_text="Empty for a CSV file.")
+    is_understood = serializers.BooleanField(help_text="If not, none of it is used.")
+    columns = FoundColumnSerializer(many=True)
+
+
 def names_field(help_text: str) -> serializers.ListField:
     """Empty for imports from before it was recorded."""
     return serializers.ListField(child=serializers.CharField(), default=list, help_text=help_text)
@@ -57,6 +73,11 @@ class FoundSerializer(Shape):
     added_classes = names_field("To the project.")
     removed_classes = names_field("Starting classes that gave way to them.")
     withheld_classes = names_field("Not added, as that needs an owner.")
+    tables = FoundTableSerializer(many=True, default=list)
+    column_meanings = serializers.SerializerMethodField(help_text="Each, with its name for people.")
+
+    def get_column_meanings(self, found: dict[str, Any]) -> dict[str, str]:
+        return COLUMN_MEANINGS if found.get("tables") else {}
 
 
 class PolarityCountSerializer(Shape):
@@ -74,6 +95,11 @@ class ImportStartSerializer(Shape):
         required=False,
         help_text="For an imported class, the project's class (added if new), or null to drop it.",
     )
+    columns = serializers.DictField(
+        child=serializers.ChoiceField(list(COLUMN_MEANINGS), allow_null=True),
+        required=False,
+        help_text="For a heading, what it means in every table, or null to leave it unused.",
+    )
     replace = serializers.BooleanField(
         required=False, help_text="Replace labels and details that clash."
     )
@@ -86,6 +112,7 @@ class ImportSerializer(Shape):
     stage = serializers.ChoiceField(Stage.choices, help_text="In `review`, nothing is stored yet.")
     found = FoundSerializer(allow_null=True)
     class_map = serializers.DictField(child=serializers.CharField(allow_null=True))
+    columns = serializers.DictField(child=serializers.CharField(allow_null=True))
     replace = serializers.BooleanField()
     inspect = serializers.BooleanField(source="is_for_inspection")
     counts = serializers.SerializerMethodField()

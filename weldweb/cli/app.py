@@ -87,12 +87,21 @@ def import_(
         list[str] | None,
         Option("--map", metavar="FROM=TO", help="Import a class as another. `FROM=` drops it."),
     ] = None,
-    replace: Annotated[bool, Option("--replace", help="Replace labels that clash.")] = False,
+    columns: Annotated[
+        list[str] | None,
+        Option(
+            "--column",
+            metavar="HEADING=MEANING",
+            help="What a table's column holds, such as `Naht=weld`. `HEADING=` leaves it unused.",
+        ),
+    ] = None,
+    replace: Annotated[bool, Option("--replace", help="Replace what clashes.")] = False,
     preview: Annotated[bool, Option("--preview", help="Report, but store nothing.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Import films and their labels. The project is created if it is new."""
-    _run("import_", paths, project, polarity, welds, class_map or [], replace, preview, as_json)
+    choices = class_map or [], columns or []
+    _run("import_", paths, project, polarity, welds, *choices, replace, preview, as_json)
 
 
 @app.command()

@@ -9,13 +9,15 @@ from annotations.importing import FAULTS, Importer, Options, Outcome, known_film
 from annotations.models import Project
 from annotations.projects import find_or_create_project, find_project
 from pipeline.errors import InputError
-from pipeline.formats import Dataset, Note, SourceFile, local_files, read_dataset
+from pipeline.formats import Dataset, Note, SourceFile, check_choices, local_files, read_dataset
 from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic
 from weldweb.audit.subjects import name_of
 from weldweb.cli.output import ProgressLine, messages, print_json
 from weldweb.cli.own_jobs import reserve, run_here
 from weldweb.transfers import imports
+
+SAY_WHAT_COLUMNS_HOLD = "Say what the columns hold with --column, such as --column 'Film=file'."
 
 
 class Item(NamedTuple):
@@ -29,6 +31,12 @@ class Item(NamedTuple):
         return f"{Note(PurePosixPath(self.path), '', self.line).place}: {self.message}"
 
 
+class Source(NamedTuple):
+    paths: list[Path]
+    welds: Path | None
+    columns: dict[str, str | None]
+
+
 Found = dict[str, Any]
 Report = tuple[list[Item], Found]
 
@@ -39,19 +47,23 @@ def run(
     polarity: str,
     welds: Path | None,
     mappings: list[str],
+    meanings: list[str],
     replace: bool,
     preview: bool,
     as_json: bool,
 ) -> None:
     project = find_project(project_name)
-    dataset = _read(paths, welds, project)
-    options = Options(polarity, _class_map(mappings), replace, is_preview=preview)
+    class_map = _pairs(mappings, "Write --map as FROM=TO, or as FROM= to drop a class.")
+    columns = _pairs(meanings, "Write --column as HEADING=MEANING, or as HEADING= to leave it out.")
+    source = Source(paths, welds, columns)
+    dataset = _read(source, project)
+    options = Options(polarity, class_map, replace, is_preview=preview)
     imports.check_class_map(options.class_map, dataset)
     if preview:
         # An id that no project has, so that a new one is previewed without being made.
         items, found = _preview(project or Project(pk=0), dataset, options)
     else:
-        items, found = _import(project_name, paths, welds, options)
+        items, found = _import(project_name, source, options)
     counts = dict.fromkeys(Outcome.values, 0) | Counter(item.outcome for item in items)
     if as_json:
         rows = [item._asdict() for item in items]
@@ -66,21 +78,26 @@ def run(
         )
 
 
-def _read(paths: list[Path], welds: Path | None, project: Project | None) -> Dataset:
+def _read(source: Source, project: Project | None) -> Dataset:
     """Before a project is made, so that a mistyped command leaves none behind."""
-    weld_list = SourceFile.on_disk(welds) if welds else None
-    dataset = read_dataset(local_files(paths), weld_list, known_films(project) if project else [])
+    weld_list = SourceFile.on_disk(source.welds) if source.welds else None
+    known = known_films(project) if project else None
+    dataset = read_dataset(local_files(source.paths), weld_list, known, source.columns)
+    check_choices(source.columns, dataset.tables)
     if not (dataset.pictures or dataset.labels or dataset.details):
+        for table in dataset.tables:
+            messages.print(_columns_in_words(imports.describe_table(table)))
         reasons = [f" {note.place}: {note.message}" for note in dataset.refused + dataset.problems]
+        reasons += [f" {SAY_WHAT_COLUMNS_HOLD}" for t in dataset.tables if not t.is_understood]
         raise InputError(f"No films were found.{''.join(reasons[:1])}")
     return dataset
 
 
-def _class_map(mappings: list[str]) -> dict[str, str | None]:
-    if any("=" not in mapping for mapping in mappings):
-        raise InputError("Write --map as FROM=TO, or as FROM= to drop a class.")
-    pairs = (mapping.rpartition("=") for mapping in mappings)
-    return {name.strip(): target.strip() or None for name, _, target in pairs}
+def _pairs(written: list[str], advice: str) -> dict[str, str | None]:
+    if any("=" not in pair for pair in written):
+        raise InputError(advice)
+    pairs = (pair.rpartition("=") for pair in written)
+    return {name.strip(): value.strip() or None for name, _, value in pairs}
 
 
 def _preview(project: Project, dataset: Dataset, options: Options) -> Report:
@@ -93,7 +110,7 @@ def _preview(project: Project, dataset: Dataset, options: Options) -> Report:
     return items, imports.describe(dataset, importer.classes)
 
 
-def _import(name: str, paths: list[Path], welds: Path | None, options: Options) -> Report:
+def _import(name: str, source: Source, options: Options) -> Report:
     with transaction.atomic():
         project, is_new = find_or_create_project(name)
         if is_new:
@@ -103,12 +120,13 @@ def _import(name: str, paths: list[Path], welds: Path | None, options: Options) 
             batch,
             class_map=options.class_map,
             replace=options.replace,
-            paths=paths,
-            weld_list=welds,
+            columns=source.columns,
+            paths=source.paths,
+            weld_list=source.welds,
         )
         assert batch.job
         reserve(batch.job)
-        details = {"replace": batch.replace, "class_map": batch.class_map}
+        details = {"replace": batch.replace, "class_map": batch.class_map, "columns": batch.columns}
         COMMAND.record(Topic.IMPORTS, "Started an import", name_of(batch), project, details)
     run_here({batch.job: ""})
     batch.refresh_from_db()
@@ -128,7 +146,16 @@ def _print_remarks(items: Sequence[Item]) -> None:
         messages.print(f"skipped: {alike[0] if len(alike) == 1 else many}")
 
 
+def _columns_in_words(table: dict[str, Any]) -> str:
+    sheet = f", sheet {table['worksheet']}" if table["worksheet"] else ""
+    verdict = "" if table["is_understood"] else " (not understood, so not used)"
+    lines = (f"  {each['heading']} = {each['meaning'] or '(unused)'}" for each in table["columns"])
+    return "\n".join([f"Columns of {table['path']}{sheet}{verdict}:", *lines])
+
+
 def _print_summary(title: str, counts: dict[str, int], found: Found) -> None:
+    for table in found["tables"]:
+        print(_columns_in_words(table))
     tally = ", ".join(f"{count} {outcome}" for outcome, count in counts.items() if count)
     print(f"{title}: {tally or 'nothing to do'}.")
     if found["formats"]:

@@ -13,7 +13,15 @@ from annotations.importing import Importer, Options, Outcome, known_films
 from annotations.importing.classes import ImportedClasses
 from annotations.models import Project
 from pipeline.errors import InputError
-from pipeline.formats import Dataset, SourceFile, local_files, read_dataset
+from pipeline.formats import (
+    ColumnReading,
+    Dataset,
+    SourceFile,
+    TableReading,
+    check_choices,
+    local_files,
+    read_dataset,
+)
 from pipeline.formats.class_names import checked_name
 from pipeline.formats.sources import fold, storable
 from weldweb.assistance.promotions import promoted
@@ -25,6 +33,8 @@ from weldweb.jobs.models import ACTIVE_STATES
 from weldweb.jobs.queueing import enqueue
 from weldweb.transfers import uploads
 from weldweb.transfers.models import Import, Stage
+
+MAX_EXAMPLE_LENGTH = 60
 
 
 def create_import(
@@ -59,6 +69,7 @@ def start_import(
     *,
     review: bool = False,
     class_map: Mapping[str, str | None] | None = None,
+    columns: Mapping[str, str | None] | None = None,
     replace: bool | None = None,
     may_change_classes: bool = True,
     paths: Sequence[Path] = (),
@@ -77,6 +88,10 @@ def start_import(
         batch.class_map = {
             storable(name): to and checked_name(to) for name, to in class_map.items()
         }
+    if columns is not None:
+        batch.columns = {storable(heading): meaning for heading, meaning in columns.items()}
+        if batch.found:
+            check_choices(batch.columns, _tables_in(batch.found))
     batch.replace = batch.replace if replace is None else replace
     if review and batch.stage == Stage.REVIEW:
         batch.stage = Stage.PREVIEWING
@@ -105,7 +120,11 @@ def run_import(context: JobContext) -> None:
         local_files(paths) if paths else uploads.uploaded_files(batch),
         arguments["weld_list"] and SourceFile.on_disk(_unquoted(arguments["weld_list"])),
         known_films(batch.project),
+        batch.columns,
+        context.progress,
     )
+    if not batch.found:
+        check_choices(batch.columns, dataset.tables)
     is_preview = arguments["review"] and _needs_review(dataset)
     options = Options(
         batch.polarity,
@@ -140,7 +159,7 @@ def run_import(context: JobContext) -> None:
 
 
 def _needs_review(dataset: Dataset) -> bool:
-    return bool(dataset.labels or dataset.details or dataset.classes or dataset.problems)
+    return any((dataset.labels, dataset.details, dataset.classes, dataset.tables, dataset.problems))
 
 
 def _unquoted(path: str) -> Path:
@@ -178,7 +197,32 @@ def describe(dataset: Dataset, classes: ImportedClasses) -> dict[str, Any]:
         "added_classes": classes.added,
         "removed_classes": classes.removed,
         "withheld_classes": classes.withheld,
+        "tables": [describe_table(table) for table in dataset.tables],
     }
+
+
+def describe_table(table: TableReading) -> dict[str, Any]:
+    columns = [
+        {
+            "heading": storable(heading),
+            "meaning": meaning,
+            "examples": [storable(example[:MAX_EXAMPLE_LENGTH]) for example in examples],
+        }
+        for heading, meaning, examples in table.columns
+    ]
+    return {
+        "path": storable(str(table.path)),
+        "worksheet": storable(table.worksheet),
+        "is_understood": table.is_understood,
+        "columns": columns,
+    }
+
+
+def _tables_in(found: Mapping[str, Any]) -> list[TableReading]:
+    return [
+        TableReading(table["path"], [ColumnReading(**column) for column in table["columns"]])
+        for table in found.get("tables", [])
+    ]
 
 
 def check_class_map(class_map: Mapping[str, str | None], dataset: Dataset) -> None:

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from pipeline.formats.dataset import IGNORED
 from pipeline.formats.exported import ExportedClass, ExportedFilm
-from pipeline.formats.writers.lists import film_list_content
+from pipeline.formats.writers.lists import class_details_file, film_list_content
 from pipeline.formats.xml_files import xml_content
 
 UNCERTAIN_ATTRIBUTE = {
@@ -45,4 +45,5 @@ def cvat_files(
             node = SubElement(image, "box", fixed | {key: str(at) for key, at in corners.items()})
             SubElement(node, "attribute", name="uncertain").text = str(uncertain).lower()
     yield "annotations.xml", xml_content(root)
+    yield class_details_file(classes)
     yield "welds.csv", film_list_content(films)

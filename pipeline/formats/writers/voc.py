@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from pipeline.formats.dataset import IGNORED
 from pipeline.formats.exported import ExportedClass, ExportedFilm
-from pipeline.formats.writers.lists import class_list_content, film_list_content
+from pipeline.formats.writers.lists import class_details_file, class_list_content, film_list_content
 from pipeline.formats.xml_files import xml_content
 
 
@@ -33,6 +33,7 @@ def voc_files(
     for name, stems in stems_of.items():
         yield f"ImageSets/Main/{name}.txt", stems.encode()
     yield "classes.txt", class_list_content(each.name for each in classes)
+    yield class_details_file(classes)
     yield "welds.csv", film_list_content(films)
 
 

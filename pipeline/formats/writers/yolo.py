@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import yaml
 
 from pipeline.formats.exported import ExportedClass, ExportedFilm
-from pipeline.formats.writers.lists import film_list_content
+from pipeline.formats.writers.lists import class_details_file, film_list_content
 
 
 def _folder(film: ExportedFilm) -> str:
@@ -38,4 +38,5 @@ def yolo_files(
     manifest = dict.fromkeys(lacking, stand_in) | places | {"names": names}
     text = yaml.safe_dump(manifest, allow_unicode=True, sort_keys=False)
     yield "data.yaml", "".join([*notes, text]).encode()
+    yield class_details_file(classes)
     yield "welds.csv", film_list_content(films)

@@ -67,3 +67,35 @@ def test_a_preview_goes_with_its_files_after_two_days(owner, project):
     project.imports.update(created_at=timezone.now() - timedelta(days=3))
     owner.post(f"/api/projects/{project.pk}/imports", {})
     assert [owner.get(url).status_code for url in (kept, stale)] == [200, 404]
+
+
+def meanings(batch):
+    (table,) = batch["found"]["tables"]
+    return {column["heading"]: column["meaning"] for column in table["columns"]}
+
+
+def test_a_tables_columns_are_shown_and_can_be_corrected(owner, project, film):
+    url = upload(owner, project, {"log.csv": "file,Naht,Joint\na.png,W1,butt"}, review=True)
+    assert meanings(owner.get(url).json()) == {"file": "file", "Naht": None, "Joint": "weld"}
+
+    for wrong in ({"Nath": "weld"}, {"Naht": "seam"}):
+        assert owner.post(f"{url}/start", {"review": True, "columns": wrong}).status_code == 400
+    again = act(owner, url, "start", {"review": True, "columns": {"Naht": "weld", "Joint": None}})
+    assert (again["stage"], project.films.get().weld) == ("review", "")
+    assert meanings(again) == {"file": "file", "Naht": "weld", "Joint": None}
+    (unused,) = owner.get(f"{url}/items?outcome=skipped&no_film=true").json()["results"]
+    assert "'Joint'" in unused["message"]
+
+    act(owner, url, "start")
+    assert project.films.get().weld == "W1"
+
+
+def test_a_table_that_is_not_understood_stops_at_the_preview(owner, project):
+    files = {"a.png": noise_png(0), "log.csv": "Aufnahme,Naht\na.png,W1"}
+    preview = owner.get(upload(owner, project, files, review=True)).json()
+    assert (preview["stage"], preview["found"]["tables"][0]["is_understood"]) == ("review", False)
+
+
+def test_a_choice_for_a_column_that_no_table_has_imports_nothing(owner, project):
+    failed = owner.get(upload(owner, project, PORE, columns={"Naht": "weld"})).json()
+    assert ("no table has" in failed["job"]["error"].lower(), project.films.count()) == (True, 0)

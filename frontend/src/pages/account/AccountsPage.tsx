@@ -137,13 +137,18 @@ function AccountRow({ account }: { account: Account }) {
             <Button variant="quiet" onClick={() => toggle.mutate({ is_admin: !account.is_admin })}>
               {account.is_admin ? "Remove admin" : "Make admin"}
             </Button>
-            {account.is_active && account.warning ? (<DialogButton variant="quiet" dialog={disableDialog}>Disable</DialogButton>) : (
-            <Button
-              variant="quiet"
-              onClick={() => toggle.mutate({ is_active: !account.is_active })}
-            >
-              {account.is_active ? "Disable" : "Enable"}
-            </Button>)}
+            {account.is_active && account.warning ? (
+              <DialogButton variant="quiet" dialog={disableDialog}>
+                Disable
+              </DialogButton>
+            ) : (
+              <Button
+                variant="quiet"
+                onClick={() => toggle.mutate({ is_active: !account.is_active })}
+              >
+                {account.is_active ? "Disable" : "Enable"}
+              </Button>
+            )}
           </div>
         )}
       </td>

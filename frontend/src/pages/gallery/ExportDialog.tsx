@@ -119,11 +119,15 @@ export function ExportDialog({ snapshot, onClose }: { snapshot?: number; onClose
       <Notice>{describeLosses(order.format)}</Notice>
       {!order.snapshot && moved > 0 && (
         <Notice tone="warning">
-          The imported split parts {plural(parted.length, "weld")}, which would flatter scores. This export moves {plural(moved, "film")} to keep each in one split. <Link to={`/projects/${project.id}/welds`}>See which</Link>
+          The imported split parts {plural(parted.length, "weld")}, which would flatter scores. This
+          export moves {plural(moved, "film")} to keep each in one split.{" "}
+          <Link to={`/projects/${project.id}/welds`}>See which</Link>
         </Notice>
       )}
       {snapshots.data?.results.find(({ id }) => id === order.snapshot)?.leaks && (
-        <Notice tone="warning">This snapshot keeps a split that parts welds, which flatters scores.</Notice>
+        <Notice tone="warning">
+          This snapshot keeps a split that parts welds, which flatters scores.
+        </Notice>
       )}
       <ErrorNotice error={start.error ?? recipes.error ?? snapshots.error} />
       {job && isWorking && <JobProgress job={job} label="Exporting" />}

@@ -90,9 +90,7 @@ export function ClassMapping({ mappings, onChange }: ClassMappingProps) {
                   ) : (
                     (target ?? <span className="muted">Not imported</span>)
                   )}
-                  {target && added.includes(target) && (
-                    <span className="muted small"> (new)</span>
-                  )}
+                  {target && added.includes(target) && <span className="muted small"> (new)</span>}
                 </td>
               </tr>
             );

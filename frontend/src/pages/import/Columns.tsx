@@ -1,4 +1,4 @@
-import type { Import, Schemas } from "../../api/types";
+import type { Import, ImportOrder, Schemas } from "../../api/types";
 import { Notice } from "../../ui/Notice";
 import { Panel, Table } from "../../ui/Page";
 import styles from "./Import.module.css";
@@ -6,7 +6,7 @@ import styles from "./Import.module.css";
 interface ColumnsProps {
   item: Import;
   /** Left out once the import is confirmed, and for those who may only look. */
-  onChange?: (columns: Import["columns"]) => void;
+  onChange?: (columns: ImportOrder["columns"]) => void;
   isBusy?: boolean;
 }
 
@@ -15,7 +15,7 @@ export function Columns({ item, onChange, isBusy }: ColumnsProps) {
   const { tables = [], column_meanings: meanings = {} } = item.found ?? {};
   if (tables.length === 0) return null;
   const choose = (heading: string, meaning: string) =>
-    onChange?.({ ...item.columns, [heading]: meaning || null });
+    onChange?.({ ...item.columns, [heading]: meaning || null } as ImportOrder["columns"]);
   return (
     <Panel
       title="Columns"

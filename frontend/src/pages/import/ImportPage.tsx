@@ -34,7 +34,8 @@ export function ImportPage() {
     // What was loaded during the upload says nothing about the job that follows it.
     queryKey: ["imports", id, upload ? "uploading" : "uploaded"],
     queryFn: () => unwrap(api.GET("/api/imports/{id}", byId(id))),
-    refetchInterval: ({ state }) => [state.data?.job, state.data?.flip_job].some((job) => isActive(job?.state)) && POLL_MS,
+    refetchInterval: ({ state }) =>
+      [state.data?.job, state.data?.flip_job].some((job) => isActive(job?.state)) && POLL_MS,
   });
   const start = useAction({
     mutationFn: (order?: ImportOrder) => startImport(id, order),
@@ -60,7 +61,17 @@ export function ImportPage() {
             item.job ? (
               <Started item={item} job={item.job} onStart={start} />
             ) : (
-              <Notice tone="warning" action={startButton && <><DiscardButton importId={id} />{startButton}</>}>
+              <Notice
+                tone="warning"
+                action={
+                  startButton && (
+                    <>
+                      <DiscardButton importId={id} />
+                      {startButton}
+                    </>
+                  )
+                }
+              >
                 This upload has not finished. If it was interrupted, add the same files again as a
                 new import.
               </Notice>

@@ -18,7 +18,16 @@ export function ImportReport({ item }: { item: Import }) {
   const outcome = counts.find(([name]) => name === params.get("outcome"))?.[0];
   const query = { ...filterFor(outcome), page, page_size: PAGE_SIZE };
   const results = useQuery({
-    queryKey: ["imports", item.id, "items", query, item.counts, item.stage, item.job?.id, item.job?.state],
+    queryKey: [
+      "imports",
+      item.id,
+      "items",
+      query,
+      item.counts,
+      item.stage,
+      item.job?.id,
+      item.job?.state,
+    ],
     queryFn: () =>
       unwrap(api.GET("/api/imports/{id}/items", { params: { path: { id: item.id }, query } })),
     placeholderData: keepPreviousData,

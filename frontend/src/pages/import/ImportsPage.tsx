@@ -83,5 +83,9 @@ export function ImportsPage() {
 
 function Ending({ item, job }: { item: Import; job: Job }) {
   const needsLook = job.state === "succeeded" && summarise(item, job).tone === "warning";
-  return needsLook ? <Badge tone="warning">See the report</Badge> : <StateBadge state={job.state} />;
+  return needsLook ? (
+    <Badge tone="warning">See the report</Badge>
+  ) : (
+    <StateBadge state={job.state} />
+  );
 }

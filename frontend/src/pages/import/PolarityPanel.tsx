@@ -78,7 +78,9 @@ export function PolarityPanel({ item }: { item: Import }) {
         disabled={isFlipping}
         flip={(labels) => {
           const body = { polarity: to, labels, settled_by: shown?.source };
-          return unwrap(api.POST("/api/imports/{id}/polarity", { ...byId(item.id), body })).then(refresh);
+          return unwrap(api.POST("/api/imports/{id}/polarity", { ...byId(item.id), body })).then(
+            refresh,
+          );
         }}
       >
         <Contrast /> {shown ? `Set ${films} in this tab to ${to}` : all}
@@ -90,7 +92,9 @@ export function PolarityPanel({ item }: { item: Import }) {
       dialogTitle="Undo the flip"
       disabled={isFlipping}
       flip={(labels) =>
-        unwrap(api.POST("/api/imports/{id}/polarity/undo", { ...byId(item.id), body: { labels } })).then(refresh)
+        unwrap(
+          api.POST("/api/imports/{id}/polarity/undo", { ...byId(item.id), body: { labels } }),
+        ).then(refresh)
       }
     >
       <Undo2 /> Undo the flip of {plural(item.undoable_flips, "film")}
@@ -100,7 +104,15 @@ export function PolarityPanel({ item }: { item: Import }) {
     <Panel
       title="Polarity"
       summary="Each picture should look like film: dark pores, a bright bead and bright lead letters. Flip any that doesn't."
-      actions={canFlip && total > 1 && (<>{undo}{present.map((polarity) => flipInView(OPPOSITE[polarity]))}</>)}
+      actions={
+        canFlip &&
+        total > 1 && (
+          <>
+            {undo}
+            {present.map((polarity) => flipInView(OPPOSITE[polarity]))}
+          </>
+        )
+      }
     >
       {job && isFlipping && <JobProgress job={job} label="Flipping" />}
       {job?.state === "failed" && <Notice tone="danger">{job.error}</Notice>}

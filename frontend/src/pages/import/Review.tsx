@@ -24,13 +24,15 @@ export function Review({ item, job, onStart }: { item: Import; job: Job; onStart
   const canEdit = hasRole(project, "labeller");
   const [chosen, setChosen] = useState<Mapping[]>([]);
   const [replace, setReplace] = useState(item.replace);
-  const mappings = mappingsOf(item.found?.classes ?? [], item.class_map).map(
-    (found) => ({ ...(chosen.find(({ name }) => name === found.name) ?? found), boxes: found.boxes }),
-  );
+  const mappings = mappingsOf(item.found?.classes ?? [], item.class_map).map((found) => ({
+    ...(chosen.find(({ name }) => name === found.name) ?? found),
+    boxes: found.boxes,
+  }));
   const class_map = classMapOf(mappings);
   const { clash, unchanged } = countsOf(item);
   // The preview was made before the mapping, which can turn the same labels into other ones.
-  const mayClash = clash > 0 || item.replace || (unchanged > 0 && Object.keys(class_map).length > 0);
+  const mayClash =
+    clash > 0 || item.replace || (unchanged > 0 && Object.keys(class_map).length > 0);
   const needsOwner =
     !hasRole(project, "owner") && classChanges(mappings, project.classes).needed.length > 0;
   const faults = describeFaults(item);

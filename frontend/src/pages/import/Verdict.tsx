@@ -90,7 +90,8 @@ function UndoDialog({ item, onClose }: { item: Import; onClose: () => void }) {
       onClose={onClose}
     >
       <p>
-        Each film gets back the {undoable} that it had before. Films that the import added stay, with their weld ids. What has been edited since is left as it is, and listed.
+        Each film gets back the {undoable} that it had before. Films that the import added stay,
+        with their weld ids. What has been edited since is left as it is, and listed.
       </p>
     </FormDialog>
   );

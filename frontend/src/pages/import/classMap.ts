@@ -24,7 +24,10 @@ export function classMapOf(mappings: Mapping[]): Import["class_map"] {
 }
 
 /** The reverse of `classMapOf`. */
-export function mappingsOf(found: Schemas["FoundClass"][], classMap: Import["class_map"]): Mapping[] {
+export function mappingsOf(
+  found: Schemas["FoundClass"][],
+  classMap: Import["class_map"],
+): Mapping[] {
   const targets = new Map(Object.entries(classMap));
   return found.map((each) => {
     const target = targets.get(each.name);
@@ -46,7 +49,8 @@ export function classChanges(mappings: Mapping[], classes: DefectClass[]) {
   const isUntouched =
     classes.length === starting.length &&
     classes.every(
-      ({ name, polarity, iso_number, used }) => name === `${polarity} defect` && !iso_number && !used,
+      ({ name, polarity, iso_number, used }) =>
+        name === `${polarity} defect` && !iso_number && !used,
     );
   const staysPut =
     targets.every((name, index) => name === starting[index]) ||

@@ -120,7 +120,11 @@ function ClassActions({ item }: { item: DefectClass }) {
 function ClassDialog({ item, onClose }: { item?: DefectClass; onClose: () => void }) {
   const project = useProject();
   const refresh = useRefresh(projectKey(project.id));
-  const saveEdits = useEdits({ name: item?.name, polarity: item?.polarity, iso_number: item?.iso_number });
+  const saveEdits = useEdits({
+    name: item?.name,
+    polarity: item?.polarity,
+    iso_number: item?.iso_number,
+  });
   const save = async (value: FormValues) => {
     const body = {
       name: value("name"),
@@ -128,7 +132,9 @@ function ClassDialog({ item, onClose }: { item?: DefectClass; onClose: () => voi
       iso_number: value("iso_number"),
     };
     await (item
-      ? saveEdits(body, (edits) => unwrap(api.PATCH("/api/classes/{id}", { ...byId(item.id), body: edits })))
+      ? saveEdits(body, (edits) =>
+          unwrap(api.PATCH("/api/classes/{id}", { ...byId(item.id), body: edits })),
+        )
       : unwrap(api.POST("/api/projects/{id}/classes", { ...byId(project.id), body })));
     await refresh();
   };

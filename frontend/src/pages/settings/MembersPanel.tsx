@@ -53,7 +53,8 @@ export function MembersPanel() {
     >
       {isOwnerless && (
         <Notice tone="warning">
-          No owner can sign in, so nobody can manage this project. An administrator can enable an owner's account again.
+          No owner can sign in, so nobody can manage this project. An administrator can enable an
+          owner's account again.
         </Notice>
       )}
       <Paged query={members} empty={<p className="muted">This project has no members yet.</p>}>
@@ -72,7 +73,12 @@ export function MembersPanel() {
                   <th scope="row">
                     {member.username}
                     {member.username === username && <span className="muted"> (you)</span>}
-{!member.is_active && (<>{" "}<Badge tone="warning">Disabled</Badge></>)}
+                    {!member.is_active && (
+                      <>
+                        {" "}
+                        <Badge tone="warning">Disabled</Badge>
+                      </>
+                    )}
                   </th>
                   <td>{capitalise(member.role)}</td>
                   {isOwner && <MemberActions member={member} />}
