@@ -1,22 +1,36 @@
-"""Writes rows by the hundred thousand, ten times as fast as through model instances.
+"""Reads and writes rows by the hundred thousand.
 
-On SQLite, nobody else can save meanwhile. Values must be as the driver takes them: JSON as text.
+Writing is ten times as fast as through model instances. On SQLite, nobody else can save meanwhile.
+Values must be as the driver takes them: JSON as text.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import connection
 from django.db.backends.utils import CursorWrapper
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 
 CACHE_KIB = 256 * 1024
+ROWS_A_BATCH = 100
+
+Row = TypeVar("Row", bound=Model)
 
 
 def quote(name: str) -> str:
     """Not bound on import, which comes before Django is told of its settings."""
     return connection.ops.quote_name(name)
+
+
+def in_batches(rows: QuerySet[Row]) -> Iterator[Row]:
+    """Like `iterator()`, for a loop that also writes, if only its progress.
+
+    While a cursor is open, SQLite refuses every write once anyone else has written.
+    """
+    ids = list(rows.values_list("pk", flat=True))
+    for start in range(0, len(ids), ROWS_A_BATCH):
+        yield from rows.filter(pk__in=ids[start : start + ROWS_A_BATCH])
 
 
 @contextmanager

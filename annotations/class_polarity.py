@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 from django.db.models import Q
 from scipy.special import bdtr
 
+from annotations.bulk import in_batches
 from annotations.labels import box_of, read_revisions
 from annotations.models import ClassPolarity, Project, StoredBox
 from annotations.pictures import film_pixels
+from annotations.storage import DamagedFileError
 from pipeline.films import Pixels
 from pipeline.metrics.darkness import votes_dark
 
@@ -27,14 +30,16 @@ def measure_class_polarities(
     votes: dict[int, Counter[str]] = {each.pk: Counter() for each in classes if each.used}
     films_seen: Counter[int | None] = Counter()
     # By hash, which draws on many welds rather than the first in the alphabet.
-    for revision in read_revisions(project).order_by("film__pixel_sha256").iterator():
+    for revision in in_batches(read_revisions(project).order_by("film__pixel_sha256")):
         open_classes = {pk for pk in votes if films_seen[pk] < FILMS_PER_CLASS}
         if not open_classes:
             break
         if boxes := [box for box in revision.boxes if box["class_id"] in open_classes]:
             on_each_film()
             films_seen.update({box["class_id"] for box in boxes})
-            _vote(votes, boxes, film_pixels(revision.film))
+            # One damaged film must not fail the import of others.
+            with suppress(DamagedFileError):
+                _vote(votes, boxes, film_pixels(revision.film))
     for class_id, own in votes.items():
         classes.filter(pk=class_id).update(polarity=_polarity_shown_by(own), polarity_measured=True)
 

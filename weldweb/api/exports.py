@@ -50,5 +50,9 @@ class ExportDownload(Endpoint):
         self.refuse_second_reader(project=export.project_id)
         if not export.stored_as:
             raise NotFound("The export is not ready yet, or is more than two days old.")
+        try:
+            stream = open_stored(export.stored_as)
+        except FileNotFoundError:
+            raise NotFound("The export's file is missing. Export again.") from None
         name = f"{slugify(export.project.name, allow_unicode=True)}-{export.format}.zip"
-        return FileResponse(open_stored(export.stored_as), as_attachment=True, filename=name)
+        return FileResponse(stream, as_attachment=True, filename=name)

@@ -55,7 +55,8 @@ def search_films(context: JobContext) -> None:
 
 def search(films: Sequence[Film], promotion: Promotion | None, context: JobContext) -> None:
     """Passes over films that are searched already, and stores the others' results as it goes."""
-    waiting = [film for film in films if search_of(film, promotion) is None]
+    context.progress(0, "Looking for films to search")
+    waiting = [film for film in context.stoppable(films) if search_of(film, promotion) is None]
     find = _finder(promotion, context) if promotion and waiting else candidates_on
     for done, film in enumerate(waiting):
         context.steady_progress(done / len(waiting), f"Searching film {done + 1} of {len(waiting)}")

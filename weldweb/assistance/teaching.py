@@ -36,7 +36,11 @@ def rank_films(context: JobContext) -> None:
     films = films_of(project).defer("summary")
     unread = list(films.filter(is_read=False).exclude(group__in=blind_welds(project)))
     search(unread, promotion, context)
-    doubts = {film: found.doubt for film in unread if (found := search_of(film, promotion))}
+    doubts = {
+        film: found.doubt
+        for film in context.stoppable(unread)
+        if (found := search_of(film, promotion))
+    }
     # Films of one weld teach much the same, so each counts for less than the one before.
     ahead = Counter(films.filter(is_read=True).values_list("group", flat=True))
     for film in sorted(doubts, key=lambda film: -doubts[film]):

@@ -49,7 +49,7 @@ class Seen:
 class Analysis:
     def __init__(self, evaluation: Evaluation) -> None:
         self.evaluation = evaluation
-        judged = judged_films(evaluation.run, evaluation.snapshot, evaluation.split)
+        judged = list(judged_films(evaluation.run, evaluation.snapshot, evaluation.split))
         self.films = [Seen(entry, FilmOutcomes(film)) for entry, film in judged]
         has_scale = bool(judged) and all(entry.mm_per_px for entry, _ in judged)
         self.size_unit = "mm" if has_scale else "px"

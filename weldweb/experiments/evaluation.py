@@ -1,12 +1,13 @@
 """Scores stored predictions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import QuerySet
 
+from annotations.bulk import in_batches
 from annotations.labels import ignored_in, labels_of
 from annotations.models import Snapshot, SnapshotFilm
 from pipeline.metrics import COLOURS, ScoredFilm, rank, resampled_ap50, rolled_up, weld_draws
@@ -28,7 +29,7 @@ def fold_runs(run: Run) -> QuerySet[Run]:
     return run.study.runs.filter(recipe=run.recipe, seed=run.seed).order_by("fold")
 
 
-def judged_films(run: Run, snapshot: Snapshot, split: str) -> list[Judged]:
+def judged_films(run: Run, snapshot: Snapshot, split: str) -> Iterator[Judged]:
     """The films that have predictions, with their labels."""
     predictions = Prediction.objects.filter(entry__snapshot=snapshot)
     if split == Films.HELD_OUT:
@@ -36,7 +37,7 @@ def judged_films(run: Run, snapshot: Snapshot, split: str) -> list[Judged]:
     else:
         predictions = predictions.filter(run=run, entry__split=split)
     rows = predictions.select_related("entry__revision", "entry__film", "entry__contrasts")
-    return [
+    return (
         Judged(
             row.entry,
             ScoredFilm.ignoring(
@@ -46,8 +47,8 @@ def judged_films(run: Run, snapshot: Snapshot, split: str) -> list[Judged]:
                 len(snapshot.classes),
             ),
         )
-        for row in rows.order_by("entry__name", "entry__film_id")
-    ]
+        for row in in_batches(rows.order_by("entry__name", "entry__film_id"))
+    )
 
 
 @job_kind("evaluate")
@@ -61,24 +62,26 @@ def evaluate_run(context: JobContext) -> None:
     figures = {}
     for done, split in enumerate(splits):
         context.progress(done / len(splits), f"Scoring {split.label} films")
-        judged = judged_films(run, snapshot, split)
+        judged = list(context.stoppable(judged_films(run, snapshot, split)))
         entries = held_out if run.fold is not None else snapshot.films.filter(split=split)
         # A score of only some of the films could flatter. The last fold to end brings the rest.
         if len(judged) == entries.count():
             for entry, _ in judged:
                 context.progress(done / len(splits), "Measuring the labels' contrast")
                 measure_label_levels(entry, snapshot)
-            figures[split] = _figures(snapshot, judged)
+            figures[split] = _figures(snapshot, judged, context)
     with context.writing_results():
         for split, own in figures.items():
             run.evaluations.update_or_create(snapshot=snapshot, split=split, defaults=own)
 
 
-def _figures(snapshot: Snapshot, judged: Sequence[Judged]) -> dict[str, Any]:
+def _figures(snapshot: Snapshot, judged: Sequence[Judged], context: JobContext) -> dict[str, Any]:
     films = [film for _, film in judged]
     polarities = snapshot.class_polarities
-    by_class = rank(len(polarities), films)
-    by_colour = rank(len(COLOURS), (rolled_up(film, polarities) for film in films))
+    by_class = rank(len(polarities), context.stoppable(films))
+    by_colour = rank(
+        len(COLOURS), (rolled_up(film, polarities) for film in context.stoppable(films))
+    )
     welds, weld_of_film = np.unique([entry.group for entry, _ in judged], return_inverse=True)
     labels = np.zeros((len(welds), len(polarities) + len(COLOURS)), int)
     resampled = b""

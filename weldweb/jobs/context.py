@@ -3,9 +3,10 @@
 import shutil
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from django.conf import settings
 from django.db import transaction
@@ -18,6 +19,8 @@ REPORT_EVERY_SECONDS = 0.5
 
 shutting_down = threading.Event()
 
+Item = TypeVar("Item")
+
 
 class JobStoppedError(Exception):
     """The job was cancelled, its worker is stopping, or a later attempt has taken over."""
@@ -28,6 +31,7 @@ class JobContext:
         self.job = job
         self._started = time.monotonic()
         self._reported = 0.0
+        self._latest: tuple[float, str, float | None] = (0, "", None)
         self._scratch = Path(settings.SCRATCH_DIR, f"job-{job.pk}-{job.attempt}")
 
     @property
@@ -37,7 +41,7 @@ class JobContext:
 
     def progress(self, fraction: float, message: str, seconds_left: float | None = None) -> None:
         """Call this often: it is where a job stops."""
-        now = time.monotonic()
+        now, self._latest = time.monotonic(), (fraction, message, seconds_left)
         if shutting_down.is_set():
             raise JobStoppedError
         if now - self._reported < REPORT_EVERY_SECONDS:
@@ -54,6 +58,12 @@ class JobContext:
         """Progress of work that goes at an even pace, which gives the time left."""
         elapsed = time.monotonic() - self._started
         self.progress(fraction, message, elapsed / fraction - elapsed if fraction > 0.02 else None)
+
+    def stoppable(self, items: Iterable[Item]) -> Iterator[Item]:
+        """For a long loop that has no progress of its own to report. The job can stop in it."""
+        for item in items:
+            self.progress(*self._latest)
+            yield item
 
     def log(self, line: str) -> None:
         self.job.log_lines.create(text=storable(line))

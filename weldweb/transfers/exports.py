@@ -66,6 +66,8 @@ def run_export(context: JobContext) -> None:
     files = exporting.export_files(
         export.project, export.snapshot, export.format, maker, context.steady_progress
     )
+    # After the pictures come the label files, which may be one for each film.
+    files = context.stoppable(files)
     if folder := context.job.arguments["folder"]:
         _write_folder(Path(folder), files)
     else:
@@ -74,9 +76,15 @@ def run_export(context: JobContext) -> None:
 
 
 def _write_folder(folder: Path, files: Files) -> None:
-    for name, content in files:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+    """All or nothing, since pictures without their labels would pass for clean films."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as partial_folder:
+        for name, content in files:
+            path = Path(partial_folder, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        for path in Path(partial_folder).iterdir():
+            path.replace(folder / path.name)
 
 
 def _store_zip(stored_as: str, files: Files) -> str:

@@ -4,6 +4,7 @@ import uuid
 from datetime import timedelta
 from functools import partial
 from pathlib import PurePosixPath
+from typing import BinaryIO
 
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -48,11 +49,18 @@ def add_upload(batch: Import, written_path: str, content: "File[bytes]") -> None
 
 def uploaded_files(batch: Import) -> list[SourceFile]:
     return [
-        SourceFile(PurePosixPath(path), size_bytes, partial(open_stored, stored_as))
+        SourceFile(PurePosixPath(path), size_bytes, partial(_open_upload, stored_as))
         for path, size_bytes, stored_as in batch.uploads.values_list(
             "path", "size_bytes", "stored_as"
         )
     ]
+
+
+def _open_upload(stored_as: str) -> BinaryIO:
+    try:
+        return open_stored(stored_as)
+    except FileNotFoundError:
+        raise InputError("The server's copy of it is missing. Import it again.") from None
 
 
 def discard_stale_uploads() -> None:

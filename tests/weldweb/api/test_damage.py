@@ -1,10 +1,12 @@
 """A damaged original or weights file is refused wherever it matters, and caches heal."""
 
 import io
+import shutil
 import zipfile
 
 import pytest
 import tifffile
+from django.core.files.base import ContentFile
 
 from annotations import storage
 from annotations.storage import original_name
@@ -14,6 +16,9 @@ from tests.support.installation import PASSWORD
 from tests.support.site import import_files, run_jobs, save
 from weldweb.experiments.models import Run
 from weldweb.jobs.models import Job
+from weldweb.transfers.exports import start_export
+from weldweb.transfers.imports import create_import
+from weldweb.transfers.uploads import add_upload
 
 STUDY = {"detector": "classic", "preset": "smoke"}
 ADVICE = "Run `weldweb doctor`, which says how to mend it."
@@ -69,6 +74,42 @@ def test_an_export_names_a_damaged_or_missing_film(owner, project, tiff_film, ho
     assert error_of(*export) == f"The stored file of film seam 4.tif is missing. {ADVICE}"
     import_files(project, {"again.tif": plain_tiff(pores_png(9))})
     assert error_of(*export) == ""
+
+
+def test_a_refused_export_leaves_its_folder_empty(project, film, tiff_film, home, tmp_path):
+    save(film, [])
+    damage(original_of(tiff_film, home))
+    job = start_export(project, "yolo", folder=tmp_path / "out").job
+    run_jobs()
+    job.refresh_from_db()
+    assert (job.state, list((tmp_path / "out").iterdir())) == ("failed", [])
+
+
+def test_a_missing_upload_or_export_is_named(owner, project, tiff_film, home):
+    assert error_of(owner, f"projects/{project.pk}/exports", {"format": "csv"}) == ""
+    batch = create_import(project, "film", None)
+    add_upload(batch, "b.png", ContentFile(pores_png(1)))
+    for folder in ("exports", "uploads"):
+        shutil.rmtree(home / "files" / folder)
+    download = owner.get(f"/api/exports/{project.exports.get().pk}/download")
+    assert download.json() == {"detail": "The export's file is missing. Export again."}
+    assert error_of(owner, f"imports/{batch.pk}/start", {}) == ""
+    item = batch.items.get()
+    assert (item.path, item.outcome, "is missing" in item.message) == ("b.png", "refused", True)
+
+
+def test_a_damaged_film_does_not_fail_the_import_of_others(project, home):
+    def labelled(seed):
+        return {
+            f"{seed}.png": pores_png(seed),
+            f"{seed}.txt": "0 .5 .5 .1 .1",
+            "classes.txt": "pit",
+        }
+
+    import_files(project, labelled(0))
+    original_of(project.films.get(), home).unlink()
+    import_files(project, labelled(1))
+    assert [film.label_count for film in project.films.all()] == [1, 1]
 
 
 def test_a_large_file_is_hashed_once_for_its_frames_and_again_after_a_write(
