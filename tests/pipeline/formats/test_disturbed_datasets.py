@@ -7,7 +7,7 @@ would then be that file.
 from pathlib import PurePosixPath
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.boxes import Box, Label
@@ -36,7 +36,18 @@ def valid_dataset(format):
     return files, truth
 
 
+def side_by_side(files, truth):
+    """As labelling tools save them, in folders whose names have nothing in common."""
+    sites = dict(zip(SITES, ["port", "aft", "keel"], strict=True))
+    paths = [path for path in map(PurePosixPath, files) if path.stem in STEMS]
+    flat = {f"{sites[path.parts[0]]}/{path.name}": files[str(path)] for path in paths}
+    return flat | {f"{sites[s]}/classes.txt": "\n".join(SITES[s]) for s in SITES}, truth
+
+
 DATASETS = {format: valid_dataset(format) for format in WRITERS}
+DATASETS |= {
+    f"{format} side by side": side_by_side(*DATASETS[format]) for format in ("yolo", "voc")
+}
 CHANGES = st.tuples(
     st.sampled_from(["remove", "move", "repeat", "rename", "repeat as"]),
     st.integers(0, 100),
@@ -61,7 +72,7 @@ def disturbed(files, changes):
     return files
 
 
-@pytest.mark.parametrize("format", WRITERS)
+@pytest.mark.parametrize("format", DATASETS)
 def test_the_undisturbed_dataset_is_read_whole(format):
     files, truth = DATASETS[format]
     dataset = read(files)
@@ -69,8 +80,7 @@ def test_the_undisturbed_dataset_is_read_whole(format):
     assert dataset.problems == []
 
 
-@pytest.mark.parametrize("format", WRITERS)
-@settings(max_examples=100)
+@pytest.mark.parametrize("format", DATASETS)
 @given(st.lists(CHANGES, min_size=1, max_size=8))
 def test_each_film_has_its_own_labels_or_is_unread_with_a_problem(format, changes):
     original, truth = DATASETS[format]
@@ -80,15 +90,16 @@ def test_each_film_has_its_own_labels_or_is_unread_with_a_problem(format, change
     for path, boxes in found.items():
         assert boxes == truth[files[path]], path
 
-    reported = {str(note.path) for note in dataset.problems + dataset.skipped}
-    for path in (path for path in files if files[path] in truth and path not in found):
-        site, picture = path.partition("/")[0], files[path]
-        is_labelled_as_a_copy = any(files[other] == picture for other in found)
-        # A film whose labels were all removed is simply unread.
-        has_lost_labels = any(
-            content not in files.values() or old not in files
-            for old, content in original.items()
-            if old.startswith(site) and content not in truth
-        )
-        is_reported = any(other.startswith(site) for other in reported)
-        assert is_reported or is_labelled_as_a_copy or has_lost_labels, path
+    # A film is simply unread if its labels are gone, or went to a copy of it.
+    named = {note.path.parts[0] for note in dataset.problems + dataset.skipped}
+    removed = {path.partition("/")[0] for path in removed_labels(original, files, truth)}
+    unread = {files[path] for path in files if files[path] in truth} - {files[p] for p in found}
+    assert {p.partition("/")[0] for p in files if files[p] in unread} <= named | removed
+
+
+def removed_labels(original, files, truth):
+    def copies(among, path):
+        site = path.partition("/")[0]
+        return [p for p in among if p.startswith(site) and among[p] == original[path]]
+
+    return [p for p in original if original[p] not in truth and not copies(files, p)]
