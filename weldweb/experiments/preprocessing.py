@@ -80,9 +80,12 @@ def preview_on(film: Film, recipe: Recipe, area: Box) -> NDArray[np.uint8]:
 
 
 def fill_cache(film: Film, recipes: Iterable[Recipe], as_in: FilmSettings | None = None) -> None:
-    missing = [recipe for recipe in dict.fromkeys(recipes) if not is_cached(film, recipe, as_in)]
-    if missing:
+    if missing := _uncached(film, recipes, as_in):
         _make_pictures(film, missing, as_in)
+
+
+def _uncached(film: Film, recipes: Iterable[Recipe], as_in: FilmSettings | None) -> list[Recipe]:
+    return [recipe for recipe in dict.fromkeys(recipes) if not is_cached(film, recipe, as_in)]
 
 
 def _make_pictures(
@@ -130,4 +133,6 @@ def preprocess_film(context: JobContext) -> None:
     context.progress(0, "Applying the recipes")
     film = Film.objects.get(pk=context.job.arguments["film"])
     as_in = film.snapshot_entries.filter(snapshot=context.job.arguments.get("snapshot")).first()
-    fill_cache(film, [Recipe(**each) for each in context.job.arguments["recipes"]], as_in)
+    recipes = [Recipe(**each) for each in context.job.arguments["recipes"]]
+    if missing := _uncached(film, recipes, as_in):
+        _make_pictures(film, context.stoppable(missing), as_in)
