@@ -3,30 +3,60 @@ BIN := .venv/bin
 FRONTEND_SOURCES := $(shell find frontend -type f -not -path '*/node_modules/*' \
 	-not -name openapi.json -not -name schema.d.ts)
 
-.PHONY: run test test-browser test-python test-services test-postgresql check setup frontend wheel lock dev
+QUICK_TESTS := test-site test-library test-frontend
+FURTHER_TESTS := test-browser test-services test-slow test-postgresql
+SIDE_BY_SIDE := --jobs=3 --keep-going --output-sync --no-print-directory
+PYTEST := $(BIN)/pytest --ignore tests/browser --ignore tests/services
+
+.PHONY: run test test-all $(QUICK_TESTS) $(FURTHER_TESTS) test-lowest
+.PHONY: check setup frontend wheel lock dev
 
 run: setup
 	$(BIN)/weldweb serve --demo $(ARGS)
 
-# Side by side, since each part spends much of its time waiting. More threads would only spin.
-test: export OPENBLAS_NUM_THREADS := 1
+# The parts run side by side, so more threads would only spin.
+test test-all test-lowest: export OPENBLAS_NUM_THREADS := 1
+
 test: setup
-	$(MAKE) --jobs=3 --keep-going --output-sync \
-		test-browser test-python test-services test-postgresql
+	$(MAKE) $(SIDE_BY_SIDE) $(QUICK_TESTS)
+ifeq ($(filter test-all,$(MAKECMDGOALS)),)
+	@echo 'All passed. These were skipped, and `make test-all` adds them:'
+	@echo '  tests/browser, which needs Chromium'
+	@echo '  tests/services, which needs PostgreSQL, Redis, SeaweedFS and docker-compose'
+	@echo '  the tests of the API on PostgreSQL'
+	@echo '  the slow tests, in the files that are named above'
+endif
+
+test-all: test
+	$(MAKE) $(SIDE_BY_SIDE) $(FURTHER_TESTS)
+
+test-site:
+	$(PYTEST) -m "not slow" tests/weldweb
+
+test-library:
+	$(PYTEST) -m "not slow" --ignore tests/weldweb
+
+test-frontend:
+	npm --prefix frontend test
 
 test-browser:
-	npm --prefix frontend test
 	$(BIN)/pytest tests/browser
-
-test-python:
-	$(BIN)/pytest --ignore tests/browser --ignore tests/services
 
 test-services:
 	$(BIN)/pytest tests/services
 
+test-slow:
+	$(PYTEST) -m slow
+
 test-postgresql:
-	$(BIN)/pytest --ds tests.settings_postgresql -k "not onnx and not ultralytics" \
+	$(PYTEST) --ds tests.settings_postgresql -k "not onnx and not ultralytics" \
 		tests/annotations tests/weldweb/api tests/weldweb/jobs tests/weldweb/test_races.py
+
+# The quick tests, with the lowest versions that pyproject.toml allows in front of those in .venv.
+test-lowest: setup
+	rm -rf build/lowest
+	$(BIN)/python tests/support/lowest.py build/lowest
+	PYTHONPATH=$(CURDIR)/build/lowest $(MAKE) $(SIDE_BY_SIDE) test-site test-library
 
 # The type checkers load the settings, which would otherwise make a real installation.
 check: export WELDWEB_HOME := $(CURDIR)/build/home

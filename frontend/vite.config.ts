@@ -1,7 +1,18 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vitest/config";
+import type { Reporter } from "vitest/node";
 
 const backend = `http://127.0.0.1:${process.env.WELDWEB_PORT ?? "8000"}`;
+
+/** In CI, a test that is skipped fails the run. */
+const failOnSkip: Reporter = {
+  onTestCaseResult(test) {
+    if (process.env.WELDWEB_FAIL_ON_SKIP && test.result().state === "skipped") {
+      console.error(`Failed, as WELDWEB_FAIL_ON_SKIP allows no skipped test: ${test.fullName}`);
+      process.exitCode = 1;
+    }
+  },
+};
 
 export default defineConfig(({ command }) => ({
   base: command === "build" ? "/static/" : "/",
@@ -19,5 +30,5 @@ export default defineConfig(({ command }) => ({
       "/static": { target: backend, changeOrigin: false },
     },
   },
-  test: { include: ["src/**/*.test.ts"] },
+  test: { include: ["src/**/*.test.ts"], reporters: ["default", failOnSkip] },
 }));

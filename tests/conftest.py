@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from django.conf import settings as django_settings
 from hypothesis import settings as hypothesis_settings
 
 from annotations.projects import create_project
@@ -9,10 +10,17 @@ from tests.support.films import noise_png
 from tests.support.site import import_files
 from weldweb.experiments.analysis import analysis_of
 
+pytest_plugins = ["tests.support.skips"]
+
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
 hypothesis_settings.load_profile("seeded")
 # Level with training, which would otherwise starve beside the tests that run at the same time.
 os.nice(max(NICENESS - os.nice(0), 0))
+
+
+def pytest_runtest_setup():
+    if reason := getattr(django_settings, "TESTS_SKIPPED_BECAUSE", None):
+        pytest.skip(reason)
 
 
 @pytest.fixture

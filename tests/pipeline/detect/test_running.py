@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -17,18 +16,8 @@ from pipeline.detect import LabelledPicture, Picture, TrainingError, TrainingReq
 from pipeline.errors import InputError
 from pipeline.metrics import score
 from pipeline.pictures import encode_png
+from tests.support.offline import contacts, guarded_path
 
-# Loaded by the child as it starts. Binding is left out: urllib3 does it to test for IPv6.
-SOCKET_GUARD = """
-import pathlib, sys
-record = pathlib.Path(__file__).with_name("contacts.txt")
-record.write_text("")
-def refuse(event, arguments):
-    if event.startswith(("socket.connect", "socket.send", "socket.getaddr", "socket.gethostby")):
-        record.write_text(f"{event} {arguments}")
-        raise OSError("no network")
-sys.addaudithook(refuse)
-"""
 # As with a card that this build of torch has no kernels for: it is there, and all work on it fails.
 UNUSABLE_CARD = """
 import torch
@@ -72,10 +61,6 @@ def film_with_spots(folder, seed):
     return LabelledPicture(Picture(path), tuple(labels))
 
 
-def before_pythonpath(folder):
-    return os.pathsep.join(filter(None, [str(folder), os.getenv("PYTHONPATH")]))
-
-
 def detectors():
     children = psutil.Process().children()
     return [child for child in children if "pipeline.detect.yolo" in child.cmdline()]
@@ -96,16 +81,14 @@ def job(films, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def guard(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("guard")
-    (folder / "sitecustomize.py").write_text(SOCKET_GUARD)
-    return folder
+    return tmp_path_factory.mktemp("guard")
 
 
 @pytest.fixture(scope="module")
 def trained(job, guard):
     monitor = Recorder()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYTHONPATH", before_pythonpath(guard))
+        patch.setenv("PYTHONPATH", guarded_path(guard))
         return train(replace(job, keep_checkpoint=monitor.checkpoints.append), monitor), monitor
 
 
@@ -119,7 +102,7 @@ def test_smoke_training_finds_plain_spots_on_a_new_film(trained, job, films):
 
 
 def test_training_makes_no_network_contact(trained, guard):
-    assert (guard / "contacts.txt").read_text() == ""
+    assert contacts(guard) == ""
 
 
 def test_the_monitor_follows_the_run(trained):
@@ -147,20 +130,19 @@ def test_weights_with_no_onnx_file_get_one(trained, job, tmp_path):
 
 def test_a_seed_gives_the_same_model_with_or_without_validation_films(trained, job, tmp_path):
     result, first = trained
-    if result.settings["device"] != "cpu":
-        pytest.skip("Only training on the CPU repeats exactly")
     monitor = Recorder()
     again = train(replace(job, val=[], work_dir=tmp_path, checkpoint=first.checkpoints[0]), monitor)
     assert any("from other settings, so training starts again" in line for line in monitor.lines)
-    assert again.detections == result.detections
+    # Only training on the CPU repeats exactly.
+    if result.settings["device"] == "cpu":
+        assert again.detections == result.detections
     assert (monitor.epochs[-1].val_loss, monitor.epochs[-1].val_map50) == (None, None)
 
 
 def test_with_an_unusable_card_and_a_damaged_checkpoint_it_starts_again_on_the_cpu(
     trained, job, tmp_path, monkeypatch
 ):
-    (tmp_path / "sitecustomize.py").write_text(SOCKET_GUARD + UNUSABLE_CARD)
-    monkeypatch.setenv("PYTHONPATH", before_pythonpath(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", guarded_path(tmp_path, UNUSABLE_CARD))
     checkpoint, monitor = bytearray(trained[1].checkpoints[0]), Recorder()
     checkpoint[len(checkpoint) // 2] ^= 1
     result = train(replace(job, work_dir=tmp_path, checkpoint=bytes(checkpoint)), monitor)

@@ -3,7 +3,6 @@ import shutil
 
 import cv2
 import numpy as np
-import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -38,8 +37,6 @@ def test_white_does_not_overflow_and_a_strided_view_is_read_rightly():
     assert np.array_equal(denoise(turned, 5), cv2.fastNlMeansDenoising(turned.copy(), None, 5))
 
 
-@pytest.mark.skipif(
-    platform.machine() != "x86_64" or not shutil.which("cc"), reason="can't be built"
-)
-def test_the_install_built_the_kernel():
-    assert denoising.KERNEL_PATH.exists()
+def test_the_install_built_the_kernel_if_it_could():
+    can_be_built = platform.machine() == "x86_64" and shutil.which("cc")
+    assert denoising.KERNEL_PATH.exists() or not can_be_built
