@@ -42,7 +42,7 @@ export function Review({ item, job, onStart }: { item: Import; job: Job; onStart
       {isBusy ? (
         <Working key={job.id} item={item} job={job} />
       ) : (
-        <Panel title="Preview" summary="Nothing is stored until you confirm.">
+        <Panel title="Preview" summary="Nothing is stored until you confirm." actions={canEdit && <DiscardButton importId={item.id} />}>
           <Figures item={item} />
           {job.state === "failed" && <Notice tone="danger">{job.error}</Notice>}
           {faults && (
@@ -68,7 +68,6 @@ export function Review({ item, job, onStart }: { item: Import; job: Job; onStart
             </fieldset>
             {canEdit && (
               <div className="row end">
-                <DiscardButton importId={item.id} />
                 <ButtonLink to={`/projects/${project.id}/imports`}>Not now</ButtonLink>
                 <Button
                   type="submit"
