@@ -65,6 +65,12 @@ def _lightened(revision: LabelRevision) -> LabelRevision:
     return revision
 
 
+def snapshot_numbered(project: Project, number: int) -> Snapshot:
+    if snapshot := project.snapshots.filter(number=number).first():
+        return snapshot
+    raise InputError(f"{project.name} has no snapshot {number}.")
+
+
 def take_snapshot(project: Project, *, keep_leaks: bool = False) -> Snapshot:
     return freeze(draft_snapshot(project), keep_leaks=keep_leaks)
 

@@ -55,10 +55,10 @@ def main() -> None:
     from weldweb.assistance.searching import candidates_on
     from weldweb.experiments.analysis import analysis_of
     from weldweb.experiments.detection import trained_run
-    from weldweb.experiments.runs import own_evaluations
+    from weldweb.experiments.runs import evaluations_of
 
     run = trained_run(arguments.run)
-    evaluations = own_evaluations(run)
+    evaluations = evaluations_of(run)
     threshold = least_effort_threshold([s.lenient for s in analysis_of(evaluations["val"]).films])
     evaluation = evaluations[arguments.split]
     films = analysis_of(evaluation).films

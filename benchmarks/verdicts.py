@@ -4,10 +4,14 @@ python -m benchmarks.verdicts [--studies 400]
 
 Welds differ in how many defects they have and how hard those are. Each recipe suits some welds and
 defects better than the other does, and each seed is lucky or not, all averaging out to nothing.
+A study has two classes, which are independent of each other.
 """
 
 import argparse
 from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
+from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +20,8 @@ from scipy.optimize import brentq
 from pipeline.metrics import Sample, difference, resampled_ap50, weld_draws
 from pipeline.metrics.scoring import Ranking
 
-SEEDS = 3
+SEEDS, CLASSES = 3, 2
+RECIPE_COUNTS = (2, 3, 5)
 USUAL_SKILL = 1.3
 FALSE_CALLS_PER_WELD = 60
 # Standard deviations, in units of the false calls' scores.
@@ -59,15 +64,48 @@ def true_ap50(skill: float) -> float:
     return float(np.mean(TestSet(3000, np.random.default_rng(0)).sample(skill, everything).values))
 
 
-def verdicts(weld_count: int, skill: float, studies: int) -> Counter[str]:
+def figures_of(
+    classes: Sequence[TestSet], skill: float, draws: NDArray[np.float32]
+) -> list[Sample]:
+    """One recipe's mAP50, and then each class's AP50."""
+    own = [each.sample(skill, draws) for each in classes]
+    values = np.mean([each.values for each in own], axis=0)
+    return [Sample(values.tolist(), np.mean([each.resampled for each in own], axis=0)), *own]
+
+
+def outcomes(weld_count: int, better_skill: float, studies: int) -> Counter[tuple[int, str]]:
+    """In how many studies each thing happened, for each number of recipes."""
     random = np.random.default_rng(weld_count)
     draws = np.vstack([np.ones(weld_count, np.float32), weld_draws(weld_count, 200)])
-    counts: Counter[str] = Counter()
+    counts: Counter[tuple[int, str]] = Counter()
     for _ in range(studies):
-        films = TestSet(weld_count, random)
-        pair = films.sample(skill, draws), films.sample(USUAL_SKILL, draws)
-        counts[difference(*pair, films.labels.tolist()).verdict] += 1
+        classes = [TestSet(weld_count, random) for _ in range(CLASSES)]
+        labels = [np.sum([each.labels for each in classes], axis=0), *(c.labels for c in classes)]
+        equal = [figures_of(classes, USUAL_SKILL, draws) for _ in range(max(RECIPE_COUNTS))]
+        better = figures_of(classes, better_skill, draws)
+        for count in RECIPE_COUNTS:
+            recipes, pairs = equal[:count], comb(count, 2)
+            on_map = any_verdict(recipes, labels, [0], pairs)
+            on_a_class = any_verdict(recipes, labels, range(1, 1 + CLASSES), pairs * CLASSES)
+            gain = difference(better[0], equal[0][0], labels[0], pairs)
+            counts[count, "uncorrected"] += any_verdict(recipes, labels, [0], 1)
+            counts[count, "on mAP"] += on_map
+            counts[count, "on anything"] += on_map or on_a_class
+            counts[count, "gain"] += gain.verdict == "better"
     return counts
+
+
+def any_verdict(
+    recipes: Sequence[Sequence[Sample]],
+    labels: Sequence[NDArray[np.int64]],
+    figures: Sequence[int],
+    comparisons: int,
+) -> bool:
+    return any(
+        difference(one[at], other[at], labels[at], comparisons).verdict != "cannot tell"
+        for one, other in combinations(recipes, 2)
+        for at in figures
+    )
 
 
 def main() -> None:
@@ -77,11 +115,18 @@ def main() -> None:
     usual = true_ap50(USUAL_SKILL)
     better = brentq(lambda skill: true_ap50(skill) - usual - 0.1, USUAL_SKILL, 3, xtol=1e-3)
     print(f"True AP50 {usual:.2f}; {SEEDS} seeds; {studies} studies a cell, of 200 resamples.\n")
-    print("| Test welds | Equal recipes called different | A 10-point gain found |\n|---|---|---|")
+    columns = {
+        "uncorrected": "Any false verdict on mAP, uncorrected",
+        "on mAP": "Any false verdict on mAP",
+        "on anything": "On mAP or a class",
+        "gain": "A 10-point gain found",
+    }
+    print(f"| Test welds | Recipes | {' | '.join(columns.values())} |\n|{'---|' * 6}")
     for weld_count in (4, 10, 40):
-        equal, gained = (verdicts(weld_count, skill, studies) for skill in (USUAL_SKILL, better))
-        wrong = 1 - equal["cannot tell"] / studies
-        print(f"| {weld_count} | {wrong:.1%} | {gained['better'] / studies:.0%} |", flush=True)
+        counts = outcomes(weld_count, better, studies)
+        for recipes in RECIPE_COUNTS:
+            shares = " | ".join(f"{counts[recipes, name] / studies:.1%}" for name in columns)
+            print(f"| {weld_count} | {recipes} | {shares} |", flush=True)
 
 
 if __name__ == "__main__":

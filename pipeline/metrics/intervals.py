@@ -64,13 +64,13 @@ def _seed_spread(sample: Sample) -> _Spread:
     return _Spread(float(np.var(sample.values, ddof=1)) / count if count > 1 else 0, count - 1)
 
 
-def _half_width(spreads: Sequence[_Spread]) -> float:
+def _half_width(spreads: Sequence[_Spread], comparisons: int = 1) -> float:
     total = sum(spread.variance for spread in spreads)
     if total < 1e-15:
         return 0.0
     # Satterthwaite's degrees of freedom for a sum of variances.
     freedom = total**2 / sum(s.variance**2 / s.freedom for s in spreads if s.variance)
-    return float(stdtrit(freedom, (1 + CONFIDENCE) / 2) * total**0.5)
+    return float(stdtrit(freedom, 1 - (1 - CONFIDENCE) / comparisons / 2) * total**0.5)
 
 
 def _weld_count(labels_by_weld: LabelsByWeld) -> int:
@@ -87,8 +87,14 @@ def estimate(sample: Sample, labels_by_weld: LabelsByWeld) -> Estimate:
     return Estimate(value, max(value - half, 0), min(value + half, 1))
 
 
-def difference(first: Sample, second: Sample, labels_by_weld: LabelsByWeld) -> Difference:
-    """The first less the second, paired on the same resamples of the same welds."""
+def difference(
+    first: Sample, second: Sample, labels_by_weld: LabelsByWeld, comparisons: int = 1
+) -> Difference:
+    """The first less the second, paired on the same resamples of the same welds.
+
+    When it is one of several `comparisons`, they share the chance of a false verdict equally
+    (Bonferroni's correction), and so all their intervals hold together.
+    """
     value = float(np.mean(first.values) - np.mean(second.values))
     if (welds := _weld_count(labels_by_weld)) < LEAST_WELDS:
         advice = (
@@ -101,7 +107,7 @@ def difference(first: Sample, second: Sample, labels_by_weld: LabelsByWeld) -> D
         return Difference(Estimate(value), "cannot tell", advice)
     paired = first.resampled.mean(axis=0) - second.resampled.mean(axis=0)
     spreads = [_weld_spread(paired, labels_by_weld), _seed_spread(first), _seed_spread(second)]
-    half = _half_width(spreads)
+    half = _half_width(spreads, comparisons)
     interval = Estimate(value, max(value - half, -1), min(value + half, 1))
     if abs(value) > max(half, 1e-9):
         return Difference(interval, "better" if value > 0 else "worse", "")

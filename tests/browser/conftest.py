@@ -3,9 +3,10 @@
 import os
 import shutil
 import uuid
+from contextlib import suppress
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.support.films import write_files, yolo_dataset
 from tests.support.installation import PASSWORD, Installation, Server
@@ -36,10 +37,17 @@ def open_page(browser):
     """Opens a page in a browser profile of its own, signed in if a user is named."""
     contexts, errors = [], []
 
+    def refused(response):
+        """Whatever a test does, the front end must send only fields that the API knows."""
+        with suppress(Error):  # The page may have gone.
+            if "There is no such field" in response.text():
+                errors.append(f"{response.url}: {response.text()}")
+
     def open_page(server, username=None):
         context = browser.new_context(base_url=server.url, viewport={"width": 1440, "height": 900})
         contexts.append(context)
         context.on("weberror", lambda event: errors.append(event.error))
+        context.on("response", lambda response: response.status == 400 and refused(response))
         if username:
             account = {"username": username, "password": PASSWORD}
             assert context.request.post("/api/session", data=account).ok

@@ -91,6 +91,11 @@ def test_an_outside_model_joins_the_leaderboard_and_is_compared(page, server, tm
     page.get_by_role("radio", name="Validation").click()
     expect(board.filter(has_text="vendor")).to_contain_text("Not scored on these films")
 
+    link(board.filter(has_text="vendor"), "Details").click()
+    button(page, "Withdraw").click()
+    submit_dialog(page, "Withdraw it")
+    expect(board).to_have_count(2)
+
 
 def test_a_leaking_split_is_repaired_and_its_welds_are_corrected(page, server, make_project):
     splits = {"film-0": "train", "film-1": "train", "film-2": "val", "film-3": "test"}

@@ -1,6 +1,7 @@
 """The API's routes, and something real for each to act on."""
 
 import functools
+import json
 from dataclasses import asdict
 
 from django.core.files.base import ContentFile
@@ -67,7 +68,9 @@ def one_of_everything(project, owner):
     """By the first word of the addresses that take its id."""
     import_files(project, yolo_dataset(3))
     study = start_study(project, preset="smoke", recipes=["raw"], seeds=1)
-    add_outside_model(study.snapshot, "theirs", source("found.json", "[]"), None)
+    tested = study.snapshot.films.filter(split="test")[0].name
+    found = [{"file_name": tested, "category_id": 1, "bbox": [1, 1, 9, 9], "score": 0.5}]
+    add_outside_model(study.snapshot, "theirs", source("found.json", json.dumps(found)), None)
     run_job(Job.objects.latest("pk").pk)
     promotion = promote_unchecked(study.runs.get())
     inspection = project.inspections.create(film=project.films.first(), promotion=promotion)

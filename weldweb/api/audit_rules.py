@@ -145,6 +145,8 @@ RULES: dict[str, Rule | Callable[[Body], Rule]] = {
     "POST snapshots/{id}/outside-models": Rule(
         Topic.TRAINING, "Added an outside model", "name", Run
     ),
+    "POST studies/{id}/cancel-rescoring": Rule(Topic.TRAINING, "Cancelled a rescoring"),
+    "DELETE runs/{id}": Rule(Topic.TRAINING, "Withdrew an outside model"),
     "POST projects/{id}/retraining": Rule(Topic.TRAINING, "Retrained the model", makes=Run),
     "POST runs/{id}/promotion": Rule(
         Topic.INSPECTION, "Promoted a run", "detection_rate threshold", Promotion

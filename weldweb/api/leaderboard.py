@@ -11,7 +11,6 @@ from rest_framework.response import Response
 from annotations.models import Role, Snapshot
 from pipeline.formats import SourceFile
 from weldweb.api.endpoint import Endpoint, IdField, Shape, one_line_field
-from weldweb.api.jobs import JobSerializer
 from weldweb.api.runs import RunSerializer
 from weldweb.api.scores import (
     CurvesRenderer,
@@ -23,7 +22,6 @@ from weldweb.api.snapshots import SnapshotSerializer
 from weldweb.experiments import leaderboard
 from weldweb.experiments.models import DetectorName, Evaluation
 from weldweb.experiments.outside import add_outside_model
-from weldweb.experiments.rescoring import start_rescoring
 from weldweb.experiments.runs import snapshots_in_full
 
 
@@ -95,12 +93,11 @@ class DifferenceQuery(Shape):
 
 class DifferenceSerializer(Shape):
     split = serializers.ChoiceField(Evaluation.Films.choices)
+    pairs = serializers.IntegerField(
+        help_text="Of recipes in the two rows' studies. The intervals hold for all of them at once."
+    )
     map50 = VerdictOnFigureSerializer()
     classes = serializers.DictField(child=VerdictOnFigureSerializer())
-
-
-class RescoringSerializer(Shape):
-    study = IdField()
 
 
 class OutsideModelSerializer(Shape):
@@ -137,20 +134,6 @@ class Difference(Endpoint):
         )
         first, second = (leaderboard.row_with(rows, query[side]) for side in ("first", "second"))
         return Response(leaderboard.compare_rows(first, second, query.get("split")))
-
-
-class Rescoring(Endpoint):
-    pagination_class = None
-
-    @extend_schema(
-        summary="Score another snapshot's study on this one",
-        request=RescoringSerializer,
-        responses={201: JobSerializer(many=True)},
-    )
-    def post(self, request: Request, id: int) -> Response:
-        snapshot, body = self.find(Snapshot, id, Role.REVIEWER), self.body(RescoringSerializer)
-        study = get_object_or_404(snapshot.project.studies, pk=body["study"])
-        return Response(JobSerializer(start_rescoring(study, snapshot), many=True).data, status=201)
 
 
 class OutsideModels(Endpoint):

@@ -3,25 +3,42 @@ from django.utils.http import content_disposition_header
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
+from annotations.models import Snapshot
 from annotations.readings import blind_films
-from weldweb.api.endpoint import Endpoint
+from weldweb.api.runs import ScoredOnQuery, ScoresEndpoint
 from weldweb.experiments.models import Study
 from weldweb.experiments.report import report_csv, report_html
 
 
-def _download(content: bytes, media_type: str, name: str) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(content, content_type=f"{media_type}; charset=utf-8", headers=headers)
+class ReportEndpoint(ScoresEndpoint):
+    def download(self, content: bytes, study: Study, snapshot: Snapshot, kind: str) -> HttpResponse:
+        rescored = "" if snapshot.pk == study.snapshot_id else f"-on-snapshot-{snapshot.number}"
+        disposition = content_disposition_header(True, f"study-{study.pk}{rescored}.{kind}")
+        return HttpResponse(
+            content,
+            content_type=f"text/{kind}; charset=utf-8",
+            headers={"Content-Disposition": disposition},
+        )
 
 
-class ReportPage(Endpoint):
-    @extend_schema(summary="A study's report, as one page", responses={(200, "text/html"): bytes})
+class ReportPage(ReportEndpoint):
+    @extend_schema(
+        summary="A study's report, as one page",
+        parameters=[ScoredOnQuery],
+        responses={(200, "text/html"): bytes},
+    )
     def get(self, request: Request, id: int) -> HttpResponse:
-        page = report_html(self.find(Study, id), set(blind_films(self.user.pk)))
-        return _download(page, "text/html", f"study-{id}.html")
+        snapshot = self.scored_on(study := self.find(Study, id))
+        page = report_html(study, snapshot, set(blind_films(self.user.pk)))
+        return self.download(page, study, snapshot, "html")
 
 
-class ReportTable(Endpoint):
-    @extend_schema(summary="A study's figures, as CSV", responses={(200, "text/csv"): bytes})
+class ReportTable(ReportEndpoint):
+    @extend_schema(
+        summary="A study's figures, as CSV",
+        parameters=[ScoredOnQuery],
+        responses={(200, "text/csv"): bytes},
+    )
     def get(self, request: Request, id: int) -> HttpResponse:
-        return _download(report_csv(self.find(Study, id)), "text/csv", f"study-{id}.csv")
+        snapshot = self.scored_on(study := self.find(Study, id))
+        return self.download(report_csv(study, snapshot), study, snapshot, "csv")

@@ -8,24 +8,41 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.models import Role
-from weldweb.api.endpoint import Endpoint, Shape
+from annotations.models import Role, Snapshot
+from weldweb.api.endpoint import Endpoint, IdField, Shape
 from weldweb.api.jobs import JobSerializer
 from weldweb.api.scores import SplitScoresSerializer
 from weldweb.assistance.promotions import frozen_threshold
 from weldweb.experiments.detection import as_onnx
-from weldweb.experiments.models import DetectorName, Run
-from weldweb.experiments.runs import own_evaluations, runs_in_full, scores_of, state_of
+from weldweb.experiments.models import DetectorName, Run, Study
+from weldweb.experiments.outside import withdraw_outside_model
+from weldweb.experiments.runs import evaluations_of, runs_in_full, scores_of, snapshots_of, state_of
 from weldweb.experiments.studies import cancel_runs, resume_runs
 from weldweb.experiments.weights import open_weights
 from weldweb.jobs.models import JobState
+
+
+class ScoredOnQuery(Shape):
+    snapshot = IdField(
+        required=False, help_text="One that it was rescored on, in place of the one it trained on."
+    )
+
+
+class ScoresEndpoint(Endpoint):
+    def scored_on(self, study: Study) -> Snapshot:
+        """The snapshot whose scores the query asks for."""
+        snapshot_id = self.query(ScoredOnQuery).get("snapshot", study.snapshot_id)
+        if snapshot := snapshots_of(study).filter(pk=snapshot_id).first():
+            return snapshot
+        raise NotFound("The study has no scores on that snapshot.")
 
 
 class RunSerializer(Shape):
     id = serializers.IntegerField()
     study = serializers.IntegerField(source="study_id")
     project = serializers.IntegerField(source="project_id")
-    snapshot = serializers.IntegerField(source="study.snapshot_id")
+    snapshot = serializers.IntegerField(source="study.snapshot_id", help_text="It trained on this.")
+    snapshot_number = serializers.IntegerField(source="study.snapshot.number")
     recipe = serializers.CharField()
     seed = serializers.IntegerField()
     fold = serializers.IntegerField(allow_null=True)
@@ -40,7 +57,8 @@ class RunSerializer(Shape):
     evaluations = serializers.SerializerMethodField(help_text="Their ids, by split.")
 
     def get_evaluations(self, run: Run) -> dict[str, int]:
-        return {split: each.pk for split, each in own_evaluations(run).items()}
+        own = evaluations_of(run, self.context.get("scored_on"))
+        return {split: each.pk for split, each in own.items()}
 
     @extend_schema_field(serializers.ChoiceField(JobState.choices))
     def get_state(self, run: Run) -> str:
@@ -48,7 +66,7 @@ class RunSerializer(Shape):
 
     @extend_schema_field(SplitScoresSerializer(allow_null=True))
     def get_scores(self, run: Run) -> object:
-        return scores_of(run)
+        return scores_of(run, self.context.get("scored_on"))
 
 
 class EpochSerializer(Shape):
@@ -66,10 +84,17 @@ class RunDetailSerializer(RunSerializer):
     versions = serializers.DictField(child=serializers.CharField())
 
 
-class RunDetail(Endpoint):
-    @extend_schema(summary="Read a run", responses=RunDetailSerializer)
+class RunDetail(ScoresEndpoint):
+    @extend_schema(summary="Read a run", parameters=[ScoredOnQuery], responses=RunDetailSerializer)
     def get(self, request: Request, id: int) -> Response:
-        return Response(RunDetailSerializer(self.find(runs_in_full(), id)).data)
+        run = self.find(runs_in_full(), id)
+        context = {"scored_on": self.scored_on(run.study)}
+        return Response(RunDetailSerializer(run, context=context).data)
+
+    @extend_schema(summary="Withdraw an outside model from its leaderboard", responses={204: None})
+    def delete(self, request: Request, id: int) -> Response:
+        withdraw_outside_model(self.find(Run, id, Role.REVIEWER))
+        return Response(status=204)
 
 
 class RunCancel(Endpoint):

@@ -35,9 +35,13 @@ class SplitSummariesSerializer(Shape):
     test = SplitSummarySerializer()
 
 
-class SnapshotSerializer(Shape):
+class SnapshotNameSerializer(Shape):
     id = serializers.IntegerField()
-    number = serializers.IntegerField()
+    number = serializers.IntegerField(help_text="Counts from 1 in each project.")
+
+
+class SnapshotSerializer(SnapshotNameSerializer):
+    project = serializers.IntegerField(source="project_id")
     created_at = serializers.DateTimeField()
     run_count = serializers.IntegerField()
     classes = SnapshotClassSerializer(many=True)

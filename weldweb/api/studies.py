@@ -1,6 +1,6 @@
 from django.db.models import Prefetch, QuerySet
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -9,13 +9,14 @@ from annotations.models import Role
 from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.api.jobs import JobSerializer
 from weldweb.api.leaderboard import DifferenceSerializer
-from weldweb.api.runs import RunSerializer
+from weldweb.api.runs import RunSerializer, ScoredOnQuery, ScoresEndpoint
 from weldweb.api.scores import CurvesRenderer
+from weldweb.api.snapshots import SnapshotNameSerializer
 from weldweb.experiments import studies
 from weldweb.experiments.detectors import DETECTORS
 from weldweb.experiments.leaderboard import differences_in
 from weldweb.experiments.models import DetectorName, Study
-from weldweb.experiments.runs import runs_in_full
+from weldweb.experiments.runs import runs_in_full, snapshots_of
 
 
 class DetectorChoice(Shape):
@@ -30,6 +31,7 @@ class PresetSerializer(Shape):
 
 class StudySummarySerializer(Shape):
     id = serializers.IntegerField()
+    project = serializers.IntegerField(source="project_id")
     snapshot = serializers.IntegerField(source="snapshot_id")
     snapshot_number = serializers.IntegerField(source="snapshot.number")
     detector = serializers.ChoiceField(DetectorName.choices)
@@ -45,6 +47,14 @@ class StudySummarySerializer(Shape):
 class StudySerializer(StudySummarySerializer):
     job = JobSerializer(help_text="Preprocesses the snapshot.")
     runs = RunSerializer(many=True)
+
+
+class StudyDetailSerializer(StudySerializer):
+    snapshots = serializers.SerializerMethodField(help_text="Its own, and where it was rescored.")
+
+    @extend_schema_field(SnapshotNameSerializer(many=True))
+    def get_snapshots(self, study: Study) -> object:
+        return SnapshotNameSerializer(snapshots_of(study), many=True).data
 
 
 class NewStudySerializer(DetectorChoice):
@@ -122,10 +132,14 @@ class Studies(Endpoint):
         return Response(StudySerializer(studies_in_full().get(pk=study.pk)).data, status=201)
 
 
-class StudyDetail(Endpoint):
-    @extend_schema(summary="Read a study", responses=StudySerializer)
+class StudyDetail(ScoresEndpoint):
+    @extend_schema(
+        summary="Read a study", parameters=[ScoredOnQuery], responses=StudyDetailSerializer
+    )
     def get(self, request: Request, id: int) -> Response:
-        return Response(StudySerializer(self.find(studies_in_full(), id)).data)
+        study = self.find(studies_in_full(), id)
+        context = {"scored_on": self.scored_on(study)}
+        return Response(StudyDetailSerializer(study, context=context).data)
 
 
 class StudyCancel(Endpoint):
@@ -157,12 +171,14 @@ class StudySeeds(Endpoint):
         return Response(StudySerializer(studies_in_full().get(pk=id)).data)
 
 
-class StudyDifferences(Endpoint):
+class StudyDifferences(ScoresEndpoint):
     pagination_class = None
 
     @extend_schema(
         summary="Each recipe against each before it, as far as they are scored",
+        parameters=[ScoredOnQuery],
         responses=StudyDifferenceSerializer(many=True),
     )
     def get(self, request: Request, id: int) -> Response:
-        return Response(differences_in(self.find(Study, id)))
+        study = self.find(Study, id)
+        return Response(differences_in(study, self.scored_on(study)))

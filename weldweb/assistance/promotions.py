@@ -15,7 +15,7 @@ from pipeline.metrics.thresholds import detected_at, least_effort_threshold, thr
 from weldweb.assistance.models import Promotion
 from weldweb.experiments.analysis import analysis_of
 from weldweb.experiments.models import Run
-from weldweb.experiments.runs import own_evaluations
+from weldweb.experiments.runs import evaluations_of
 from weldweb.experiments.weights import open_weights
 
 LEAST_WELDS = 4
@@ -46,7 +46,7 @@ def plan_promotion(run: Run, detection_rate: float) -> Promotion:
     """Unsaved, and with no test figures: a rate chosen in sight of them would be tuned to them."""
     if run.fold is not None:
         raise InputError("A fold has no validation films. Train without cross-validation.")
-    if not run.weights or Split.VAL not in own_evaluations(run):
+    if not run.weights or Split.VAL not in evaluations_of(run):
         raise InputError("Only a run that was trained here, and is scored, can be promoted.")
     films = _outcomes(run, Split.VAL)
     threshold = threshold_for(films, detection_rate)
@@ -63,7 +63,7 @@ def plan_promotion(run: Run, detection_rate: float) -> Promotion:
 
 
 def _outcomes(run: Run, split: Split) -> list[FilmOutcomes]:
-    return [seen.lenient for seen in analysis_of(own_evaluations(run)[split]).films]
+    return [seen.lenient for seen in analysis_of(evaluations_of(run)[split]).films]
 
 
 def _caveats(run: Run, defect_count: int) -> Iterator[str]:

@@ -143,6 +143,9 @@ def compare(
     ] = False,
     bead_crop: Annotated[bool, Option("--bead-crop", help="Show only weld regions.")] = False,
     detector: Annotated[Literal["yolo", "classic"], Option()] = "yolo",
+    snapshot: Annotated[
+        int | None, Option(metavar="NUMBER", help="Train on this snapshot, and take no new one.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Train a detector on each recipe, and score them all."""
@@ -153,8 +156,10 @@ def compare(
         "seeds": seeds,
         "preset": preset,
         "folds": folds,
+        "keep_leaks": keep_leaks,
+        "bead_crop": bead_crop,
     }
-    _run("compare", project, options | {"keep_leaks": keep_leaks, "bead_crop": bead_crop}, as_json)
+    _run("compare", project, snapshot, options, as_json)
 
 
 @app.command()
@@ -183,9 +188,15 @@ def detect(
 
 
 @app.command()
-def report(study: Annotated[int, Option(metavar="ID")], output: Output) -> None:
+def report(
+    study: Annotated[int, Option(metavar="ID")],
+    output: Output,
+    snapshot: Annotated[
+        int | None, Option(metavar="NUMBER", help="A snapshot that the study was rescored on.")
+    ] = None,
+) -> None:
     """Write a study's report: one page if the file ends in .html, or its figures if in .csv."""
-    _run("report", study, output)
+    _run("report", study, snapshot, output)
 
 
 @app.command()

@@ -3,6 +3,7 @@ from typing import Any
 from django.db import transaction
 
 from annotations.projects import project_named
+from annotations.snapshots import snapshot_numbered
 from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic
 from weldweb.audit.subjects import name_of
@@ -12,12 +13,14 @@ from weldweb.experiments.leaderboard import differences_in, rows_of
 from weldweb.experiments.models import Study
 from weldweb.experiments.runs import runs_in_full, scores_of
 from weldweb.experiments.studies import start_study
-from weldweb.experiments.wording import in_words, with_interval
+from weldweb.experiments.wording import about_intervals, in_words, with_interval
 
 
-def run(project_name: str, options: dict[str, Any], as_json: bool) -> None:
+def run(project_name: str, number: int | None, options: dict[str, Any], as_json: bool) -> None:
+    project = project_named(project_name)
+    snapshot = None if number is None else snapshot_numbered(project, number)
     with transaction.atomic():
-        study = start_study(project_named(project_name), **options)
+        study = start_study(project, snapshot=snapshot, **options)
         titles = {study.job: ""}
         for each in study.runs.all():
             fold = "" if each.fold is None else f", fold {each.fold + 1}"
@@ -62,5 +65,5 @@ def _print_results(study: Study) -> None:
     headline = "held-out" if study.folds else "test"
     print(f"Study {study.pk}, on snapshot {study.snapshot.number}. Brackets hold 95% intervals.")
     print_table(["recipe", "runs", "val mAP50", f"{headline} mAP50", *names], table)
-    for each in differences_in(study):
-        print(in_words(each))
+    if differences := differences_in(study):
+        print(*map(in_words, differences), about_intervals(differences), sep="\n")

@@ -5,6 +5,7 @@ from django.db import transaction
 from annotations.films import films_of
 from annotations.leaks import parted_welds
 from annotations.projects import project_named
+from annotations.snapshots import snapshot_numbered
 from pipeline.errors import InputError
 from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic
@@ -18,9 +19,7 @@ def run(
     out_dir: Path, project_name: str, format: str, pictures: str, number: int | None, as_json: bool
 ) -> None:
     project = project_named(project_name)
-    snapshot = None if number is None else project.snapshots.filter(number=number).first()
-    if number is not None and snapshot is None:
-        raise InputError(f"{project.name} has no snapshot {number}.")
+    snapshot = None if number is None else snapshot_numbered(project, number)
     if out_dir.exists() and (not out_dir.is_dir() or any(out_dir.iterdir())):
         raise InputError(f"{out_dir} is not an empty folder, and exporting could overwrite labels.")
     with transaction.atomic():

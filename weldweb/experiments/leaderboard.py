@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import warnings
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 from annotations.models import Snapshot
 from pipeline.errors import InputError
 from pipeline.metrics import COLOURS, Difference, Sample, difference, estimate
+from pipeline.metrics.intervals import LEAST_WELDS
 from weldweb.experiments.models import OUTSIDE, DetectorName, Evaluation, Run, Study
 
 Films = Evaluation.Films
@@ -205,35 +207,51 @@ def row_with(rows: Sequence[Row], key: str) -> Row:
     return row
 
 
+def _pairs_among(rows: Iterable[Row]) -> int:
+    """How many pairs of recipes the rows' studies compare, counting those still to be scored."""
+    runs = Run.objects.filter(study__in={run.study_id for row in rows for run in row.runs})
+    settings = ("snapshot", "detector", "preset", "bead_crop")
+    recipes = set(runs.values_list("recipe", *(f"study__{name}" for name in settings)))
+    return max(math.comb(len(recipes), 2), 1)
+
+
 def compare_rows(first: Row, second: Row, split: str | None = None) -> dict[str, Any]:
-    """The first less the second: in mAP50, and in each class's AP50."""
+    """The first less the second: in mAP50, and in each class's AP50.
+
+    The verdicts on mAP50 share one error rate among all the pairs of a study. Those on classes
+    share another, among all its pairs and classes.
+    """
     split = split or first.headline
     if not (first.evaluations(split) and second.evaluations(split)):
         raise InputError("These two were not scored on the same films, so they can't be compared.")
+    names, pairs = first.snapshot.class_names, _pairs_among([first, second])
+    # A class on too few welds gets no verdict, and so takes no share.
+    welds_by_class = np.count_nonzero(first.labels_by_weld[split][: len(names)], axis=1)
+    judged_classes = max(int((welds_by_class >= LEAST_WELDS).sum()), 1)
 
-    def of(column: int | None) -> dict[str, Any]:
+    def of(column: int | None, comparisons: int) -> dict[str, Any]:
         one, other = first.sample(split, column), second.sample(split, column)
         if one is None or other is None:
             figure = dict.fromkeys(("value", "low", "high"))
             return figure | {"verdict": "cannot tell", "advice": "These films have no such label."}
-        result = difference(one[0], other[0], one[1])
+        result = difference(one[0], other[0], one[1], comparisons)
         if first.leaks:
             advice = "The split leaks, so this may measure memory. Use a repaired snapshot."
             result = Difference(result.estimate, "cannot tell", advice)
         return result.estimate._asdict() | {"verdict": result.verdict, "advice": result.advice}
 
-    classes = {name: of(column) for column, name in enumerate(first.snapshot.class_names)}
-    return {"split": split, "map50": of(None), "classes": classes}
+    classes = {name: of(column, pairs * judged_classes) for column, name in enumerate(names)}
+    return {"split": split, "pairs": pairs, "map50": of(None, pairs), "classes": classes}
 
 
-def rows_as_asked(study: Study) -> list[Row]:
-    """In the order in which the recipes were asked for."""
-    return sorted(rows_of(study.snapshot, study), key=lambda row: row.runs[0].pk)
+def rows_as_asked(study: Study, snapshot: Snapshot | None = None) -> list[Row]:
+    """In the order in which the recipes were asked for. By default, on the study's own snapshot."""
+    return sorted(rows_of(snapshot or study.snapshot, study), key=lambda row: row.runs[0].pk)
 
 
-def differences_in(study: Study) -> list[dict[str, Any]]:
+def differences_in(study: Study, snapshot: Snapshot | None = None) -> list[dict[str, Any]]:
     """Each of the study's recipes against each one before it."""
-    rows = rows_as_asked(study)
+    rows = rows_as_asked(study, snapshot)
     return [
         {"recipe": later.recipe, "against": earlier.recipe} | compare_rows(later, earlier)
         for index, later in enumerate(rows)

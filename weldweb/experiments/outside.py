@@ -1,9 +1,12 @@
 """Predictions of models that were trained elsewhere."""
 
+from collections.abc import Mapping, Sequence
+
 from django.db import transaction
 
 from annotations.locks import lock_project
-from annotations.models import Snapshot, Split
+from annotations.models import Film, Snapshot, SnapshotFilm, Split
+from pipeline.boxes import Box, Detection
 from pipeline.errors import InputError
 from pipeline.formats import SourceFile
 from pipeline.formats.coco import CocoCategory, CocoImage
@@ -12,7 +15,48 @@ from pipeline.formats.exported import distinct_stems
 from weldweb.experiments.evaluation import evaluate_run
 from weldweb.experiments.models import OUTSIDE, Run
 from weldweb.experiments.training import store_predictions
+from weldweb.jobs.models import Job, JobState
 from weldweb.jobs.queueing import enqueue
+
+Found = Mapping[SnapshotFilm, Sequence[Detection]]
+
+BOX_FORMAT = "A bbox is [x, y, width, height], in the pixels of the exported film."
+LEAST_OVERRUNS_TO_TELL_CORNERS = 3
+
+
+def _refuse_mistakes(found: Found) -> None:
+    """A slip in writing the file would be scored as the model's failure."""
+    if not any(found.values()):
+        raise InputError("The file has no predictions.")
+    if not any(own for entry, own in found.items() if entry.split == Split.TEST):
+        raise InputError(
+            "The file has no prediction on a test film, so the model would score 0. "
+            "Run it on the films of every split, and put the results in one file."
+        )
+    for entry, own in found.items():
+        film = entry.film
+        for box, _, score in own:
+            if not 0 <= score <= 1:
+                raise InputError(f"{entry.name} has a score of {score:g}. Scores go from 0 to 1.")
+            # A detector may clip a box to the very edge, which is still on the film.
+            if box.x > film.width or box.y > film.height or box.right < 0 or box.bottom < 0:
+                raise InputError(
+                    f"The box [{', '.join(f'{side:g}' for side in box)}] lies outside "
+                    f"{entry.name}, which is {film.width} × {film.height} px. {BOX_FORMAT}"
+                )
+    _refuse_other_box_formats([(d.box, entry.film) for entry, own in found.items() for d in own])
+
+
+def _refuse_other_box_formats(boxes: Sequence[tuple[Box, Film]]) -> None:
+    if all(max(box) <= 1 for box, _ in boxes):
+        raise InputError(f"The boxes seem to be fractions of the film's size. {BOX_FORMAT}")
+    fit_as_corners = all(
+        box.x <= box.width <= film.width and box.y <= box.height <= film.height
+        for box, film in boxes
+    )
+    overrun = sum(box.right > film.width or box.bottom > film.height for box, film in boxes)
+    if fit_as_corners and overrun >= LEAST_OVERRUNS_TO_TELL_CORNERS:
+        raise InputError(f"The boxes seem to be given by two corners. {BOX_FORMAT}")
 
 
 def add_outside_model(
@@ -20,9 +64,9 @@ def add_outside_model(
 ) -> Run:
     """Ids and names are those of the snapshot's COCO export.
 
-    Test films are always scored, and another split only if the file has something for it.
+    A split is scored if the file has something for it, as it must for the test films.
     """
-    entries = list(snapshot.films.all())
+    entries = list(snapshot.films.select_related("film"))
     stems = distinct_stems(entry.name for entry in entries)
     exported = Truth(
         images=[CocoImage(id=id, file_name=f"{stem}.png") for id, stem in enumerate(stems, 1)],
@@ -31,7 +75,8 @@ def add_outside_model(
     )
     films = pair_with_truth(exported, read_results(file), "the snapshot")
     found = {entry: film.detections for entry, film in zip(entries, films, strict=True)}
-    splits = {Split.TEST.value} | {entry.split for entry in entries if found[entry]}
+    _refuse_mistakes(found)
+    splits = {entry.split for entry in entries if found[entry]}
     scored = [entry for entry in entries if entry.split in splits]
     with transaction.atomic():
         lock_project(snapshot.project)
@@ -48,3 +93,18 @@ def add_outside_model(
         job.save(update_fields=["arguments"])
         store_predictions(run, scored, [found[entry] for entry in scored])
     return run
+
+
+@transaction.atomic
+def withdraw_outside_model(run: Run) -> None:
+    """Trained runs stay, since dropping the unlucky ones would flatter their recipe."""
+    study = run.study
+    if study.preset != OUTSIDE:
+        raise InputError("Only an outside model can be withdrawn.")
+    # Held, so that no worker claims it meanwhile.
+    job = Job.objects.select_for_update().filter(pk=study.job_id).first()
+    if job and job.state == JobState.RUNNING:
+        raise InputError("The model is being scored. Withdraw it when that has finished.")
+    study.runs.all().delete()
+    study.delete()
+    Job.objects.filter(pk=study.job_id).delete()

@@ -6,13 +6,15 @@ from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
 from annotations.counting import count_of
 from annotations.models import Snapshot
-from weldweb.experiments.models import Evaluation, Run
+from weldweb.experiments.models import Evaluation, Run, Study
 from weldweb.jobs.models import JobState
 
 
 def runs_in_full() -> QuerySet[Run]:
     evaluations = Prefetch("evaluations", Evaluation.objects.defer("resampled", "labels_by_weld"))
-    runs = Run.objects.select_related("study__job", "training_job", "evaluation_job")
+    runs = Run.objects.select_related(
+        "study__job", "study__snapshot", "training_job", "evaluation_job"
+    )
     return runs.prefetch_related(evaluations)
 
 
@@ -31,10 +33,17 @@ def state_of(run: Run) -> JobState:
     return state
 
 
-def own_evaluations(run: Run) -> dict[str, Evaluation]:
-    """By split, on the snapshot that it was trained on."""
-    return {e.split: e for e in run.evaluations.all() if e.snapshot_id == run.study.snapshot_id}
+def evaluations_of(run: Run, snapshot: Snapshot | None = None) -> dict[str, Evaluation]:
+    """By split. By default, on the snapshot that it was trained on."""
+    snapshot_id = snapshot.pk if snapshot else run.study.snapshot_id
+    return {each.split: each for each in run.evaluations.all() if each.snapshot_id == snapshot_id}
 
 
-def scores_of(run: Run) -> dict[str, Any] | None:
-    return {split: each.scores for split, each in own_evaluations(run).items()} or None
+def scores_of(run: Run, snapshot: Snapshot | None = None) -> dict[str, Any] | None:
+    return {split: each.scores for split, each in evaluations_of(run, snapshot).items()} or None
+
+
+def snapshots_of(study: Study) -> QuerySet[Snapshot]:
+    """The one that it was trained on, and those that it has been rescored on."""
+    scored = Evaluation.objects.filter(run__study=study).values("snapshot")
+    return Snapshot.objects.filter(Q(pk=study.snapshot_id) | Q(pk__in=scored)).order_by("number")

@@ -49,6 +49,8 @@ def start_study(
     found = [find_recipe(project, name) for name in names]
     if not found:
         raise InputError("Choose at least one recipe.")
+    if keep_leaks and snapshot and not snapshot.leaks:
+        raise InputError(f"Snapshot {snapshot.number} has no leak to keep. Its split is settled.")
     basis = snapshot or draft_snapshot(project)
     with transaction.atomic():
         snapshot = freeze(basis, keep_leaks=keep_leaks) if isinstance(basis, Draft) else basis

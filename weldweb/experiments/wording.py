@@ -1,6 +1,6 @@
 """Figures and verdicts as people read them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 
@@ -17,3 +17,13 @@ def in_words(difference: Mapping[str, Any]) -> str:
     figure = difference["map50"]
     pair = f"{difference['recipe']} against {difference['against']}"
     return f"{pair}: {figure['verdict']}, {with_interval(figure, '+')}. {figure['advice']}".strip()
+
+
+def about_intervals(differences: Sequence[Mapping[str, Any]]) -> str:
+    pairs = max(each["pairs"] for each in differences)
+    if pairs == 1:
+        return "It is a difference in mAP50 on the same unseen welds, with its 95% interval."
+    return (
+        "Each is a difference in mAP50 on the same unseen welds. The intervals are widened to hold "
+        f"for all {pairs} pairs of recipes at once, with 95% confidence."
+    )

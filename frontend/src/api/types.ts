@@ -7,7 +7,10 @@ export type Project = Schemas["Project"];
 export type Role = Project["role"];
 export type DefectClass = Project["classes"][number];
 export type Recipe = Schemas["Recipe"];
-export type Film = Schemas["Film"];
+export type Film = Schemas["Film"] & {
+  /** Set while the film is shown as a snapshot froze it. Its pictures are asked for likewise. */
+  snapshot?: number;
+};
 export type Split = NonNullable<Film["split"]>;
 export type Revision = Schemas["Revision"];
 export type Job = Schemas["Job"];
@@ -15,6 +18,7 @@ export type JobState = Job["state"];
 export type Import = Schemas["Import"];
 export type Snapshot = Schemas["Snapshot"];
 export type Study = Schemas["Study"];
+export type StudyDetail = Schemas["StudyDetail"];
 export type Run = Schemas["Run"];
 export type Scores = Schemas["Scores"];
 export type RunDetail = Schemas["RunDetail"];

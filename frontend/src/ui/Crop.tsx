@@ -14,7 +14,7 @@ export interface Outline {
 }
 
 interface CropProps extends Outline {
-  of: { film: number; picture_version: string };
+  of: { film: number; picture_version: string; snapshot?: number };
   /** Which picture, and how it is shown. */
   view: { picture?: string; stretch?: boolean; polarity?: "black" | "white" };
   /** Another box to take in and outline. */
@@ -25,7 +25,8 @@ interface CropProps extends Outline {
 export function Crop({ of, view, second, ...first }: CropProps) {
   const outlines = second ? [first, second] : [first];
   const { x, y, width, height } = second ? enclosing(first.box, second.box) : first.box;
-  const query = queryString({ x, y, width, height, ...view, v: of.picture_version });
+  const { snapshot, picture_version: v } = of;
+  const query = queryString({ x, y, width, height, ...view, snapshot, v });
   const url = `/api/films/${of.film}/crop${query}`;
   const [failedUrl, setFailedUrl] = useState<string>();
   const side = Math.max(CROP_SPAN * Math.max(width, height), LEAST_CROP_PX);

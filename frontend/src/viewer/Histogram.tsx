@@ -19,7 +19,7 @@ interface HistogramProps {
 
 /** Heights are square roots, or a threshold's one tall bar would flatten all the others. */
 export function Histogram({ title, film, picture, channel, area, window }: HistogramProps) {
-  const query = area && { ...area, picture, channel: channel + 1 };
+  const query = area && { ...area, picture, channel: channel + 1, snapshot: film.snapshot };
   const { data, error } = useQuery({
     queryKey: ["films", film.id, "histogram", film.picture_version, query],
     queryFn: query

@@ -1,6 +1,7 @@
 import type { PointerEvent } from "react";
 
 import type { Film } from "../api/types";
+import { queryString } from "../ui/query";
 import { clamp } from "./geometry";
 import styles from "./Room.module.css";
 import { useObserved } from "./useObserved";
@@ -34,7 +35,7 @@ export function Overview({ view, film }: { view: View; film: Film }) {
       }
     >
       <img
-        src={`/api/films/${film.id}/thumbnail?v=${film.picture_version}`}
+        src={`/api/films/${film.id}/thumbnail${queryString({ snapshot: film.snapshot, v: film.picture_version })}`}
         alt="Overview"
         draggable={false}
       />

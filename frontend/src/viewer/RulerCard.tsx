@@ -19,7 +19,7 @@ import type { View } from "./view";
 
 /** The ruler's length, the values along it, and the way to set the film's scale by it. */
 export function RulerCard({ view, film }: { view: View; film: Film }) {
-  const canCalibrate = hasRole(useProject(), "labeller");
+  const canCalibrate = hasRole(useProject(), "labeller") && film.snapshot === undefined;
   const line = useObserved(view.stroke);
   const shown = useShownChannels(view);
   const lengthPx = line ? lengthOf(line) : 0;

@@ -34,12 +34,14 @@ interface ViewBarProps {
   view: View;
   /** Whether the panes show recipes, so that flipping leads to the original and not away from it. */
   showsRecipes?: boolean;
+  /** Set if the panes show the film as this snapshot froze it. */
+  snapshot?: number;
   children: ReactNode;
 }
 
 /** The controls of a view. Each part follows only its own value, so a pan renders next to nothing. */
-export function ViewBar({ view, showsRecipes = false, children }: ViewBarProps) {
-  const film = useQuery({ ...filmQuery(view.film.id), refetchOnMount: false }).data;
+export function ViewBar({ view, showsRecipes = false, snapshot, children }: ViewBarProps) {
+  const film = useQuery({ ...filmQuery(view.film.id, snapshot), refetchOnMount: false }).data;
   const instrument = useObserved(view.instrument);
   const isHistogramShown = useObserved(view.isHistogramShown);
   const isMagnifying = useObserved(view.isMagnifying);

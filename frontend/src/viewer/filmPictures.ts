@@ -21,6 +21,7 @@ export function pictureOf(film: Film, recipe?: string): Picture {
     name: recipe ?? "film",
     baseUrl: `/api/films/${film.id}/tiles/${encodeURIComponent(recipe ?? "film")}`,
     version: String(film.picture_version),
+    snapshot: film.snapshot,
     tileSize: film.tile_size,
     levels: film.levels,
     channels: recipe === undefined ? 1 : 3,

@@ -1,13 +1,19 @@
 import { queryOptions } from "@tanstack/react-query";
 
 import { api, unwrap } from "../api/client";
+import type { Film } from "../api/types";
 
 export const NEIGHBOURS_KEY = ["neighbours"];
 
-export function filmQuery(id: number) {
+/** The film as it is now, or as a snapshot froze it. */
+export function filmQuery(id: number, snapshot?: number) {
+  const params = { path: { id }, query: { snapshot } };
   return queryOptions({
-    queryKey: ["films", id],
-    queryFn: () => unwrap(api.GET("/api/films/{id}", { params: { path: { id } } })),
+    queryKey: snapshot === undefined ? ["films", id] : ["films", id, "in snapshot", snapshot],
+    queryFn: async (): Promise<Film> => ({
+      ...(await unwrap(api.GET("/api/films/{id}", { params }))),
+      snapshot,
+    }),
   });
 }
 

@@ -1,3 +1,4 @@
+import { queryString } from "../ui/query";
 import { clamp, overlap, type Rect, type Size } from "./geometry";
 import type { Samples } from "./tone";
 
@@ -8,6 +9,7 @@ export interface Picture extends Size {
   /** The tiles' address, up to the level. */
   baseUrl: string;
   version: string;
+  snapshot?: number;
   tileSize: number;
   levels: number;
   /** One 16-bit sample a pixel, or three 8-bit ones. */
@@ -51,7 +53,7 @@ export function tilesIn(picture: Picture, level: number, area: Rect): TilePlace[
       const height = Math.min(span, picture.height - y);
       if (width <= 0 || height <= 0) continue;
       places.push({
-        url: `${picture.baseUrl}/${level}/${column}/${row}?v=${picture.version}`,
+        url: `${picture.baseUrl}/${level}/${column}/${row}${queryString({ snapshot: picture.snapshot, v: picture.version })}`,
         level,
         area: { x, y, width, height },
         width: Math.ceil(width / step),

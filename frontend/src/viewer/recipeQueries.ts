@@ -26,7 +26,7 @@ export function usePictures(film: Film, recipes: string[]) {
         );
         if (job.state === "failed" || job.state === "cancelled") return { ...last, job };
       }
-      const params = { path: { id: film.id } };
+      const params = { path: { id: film.id }, query: { snapshot: film.snapshot } };
       return unwrap(api.POST("/api/films/{id}/pictures", { params, body: { recipes: names } }));
     },
     enabled: names.length > 0,

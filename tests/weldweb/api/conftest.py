@@ -3,6 +3,8 @@ from rest_framework.test import APIClient
 
 from annotations.models import Membership
 from tests.support.installation import PASSWORD
+from tests.support.scores import import_six_welds
+from tests.support.site import score_as_if_trained
 from weldweb.accounts.tokens import create_token
 from weldweb.accounts.users import create_user
 
@@ -37,3 +39,16 @@ def owner(client_as):
 @pytest.fixture
 def stranger(home):
     return JsonClient(enforce_csrf_checks=True)
+
+
+@pytest.fixture
+def scored_study(owner, project):
+    """Starts a study of six welds, and scores its runs on `rows_for(run, entry)`."""
+    import_six_welds(project)
+
+    def scored_study(rows_for, **body):
+        study = owner.post(f"/api/projects/{project.pk}/studies", {"preset": "smoke"} | body).json()
+        score_as_if_trained(rows_for)
+        return study
+
+    return scored_study

@@ -90,6 +90,8 @@ LEAST_ROLES = {
         "POST runs/{id}/cancel",
         "POST runs/{id}/resume",
         "POST studies/{id}/cancel",
+        "POST studies/{id}/cancel-rescoring",
+        "DELETE runs/{id}",
         "POST studies/{id}/resume",
     ],
 }

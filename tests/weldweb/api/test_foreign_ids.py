@@ -19,6 +19,8 @@ AS_IN_A_SNAPSHOT = [
     *("GET films/{id}/measure", "GET films/{id}/thumbnail", "GET films/{id}/pictures/{recipe}"),
     "GET films/{id}/tiles/{picture}/{level}/{column}/{row}",
     *("POST films/{id}/pictures", "POST films/{id}/preview"),
+    *("GET runs/{id}", "GET studies/{id}", "GET studies/{id}/differences"),
+    *("GET studies/{id}/report.html", "GET studies/{id}/report.csv"),
 ]
 
 
@@ -34,6 +36,10 @@ def requests_with(id, film, box_id):
         **{f"{each} snapshot": {"snapshot": id["snapshots"]} for each in AS_IN_A_SNAPSHOT},
         "GET films/{id}/neighbours inspection": {"inspection": id["inspections"]},
         "GET films/{id}/predictions study": {"study": id["studies"]},
+        "GET films/{id}/predictions snapshot": {
+            "study": id["studies"],
+            "snapshot": id["snapshots"],
+        },
         "GET films/{id}/candidates run": {"run": id["runs"]},
         "GET films/{id}/crop picture": {"picture": f"run:{id['runs']}:wiener", **area},
         "GET projects/{id}/boxes class_id": {"class_id": id["classes"]},

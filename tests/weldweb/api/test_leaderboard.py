@@ -1,38 +1,11 @@
-import json
-import re
 from collections import Counter
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
+from scipy import stats
 
 from annotations.classes import add_class
-from annotations.snapshots import take_snapshot
-from tests.support.films import noise_png
-from tests.support.site import box, import_files, perfect, run_jobs, save, score_as_if_trained
-from weldweb.experiments.models import Run
-
-SPLITS = ["train"] * 2 + ["val"] + ["test"] * 3
-
-
-@pytest.fixture
-def start(owner, project):
-    """Six welds with a black box at x = 10 and a white one at x = 60, and 0.5 mm pixels."""
-    rows = "".join(f"{n}.png,W{n},{split},0.5\n" for n, split in enumerate(SPLITS))
-    files = {f"{n}.png": noise_png(n) for n in range(6)}
-    import_files(project, files | {"welds.csv": f"file,weld,split,mm_per_px\n{rows}"})
-    for film in project.films.all():
-        save(film, [box(film, "black"), box(film, "white", 60, class_index=1)])
-
-    def start(rows_for, **body):
-        study = owner.post(f"/api/projects/{project.pk}/studies", {"preset": "smoke"} | body).json()
-        score_as_if_trained(rows_for)
-        return study
-
-    return start
-
-
-def rows_of(client, study):
-    return client.get(f"/api/snapshots/{study['snapshot']}/leaderboard").json()["rows"]
+from tests.support.scores import rows_of, typical_finds_both
+from tests.support.site import box, perfect, run_jobs, save
 
 
 def difference(client, study, first, second):
@@ -40,19 +13,15 @@ def difference(client, study, first, second):
     return client.get(f"/api/snapshots/{study['snapshot']}/difference?{keys}")
 
 
-def typical_finds_both(run, entry):
-    return perfect(entry)[: 1 + (run.recipe == "typical")]
-
-
-def test_a_leaderboard_that_was_read_takes_in_the_next_scores(owner, start):
-    study = start(typical_finds_both, recipes=["raw"])
+def test_a_leaderboard_that_was_read_takes_in_the_next_scores(owner, scored_study):
+    study = scored_study(typical_finds_both, recipes=["raw"])
     assert [row["recipe"] for row in rows_of(owner, study)] == ["raw"]
-    start(typical_finds_both, recipes=["typical"])
+    scored_study(typical_finds_both, recipes=["typical"])
     assert [row["recipe"] for row in rows_of(owner, study)] == ["typical", "raw"]
 
 
-def test_seeds_fold_into_rows_that_give_a_verdict(owner, start):
-    study = start(typical_finds_both, recipes=["raw", "typical"], seeds=2)
+def test_seeds_fold_into_rows_that_give_a_verdict(owner, scored_study):
+    study = scored_study(typical_finds_both, recipes=["raw", "typical"], seeds=2)
     typical, raw = rows_of(owner, study)
     test = raw["scores"]["test"]
     assert test["map50"] == {"value": 0.5, "low": 0.5, "high": 0.5, "labels": 6, "welds": 3}
@@ -63,69 +32,29 @@ def test_seeds_fold_into_rows_that_give_a_verdict(owner, start):
     assert found["classes"]["black defect"]["verdict"] == "cannot tell"
 
 
-def test_rows_are_ranked_on_validation_films(owner, start):
+def test_rows_are_ranked_on_validation_films(owner, scored_study):
     good_on = {"raw": "test", "typical": "val"}
-    study = start(
+    study = scored_study(
         lambda run, e: perfect(e) * (e.split == good_on[run.recipe]), recipes=list(good_on)
     )
     assert [row["recipe"] for row in rows_of(owner, study)] == ["typical", "raw"]
 
 
-def test_training_a_seed_twice_is_no_more_evidence(owner, start):
+def test_training_a_seed_twice_is_no_more_evidence(owner, scored_study):
     for _ in range(2):
-        study = start(typical_finds_both, recipes=["raw", "typical"])
+        study = scored_study(typical_finds_both, recipes=["raw", "typical"])
     typical, raw = rows_of(owner, study)
     assert len(raw["scores"]["test"]["seeds"]) == 1
     assert difference(owner, study, typical, raw).json()["map50"]["verdict"] == "cannot tell"
 
 
-def test_cross_validation_scores_every_weld_once_and_stands_apart(owner, start):
-    start(typical_finds_both, recipes=["raw"])
-    study = start(typical_finds_both, recipes=["raw"], folds=3)
+def test_cross_validation_scores_every_weld_once_and_stands_apart(owner, scored_study):
+    scored_study(typical_finds_both, recipes=["raw"])
+    study = scored_study(typical_finds_both, recipes=["raw"], folds=3)
     assert [run["fold"] for run in study["runs"]] == [0, 1, 2]
     plain, folded = rows_of(owner, study)
     assert (folded["scores"]["test"], folded["scores"]["held_out"]["map50"]["welds"]) == (None, 6)
     assert difference(owner, study, folded, plain).status_code == 400
-
-
-def test_a_model_is_never_rescored_on_a_weld_that_it_trained_on(owner, project, start):
-    study = start(typical_finds_both, recipes=["raw"])
-    Run.objects.update(weights="weights/any.pt")
-    owner.patch(f"/api/films/{project.films.get(name='0.png').pk}", {"weld": "W5"})
-    refused = owner.post(
-        f"/api/snapshots/{take_snapshot(project).pk}/rescore", {"study": study["id"]}
-    )
-    assert "trained on" in refused.json()["detail"]
-
-
-def test_a_film_shows_a_rescored_runs_predictions_unless_it_has_its_own(owner, project, start):
-    study = start(typical_finds_both, recipes=["raw"])
-    import_files(project, {"new.png": noise_png(9)})
-    save(new := project.films.get(name="new.png"), [box(new)])
-    for entry in take_snapshot(project).films.all():
-        Run.objects.get().predictions.create(entry=entry, rows=[[1, 1, 5, 5, 1, 0.4]])
-    for name, score in {"5.png": 0.9, "new.png": 0.4}.items():
-        url = f"/api/films/{project.films.get(name=name).pk}/predictions?study={study['id']}"
-        (run,) = owner.get(url).json()
-        assert [found["score"] for found in run["detections"]] == [score]
-
-
-def upload(client, study, results):
-    file = SimpleUploadedFile("found.json", json.dumps(results).encode())
-    url = f"/api/snapshots/{study['snapshot']}/outside-models"
-    return client.post(url, {"name": "<b>theirs</b>", "file": file}, format="multipart")
-
-
-def test_an_outside_model_joins_the_leaderboard(owner, start):
-    study = start(typical_finds_both, recipes=["raw"])
-    hit = {"category_id": 1, "bbox": [10, 10, 20, 20], "score": 0.8}
-    assert "snapshot lacks" in upload(owner, study, [hit | {"image_id": 99}]).json()["detail"]
-    upload(owner, study, [hit | {"image_id": 4}, hit | {"file_name": "4.png"}])
-    run_jobs()
-    outside = rows_of(owner, study)[-1]
-    assert (outside["is_outside"], outside["scores"]["val"]) == (True, None)
-    black = outside["scores"]["test"]["classes"]["black defect"]
-    assert black["value"] == pytest.approx(67 / 101)
 
 
 def mistaken(run, entry):
@@ -135,16 +64,18 @@ def mistaken(run, entry):
 
 
 @pytest.fixture
-def evaluations(owner, start):
-    study = start(mistaken, recipes=["raw", "typical"])
+def evaluations(owner, scored_study):
+    study = scored_study(mistaken, recipes=["raw", "typical"])
     runs = owner.get(f"/api/studies/{study['id']}").json()["runs"]
     return [run["evaluations"]["test"] for run in runs]
 
 
-def test_a_neighbours_detection_makes_no_label_a_suspect(owner, project, start):
+def test_a_neighbours_detection_makes_no_label_a_suspect(owner, project, scored_study):
     for film in project.films.all():
         save(film, [box(film, "black"), box(film, "white", 22, class_index=1)])
-    study = start(lambda run, entry: [*perfect(entry), [190, 90, 30, 30, 0, 0.5]], recipes=["raw"])
+    study = scored_study(
+        lambda run, entry: [*perfect(entry), [190, 90, 30, 30, 0, 0.5]], recipes=["raw"]
+    )
     (run,) = owner.get(f"/api/studies/{study['id']}").json()["runs"]
     (suspect,) = owner.get(f"/api/evaluations/{run['evaluations']['val']}/suspects").json()[
         "results"
@@ -184,35 +115,21 @@ def test_every_cell_opens_its_cases_and_two_runs_can_be_set_side_by_side(owner, 
     assert cases(raw, "suspects") == [("wrong_class", "white")] * 3 + [("unlabelled", None)] * 3
 
 
-def test_the_report_stands_alone_and_keeps_names_as_text(owner, project, start):
-    project.classes.filter(index=0).update(name="=<b>x</b>")
-    url = f"/api/studies/{start(typical_finds_both, recipes=['raw', 'typical'], seeds=2)['id']}"
-    page = owner.get(f"{url}/report.html").content.decode()
-    assert "typical against raw: better, +0.500" in page
-    assert "--recipes raw,typical --seeds 2" in page
-    assert "White, typical, CLAHE" in page
-    assert "<b>x" not in page
-    assert set(re.findall(r'(?:href|src)="(\w+)', page)) == {"data"}
-    table = owner.get(f"{url}/report.csv").content.decode("utf-8-sig").splitlines()
-    assert "raw,,test,'=<b>x</b>,mean,1.0,1.0,1.0,3,3,,no" in table
-    assert "typical,raw,test,(mean),mean,0.5,0.5,0.5,,,better,no" in table
-
-
-def test_a_leaderboard_narrows_to_one_study(owner, start):
-    first = start(typical_finds_both, recipes=["raw"])
-    start(typical_finds_both, recipes=["raw", "typical"], seeds=2)
+def test_a_leaderboard_narrows_to_one_study(owner, scored_study):
+    first = scored_study(typical_finds_both, recipes=["raw"])
+    scored_study(typical_finds_both, recipes=["raw", "typical"], seeds=2)
     url = f"/api/snapshots/{first['snapshot']}/leaderboard?study="
     (row,) = owner.get(f"{url}{first['id']}").json()["rows"]
     assert [seed["run"] for seed in row["scores"]["test"]["seeds"]] == [first["runs"][0]["id"]]
     assert owner.get(f"{url}999").status_code == 404
 
 
-def test_all_black_opens_the_cases_of_every_black_class_and_no_other(owner, project, start):
+def test_all_black_opens_the_cases_of_every_black_class_and_no_other(owner, project, scored_study):
     add_class(project, name="crack", polarity="black")
     for film in project.films.all():
         boxes = [box(film, "black"), box(film, "white", 60, 1), box(film, "crack", 110, 2)]
         save(film, boxes)
-    study = start(lambda run, entry: [[150, 50, 9, 9, 1, 0.9], [170, 50, 9, 9, 2, 0.9]])
+    study = scored_study(lambda run, entry: [[150, 50, 9, 9, 1, 0.9], [170, 50, 9, 9, 2, 0.9]])
     evaluation = rows_of(owner, study)[0]["scores"]["test"]["seeds"][0]["evaluation"]
     cases = owner.get(f"/api/evaluations/{evaluation}/cases?polarity=black").json()["results"]
     classes = [(c["kind"], (c["label_box"] or c["detection"])["class_index"]) for c in cases]
@@ -243,3 +160,30 @@ def test_a_case_is_shown_in_its_snapshots_polarity_after_the_film_is_flipped(own
     run_jobs()
     assert owner.get(f"{film}/pictures/residual?{then}").status_code == 200
     assert owner.get(f"{film}/pictures/residual").status_code == 404
+
+
+@pytest.mark.slow
+def test_the_pairs_of_a_study_share_one_chance_of_a_false_verdict(owner, scored_study):
+    """Typical gains 0.5 in four seeds of five, which alone is significant, at p = 0.016."""
+
+    def rows_for(run, entry):
+        return perfect(entry)[: 1 + (run.recipe == "typical" and run.seed > 0)]
+
+    def gain(study):
+        differences = owner.get(f"/api/studies/{study['id']}/differences").json()
+        return differences[0]["pairs"], differences[0]["map50"]
+
+    pairs, alone = gain(scored_study(rows_for, recipes=["raw", "typical"], seeds=5))
+    assert (pairs, alone["verdict"]) == (1, "better")
+    assert alone["low"] == pytest.approx(0.4 - 0.1 * stats.t.ppf(1 - 0.05 / 2, 4), abs=1e-4)
+
+    study = scored_study(rows_for, recipes=["raw", "typical", "proposed", "residual"], seeds=5)
+    pairs, among_four = gain(study)
+    assert (pairs, among_four["verdict"]) == (6, "cannot tell")
+    assert among_four["low"] == pytest.approx(0.4 - 0.1 * stats.t.ppf(1 - 0.05 / 12, 4), abs=1e-4)
+    typical, raw, *_ = rows_of(owner, study)
+    on_the_board = difference(owner, study, typical, raw).json()
+    assert on_the_board["map50"] == among_four
+    # Two classes in each of six pairs.
+    white = on_the_board["classes"]["white defect"]
+    assert white["low"] == pytest.approx(0.8 - 0.2 * stats.t.ppf(1 - 0.05 / 24, 4), abs=1e-4)

@@ -4,17 +4,22 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from annotations.models import Split
+from annotations.models import Snapshot, Split
 from weldweb.experiments.leaderboard import Films, Row, differences_in
 from weldweb.experiments.models import OUTSIDE, DetectorName, Study
 from weldweb.experiments.report import charts
 from weldweb.experiments.report.examples import examples
 from weldweb.experiments.report.table import scored_rows
-from weldweb.experiments.wording import in_words, with_interval
+from weldweb.experiments.wording import about_intervals, in_words, with_interval
 
 
-def report_html(study: Study, hidden_film_ids: Collection[int] = ()) -> bytes:
-    rows, snapshot = scored_rows(study), study.snapshot
+def report_html(study: Study, snapshot: Snapshot, hidden_film_ids: Collection[int] = ()) -> bytes:
+    """`snapshot` is the study's own, or one that it was rescored on."""
+    rows, differences = scored_rows(study, snapshot), differences_in(study, snapshot)
+    is_rescored = snapshot.pk != study.snapshot_id
+    unscored = study.runs.exclude(evaluation_job__state="succeeded")
+    if is_rescored:
+        unscored = study.runs.exclude(evaluations__snapshot=snapshot)
     entries = list(snapshot.films.select_related("film", "revision"))
     fold_of = {weld: number for number, welds in enumerate(study.folds, 1) for weld in welds}
     context = {
@@ -22,14 +27,17 @@ def report_html(study: Study, hidden_film_ids: Collection[int] = ()) -> bytes:
         "snapshot": snapshot,
         "rows": rows,
         "is_simulated": any(entry.film.simulated for entry in entries),
-        "unscored": study.runs.exclude(evaluation_job__state="succeeded").count(),
-        "verdicts": [in_words(each) for each in differences_in(study)],
+        "unscored": unscored.count(),
+        "is_rescored": is_rescored,
+        "verdicts": [in_words(each) for each in differences],
+        "about_intervals": differences and about_intervals(differences),
         "score_tables": _score_tables(rows),
         "splits": [(split.label, snapshot.splits[split]) for split in Split],
         "legend": [charts.style_of(index) | {"name": row.recipe} for index, row in enumerate(rows)],
         "charts": [*charts.precision_charts(rows), *charts.loss_charts(rows)],
         "examples": list(examples(rows, hidden_film_ids)),
         "command": None if study.preset == OUTSIDE else _command(study, rows),
+        "export_command": _export_command(snapshot),
         "runs": study.runs.exclude(weights=""),
         "first_run": rows[0].runs[0],
         "films": [
@@ -56,11 +64,20 @@ def _score_tables(rows: Sequence[Row]) -> list[dict[str, Any]]:
     return tables
 
 
+def _naming(snapshot: Snapshot) -> list[str]:
+    return ["--project", snapshot.project.name, "--snapshot", str(snapshot.number)]
+
+
+def _export_command(snapshot: Snapshot) -> str:
+    folder = f"snapshot-{snapshot.number}"
+    return shlex.join(["weldweb", "export", folder, *_naming(snapshot), "--pictures", "originals"])
+
+
 def _command(study: Study, rows: Sequence[Row]) -> str:
-    words = ["weldweb", "compare", "--project", study.project.name, "--preset", study.preset]
+    words = ["weldweb", "compare", *_naming(study.snapshot), "--preset", study.preset]
     words += ["--detector", study.detector] * (study.detector != DetectorName.YOLO)
     words += ["--recipes", ",".join(row.recipe for row in rows)]
     words += ["--seeds", str(1 + max(run.seed for row in rows for run in row.runs))]
     words += ["--folds", str(len(study.folds))] * bool(study.folds)
-    words += ["--bead-crop"] * study.bead_crop + ["--keep-leaks"] * study.snapshot.leaks
+    words += ["--bead-crop"] * study.bead_crop
     return shlex.join(words)

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from annotations.models import Snapshot
 from pipeline.errors import InputError
 from pipeline.formats.tables import csv_content
 from weldweb.experiments.leaderboard import Row, differences_in, rows_as_asked
@@ -10,17 +11,18 @@ HEADER += ["labels", "welds", "verdict", "split_leaks"]
 ALL_CLASSES = "(mean)"
 
 
-def scored_rows(study: Study) -> list[Row]:
-    rows = rows_as_asked(study)
+def scored_rows(study: Study, snapshot: Snapshot) -> list[Row]:
+    rows = rows_as_asked(study, snapshot)
     if not rows:
-        raise InputError("None of the study's runs has been scored yet.")
+        raise InputError(f"No run of the study has been scored on snapshot {snapshot.number} yet.")
     return rows
 
 
-def report_csv(study: Study) -> bytes:
+def report_csv(study: Study, snapshot: Snapshot) -> bytes:
     """A row for each mean over seeds, for each seed, and for each difference."""
-    rows = scored_rows(study)
-    lines = [line for row in rows for line in _score_lines(row)] + list(_difference_lines(study))
+    rows = scored_rows(study, snapshot)
+    lines = [line for row in rows for line in _score_lines(row)]
+    lines += _difference_lines(study, snapshot)
     leaks = {"split_leaks": "yes" if rows[0].leaks else "no"}
     return csv_content(HEADER, ([(line | leaks).get(key) for key in HEADER] for line in lines))
 
@@ -38,8 +40,8 @@ def _score_lines(row: Row) -> Iterator[dict[str, object]]:
                 yield line | {"seed": seed["seed"], "ap50": ap50}
 
 
-def _difference_lines(study: Study) -> Iterator[dict[str, object]]:
-    for each in differences_in(study):
+def _difference_lines(study: Study, snapshot: Snapshot) -> Iterator[dict[str, object]]:
+    for each in differences_in(study, snapshot):
         pair = {"recipe": each["recipe"], "against": each["against"], "films": each["split"]}
         for name, figure in ({ALL_CLASSES: each["map50"]} | each["classes"]).items():
             yield pair | figure | {"class": name, "seed": "mean", "ap50": figure["value"]}

@@ -4,17 +4,26 @@ import { Grid3x3, Layers } from "lucide-react";
 import { api, byId, unwrap } from "../../api/client";
 import { useIdParam } from "../../api/project";
 import type { Schemas } from "../../api/types";
+import type { RunDetail } from "../../api/types";
 import { ButtonLink } from "../../ui/Button";
 import { formatCount, formatScore, plural } from "../../ui/format";
+import { LoadedInProject } from "../../ui/LoadedInProject";
 import { Page, Panel, Table } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/States";
 import { ConfusionTable, tintOf } from "../errors/Confusion";
 import { formatShare } from "../errors/words";
+import { runQuery } from "../errors/queries";
+import { runUrl } from "../training/address";
 import { CorrelationMaps } from "./CorrelationMaps";
 import { type Cell, correlationOf, type Grid, outputNames, REGULARISERS } from "./words";
 
 export function GridPage() {
-  const id = useIdParam("runId");
+  const query = useQuery(runQuery(useIdParam("runId")));
+  return <LoadedInProject query={query}>{(run) => <RunGrid run={run} />}</LoadedInProject>;
+}
+
+function RunGrid({ run }: { run: RunDetail }) {
+  const { id } = run;
   const query = useQuery({
     queryKey: ["runs", id, "grid"],
     queryFn: () => unwrap(api.GET("/api/runs/{id}/grid", byId(id))),
@@ -24,9 +33,9 @@ export function GridPage() {
     <Loaded query={query}>
       {({ class_names, coverage, grid }) => (
         <Page
-          title={`Grid of run ${id}`}
+          title={`Grid of run ${id}, on snapshot ${run.snapshot_number}`}
           summary={describeCoverage(coverage)}
-          back={{ to: `../runs/${id}`, label: `Run ${id}` }}
+          back={{ to: runUrl(run.project, id, run.snapshot), label: `Run ${id}` }}
           actions={
             <ButtonLink to={`../runs/${id}/films`}>
               <Layers /> Stages and candidates

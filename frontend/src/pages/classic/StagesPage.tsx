@@ -4,6 +4,7 @@ import { Navigate, useNavigate, useParams } from "react-router";
 import { api, unwrap, WHOLE_LIST } from "../../api/client";
 import { useIdParam } from "../../api/project";
 import type { RunDetail, Schemas } from "../../api/types";
+import { LoadedInProject } from "../../ui/LoadedInProject";
 import { Loaded, Loading } from "../../ui/States";
 import { filmQuery } from "../../viewer/filmQueries";
 import type { FilmSteps } from "../../viewer/useFilmSteps";
@@ -20,7 +21,7 @@ async function filmsOf(id: number, page = 1): Promise<Entry[]> {
 
 export function StagesPage() {
   const query = useQuery(runQuery(useIdParam("runId")));
-  return <Loaded query={query}>{(run) => <InSnapshot run={run} />}</Loaded>;
+  return <LoadedInProject query={query}>{(run) => <InSnapshot run={run} />}</LoadedInProject>;
 }
 
 function InSnapshot({ run }: { run: RunDetail }) {
@@ -63,7 +64,7 @@ function InSnapshot({ run }: { run: RunDetail }) {
 
 function Explained({ run, steps }: { run: RunDetail; steps: FilmSteps }) {
   const id = useIdParam("filmId");
-  const film = useQuery(filmQuery(id));
+  const film = useQuery(filmQuery(id, run.snapshot));
   const params = { path: { id }, query: { run: run.id } };
   const explanation = useQuery({
     queryKey: ["films", id, "candidates", run.id],

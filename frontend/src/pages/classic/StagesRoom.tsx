@@ -24,6 +24,7 @@ import { type FilmSteps, stepShortcuts } from "../../viewer/useFilmSteps";
 import { useView } from "../../viewer/useView";
 import { ViewBar } from "../../viewer/ViewBar";
 import label from "../label/Label.module.css";
+import { runUrl } from "../training/address";
 import { CandidateFacts, CandidateList, type Filter } from "./CandidatePanel";
 import styles from "./Classic.module.css";
 import { type Candidate, type Explanation, scoreOf } from "./words";
@@ -104,14 +105,16 @@ export function StagesRoom({ run, film, explanation, steps }: StagesRoomProps) {
   return (
     <div className={room.room}>
       <FilmBar film={film} steps={steps}>
-        <Badge>{SPLIT_NAMES[explanation.split]} film</Badge>
+        <Badge>
+          {SPLIT_NAMES[explanation.split]} film of snapshot {run.snapshot_number}
+        </Badge>
         <Segmented
           label="Stage"
           value={stage.name}
           options={stages.map(({ name, title }) => [name, title] as const)}
           onChange={(name) => setStage(stages.find((each) => each.name === name)!)}
         />
-        <ButtonLink variant="quiet" to={`/projects/${run.project}/runs/${run.id}`}>
+        <ButtonLink variant="quiet" to={runUrl(run.project, run.id, run.snapshot)}>
           Run {run.id}
         </ButtonLink>
       </FilmBar>
@@ -131,7 +134,7 @@ export function StagesRoom({ run, film, explanation, steps }: StagesRoomProps) {
           {selected && <CandidateFacts {...{ explanation, number }} candidate={selected} />}
         </aside>
       </div>
-      <ViewBar view={view} showsRecipes>
+      <ViewBar view={view} snapshot={film.snapshot} showsRecipes>
         <KeyHelp
           groups={[
             { title: "Stages and candidates", shortcuts },

@@ -1,41 +1,45 @@
 import { useQuery } from "@tanstack/react-query";
 
 import { useIdParam, useProject } from "../../api/project";
-import type { Film, Recipe } from "../../api/types";
 import { labelStoreQuery, useDraftOwner } from "../../editor/openStores";
-import { Loaded, NotFound } from "../../ui/States";
+import { LoadedInProject } from "../../ui/LoadedInProject";
+import { Loaded } from "../../ui/States";
 import { filmQuery } from "../../viewer/filmQueries";
 import { recipesQuery } from "../../viewer/recipeQueries";
 import { useObserved } from "../../viewer/useObserved";
 import type { LabelStore } from "../../editor/labelStore";
-import { CompareRoom } from "./CompareRoom";
+import { Comparison, type ComparisonProps } from "./Comparison";
+import { useStudies } from "./queries";
 
-interface RoomProps {
-  film: Film;
-  recipes: Recipe[];
-}
+type RoomProps = Omit<ComparisonProps, "labels">;
 
 export function ComparePage() {
-  const { id } = useProject();
-  const filmResult = useQuery(filmQuery(useIdParam("filmId")));
-  const recipesResult = useQuery(recipesQuery(id));
-
-  if (filmResult.data && filmResult.data.project !== id) return <NotFound />;
+  const filmId = useIdParam("filmId");
+  const filmResult = useQuery(filmQuery(filmId));
+  const recipesResult = useQuery(recipesQuery(useProject().id));
+  const studiesResult = useStudies(filmId);
   return (
-    <Loaded query={filmResult}>
+    <LoadedInProject query={filmResult}>
       {(film) => (
         <Loaded query={recipesResult}>
-          {(recipes) => {
-            const key = `${film.id} ${film.picture_version}`;
-            return film.my_reading ? (
-              <CompareRoom key={key} film={film} recipes={recipes} labels={null} />
-            ) : (
-              <LoadingLabels key={key} film={film} recipes={recipes} />
-            );
-          }}
+          {(recipes) => (
+            <Loaded query={studiesResult}>
+              {(studies) => {
+                const [key, room] = [
+                  `${film.id} ${film.picture_version}`,
+                  { film, recipes, studies },
+                ];
+                return film.my_reading ? (
+                  <Comparison key={key} {...room} labels={null} />
+                ) : (
+                  <LoadingLabels key={key} {...room} />
+                );
+              }}
+            </Loaded>
+          )}
         </Loaded>
       )}
-    </Loaded>
+    </LoadedInProject>
   );
 }
 
@@ -45,5 +49,5 @@ function LoadingLabels(room: RoomProps) {
 }
 
 function LabelledRoom({ store, ...room }: RoomProps & { store: LabelStore }) {
-  return <CompareRoom {...room} labels={useObserved(store.labels)} />;
+  return <Comparison {...room} labels={useObserved(store.labels)} />;
 }

@@ -1,6 +1,6 @@
 import { Columns3, PenLine, Plus, Rows3 } from "lucide-react";
 import { useState } from "react";
-import { useNavigate, useSearchParams } from "react-router";
+import { useNavigate } from "react-router";
 
 import { useProject } from "../../api/project";
 import type { Film, Recipe } from "../../api/types";
@@ -20,10 +20,10 @@ import { ViewBar } from "../../viewer/ViewBar";
 import { useFilter } from "../label/address";
 import styles from "./Compare.module.css";
 import { DefectFigures } from "./DefectFigures";
-import { Legend } from "./Legend";
+import { type FrozenIn, Legend } from "./Legend";
 import { PaneHeader } from "./PaneHeader";
 import { PredictionControls } from "./PredictionControls";
-import { useMeasure, usePredictions } from "./queries";
+import { type FilmStudy, useMeasure, usePredictions } from "./queries";
 import { RecipePane } from "./RecipePane";
 import { RecipePanel } from "./RecipePanel";
 import {
@@ -31,7 +31,6 @@ import {
   MIN_PANES,
   type PaneSetting,
   openingChannel,
-  readSettings,
   recipeOf,
   type Settings,
   writeSettings,
@@ -46,18 +45,19 @@ interface CompareRoomProps {
   film: Film;
   /** Null while the user owes a blind reading of the film. */
   labels: Labels | null;
+  frozenIn: FrozenIn | null;
   recipes: Recipe[];
+  studies: FilmStudy[];
+  settings: Settings;
+  change: (changes: Partial<Settings>) => void;
 }
 
 /** One film through several recipes, in linked panes. */
-export function CompareRoom({ film, labels, recipes }: CompareRoomProps) {
+export function CompareRoom(props: CompareRoomProps) {
+  const { film, labels, frozenIn, recipes, studies, settings, change } = props;
   const project = useProject();
   const navigate = useNavigate();
-  const [search] = useSearchParams();
-  const names = recipes.map(({ name }) => name);
-  const [settings, setSettings] = useState(() => readSettings(search, names));
   const [tuning, setTuning] = useState<Tuning | null>(null);
-  const change = (changes: Partial<Settings>) => setSettings((last) => ({ ...last, ...changes }));
   const { panes } = settings;
   const layout = settings.layout ?? (film.width >= LONG_FILM * film.height ? "stacked" : "row");
 
@@ -69,7 +69,7 @@ export function CompareRoom({ film, labels, recipes }: CompareRoomProps) {
   const view = useView(film, 0, 255, searchFor(settings));
   const shownNames = panes.map(({ recipe }) => recipe);
   const pictures = usePictures(film, shownNames);
-  const predictions = usePredictions(film.id, labels ? settings.study : null);
+  const predictions = usePredictions(film, settings.study);
   const seeds = [...new Set(predictions.data?.map(({ seed }) => seed))].sort((a, b) => a - b);
   // The first seed, and not the best, which would flatter the recipes.
   const seed = seeds.find((each) => each === settings.seed) ?? seeds[0];
@@ -120,8 +120,7 @@ export function CompareRoom({ film, labels, recipes }: CompareRoomProps) {
       <FilmBar film={film} steps={steps}>
         {labels && (
           <PredictionControls
-            filmId={film.id}
-            {...{ settings, predictions, seeds, seed }}
+            {...{ studies, recipes, settings, predictions, seeds, seed }}
             onChange={change}
           />
         )}
@@ -186,9 +185,9 @@ export function CompareRoom({ film, labels, recipes }: CompareRoomProps) {
             onTune={setTuning}
           />
         )}
-        <Legend film={film} labels={labels} defects={defects} predictions={predictions.data} />
+        <Legend {...{ film, labels, frozenIn, defects }} predictions={predictions.data} />
       </div>
-      <ViewBar view={view} showsRecipes>
+      <ViewBar view={view} snapshot={film.snapshot} showsRecipes>
         <KeyHelp
           groups={[
             { title: "Comparison", shortcuts: comparing },

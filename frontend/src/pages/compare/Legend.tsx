@@ -4,6 +4,7 @@ import { useProject } from "../../api/project";
 import type { Film } from "../../api/types";
 import { ClassChip } from "../../editor/ClassChip";
 import type { Labels } from "../../editor/labels";
+import { Badge } from "../../ui/Badge";
 import { IconButton } from "../../ui/Button";
 import { plural } from "../../ui/format";
 import { formatSize } from "../../viewer/length";
@@ -11,15 +12,22 @@ import styles from "./Compare.module.css";
 import type { Prediction } from "./queries";
 import type { Defects } from "./useDefects";
 
+/** The snapshot that the film is shown in. */
+export interface FrozenIn {
+  number: number;
+  hasChanged: boolean;
+}
+
 interface LegendProps {
   film: Film;
   labels: Labels | null;
+  frozenIn: FrozenIn | null;
   defects: Defects;
   predictions?: Prediction[];
 }
 
 /** Which defect is selected, and what the boxes' numbers, colours and lines mean. */
-export function Legend({ film, labels, defects, predictions = [] }: LegendProps) {
+export function Legend({ film, labels, frozenIn, defects, predictions = [] }: LegendProps) {
   const { classes } = useProject();
   if (!labels) {
     return (
@@ -70,6 +78,13 @@ export function Legend({ film, labels, defects, predictions = [] }: LegendProps)
       {ignoredCount > 0 && <li>{plural(ignoredCount, "ignored region")}</li>}
       {!is_read && <li>This film is not marked as read</li>}
       {is_read && boxes.length === 0 && <li>This film was read and found clean</li>}
+      {frozenIn?.hasChanged && (
+        <li>
+          <Badge tone="warning">
+            As in snapshot {frozenIn.number}: the film has been edited since
+          </Badge>
+        </li>
+      )}
       {predictions.length > 0 && (
         <li className="push-right">Solid boxes are labels; dashed ones are detections</li>
       )}

@@ -1,9 +1,11 @@
+import type { Recipe } from "../../api/types";
 import { Badge } from "../../ui/Badge";
+import { Button } from "../../ui/Button";
 import room from "../../viewer/Room.module.css";
 import { presetName } from "../training/plan";
 import styles from "./Compare.module.css";
-import { type usePredictions, useStudies } from "./queries";
-import type { Settings } from "./settings";
+import { type FilmStudy, UNTUNED_THRESHOLD, type usePredictions } from "./queries";
+import { panesShowing, type Settings } from "./settings";
 
 const SPLITS = {
   train: { tone: "warning", text: "Training film: the models learned from it" },
@@ -12,7 +14,8 @@ const SPLITS = {
 } as const;
 
 interface PredictionControlsProps {
-  filmId: number;
+  studies: FilmStudy[];
+  recipes: Recipe[];
   settings: Settings;
   predictions: ReturnType<typeof usePredictions>;
   seeds: number[];
@@ -21,37 +24,65 @@ interface PredictionControlsProps {
 }
 
 export function PredictionControls({
-  filmId,
+  studies,
+  recipes,
   settings,
   predictions,
   seeds,
   seed,
   onChange,
 }: PredictionControlsProps) {
-  const { study, threshold } = settings;
-  const studies = useStudies(filmId).data ?? [];
+  const { study, snapshot, threshold, panes } = settings;
   if (study === null && studies.length === 0) return null;
   const split = predictions.data?.[0]?.split;
+  const sources = studies.flatMap((each) =>
+    each.snapshots.map(({ id, number }, index) => ({
+      value: index === 0 ? String(each.id) : `${each.id}:${id}`,
+      title: `Study ${each.id}: ${presetName(each)}, ${id === each.snapshot ? "" : "rescored on "}snapshot ${number}`,
+      study: each,
+      snapshot: id,
+    })),
+  );
+  const source = sources.find((each) => each.study.id === study && each.snapshot === snapshot);
+  const isMissing = study !== null && !source;
+  const choose = (value: string) => {
+    const chosen = sources.find((each) => each.value === value);
+    onChange({
+      study: chosen?.study.id ?? null,
+      snapshot: chosen?.snapshot,
+      seed: null,
+      panes: chosen ? panesShowing(chosen.study, recipes, panes) : panes,
+    });
+  };
 
   return (
     <div className={styles.predictions} role="group" aria-label="Predictions">
       {predictions.error && <Badge tone="danger">{predictions.error.message}</Badge>}
-      {predictions.data?.length === 0 && <Badge>This study has no predictions for this film</Badge>}
+      {isMissing && <Badge>This study has no predictions for this film</Badge>}
       {split && (
         <>
           <Badge tone={SPLITS[split].tone}>{SPLITS[split].text}</Badge>
           <label className={room.slider}>
-            Score ≥ <span className="number">{threshold.toFixed(2)}</span>
+            Score ≥ <span className="number">{threshold?.toFixed(2) ?? "each run's own"}</span>
             <input
               type="range"
               aria-label="Score threshold"
               min={0}
               max={1}
               step={0.01}
-              value={threshold}
+              value={threshold ?? UNTUNED_THRESHOLD}
               onChange={({ target }) => onChange({ threshold: target.valueAsNumber })}
             />
           </label>
+          {threshold !== null && (
+            <Button
+              variant="quiet"
+              title="Give each run the threshold that was chosen for it on validation films"
+              onClick={() => onChange({ threshold: null })}
+            >
+              Reset
+            </Button>
+          )}
         </>
       )}
       {seeds.length > 1 && (
@@ -69,16 +100,14 @@ export function PredictionControls({
       )}
       <select
         aria-label="Study"
-        value={study ?? ""}
-        onChange={({ target }) => onChange({ study: Number(target.value) || null, seed: null })}
+        value={source?.value ?? (isMissing ? "missing" : "")}
+        onChange={({ target }) => choose(target.value)}
       >
         <option value="">No predictions</option>
-        {study !== null && !studies.some(({ id }) => id === study) && (
-          <option value={study}>Study {study}</option>
-        )}
-        {studies.map(({ id, snapshot_number, ...study }) => (
-          <option key={id} value={id}>
-            Study {id}: {presetName(study)}, snapshot {snapshot_number}
+        {isMissing && <option value="missing">Study {study}</option>}
+        {sources.map(({ value, title }) => (
+          <option key={value} value={value}>
+            {title}
           </option>
         ))}
       </select>

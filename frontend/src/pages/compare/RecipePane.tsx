@@ -14,7 +14,7 @@ import { problemWith, type usePictures } from "../../viewer/recipeQueries";
 import { useObserved } from "../../viewer/useObserved";
 import type { View } from "../../viewer/view";
 import styles from "./Compare.module.css";
-import type { Prediction } from "./queries";
+import { type Prediction, useOwnThreshold } from "./queries";
 import type { PaneSetting } from "./settings";
 import type { Defects } from "./useDefects";
 import { type Preview, zoomForPreview } from "./usePreview";
@@ -30,11 +30,12 @@ interface RecipePaneProps {
   preview: Preview;
   predictions: Prediction[] | undefined;
   seed: number | undefined;
-  threshold: number;
+  /** Null leaves it to the run. */
+  threshold: number | null;
 }
 
 export function RecipePane(props: RecipePaneProps) {
-  const { setting, film, labels, view, pictures, preview, predictions, seed, threshold } = props;
+  const { setting, film, labels, view, pictures, preview, predictions, seed } = props;
   const { selected, tool } = props.defects;
   const { classes } = useProject();
   const { recipe: name, channel } = setting;
@@ -45,9 +46,11 @@ export function RecipePane(props: RecipePaneProps) {
   const run = preview
     ? undefined
     : predictions?.find((run) => (run.is_outside || run.recipe === name) && run.seed === seed);
+  const ownThreshold = useOwnThreshold(run);
+  const threshold = props.threshold ?? ownThreshold;
   const overlay = useMemo((): Overlay => {
     const detections = (run?.detections ?? [])
-      .filter(({ score }) => score >= threshold)
+      .filter(({ score }) => score >= (threshold ?? Infinity))
       .toSorted((a, b) => b.score - a.score)
       .map((detection) => detectionMark(detection, classes));
     const boxes = labels?.boxes.map((box) => labelMark(box, classes, box === selected)) ?? [];
@@ -63,7 +66,7 @@ export function RecipePane(props: RecipePaneProps) {
     >
       {preview && !isFlipped && <PreviewState view={view} preview={preview} />}
       {!preview && !isFlipped && !isReady && <Preparing name={name} pictures={pictures} />}
-      {!preview && isReady && predictions && predictions.length > 0 && (
+      {!preview && isReady && predictions && predictions.length > 0 && threshold !== undefined && (
         <p className={styles.found}>{describeDetections(run, threshold)}</p>
       )}
     </Pane>
@@ -100,10 +103,10 @@ function describeDetections(run: Prediction | undefined, threshold: number): str
   const scores = run.detections.map(({ score }) => score);
   if (scores.length === 0) return `Run ${run.run}: no detections`;
   const shown = scores.filter((score) => score >= threshold).length;
-  const summary = `Run ${run.run}: ${shown} of ${scores.length} detections`;
+  const summary = `Run ${run.run}: ${shown} of ${scores.length} detections score ≥ ${threshold.toFixed(2)}`;
   return shown > 0
     ? summary
-    : `${summary}; the best scores ${scores.reduce((a, b) => Math.max(a, b)).toFixed(2)}`;
+    : `${summary}; the best is ${scores.reduce((a, b) => Math.max(a, b)).toFixed(2)}`;
 }
 
 function Preparing({ name, pictures }: Pick<RecipePaneProps, "pictures"> & { name: string }) {

@@ -1,7 +1,9 @@
 import { expect, it } from "vitest";
 
+import type { Recipe } from "../../api/types";
 import { searchOf } from "../../viewer/place";
-import { readSettings, writeSettings } from "./settings";
+import type { FilmStudy } from "./queries";
+import { openingSettings, panesShowing, readSettings, writeSettings } from "./settings";
 
 const KNOWN = ["raw", "typical", "proposed", "proposed-algorithm1"];
 const read = (search: string) => readSettings(new URLSearchParams(search), KNOWN);
@@ -32,4 +34,40 @@ it("falls back to the three recipes on a mangled address", () => {
   const settings = read("?recipes=nope&channels=9&layout=x&study=-1&threshold=high");
   expect(settings.panes.map(({ recipe }) => recipe)).toEqual(["raw", "typical", "proposed"]);
   expect(searchOf(writeSettings(settings))).toBe("");
+});
+
+const RECIPES = [...KNOWN, "residual"].map((name) => ({ name, parameters: { method: name } }));
+
+function open(search: string, recipes: string[], preset = "quick") {
+  const study = { id: 4, preset, recipes, snapshots: [{ id: 7 }, { id: 9 }] };
+  return openingSettings(new URLSearchParams(search), RECIPES as Recipe[], [study as FilmStudy]);
+}
+
+it("opens a study on its own recipes, snapshot and thresholds", () => {
+  expect(open("?study=4", ["residual"])).toMatchObject({
+    panes: [
+      { recipe: "raw", channel: null },
+      { recipe: "residual", channel: 1 },
+    ],
+    snapshot: 7,
+    threshold: null,
+  });
+});
+
+it("keeps the snapshot and the recipes that a link names", () => {
+  const search = "?recipes=raw,typical,proposed&study=4&snapshot=9";
+  expect(searchOf(writeSettings(open(search, ["residual"])))).toBe(search);
+});
+
+it("takes no outside model's name for a recipe", () => {
+  expect(open("?study=4", ["vendor"], "outside").panes).toEqual(read("").panes);
+});
+
+it("changes the panes for a chosen study only if they lack one of its recipes", () => {
+  const shown = (recipes: string[]) =>
+    panesShowing({ preset: "quick", recipes }, RECIPES as Recipe[], read("").panes).map(
+      ({ recipe }) => recipe,
+    );
+  expect(shown(["proposed"])).toEqual(["raw", "typical", "proposed"]);
+  expect(shown(["proposed", "residual"])).toEqual(["proposed", "residual"]);
 });

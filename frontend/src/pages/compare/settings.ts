@@ -1,4 +1,8 @@
+import type { Recipe } from "../../api/types";
+import { numberIn } from "../../ui/query";
 import { clamp } from "../../viewer/geometry";
+import { isOutside } from "../training/progress";
+import type { FilmStudy } from "./queries";
 
 export interface PaneSetting {
   /** A recipe, or one of its stages as `RECIPE@METHOD`. */
@@ -13,9 +17,12 @@ export interface Settings {
   /** Null leaves it to the film's shape. */
   layout: Layout | null;
   study: number | null;
+  /** That on which the study's predictions were made. */
+  snapshot?: number;
   /** Null for the first. */
   seed: number | null;
-  threshold: number;
+  /** Null gives each run its own. */
+  threshold: number | null;
   /** The selected label's id. */
   box: string | null;
 }
@@ -23,7 +30,6 @@ export interface Settings {
 export type Layout = "stacked" | "row";
 
 const DEFAULT_RECIPES = ["raw", "typical", "proposed"];
-const DEFAULT_THRESHOLD = 0.25;
 const STAGE_METHODS = ["clahe", "typical"] as const;
 
 export const MIN_PANES = 2;
@@ -63,18 +69,59 @@ export function readSettings(search: URLSearchParams, knownRecipes: string[]): S
     }),
     layout: layout === "stacked" || layout === "row" ? layout : null,
     study: Number.isInteger(study) && study > 0 ? study : null,
+    snapshot: numberIn(search, "snapshot"),
     seed: Number.isNaN(seed) ? null : seed,
-    threshold: Number.isNaN(threshold) ? DEFAULT_THRESHOLD : clamp(threshold, 0, 1),
+    threshold: Number.isNaN(threshold) ? null : clamp(threshold, 0, 1),
     box: search.get("box") || null,
+  };
+}
+
+type StudyRecipes = Pick<FilmStudy, "preset" | "recipes">;
+
+/** A pane for each of a study's recipes, the film first. Null if any panes will do. */
+function panesFor(study: StudyRecipes, recipes: Recipe[]): PaneSetting[] | null {
+  if (isOutside(study)) return null;
+  const others = study.recipes.filter((name) => name !== "raw");
+  if (others.length === 0) return null;
+  const hasRaw = study.recipes.includes("raw") || others.length < MIN_PANES;
+  return [...(hasRaw ? ["raw"] : []), ...others].slice(0, MAX_PANES).map((recipe) => {
+    const method = recipes.find(({ name }) => name === recipe)?.parameters.method;
+    return { recipe, channel: openingChannel(method) };
+  });
+}
+
+/** The panes stay as they are if they show all of the study's recipes. */
+export function panesShowing(study: StudyRecipes, recipes: Recipe[], panes: PaneSetting[]) {
+  const isShown = (name: string) => panes.some(({ recipe }) => recipe === name);
+  if (isOutside(study) || study.recipes.every(isShown)) return panes;
+  return panesFor(study, recipes) ?? readSettings(new URLSearchParams(), []).panes;
+}
+
+/** What an address leaves unsaid about a study's predictions is taken from that study. */
+export function openingSettings(
+  search: URLSearchParams,
+  recipes: Recipe[],
+  studies: FilmStudy[],
+): Settings {
+  const settings = readSettings(
+    search,
+    recipes.map(({ name }) => name),
+  );
+  const study = studies.find(({ id }) => id === settings.study);
+  if (!study) return settings;
+  return {
+    ...settings,
+    panes: (search.has("recipes") ? null : panesFor(study, recipes)) ?? settings.panes,
+    snapshot: settings.snapshot ?? study.snapshots[0]?.id,
   };
 }
 
 /** Defaults are left out. */
 export function writeSettings(settings: Settings): URLSearchParams {
-  const { panes, layout, study, seed, threshold, box } = settings;
+  const { panes, layout, study, snapshot, seed, threshold, box } = settings;
   const search = new URLSearchParams();
   const recipes = panes.map((pane) => pane.recipe).join();
-  if (recipes !== DEFAULT_RECIPES.join()) search.set("recipes", recipes);
+  if (study !== null || recipes !== DEFAULT_RECIPES.join()) search.set("recipes", recipes);
   if (panes.some((pane) => pane.channel !== null)) {
     search.set(
       "channels",
@@ -83,8 +130,9 @@ export function writeSettings(settings: Settings): URLSearchParams {
   }
   if (layout) search.set("layout", layout);
   if (study !== null) search.set("study", String(study));
+  if (snapshot !== undefined) search.set("snapshot", String(snapshot));
   if (seed !== null) search.set("seed", String(seed));
-  if (threshold !== DEFAULT_THRESHOLD) search.set("threshold", String(threshold));
+  if (threshold !== null) search.set("threshold", String(threshold));
   if (box !== null) search.set("box", box);
   return search;
 }

@@ -1,7 +1,7 @@
 import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 
-import { api, byId, unwrap } from "../../api/client";
+import { api, unwrap } from "../../api/client";
 import type { Film, Recipe } from "../../api/types";
 import { pictureOf } from "../../viewer/filmPictures";
 import type { Rect } from "../../viewer/geometry";
@@ -73,8 +73,9 @@ export function usePreview(
 }
 
 async function loadPreview(film: Film, body: Rect & { parameters: Parameters }): Promise<Picture> {
+  const params = { path: { id: film.id }, query: { snapshot: film.snapshot } };
   const bytes = await unwrap(
-    api.POST("/api/films/{id}/preview", { ...byId(film.id), body, parseAs: "arrayBuffer" }),
+    api.POST("/api/films/{id}/preview", { params, body, parseAs: "arrayBuffer" }),
   );
   const patch = {
     area: body,

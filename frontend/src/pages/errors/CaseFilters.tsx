@@ -5,6 +5,7 @@ import { capitalise } from "../../ui/format";
 import { Segmented } from "../../ui/Segmented";
 import { UrlSelect } from "../../ui/UrlSelect";
 import { useUrlState } from "../../ui/useUrlState";
+import { POLARITIES } from "../contrast/cell";
 import { filterIn } from "./address";
 import type { Evaluation } from "./queries";
 import { describeCell, LEVEL_NAMES, sizeNames } from "./words";
@@ -13,8 +14,11 @@ export const NO_CELL = { truth: null, predicted: null };
 
 export function CaseFilters({ evaluation }: { evaluation: Evaluation }) {
   const { params, update } = useUrlState();
-  const { rule, truth, predicted } = filterIn(params);
+  const { rule, truth, predicted, polarity } = filterIn(params);
   const names = evaluation.class_names;
+  const hasSharedPolarity = POLARITIES.some(
+    (each) => evaluation.class_polarities.filter((own) => own === each).length > 1,
+  );
   const cell = describeCell(names, truth, predicted);
   return (
     <>
@@ -38,6 +42,14 @@ export function CaseFilters({ evaluation }: { evaluation: Evaluation }) {
         unset="Any class"
         options={[...names.entries()]}
       />
+      {(polarity || hasSharedPolarity) && (
+        <UrlSelect
+          label="Polarity"
+          name="polarity"
+          unset="Black and white"
+          options={POLARITIES.map((each) => [each, `All ${each}`])}
+        />
+      )}
       <UrlSelect
         label="Size"
         name="size_step"

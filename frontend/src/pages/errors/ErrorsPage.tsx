@@ -7,11 +7,12 @@ import { useIdParam, useProject } from "../../api/project";
 import { lineStyle } from "../../charts/lineStyle";
 import shell from "../../shell/Shell.module.css";
 import { ButtonLink } from "../../ui/Button";
+import { LoadedInProject } from "../../ui/LoadedInProject";
 import { Page } from "../../ui/Page";
 import { Segmented } from "../../ui/Segmented";
 import { Loaded } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
-import { leaderboardUrl } from "../training/queries";
+import { leaderboardUrl, runUrl } from "../training/address";
 import { reviewUrl } from "./address";
 import { Cases } from "./Cases";
 import styles from "./Errors.module.css";
@@ -31,7 +32,11 @@ const TABS = [
 
 export function ErrorsPage() {
   const query = useQuery(evaluationQuery(useIdParam("evaluationId")));
-  return <Loaded query={query}>{(data) => <Review key={data.id} evaluation={data} />}</Loaded>;
+  return (
+    <LoadedInProject query={query}>
+      {(data) => <Review key={data.id} evaluation={data} />}
+    </LoadedInProject>
+  );
 }
 
 function Review({ evaluation }: { evaluation: Evaluation }) {
@@ -45,7 +50,7 @@ function Review({ evaluation }: { evaluation: Evaluation }) {
     <Page
       title={`Error review: ${name}`}
       summary={`${FILMS[split]} films of snapshot ${evaluation.snapshot_number}, with the labels as they were then.`}
-      back={{ to: `../runs/${run}?split=${split}`, label: `Run ${run}` }}
+      back={{ to: runUrl(project.id, run, snapshot, { split }), label: `Run ${run}` }}
       width="wide"
       actions={
         <>

@@ -1,5 +1,6 @@
 import type { paths } from "../../api/schema";
 import { numberIn, type Query, queryString } from "../../ui/query";
+import { POLARITIES } from "../contrast/cell";
 import type { Case, Evaluation } from "./queries";
 
 export type CaseFilter = NonNullable<
@@ -28,6 +29,7 @@ export function filterIn(params: URLSearchParams) {
     rule: params.get("rule") === "lenient" ? "lenient" : "strict",
     kind: KINDS.find(([kind]) => kind === params.get("kind"))?.[0],
     class_index: numberIn(params, "class_index"),
+    polarity: POLARITIES.find((each) => each === params.get("polarity")),
     truth: side("truth"),
     predicted: side("predicted"),
     level: numberIn(params, "level"),
@@ -49,11 +51,13 @@ export function editorUrl(projectId: number, item: Case): string {
 
 /** The comparison page at a case, with its detection showing however low it scored. */
 export function filmUrl(projectId: number, of: Evaluation, item: Case, threshold: number): string {
+  const least = Math.min(threshold, item.detection?.score ?? threshold);
   const query = queryString({
     recipes: of.is_outside || of.recipe === "raw" ? undefined : `raw,${of.recipe}`,
     study: of.study,
+    snapshot: of.snapshot,
     seed: of.seed,
-    threshold: Math.min(threshold, item.detection?.score ?? threshold),
+    threshold: least === of.usual_threshold ? undefined : least,
     ...placeOf(item),
   });
   return `/projects/${projectId}/films/${item.film}/compare${query}`;

@@ -9,10 +9,12 @@ export type Evaluation = Schemas["Evaluation"];
 export type Outcomes = Schemas["Outcomes"];
 export type Case = Schemas["Case"];
 
-export function runQuery(id: number) {
+/** With its scores on a snapshot, by default the one that it trained on. */
+export function runQuery(id: number, snapshot?: number) {
+  const params = { path: { id }, query: { snapshot } };
   return queryOptions({
-    queryKey: ["runs", id],
-    queryFn: () => unwrap(api.GET("/api/runs/{id}", byId(id))),
+    queryKey: ["runs", id, snapshot],
+    queryFn: () => unwrap(api.GET("/api/runs/{id}", { params })),
     refetchInterval: ({ state }) => isActive(state.data?.state) && POLL_MS,
   });
 }

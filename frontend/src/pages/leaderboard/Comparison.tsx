@@ -55,7 +55,18 @@ export function Comparison(props: ComparisonProps) {
         <VerdictInWords {...props} />
       </p>
       <Differences {...props} />
+      <AboutIntervals difference={props.difference} />
     </>
+  );
+}
+
+export function AboutIntervals({ difference: { pairs } }: Pick<ComparisonProps, "difference">) {
+  return (
+    <p className="muted small">
+      {pairs > 1
+        ? `These recipes are part of a comparison of ${pairs} pairs. The intervals of the differences are widened, so that the chance of any false verdict on mAP stays within 5%. Verdicts on classes share another 5%.`
+        : "The chance of a false verdict on mAP is within 5%. Verdicts on classes share another 5%."}
+    </p>
   );
 }
 

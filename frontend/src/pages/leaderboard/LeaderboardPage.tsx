@@ -1,17 +1,19 @@
-import { useQuery } from "@tanstack/react-query";
+import { skipToken, useQuery } from "@tanstack/react-query";
 import { Trophy } from "lucide-react";
 
-import { api, byId, unwrap } from "../../api/client";
+import { api, ApiError, byId, unwrap } from "../../api/client";
+import { isActive } from "../../api/jobs";
 import { hasRole, useProject } from "../../api/project";
 import type { Snapshot } from "../../api/types";
 import { ButtonLink } from "../../ui/Button";
 import { formatTime } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Page } from "../../ui/Page";
-import { Empty, Loaded } from "../../ui/States";
+import { Empty, Loaded, NotFound } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
+import { runUrl, useAskedSnapshot } from "../training/address";
 import { isStudyActive } from "../training/progress";
-import { studiesQuery, useSnapshots } from "../training/queries";
+import { studiesQuery, useRescorings, useSnapshots } from "../training/queries";
 import { SnapshotWarnings } from "../training/SnapshotSplit";
 import { OutsideModelButton } from "./OutsideModel";
 import type { Row } from "./ranking";
@@ -21,14 +23,29 @@ import { TestFilms } from "./TestFilms";
 const REFRESH_MS = 10_000;
 const CLASSES_THAT_FIT = 3;
 const RECENT_STUDIES = 5;
+const NEXT_TO_NOTHING = 0.02;
+
+function useBoard(id: number | undefined) {
+  return useQuery({
+    queryKey: ["snapshots", id, "leaderboard"],
+    queryFn:
+      id === undefined
+        ? skipToken
+        : () => unwrap(api.GET("/api/snapshots/{id}/leaderboard", byId(id))),
+    refetchInterval: REFRESH_MS,
+  });
+}
 
 export function LeaderboardPage() {
   const project = useProject();
-  const { params, update } = useUrlState();
+  const { update } = useUrlState();
   const query = useSnapshots();
   const snapshots = query.data?.results ?? [];
   const usual = snapshots.find(({ run_count }) => run_count > 0) ?? snapshots[0];
-  const id = Number(params.get("snapshot")) || usual?.id;
+  const id = useAskedSnapshot() ?? usual?.id;
+  const board = useBoard(id);
+  const isMissing = board.error instanceof ApiError && board.error.status === 404;
+  if (isMissing || (board.data && board.data.snapshot.project !== project.id)) return <NotFound />;
   const canUpload = query.data && hasRole(project, "reviewer") && project.read_count > 0;
   return (
     <Page
@@ -58,7 +75,11 @@ export function LeaderboardPage() {
         </>
       }
     >
-      {id ? <Board key={id} id={id} /> : <Loaded query={query}>{() => <NoScores />}</Loaded>}
+      {id !== undefined ? (
+        <Board key={id} id={id} query={board} />
+      ) : (
+        <Loaded query={query}>{() => <NoScores />}</Loaded>
+      )}
     </Page>
   );
 }
@@ -77,21 +98,27 @@ function NoScores() {
   );
 }
 
-function Board({ id }: { id: number }) {
+function Board({ id, query }: { id: number; query: ReturnType<typeof useBoard> }) {
   const studies = useQuery(studiesQuery(useProject().id, { page_size: RECENT_STUDIES }));
   const underWay = studies.data?.results.find(
     (study) => study.snapshot === id && isStudyActive(study),
   );
-  const query = useQuery({
-    queryKey: ["snapshots", id, "leaderboard"],
-    queryFn: () => unwrap(api.GET("/api/snapshots/{id}/leaderboard", byId(id))),
-    refetchInterval: REFRESH_MS,
-  });
+  const rescoring = useRescorings().data?.find(
+    ({ snapshot, job }) => snapshot.id === id && isActive(job.state),
+  );
   return (
     <>
       {underWay && (
         <Notice action={<ButtonLink to={`../studies/${underWay.id}`}>Show progress</ButtonLink>}>
           Study {underWay.id} is under way. Its runs count here as they finish.
+        </Notice>
+      )}
+      {rescoring && (
+        <Notice
+          action={<ButtonLink to={`../studies/${rescoring.study}`}>Show progress</ButtonLink>}
+        >
+          Study {rescoring.study} is being rescored on this snapshot. Its runs count here as they
+          finish.
         </Notice>
       )}
       <Loaded query={query}>
@@ -106,14 +133,14 @@ function Board({ id }: { id: number }) {
 function Results({ snapshot, rows }: { snapshot: Snapshot; rows: Row[] }) {
   const plain = rows.filter((row) => row.folds === 0);
   const crossValidated = rows.filter((row) => row.folds > 0);
-  const trainedHere = plain.filter((row) => !row.is_outside && row.trained_on === snapshot.number);
   return (
     <>
       <Caution rows={rows} />
+      <UnmatchedOutsider snapshot={snapshot} rows={rows} />
       <SnapshotWarnings snapshot={snapshot} />
       {plain.length > 0 && <Standings snapshot={snapshot} rows={plain} />}
       {crossValidated.length > 0 && <Standings snapshot={snapshot} rows={crossValidated} />}
-      {trainedHere.length > 0 && <TestFilms snapshot={snapshot} rows={trainedHere} />}
+      {plain.length > 0 && <TestFilms snapshot={snapshot} rows={plain} />}
     </>
   );
 }
@@ -132,6 +159,21 @@ function Caution({ rows }: { rows: Row[] }) {
       {single &&
         "With one seed, a row's intervals leave out luck in training, and it gets no verdict. Three seeds will do. "}
       {project.simulated && "These films are simulated, so the scores say nothing of real welds."}
+    </Notice>
+  );
+}
+
+function UnmatchedOutsider({ snapshot, rows }: { snapshot: Snapshot; rows: Row[] }) {
+  const row = rows.find(
+    ({ is_outside, scores }) => is_outside && (scores.test?.map50.value ?? 1) < NEXT_TO_NOTHING,
+  );
+  const run = row?.scores.test?.seeds[0]?.run;
+  if (!row || run === undefined) return null;
+  const details = runUrl(snapshot.project, run, snapshot.id);
+  return (
+    <Notice tone="warning" action={<ButtonLink to={details}>Open {row.recipe}</ButtonLink>}>
+      Hardly a box of {row.recipe} fits a label. Its image or category ids may not be those of this
+      snapshot's export. If so, withdraw it and upload it again.
     </Notice>
   );
 }

@@ -65,7 +65,7 @@ function UploadDialog({ snapshot, onClose }: { snapshot: Snapshot; onClose: () =
       </Field>
       <Field
         label="Predictions"
-        hint="A COCO results list, with the export's image and category ids. Include the validation films, as rows are ranked on them."
+        hint="A COCO results list, with the export's image and category ids and scores from 0 to 1. It must cover the test films. Include the validation films, as rows are ranked on them."
       >
         <input
           type="file"

@@ -7,6 +7,7 @@ import { Badge } from "../../ui/Badge";
 import { formatDuration, formatScore, plural } from "../../ui/format";
 import { Table } from "../../ui/Page";
 import { useUrlState } from "../../ui/useUrlState";
+import { runUrl, studyUrl } from "../training/address";
 import { presetName } from "../training/plan";
 import { IntervalBar } from "./IntervalBar";
 import styles from "./Leaderboard.module.css";
@@ -151,7 +152,7 @@ function Identity({ row, snapshot }: { row: Row; snapshot: Snapshot }) {
         {row.trained_on !== snapshot.number && <Badge>Trained on snapshot {row.trained_on}</Badge>}
       </div>
       <div className="muted small">
-        <Link to={`../studies/${row.study}`}>Study {row.study}</Link>
+        <Link to={studyUrl(snapshot.project, row.study, snapshot.id)}>Study {row.study}</Link>
         {!row.is_outside && ` · ${presetName(row)}`}
         {row.bead_crop && " · bead crop"}
         {row.folds > 0 && ` · ${row.folds} folds`}
@@ -162,9 +163,13 @@ function Identity({ row, snapshot }: { row: Row; snapshot: Snapshot }) {
           <Fragment key={run}>
             {index > 0 && " "}
             {row.is_outside ? (
-              <Link to={`../runs/${run}`}>Details</Link>
+              <Link to={runUrl(snapshot.project, run, snapshot.id)}>Details</Link>
             ) : (
-              <Link to={`../runs/${run}`} aria-label={`Seed ${seed}`} className={styles.seed}>
+              <Link
+                to={runUrl(snapshot.project, run, snapshot.id)}
+                aria-label={`Seed ${seed}`}
+                className={styles.seed}
+              >
                 {seed}
               </Link>
             )}
@@ -193,10 +198,7 @@ function FigureCell({
       {figure?.value == null ? (
         <span className="muted">n/a</span>
       ) : (
-        <Link
-          to={casesUrl(row, films, { class_index: column.classIndex })}
-          title="See the hits, misses and false calls"
-        >
+        <Link to={casesUrl(row, films, column.cases)} title="See the hits, misses and false calls">
           <span>{formatScore(figure.value)}</span>
           <IntervalBar estimate={figure} />
           {metric === "50" && (

@@ -27,7 +27,9 @@ interface StandingsProps {
 /** Rows that were scored on the same films: their table, a verdict on two, and their curves. */
 export function Standings({ snapshot, rows }: StandingsProps) {
   const { params, update } = useUrlState();
-  const set = (name: string) => (value: string) => update({ [name]: value }, { replace: true });
+  // The snapshot goes into the address too, or a copy of it would open on whichever is the latest.
+  const set = (name: string) => (value: string) =>
+    update({ snapshot: snapshot.id, [name]: value }, { replace: true });
   const hasFolds = rows.some((row) => row.folds > 0);
   const films = hasFolds
     ? "held_out"

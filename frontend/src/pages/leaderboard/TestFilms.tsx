@@ -52,7 +52,10 @@ export function TestFilms({ snapshot, rows }: { snapshot: Snapshot; rows: Row[] 
           <ul className={styles.films}>
             {items.map((film) => (
               <li key={film.film_id}>
-                <Link to={`../films/${film.film_id}/compare?study=${study}`} title={film.name}>
+                <Link
+                  to={`../films/${film.film_id}/compare?study=${study}&snapshot=${snapshot.id}`}
+                  title={film.name}
+                >
                   <span className="truncate">{film.name}</span>
                   <span className="truncate muted small">
                     {plural(film.label_count, "label")} · weld {film.weld}

@@ -14,7 +14,8 @@ const COLOURS = ["black", "white"] as const;
 export interface Column {
   id: string;
   title: string;
-  classIndex?: number;
+  /** Picks the cases that the figure is made of. */
+  cases: Query;
   opensGroup: boolean;
   figureIn: (scores: RowScores) => Figure | undefined;
 }
@@ -31,13 +32,14 @@ export function columnsOf(classes: Snapshot["classes"], metric: Metric): Column[
   const overall: Column = {
     id: "map",
     title: "mAP",
+    cases: {},
     opensGroup: true,
     figureIn: (scores) => inMetric(scores.map50, scores.map50_95),
   };
   const byClass = classes.map(({ name }, classIndex): Column => ({
     id: `class:${name}`,
     title: name,
-    classIndex,
+    cases: { class_index: classIndex },
     opensGroup: classIndex === 0,
     figureIn: (scores) =>
       inMetric(
@@ -45,17 +47,17 @@ export function columnsOf(classes: Snapshot["classes"], metric: Metric): Column[
         mean(scores.seeds.map((seed) => seed.scores.classes[name]?.ap50_95)),
       ),
   }));
-  const ofColour = (colour: string) =>
-    byClass.filter((_, index) => classes[index]?.polarity === colour);
   const byColour = COLOURS.map((colour, index): Column => ({
     id: colour,
     title: `All ${colour}`,
-    classIndex: ofColour(colour).length === 1 ? ofColour(colour)[0]?.classIndex : undefined,
+    cases: { polarity: colour },
     opensGroup: index === 0,
     figureIn: (scores) => scores.roll_up[colour],
   }));
   // With one class of each colour, the roll-up would repeat the classes.
-  const rollsUp = COLOURS.some((colour) => ofColour(colour).length > 1);
+  const rollsUp = COLOURS.some(
+    (colour) => classes.filter(({ polarity }) => polarity === colour).length > 1,
+  );
   return [overall, ...byClass, ...(rollsUp && metric === "50" ? byColour : [])];
 }
 

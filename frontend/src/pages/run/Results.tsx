@@ -14,8 +14,14 @@ import { FILMS, splitOptions } from "../errors/words";
 import type { Drawn } from "./overlay";
 import styles from "./Run.module.css";
 
+interface ResultsProps {
+  run: Run;
+  snapshotNumber: number;
+  drawn: Drawn[];
+}
+
 /** `run` is the first of `drawn`, and has been scored. */
-export function Results({ run, drawn }: { run: Run; drawn: Drawn[] }) {
+export function Results({ run, snapshotNumber, drawn }: ResultsProps) {
   const { params, update } = useUrlState();
   const options = splitOptions(run.evaluations);
   const [split] = options.find(([each]) => each === params.get("split")) ?? options[0]!;
@@ -33,6 +39,7 @@ export function Results({ run, drawn }: { run: Run; drawn: Drawn[] }) {
           {FILMS[split]} films: mAP50 {formatScore(run.scores?.[split]?.map50)}
         </h2>
         <p className="muted">
+          On snapshot {snapshotNumber}.{" "}
           {split === "held_out" && "All folds pooled: each film by the run that never saw it."}
           {split === "train" && "The model learned from these, so they flatter it."}
         </p>

@@ -4,11 +4,12 @@ import { Download, Grid3x3, Layers, Trophy } from "lucide-react";
 import { api, byId, unwrap } from "../../api/client";
 import { isActive, POLL_MS } from "../../api/jobs";
 import { useIdParam } from "../../api/project";
-import type { Run, RunDetail } from "../../api/types";
+import type { RunDetail, StudyDetail } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
 import { buttonClass, ButtonLink } from "../../ui/Button";
 import { formatDuration } from "../../ui/format";
 import { JobProgress, StateBadge } from "../../ui/JobStatus";
+import { LoadedInProject } from "../../ui/LoadedInProject";
 import { Notice } from "../../ui/Notice";
 import { Page, Panel } from "../../ui/Page";
 import { Segmented } from "../../ui/Segmented";
@@ -17,11 +18,13 @@ import { useUrlState } from "../../ui/useUrlState";
 import { runQuery } from "../errors/queries";
 import { modelName } from "../errors/words";
 import { PromoteButton } from "../model/PromoteButton";
+import { leaderboardUrl, studyUrl, useAskedSnapshot } from "../training/address";
 import { CancelButton } from "../training/CancelButton";
 import { presetName } from "../training/plan";
-import { isStudyActive } from "../training/progress";
-import { leaderboardUrl } from "../training/queries";
+import { studyQuery } from "../training/queries";
 import { ResumeButton } from "../training/ResumeButton";
+import { ScoredOnNotice, useScoredOn } from "../training/ScoredOn";
+import { WithdrawButton } from "../training/WithdrawButton";
 import { JobLog } from "./JobLog";
 import { Learning } from "./Learning";
 import { drawnWith, OVERLAYS } from "./overlay";
@@ -30,7 +33,7 @@ import styles from "./Run.module.css";
 
 export function RunPage() {
   const id = useIdParam("runId");
-  const query = useQuery(runQuery(id));
+  const query = useQuery(runQuery(id, useAskedSnapshot()));
   const cancel = () =>
     unwrap(api.POST("/api/runs/{id}/cancel", byId(id))).then(() => query.refetch());
   const refreshStudies = useRefresh(["studies"]);
@@ -39,9 +42,9 @@ export function RunPage() {
       .then(() => query.refetch())
       .then(refreshStudies);
   return (
-    <Loaded query={query}>
+    <LoadedInProject query={query}>
       {(run) => <InStudy run={run} onCancel={cancel} onResume={resume} />}
-    </Loaded>
+    </LoadedInProject>
   );
 }
 
@@ -52,16 +55,13 @@ interface RunProps {
 }
 
 function InStudy(props: RunProps) {
-  const id = props.run.study;
-  const query = useQuery({
-    queryKey: ["studies", id],
-    queryFn: () => unwrap(api.GET("/api/studies/{id}", byId(id))),
-    refetchInterval: ({ state }) => (state.data && isStudyActive(state.data) ? 3 * POLL_MS : false),
-  });
-  return <Loaded query={query}>{({ runs }) => <RunView {...props} runs={runs} />}</Loaded>;
+  const query = useQuery(studyQuery(props.run.study, useAskedSnapshot(), 3 * POLL_MS));
+  return <Loaded query={query}>{(study) => <RunView {...props} study={study} />}</Loaded>;
 }
 
-function RunView({ run, runs, onCancel, onResume }: RunProps & { runs: Run[] }) {
+function RunView({ run, study, onCancel, onResume }: RunProps & { study: StudyDetail }) {
+  const { runs } = study;
+  const snapshot = useScoredOn(study);
   const { params, update } = useUrlState();
   const is_outside = run.preset === "outside";
   const isClassic = run.detector === "classic";
@@ -85,7 +85,11 @@ function RunView({ run, runs, onCancel, onResume }: RunProps & { runs: Run[] }) 
           {run.train_seconds !== null && ` · trained in ${formatDuration(run.train_seconds)}`}
         </span>
       }
-      back={is_outside ? undefined : { to: `../studies/${run.study}`, label: `Study ${run.study}` }}
+      back={
+        is_outside
+          ? undefined
+          : { to: studyUrl(run.project, run.study, snapshot.id), label: `Study ${run.study}` }
+      }
       actions={
         <>
           {overlays.length > 1 && (
@@ -108,6 +112,7 @@ function RunView({ run, runs, onCancel, onResume }: RunProps & { runs: Run[] }) 
               </ButtonLink>
             </>
           )}
+          {is_outside && <WithdrawButton run={run} />}
           <PromoteButton run={run} />
           {!isClassic && run.has_weights && (
             <a href={`/api/runs/${run.id}/onnx`} download className={buttonClass()}>
@@ -120,17 +125,29 @@ function RunView({ run, runs, onCancel, onResume }: RunProps & { runs: Run[] }) 
             </a>
           )}
           {scored && (
-            <ButtonLink to={leaderboardUrl(run.project, run.snapshot)}>
+            <ButtonLink to={leaderboardUrl(run.project, snapshot.id)}>
               <Trophy /> See the leaderboard
             </ButtonLink>
           )}
         </>
       }
     >
+      <ScoredOnNotice study={study} />
       {isActive(run.state) && <JobProgress job={run.job} label="This run" />}
       {run.state === "failed" && <Notice tone="danger">{run.job.error}</Notice>}
       {!is_outside && !isClassic && <Learning run={run} drawn={drawnWith(run, runs, overlay)} />}
-      {scored && <Results run={scored} drawn={drawnWith(scored, runs, overlay)} />}
+      {scored && (
+        <Results
+          run={scored}
+          snapshotNumber={snapshot.number}
+          drawn={drawnWith(scored, runs, overlay)}
+        />
+      )}
+      {!scored && snapshot.id !== run.snapshot && (
+        <Notice>
+          This run has not been scored on snapshot {snapshot.number}. Rescore its study.
+        </Notice>
+      )}
       {!scored && run.fold !== null && (
         <Notice>Scores appear once every fold of this recipe and seed has finished.</Notice>
       )}

@@ -1,79 +1,101 @@
-import { useQueries } from "@tanstack/react-query";
+import { useEffect, useEffectEvent } from "react";
 
 import { api, byId, unwrap } from "../../api/client";
-import { isActive, jobQuery, POLL_MS } from "../../api/jobs";
-import { useProject } from "../../api/project";
-import type { Job, Study } from "../../api/types";
+import { isActive } from "../../api/jobs";
+import { hasRole, useProject } from "../../api/project";
+import type { Schemas, Study } from "../../api/types";
 import { useAction } from "../../api/useAction";
+import { useRefresh } from "../../api/useRefresh";
 import { Button, ButtonLink } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { formatTime, plural } from "../../ui/format";
-import { CaptionedProgress } from "../../ui/JobStatus";
+import { CaptionedProgress, describeJob } from "../../ui/JobStatus";
 import { ErrorNotice, Notice } from "../../ui/Notice";
 import { Panel } from "../../ui/Page";
-import { leaderboardUrl, useSnapshots, useTakeSnapshot } from "./queries";
+import { leaderboardUrl } from "./address";
+import { useRescorings, useSnapshots, useTakeSnapshot } from "./queries";
 
 export function Rescoring({ study }: { study: Study }) {
+  const canRescore = hasRole(useProject(), "reviewer");
   const newer = useSnapshots().data?.results.filter(({ number }) => number > study.snapshot_number);
+  const query = useRescorings();
+  const rescorings = query.data?.filter((each) => each.study === study.id) ?? [];
+  const isUnderWay = rescorings.some(({ job }) => isActive(job.state));
   const take = useTakeSnapshot();
   const start = useAction({
     mutationFn: async (chosen: number) => {
       const id = chosen || (await take.mutateAsync({})).id;
       if (id === study.snapshot) throw new Error("No film or label has changed since this study.");
       const body = { study: study.id };
-      return {
-        id,
-        jobs: await unwrap(api.POST("/api/snapshots/{id}/rescore", { ...byId(id), body })),
-      };
+      await unwrap(api.POST("/api/snapshots/{id}/rescore", { ...byId(id), body }));
     },
+    onSettled: () => query.refetch(),
   });
-  const started = start.data?.jobs ?? [];
-  const polled = useQueries({ queries: started.map(({ id }) => jobQuery(id, 3 * POLL_MS)) });
-  const jobs = started.map((job, index) => polled[index]?.data ?? job);
+  const cancel = useAction({
+    mutationFn: () => unwrap(api.POST("/api/studies/{id}/cancel-rescoring", byId(study.id))),
+    onSettled: () => query.refetch(),
+  });
+  // New scores give the page another snapshot to offer.
+  const scoredCount = rescorings.reduce((sum, each) => sum + each.scored_count, 0);
+  const refreshStudy = useEffectEvent(useRefresh(["studies", study.id]));
+  useEffect(() => void (scoredCount > 0 && refreshStudy()), [scoredCount]);
+
+  if (!canRescore && rescorings.length === 0) return null;
   return (
     <Panel
       title="Score on newer films and labels"
       summary="Puts these detectors on a newer snapshot's leaderboard without training again. They are never scored on a weld that they trained on."
     >
-      <Form className="row" onSubmit={(value) => start.mutate(Number(value("snapshot")))}>
-        <select name="snapshot" aria-label="Snapshot to score on">
-          <option value="">The project as it is now</option>
-          {newer?.map(({ id, number, created_at }) => (
-            <option key={id} value={id}>
-              Snapshot {number} · {formatTime(created_at)}
-            </option>
-          ))}
-        </select>
-        <Button type="submit" busy={start.isPending || jobs.some(({ state }) => isActive(state))}>
-          Rescore
-        </Button>
-      </Form>
-      <ErrorNotice error={start.error} />
-      {start.data && <Outcome snapshotId={start.data.id} jobs={jobs} />}
+      {canRescore && (
+        <Form className="row" onSubmit={(value) => start.mutate(Number(value("snapshot")))}>
+          <select name="snapshot" aria-label="Snapshot to score on">
+            <option value="">The project as it is now</option>
+            {newer?.map(({ id, number, created_at }) => (
+              <option key={id} value={id}>
+                Snapshot {number} · {formatTime(created_at)}
+              </option>
+            ))}
+          </select>
+          <Button type="submit" busy={start.isPending || isUnderWay}>
+            Rescore
+          </Button>
+          {isUnderWay && (
+            <Button busy={cancel.isPending} onClick={() => cancel.mutate()}>
+              Stop rescoring
+            </Button>
+          )}
+        </Form>
+      )}
+      <ErrorNotice error={start.error ?? cancel.error} />
+      {rescorings.toReversed().map((each) => (
+        <Outcome key={each.snapshot.id} rescoring={each} />
+      ))}
     </Panel>
   );
 }
 
-function Outcome({ snapshotId, jobs }: { snapshotId: number; jobs: Job[] }) {
+function Outcome({ rescoring }: { rescoring: Schemas["RescoringProgress"] }) {
   const project = useProject();
-  const scoredCount = jobs.filter(({ state }) => state === "succeeded").length;
-  const count = `${scoredCount} of ${plural(jobs.length, "run")} rescored`;
-  if (jobs.some(({ state }) => isActive(state))) {
+  const { snapshot, run_count, scored_count, progress, job } = rescoring;
+  const count = `${scored_count} of ${plural(run_count, "run")} rescored on snapshot ${snapshot.number}`;
+  if (isActive(job.state)) {
     return (
       <CaptionedProgress
         label="Rescoring"
-        value={scoredCount / jobs.length}
-        caption={count}
+        value={progress}
+        caption={`${count}. ${describeJob(job)}`}
         aside="This goes on if you leave the page"
       />
     );
   }
-  const action = scoredCount > 0 && (
-    <ButtonLink to={leaderboardUrl(project.id, snapshotId)}>See the new scores</ButtonLink>
+  const action = scored_count > 0 && (
+    <ButtonLink to={leaderboardUrl(project.id, snapshot.id)}>See the new scores</ButtonLink>
   );
+  const isCancelled = job.state === "cancelled";
+  const tone = job.state === "failed" ? "danger" : isCancelled ? "info" : "good";
   return (
-    <Notice tone={scoredCount === jobs.length ? "good" : "danger"} action={action}>
-      {count}. {jobs.find(({ error }) => error)?.error}
+    <Notice tone={tone} action={action}>
+      {count}. {isCancelled ? "It was stopped, and rescoring again does the rest." : job.error}
     </Notice>
   );
 }

@@ -5,25 +5,29 @@ import { Link, Navigate, useLocation } from "react-router";
 import { api, byId, unwrap } from "../../api/client";
 import { isActive, POLL_MS } from "../../api/jobs";
 import { hasRole, useIdParam, useProject } from "../../api/project";
-import type { Run, Study } from "../../api/types";
+import type { Run, Schemas, Study, StudyDetail } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
 import { buttonClass, ButtonLink } from "../../ui/Button";
 import { formatDuration, formatScore, formatTime } from "../../ui/format";
 import { JobProgress, StateBadge } from "../../ui/JobStatus";
+import { LoadedInProject } from "../../ui/LoadedInProject";
 import { Notice } from "../../ui/Notice";
 import { Page, Panel, Table } from "../../ui/Page";
 import { Loaded } from "../../ui/States";
+import { leaderboardUrl, runUrl, useAskedSnapshot } from "./address";
 import { CancelButton } from "./CancelButton";
 import { MoreSeeds } from "./MoreSeeds";
 import { presetName } from "./plan";
-import { isOutside, isStudyActive, studyState } from "./progress";
-import { leaderboardUrl, type StudyVisit } from "./queries";
+import { isOutside, studyState } from "./progress";
+import { studyQuery, type StudyVisit } from "./queries";
 import { Rescoring } from "./Rescoring";
 import { ResumeButton } from "./ResumeButton";
+import { ScoredOnNotice, useScoredOn } from "./ScoredOn";
 import { SnapshotSplit, SnapshotWarnings } from "./SnapshotSplit";
 import { StudyProgress } from "./StudyProgress";
 import { StudyResults } from "./StudyResults";
 import styles from "./Training.module.css";
+import { WithdrawButton } from "./WithdrawButton";
 
 const REPORTS = { html: "Report", csv: "CSV" };
 
@@ -40,16 +44,16 @@ function describeStudy(study: Study): string {
 }
 
 export function StudyPage() {
-  const id = useIdParam("studyId");
-  const query = useQuery({
-    queryKey: ["studies", id],
-    queryFn: () => unwrap(api.GET("/api/studies/{id}", byId(id))),
-    refetchInterval: ({ state }) => (state.data && isStudyActive(state.data) ? POLL_MS : false),
-  });
-  return <Loaded query={query}>{(study) => <StudyView key={study.id} study={study} />}</Loaded>;
+  const query = useQuery(studyQuery(useIdParam("studyId"), useAskedSnapshot(), POLL_MS));
+  return (
+    <LoadedInProject query={query}>
+      {(study) => <StudyView key={study.id} study={study} />}
+    </LoadedInProject>
+  );
 }
 
-function StudyView({ study }: { study: Study }) {
+function StudyView({ study }: { study: StudyDetail }) {
+  const snapshot = useScoredOn(study);
   const project = useProject();
   const visit = useLocation().state as StudyVisit | null;
   const refresh = useRefresh(["studies", study.id]);
@@ -59,7 +63,7 @@ function StudyView({ study }: { study: Study }) {
   const isScored = study.runs.some((run) => run.scores);
   const canExtend = hasRole(project, "reviewer") && !isOutside(study);
   const work = isOutside(study) ? "Scoring" : "Training";
-  const leaderboard = leaderboardUrl(project.id, study.snapshot);
+  const leaderboard = leaderboardUrl(project.id, snapshot.id);
   if (state === "succeeded" && visit?.thenLeaderboard) return <Navigate to={leaderboard} replace />;
   return (
     <Page
@@ -70,12 +74,13 @@ function StudyView({ study }: { study: Study }) {
         <>
           {isActive(state) && <CancelButton noun="study" onCancel={cancel} />}
           <ResumeButton runs={study.runs} onResume={resume} />
+          {isOutside(study) && <WithdrawButton run={study.runs[0]!} />}
           {canExtend && <MoreSeeds study={study} onAdded={refresh} />}
           {isScored &&
             Object.entries(REPORTS).map(([suffix, title]) => (
               <a
                 key={suffix}
-                href={`/api/studies/${study.id}/report.${suffix}`}
+                href={`/api/studies/${study.id}/report.${suffix}?snapshot=${snapshot.id}`}
                 download
                 className={buttonClass()}
               >
@@ -90,6 +95,7 @@ function StudyView({ study }: { study: Study }) {
         </>
       }
     >
+      <ScoredOnNotice study={study} />
       {study.job.state === "failed" && <Notice tone="danger">{study.job.error}</Notice>}
       {isActive(state) && (
         <Panel
@@ -99,7 +105,7 @@ function StudyView({ study }: { study: Study }) {
           <StudyProgress study={study} />
         </Panel>
       )}
-      {isScored && <StudyResults study={study} />}
+      {isScored && <StudyResults study={study} snapshotId={snapshot.id} />}
       <Panel title="Runs">
         <Table label="Runs" className={styles.runs}>
           <thead>
@@ -116,22 +122,22 @@ function StudyView({ study }: { study: Study }) {
           </thead>
           <tbody>
             {study.runs.map((run) => (
-              <RunRow key={run.id} run={run} />
+              <RunRow key={run.id} run={run} snapshotId={snapshot.id} />
             ))}
           </tbody>
         </Table>
       </Panel>
-      <SnapshotPanel study={study} />
-      {canExtend && isScored && study.folds === 0 && <Rescoring study={study} />}
+      <SnapshotPanel study={study} snapshot={snapshot} />
+      {!isOutside(study) && isScored && study.folds === 0 && <Rescoring study={study} />}
     </Page>
   );
 }
 
-function RunRow({ run }: { run: Run }) {
+function RunRow({ run, snapshotId }: { run: Run; snapshotId: number }) {
   return (
     <tr>
       <th scope="row">
-        <Link to={`../runs/${run.id}`}>{run.recipe}</Link>
+        <Link to={runUrl(run.project, run.id, snapshotId)}>{run.recipe}</Link>
         {!isOutside(run) && (
           <span className="muted">
             {" "}
@@ -157,16 +163,18 @@ function RunRow({ run }: { run: Run }) {
   );
 }
 
-function SnapshotPanel({ study: { snapshot: id, folds } }: { study: Study }) {
+function SnapshotPanel({ study, snapshot }: { study: Study; snapshot: Schemas["SnapshotName"] }) {
+  const { id, number } = snapshot;
+  const summary =
+    id === study.snapshot
+      ? `Frozen for this study.${study.folds > 0 ? " Its folds are dealt from all these welds, whatever their split." : ""}`
+      : `Those of snapshot ${number}. The study was scored on its validation and test films.`;
   const query = useQuery({
     queryKey: ["snapshots", id],
     queryFn: () => unwrap(api.GET("/api/snapshots/{id}", byId(id))),
   });
   return (
-    <Panel
-      title="Films and labels"
-      summary={`Frozen for this study.${folds > 0 ? " Its folds are dealt from all these welds, whatever their split." : ""}`}
-    >
+    <Panel title="Films and labels" summary={summary}>
       <Loaded query={query}>
         {(snapshot) => (
           <>

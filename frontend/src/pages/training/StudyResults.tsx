@@ -1,21 +1,22 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 
-import { api, byId, unwrap } from "../../api/client";
+import { api, unwrap } from "../../api/client";
 import type { Study } from "../../api/types";
 import { Panel } from "../../ui/Page";
 import { Loaded } from "../../ui/States";
-import { FoldedComparison } from "../leaderboard/Comparison";
+import { AboutIntervals, FoldedComparison } from "../leaderboard/Comparison";
 import { ScoresTable } from "../leaderboard/ScoresTable";
 
-export function StudyResults({ study }: { study: Study }) {
+export function StudyResults({ study, snapshotId }: { study: Study; snapshotId: number }) {
   const scoredCount = study.runs.filter((run) => run.scores).length;
-  const params = { path: { id: study.snapshot }, query: { study: study.id } };
+  const params = { path: { id: snapshotId }, query: { study: study.id } };
+  const onSnapshot = { path: { id: study.id }, query: { snapshot: snapshotId } };
   const results = useQuery({
-    queryKey: ["studies", study.id, "results", scoredCount],
+    queryKey: ["studies", study.id, "results", snapshotId, scoredCount],
     queryFn: () =>
       Promise.all([
         unwrap(api.GET("/api/snapshots/{id}/leaderboard", { params })),
-        unwrap(api.GET("/api/studies/{id}/differences", byId(study.id))),
+        unwrap(api.GET("/api/studies/{id}/differences", { params: onSnapshot })),
       ]),
     placeholderData: keepPreviousData,
   });
@@ -51,6 +52,7 @@ export function StudyResults({ study }: { study: Study }) {
                 )
               );
             })}
+            {differences[0] && <AboutIntervals difference={differences[0]} />}
           </>
         )}
       </Loaded>

@@ -2,7 +2,7 @@ import { queryOptions, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
 
 import { api, byId, unwrap, WHOLE_LIST } from "../../api/client";
-import { POLL_MS } from "../../api/jobs";
+import { isActive, POLL_MS } from "../../api/jobs";
 import { projectKey, useProject } from "../../api/project";
 import type { Detector, StudyOrder } from "../../api/types";
 import { useAction } from "../../api/useAction";
@@ -15,6 +15,27 @@ export function studiesQuery(id: number, query: { page?: number; page_size: numb
     queryFn: () =>
       unwrap(api.GET("/api/projects/{id}/studies", { params: { path: { id }, query } })),
     refetchInterval: ({ state }) => (state.data?.results.some(isStudyActive) ? 3 * POLL_MS : false),
+  });
+}
+
+/** With its scores on a snapshot, by default the one that it trained on. */
+export function studyQuery(id: number, snapshot: number | undefined, pollMs: number) {
+  const params = { path: { id }, query: { snapshot } };
+  return queryOptions({
+    queryKey: ["studies", id, snapshot],
+    queryFn: () => unwrap(api.GET("/api/studies/{id}", { params })),
+    refetchInterval: ({ state }) => (state.data && isStudyActive(state.data) ? pollMs : false),
+  });
+}
+
+/** The project's rescorings, followed while any is under way. */
+export function useRescorings() {
+  const { id } = useProject();
+  return useQuery({
+    queryKey: [...projectKey(id), "rescorings"],
+    queryFn: () => unwrap(api.GET("/api/projects/{id}/rescorings", byId(id))),
+    refetchInterval: ({ state }) =>
+      state.data?.some(({ job }) => isActive(job.state)) ? POLL_MS : false,
   });
 }
 
@@ -60,8 +81,4 @@ export function useStartStudy(state: StudyVisit = {}) {
       unwrap(api.POST("/api/projects/{id}/studies", { ...byId(project.id), body })),
     onSuccess: (study) => navigate(`/projects/${project.id}/studies/${study.id}`, { state }),
   });
-}
-
-export function leaderboardUrl(projectId: number, snapshotId: number): string {
-  return `/projects/${projectId}/leaderboard?snapshot=${snapshotId}`;
 }

@@ -1,0 +1,45 @@
+import { useState } from "react";
+import { useSearchParams } from "react-router";
+
+import type { Film, Recipe } from "../../api/types";
+import type { Labels } from "../../editor/labels";
+import { Loaded } from "../../ui/States";
+import { CompareRoom } from "./CompareRoom";
+import { type FilmStudy, useFrozenFilm } from "./queries";
+import { openingSettings, type Settings } from "./settings";
+
+export interface ComparisonProps {
+  film: Film;
+  /** Null while the user owes a blind reading of the film. */
+  labels: Labels | null;
+  recipes: Recipe[];
+  studies: FilmStudy[];
+}
+
+/** Predictions are shown on the picture and the labels that they were scored on. */
+export function Comparison({ film, labels, recipes, studies }: ComparisonProps) {
+  const [search] = useSearchParams();
+  const [settings, setSettings] = useState(() => openingSettings(search, recipes, studies));
+  const change = (changes: Partial<Settings>) => setSettings((last) => ({ ...last, ...changes }));
+  const study = labels ? studies.find(({ id }) => id === settings.study) : undefined;
+  const snapshot = study?.snapshots.find(({ id }) => id === settings.snapshot);
+  return (
+    <Loaded query={useFrozenFilm(film.id, snapshot)}>
+      {(frozen) => (
+        <CompareRoom
+          {...{ recipes, studies, settings, change }}
+          film={frozen?.film ?? film}
+          labels={frozen?.labels ?? labels}
+          frozenIn={
+            frozen && {
+              number: frozen.number,
+              hasChanged:
+                frozen.film.revision !== film.revision ||
+                frozen.film.picture_version !== film.picture_version,
+            }
+          }
+        />
+      )}
+    </Loaded>
+  );
+}
