@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pipeline.errors import InputError
 from pipeline.formats import SourceFile
-from pipeline.formats.coco_results import pair_with_truth, read_results, read_truth
+from pipeline.formats.coco_results import hints_on_ids, pair_with_truth, read_results, read_truth
 from pipeline.metrics import score
-from weldweb.cli.output import print_json, print_table
+from weldweb.cli.output import messages, print_json, print_table
 
 
 @contextmanager
@@ -23,8 +23,11 @@ def run(truth_path: Path, predictions_path: Path, as_json: bool) -> None:
     with _reading(truth_path) as file:
         truth = read_truth(file)
     with _reading(predictions_path) as file:
-        films = pair_with_truth(truth, read_results(file))
-    scores = score([category.name for category in truth.categories], films)
+        results = read_results(file)
+        films = pair_with_truth(truth, results)
+    scores = score(truth.class_names, films)
+    for hint in hints_on_ids(results, films, scores):
+        messages.print(hint)
     if as_json:
         print_json(asdict(scores))
         return

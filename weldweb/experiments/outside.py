@@ -71,7 +71,6 @@ def add_outside_model(
     exported = Truth(
         images=[CocoImage(id=id, file_name=f"{stem}.png") for id, stem in enumerate(stems, 1)],
         categories=[CocoCategory(id=id, name=n) for id, n in enumerate(snapshot.class_names, 1)],
-        annotations=[],
     )
     films = pair_with_truth(exported, read_results(file), "the snapshot")
     found = {entry: film.detections for entry, film in zip(entries, films, strict=True)}

@@ -22,7 +22,7 @@ def in_words(difference: Mapping[str, Any]) -> str:
 def about_intervals(differences: Sequence[Mapping[str, Any]]) -> str:
     pairs = max(each["pairs"] for each in differences)
     if pairs == 1:
-        return "It is a difference in mAP50 on the same unseen welds, with its 95% interval."
+        return "This is the difference in mAP50 on the same unseen welds, with its 95% interval."
     return (
         "Each is a difference in mAP50 on the same unseen welds. The intervals are widened to hold "
         f"for all {pairs} pairs of recipes at once, with 95% confidence."
