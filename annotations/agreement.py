@@ -1,28 +1,24 @@
-"""How two readings of a film agree, and settling where they don't."""
+"""How two readings of a film agree."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
-from django.db import transaction
-
-from annotations.labels import box_of, defects_in, revision_of, save_labels
-from annotations.models import LabelRevision, Project, SecondReading, StoredBox
-from annotations.readings import Stage, lock_reading, reading_revision
-from pipeline.boxes import Detection, Label
-from pipeline.errors import InputError
-from pipeline.metrics.matching import UNMATCHED, match
+from annotations.labels import box_of, defects_in, ignored_in
+from annotations.models import Project, SecondReading, StoredBox
+from annotations.readings import Stage, first_boxes, second_boxes
+from pipeline.boxes import Box, Detection, Label
+from pipeline.metrics.matching import UNMATCHED, match, share_ignored
+from pipeline.metrics.outcomes import STRICT_IOU
 
 # Two people box a 6 px pore quite differently, and still mean the same pore.
 SAME_DEFECT_IOU = 0.3
 
-Choice = Literal["first", "second", "neither"]
-
 
 @dataclass(frozen=True)
 class Pair:
-    """One defect, as either reader or both boxed it."""
+    """One defect or region to ignore, as either reader or both boxed it."""
 
     first: StoredBox | None
     second: StoredBox | None
@@ -44,12 +40,15 @@ class Pair:
         )
 
 
-def pairs_of(reading: SecondReading) -> list[Pair]:
+@dataclass(frozen=True)
+class Pairing:
+    counted: list[Pair]
+    ignored: list[Pair]
+    """Either reader's regions to ignore, and the differences that lie in them."""
+
+
+def pair_up(firsts: Sequence[StoredBox], seconds: Sequence[StoredBox]) -> list[Pair]:
     """Boxes of one class pair up first, and then those left over, whatever their class."""
-    if reading.first_revision is None:
-        return []
-    firsts = defects_in(revision_of(reading.film, reading.first_revision).boxes)
-    seconds = defects_in(reading_revision(reading, reading.revision).boxes)
     pairs = []
     for by_class in (True, False):
         labels = [Label(box_of(box), by_class * (box["class_id"] or 0)) for box in firsts]
@@ -63,11 +62,34 @@ def pairs_of(reading: SecondReading) -> list[Pair]:
     return sorted(pairs, key=lambda pair: pair.box["x"])
 
 
+def regions_in(boxes: Sequence[StoredBox]) -> list[StoredBox]:
+    return [box for box in boxes if box["class_id"] is None]
+
+
+def pairing_of(reading: SecondReading) -> Pairing:
+    """Empty until the reading is finished."""
+    if reading.stage == Stage.OPEN:
+        return Pairing([], [])
+    firsts, seconds = first_boxes(reading), second_boxes(reading)
+    regions = ignored_in([*firsts, *seconds])
+    pairing = Pairing([], pair_up(regions_in(firsts), regions_in(seconds)))
+    for pair in pair_up(defects_in(firsts), defects_in(seconds)):
+        is_ignored = not pair.agrees and _lies_in(regions, box_of(pair.box))
+        (pairing.ignored if is_ignored else pairing.counted).append(pair)
+    return pairing
+
+
+def _lies_in(regions: Sequence[Box], box: Box) -> bool:
+    """By the rule that excuses a model's detection in scoring."""
+    shares = share_ignored([Label(region, 0) for region in regions], [Detection(box, 0, 1)])
+    return bool(shares[0] >= STRICT_IOU)
+
+
 def agreement_by_class(project: Project) -> list[dict[str, Any]]:
-    """Twice the boxes that both drew, over all that either drew."""
+    """Twice the boxes that both drew, over all that either drew. Films in the bin don't count."""
     counts: Counter[tuple[int | None, str]] = Counter()
-    for reading in project.readings.exclude(stage=Stage.OPEN).select_related("film"):
-        for pair in pairs_of(reading):
+    for reading in project.readings.filter(film__binned_at=None).select_related("film"):
+        for pair in pairing_of(reading).counted:
             if pair.agrees:
                 counts[pair.box["class_id"], "both"] += 1
             else:
@@ -81,32 +103,3 @@ def agreement_by_class(project: Project) -> list[dict[str, Any]]:
             {"class_id": each.pk, **own, "agreement": 2 * own["both"] / drawn if drawn else None}
         )
     return rows
-
-
-@transaction.atomic
-def settle(reading: SecondReading, choices: Mapping[str, Choice], author_id: int) -> None:
-    """Every difference needs a choice. Later edits to the film's other boxes are kept."""
-    lock_reading(reading)
-    if reading.stage != Stage.FINISHED or reading.first_revision is None:
-        raise InputError(f"This reading is {reading.stage}, so there is nothing to settle.")
-    base = revision_of(reading.film, reading.first_revision)
-    boxes = {box["id"]: box for box in base.boxes}
-    for number, pair in enumerate(pairs_of(reading)):
-        choice = choices.get(pair.key, "first" if pair.agrees else None)
-        if choice is None:
-            raise InputError("Choose for every difference.")
-        box_id = pair.first["id"] if pair.first else f"reading-{reading.pk}-{number}"
-        if chosen := {"first": pair.first, "second": pair.second}.get(choice):
-            boxes[box_id] = chosen | {"id": box_id}
-        else:
-            boxes.pop(box_id, None)
-    save_labels(
-        reading.film,
-        base_revision=base.number,
-        boxes=list(boxes.values()),
-        is_read=base.is_read,
-        author_id=author_id,
-        source=LabelRevision.Source.SETTLEMENT,
-    )
-    reading.stage = Stage.SETTLED
-    reading.save(update_fields=["stage"])

@@ -1,6 +1,7 @@
 """A project's progress and contents, in a fixed number of queries."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Count, OuterRef, Q
@@ -12,7 +13,8 @@ from annotations.models.films import SIZE_STEPS, size_bins
 from annotations.wall import boxes_of
 
 
-def dashboard_of(project: Project) -> dict[str, Any]:
+def dashboard_of(project: Project, hidden: Sequence[int] = ()) -> dict[str, Any]:
+    """The figures for labels leave out the `hidden` films."""
     films = films_of(project).order_by()
     states_of: dict[int | None, Counter[str]] = defaultdict(Counter)
     for assignee, state, count in films.values_list("assignee", "state").annotate(n=Count("*")):
@@ -28,14 +30,15 @@ def dashboard_of(project: Project) -> dict[str, Any]:
         }
         for member in project.memberships.select_related("user")
     ]
-    unit = "px" if boxes_of(project).filter(size_mm=None).exists() else "mm"
+    unscaled = boxes_of(project).filter(size_mm=None).exclude(film__in=hidden)
+    unit = "px" if unscaled.exists() else "mm"
     return {
         "states": _by_state(sum(states_of.values(), Counter())),
         "unassigned": _by_state(states_of[None]),
         "people": people,
         "size_unit": unit,
         "size_steps": SIZE_STEPS[unit],
-        "classes": _classes(project, unit),
+        "classes": _classes(project, unit, hidden),
     }
 
 
@@ -43,14 +46,19 @@ def _by_state(counts: Counter[str]) -> dict[str, int]:
     return {state: counts[state] for state in FilmState.values}
 
 
-def _classes(project: Project, unit: str) -> list[dict[str, Any]]:
+def _classes(project: Project, unit: str, hidden: Sequence[int]) -> list[dict[str, Any]]:
     boxes = CurrentBox.objects.filter(defect_class=OuterRef("pk"))
     kinds = [
         Q(first_of_class=True, binned=False),
         Q(uncertain=True, binned=False),
         *size_bins(unit),
     ]
-    rows = project.classes.values_list("pk", *(count_of(boxes.filter(kind)) for kind in kinds))
+    counts: list[Any] = [count_of(boxes.filter(kind)) for kind in kinds]
+    if hidden:
+        # Subtracted, as excluding them would keep the counts from being made in the indexes alone.
+        unseen = [count_of(boxes.filter(kind, film__in=hidden)) for kind in kinds]
+        counts = [whole - part for whole, part in zip(counts, unseen, strict=True)]
+    rows = project.classes.values_list("pk", *counts)
     return [
         {"class_id": class_id, "labels": sum(sizes), "films": films}
         | {"uncertain": uncertain, "sizes": sizes}

@@ -10,8 +10,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotations import pictures
-from annotations.labels import revision_of, save_labels
+from annotations.labels import reclassed, revision_of, save_labels
 from annotations.models import ClassPolarity, Film, LabelRevision, Project
+from annotations.readings import flip_concerns_reading, swap_reading
 from annotations.regions import save_region
 from pipeline import films
 from pipeline.errors import InputError
@@ -60,7 +61,7 @@ def set_polarity(
 ) -> None:
     if polarity == film.polarity:
         return
-    if film.label_count:
+    if _has_labels(film, author_id):
         check_flip(film.project, labels)
     film.polarity, film.polarity_source = polarity, "user"
     develop(film, pictures.decode_film(film))
@@ -71,12 +72,16 @@ def set_polarity(
             found_region = film.weld_region
             # Someone may have labelled it, or drawn its region, while it was being decoded.
             film.refresh_from_db()
-            if film.label_count:
+            if _has_labels(film, author_id):
                 check_flip(film.project, labels)
             if not film.region_edited:
                 save_region(film, found_region, by_user=False)
-            if labels == "swap" and film.label_count:
+            if labels == "swap" and (film.label_count or hasattr(film, "reading")):
                 _swap_black_and_white(film, author_id)
+
+
+def _has_labels(film: Film, author_id: int | None) -> bool:
+    return film.label_count > 0 or flip_concerns_reading(film, author_id)
 
 
 def _opposite_classes(project: Project) -> dict[int, int]:
@@ -93,14 +98,12 @@ def _swap_black_and_white(film: Film, author_id: int | None) -> None:
     save_labels(
         film,
         base_revision=current.number,
-        boxes=[
-            box | {"class_id": opposite.get(box["class_id"], box["class_id"])}
-            for box in current.boxes
-        ],
+        boxes=reclassed(current.boxes, opposite),
         is_read=current.is_read,
         author_id=author_id,
         source=LabelRevision.Source.POLARITY,
     )
+    swap_reading(film, opposite)
 
 
 def update_film(film: Film, **changes: Any) -> None:

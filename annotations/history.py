@@ -13,8 +13,10 @@ from pipeline.errors import InputError
 class StaleViewError(InputError):
     """Someone acted on labels that have changed since they looked."""
 
-    def __init__(self) -> None:
-        super().__init__("The labels have changed since you looked. Check them and try again.")
+    def __init__(
+        self, message: str = "The labels have changed since you looked. Check them and try again."
+    ) -> None:
+        super().__init__(message)
 
 
 def require_newest(film: Film, seen_revision: int) -> None:

@@ -1,6 +1,6 @@
 """Saving and reading labels. A save never overwrites: it merges or reports a clash."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
@@ -59,6 +59,12 @@ def ignored_in(boxes: Iterable[StoredBox]) -> list[Box]:
     return [box_of(box) for box in boxes if box["class_id"] is None]
 
 
+def reclassed(boxes: Iterable[StoredBox], new_ids: Mapping[int, int]) -> list[StoredBox]:
+    return [
+        {**box, "class_id": new_ids.get(box["class_id"] or 0, box["class_id"])} for box in boxes
+    ]
+
+
 def ids_outside_region(film: Film, boxes: Sequence[StoredBox]) -> list[str]:
     region = film.weld_region
     return [box["id"] for box in defects_in(boxes) if region and not region.holds(box_of(box))]
@@ -111,7 +117,7 @@ def save_labels(
     film.revision, film.is_read = current.number + 1, is_read
     film.label_count = len(defects_in(boxes))
     film.outside_count = len(ids_outside_region(film, boxes))
-    _advance_state(film, author_id)
+    _advance_state(film, author_id, is_marked_anew=is_read != current.is_read)
     film.save(update_fields=SUMMARY_FIELDS)
     update_current_boxes(film, boxes)
     revision = film.revisions.create(
@@ -141,16 +147,24 @@ def set_read(film: Film, is_read: bool, author_id: int | None) -> None:
     )
 
 
-def _advance_state(film: Film, author_id: int | None) -> None:
+def _advance_state(film: Film, author_id: int | None, *, is_marked_anew: bool) -> None:
     """An approval is of one revision, so any change withdraws it."""
     if film.state == FilmState.APPROVED:
         film.state = FilmState.WITHDRAWN
         kind = ReviewEvent.Kind.WITHDRAWN
         film.review_events.create(kind=kind, revision=film.revision, author_id=author_id)
-    elif film.is_read and film.state in (FilmState.UNREAD, FilmState.SENT_BACK):
-        film.state = FilmState.READ
-    elif not film.is_read and film.state != FilmState.SENT_BACK:
-        film.state = FilmState.UNREAD
+    elif is_marked_anew:
+        film.state = standing_state(film)
+
+
+def standing_state(film: Film) -> FilmState:
+    """Follows from the read mark and the last review, so that marking a film back undoes all."""
+    last = film.review_events.values_list("kind", flat=True).first()
+    if not film.is_read:
+        return FilmState.SENT_BACK if last == ReviewEvent.Kind.SENT_BACK else FilmState.UNREAD
+    if last in (ReviewEvent.Kind.APPROVED, ReviewEvent.Kind.WITHDRAWN):
+        return FilmState.WITHDRAWN
+    return FilmState.SUBMITTED if last == ReviewEvent.Kind.SUBMITTED else FilmState.READ
 
 
 def current_box_rows(film: Film, boxes: Iterable[StoredBox]) -> list[tuple[Any, ...]]:

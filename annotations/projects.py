@@ -11,6 +11,7 @@ from annotations.classes import add_default_classes
 from annotations.counting import count_of, sum_of
 from annotations.locks import lock_name, lock_project
 from annotations.models import Film, Membership, Project, Role
+from annotations.readings import blind_films
 from pipeline.errors import InputError
 from pipeline.formats.sources import fold, is_one_line
 
@@ -18,15 +19,16 @@ MAX_NAME_LENGTH = 100
 
 
 def projects_of(user_id: int) -> QuerySet[Project]:
-    """With the user's role and the counts of what is in them."""
+    """With the user's role and the counts of what they may see in them."""
     films = Film.objects.filter(project=OuterRef("pk"), binned_at=None)
+    unseen = films.filter(pk__in=blind_films(user_id))
     return (
         Project.objects.filter(memberships__user=user_id)
         .annotate(
             role=F("memberships__role"),
             film_count=count_of(films),
             read_count=count_of(films.filter(is_read=True)),
-            label_count=sum_of(films, "label_count"),
+            label_count=sum_of(films, "label_count") - sum_of(unseen, "label_count"),
         )
         .prefetch_related("classes")
         .order_by("name", "pk")

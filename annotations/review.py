@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from annotations.history import require_newest
-from annotations.labels import set_read
+from annotations.labels import lock_film, set_read, standing_state
 from annotations.models import Comment, Film, FilmState, ReviewEvent
 from pipeline.errors import InputError
 
@@ -27,6 +27,18 @@ def review_film(film: Film, verdict: str, seen_revision: int, author_id: int, te
     film.state, film.assignee_id = verdict, assignee_id
     film.save(update_fields=["state", "assignee"])
     film.review_events.create(kind=verdict, revision=film.revision, author_id=author_id)
+
+
+@transaction.atomic
+def take_back_submission(film: Film, author_id: int) -> None:
+    """Leaves the film as if it had only been marked as read."""
+    lock_film(film)
+    last = film.review_events.first()
+    if last is None or last.kind != ReviewEvent.Kind.SUBMITTED or last.author_id != author_id:
+        raise InputError("Only your own submission can be taken back, and only until its review.")
+    last.delete()
+    film.state = standing_state(film)
+    film.save(update_fields=["state"])
 
 
 def _last_labeller(film: Film) -> int | None:

@@ -1,15 +1,17 @@
 """All of a project's current boxes, for finding mistakes and mending them together."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from typing import Any, NamedTuple, cast
 
 from django.db import connection, transaction
 from django.db.models import F, QuerySet
 
 from annotations.gallery import films_by_id
+from annotations.history import StaleViewError
 from annotations.labels import revision_of, save_labels
-from annotations.models import CurrentBox, Project
+from annotations.models import CurrentBox, Film, Project, StoredBox
 from annotations.readings import blind_films
 from pipeline.errors import InputError
 
@@ -18,6 +20,15 @@ ORDERS = {
     "smallest": ["size_px", "film_id", "pk"],
     "largest": ["-size_px", "-film_id", "-pk"],
 }
+
+
+class BoxChange(NamedTuple):
+    """Either side holds some of a box's fields, or is None for a box that is deleted."""
+
+    film_id: int
+    box_id: str
+    was: Mapping[str, Any] | None
+    becomes: Mapping[str, Any] | None
 
 
 def boxes_of(project: Project) -> QuerySet[CurrentBox]:
@@ -48,27 +59,45 @@ def find_boxes(
 
 
 @transaction.atomic
-def change_boxes(
-    project: Project,
-    picked: Iterable[Mapping[str, Any]],
-    author_id: int,
-    *,
-    delete: bool = False,
-    **changes: Any,
-) -> None:
-    """Gives each film one new revision. If any box has gone, nothing is changed."""
-    ids_on = defaultdict(set)
-    for box in picked:
-        ids_on[box["film"]].add(box["id"])
-    for film in films_by_id(project, ids_on, lock=True):
-        current, ids = revision_of(film, film.revision), ids_on[film.pk]
-        if not ids <= {box["id"] for box in current.boxes}:
-            raise InputError(f"A box on {film.name} has been deleted meanwhile. Look again.")
-        kept = [box for box in current.boxes if not (delete and box["id"] in ids)]
+def change_boxes(project: Project, changes: Iterable[BoxChange], author_id: int) -> None:
+    """Gives each film one new revision. If any box has gone or clashes, nothing is changed."""
+    changes_on = defaultdict(list)
+    for change in changes:
+        changes_on[change.film_id].append(change)
+    for film in films_by_id(project, changes_on, lock=True):
+        current = revision_of(film, film.revision)
+        boxes = {box["id"]: box for box in current.boxes}
+        for change in changes_on[film.pk]:
+            _check(film, change, boxes.get(change.box_id))
+        for change in changes_on[film.pk]:
+            if change.becomes is None:
+                boxes.pop(change.box_id, None)
+            else:
+                box = boxes.get(change.box_id) or _as_last_saved(film, change.box_id)
+                boxes[change.box_id] = cast(StoredBox, {**box, **change.becomes})
         save_labels(
             film,
             base_revision=current.number,
-            boxes=[box | changes if box["id"] in ids else box for box in kept],
+            boxes=list(boxes.values()),
             is_read=current.is_read,
             author_id=author_id,
         )
+
+
+def _check(film: Film, change: BoxChange, box: StoredBox | None) -> None:
+    if box is None:
+        if change.was is not None:
+            raise InputError(f"A box on {film.name} has been deleted meanwhile. Look again.")
+    elif change.was is None or not change.was.items() <= box.items():
+        raise StaleViewError(
+            f"Someone else has changed a box on {film.name} meanwhile. Nothing was overwritten."
+        )
+
+
+def _as_last_saved(film: Film, box_id: str) -> StoredBox:
+    versions = film.revisions.order_by("-number").values_list("boxes", flat=True)
+    boxes: Iterator[StoredBox] = chain.from_iterable(versions.iterator(chunk_size=10))
+    box = next((box for box in boxes if box["id"] == box_id), None)
+    if box is None:
+        raise InputError(f"{film.name} has never had a box with the id {box_id!r}.")
+    return box

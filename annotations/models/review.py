@@ -58,6 +58,12 @@ class SecondReading(models.Model):
     revision = models.PositiveIntegerField(default=0)
     first_revision = models.PositiveIntegerField(null=True)
     """The film's revision when this reading was finished, which it is compared with."""
+    swapped_first_boxes = models.JSONField(null=True)
+    """Stands in for that revision's boxes once a flip has swapped black and white."""
+    choices = models.JSONField(null=True)
+    """The side that was taken for each pair. Not known for a reading that 0.1.0 settled."""
+    settled_by = models.ForeignKey(USER, models.PROTECT, null=True, related_name="+")
+    settled_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -125,6 +125,7 @@ RULES: dict[str, Rule | Callable[[Body], Rule]] = {
     "GET verdicts/{id}/report.pdf": Rule(Topic.DOWNLOADS, "Downloaded a verdict"),
     "GET projects/{id}/audit.csv": Rule(Topic.DOWNLOADS, "Downloaded the audit log"),
     "POST films/{id}/review": _review,
+    "DELETE films/{id}/review": Rule(Topic.REVIEWS, "Took back a submission"),
     "POST projects/{id}/readings": Rule(Topic.REVIEWS, "Drew second readings", "share count"),
     "DELETE readings/{id}": Rule(Topic.REVIEWS, "Withdrew a second reading"),
     "POST readings/{id}/finish": Rule(Topic.REVIEWS, "Finished a second reading"),

@@ -4,6 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.dashboard import dashboard_of
+from annotations.readings import blind_films
 from weldweb.api.endpoint import Endpoint, Shape
 
 
@@ -47,4 +48,4 @@ class DashboardSerializer(Shape):
 class Dashboard(Endpoint):
     @extend_schema(summary="A project's progress and contents", responses=DashboardSerializer)
     def get(self, request: Request, id: int) -> Response:
-        return Response(dashboard_of(self.project(id)))
+        return Response(dashboard_of(self.project(id), list(blind_films(self.user.pk))))

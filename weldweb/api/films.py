@@ -20,6 +20,8 @@ from weldweb.inspection.models import Inspection
 from weldweb.inspection.welds import weld_of
 
 MAX_FILMS_AT_ONCE = 500
+# Hidden from a second reader. A film has about one revision for each box that was drawn on it.
+TELLING_COUNTS = ["label_count", "outside_count", "revision"]
 
 
 class SplitField(serializers.ChoiceField):
@@ -59,7 +61,7 @@ class FilmSerializer(Shape):
     state = serializers.ChoiceField(FilmState.choices)
     assignee_id = serializers.IntegerField(allow_null=True)
     my_reading = serializers.SerializerMethodField(
-        help_text="Your open second reading. Until you finish it, the label counts show 0."
+        help_text="Your open second reading. Until you finish it, its counts and revision show 0."
     )
     simulated = serializers.BooleanField()
     assisted = serializers.BooleanField(help_text="Someone has seen a model's proposals on it.")
@@ -72,7 +74,7 @@ class FilmSerializer(Shape):
 
     def to_representation(self, instance: Film) -> dict[str, Any]:
         shown = super().to_representation(instance)
-        return shown | {"label_count": 0, "outside_count": 0} if shown["my_reading"] else shown
+        return shown | dict.fromkeys(TELLING_COUNTS, 0) if shown["my_reading"] else shown
 
     def get_my_reading(self, film: Film) -> int | None:
         if "readings" not in self.context:

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from annotations.importing import FAULTS, Outcome, PolarityChoice
 from annotations.models import Role
 from annotations.models.films import FilmPolarity
+from annotations.readings import blind_films
 from pipeline.formats import COLUMN_MEANINGS
 from weldweb.api.endpoint import Endpoint, Shape, one_line_field
 from weldweb.api.films import FilmSerializer, PolarityChangeSerializer
@@ -258,6 +259,9 @@ class ImportItems(Endpoint):
     )
     def get(self, request: Request, id: int) -> Response:
         items = self.find(Import, id).items.filter(**self.query(ImportItemQuery))
+        # What is said of a film's labels would spoil a second reading of it.
+        unseen = items.filter(film__in=blind_films(self.user.pk)).exclude(outcome=Outcome.STORED)
+        items = items.exclude(pk__in=unseen)
         # What was not used comes next, as a thousand stored films would bury it.
         faults_first = Case(
             When(outcome__in=FAULTS, then=0),

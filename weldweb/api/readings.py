@@ -1,14 +1,20 @@
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import agreement, readings
+from annotations import agreement, readings, settlement
 from annotations.models import Role, SecondReading
 from weldweb.api.boxes import BoxSerializer, LabelSaveSerializer, SeenSerializer, VersionSerializer
 from weldweb.api.endpoint import Endpoint, FiniteFloatField, Shape
 from weldweb.api.labels import ClashSerializer
+from weldweb.assistance.models import Rejection
+from weldweb.inspection.models import Verdict
+
+CHOICES = ["first", "second", "neither"]
 
 
 class PairSerializer(Shape):
@@ -16,6 +22,11 @@ class PairSerializer(Shape):
     first = BoxSerializer(allow_null=True)
     second = BoxSerializer(allow_null=True)
     agrees = serializers.BooleanField()
+    is_edited = serializers.BooleanField(
+        help_text="The film has changed here since the reading. False once it is settled."
+    )
+    edited = BoxSerializer(allow_null=True, help_text="The box that the edit left, if any.")
+    choice = serializers.ChoiceField(CHOICES, allow_null=True, help_text="Once it is settled.")
 
 
 class ReadingSerializer(Shape):
@@ -27,17 +38,47 @@ class ReadingSerializer(Shape):
     stage = serializers.ChoiceField(SecondReading.Stage.choices)
     revision = serializers.IntegerField()
     differences = serializers.SerializerMethodField(help_text="0 until it is finished.")
+    can_withdraw = serializers.SerializerMethodField(
+        help_text="The reader has not begun, or can no longer finish."
+    )
+    settled_by = serializers.CharField(source="settled_by.username", allow_null=True)
+    settled_at = serializers.DateTimeField(allow_null=True)
 
     def get_differences(self, reading: SecondReading) -> int:
-        return sum(not pair.agrees for pair in agreement.pairs_of(reading))
+        return sum(not pair.agrees for pair in agreement.pairing_of(reading).counted)
+
+    def get_can_withdraw(self, reading: SecondReading) -> bool:
+        return readings.can_withdraw(reading)
 
 
 class ReadingDetailSerializer(ReadingSerializer):
-    pairs = serializers.SerializerMethodField(help_text="Empty until it is finished.")
+    pairs = PairSerializer(many=True, help_text="Empty until it is finished.")
+    ignored = PairSerializer(
+        many=True,
+        help_text="Regions to ignore, and differences inside them. These need no choice, and do "
+        "not count towards agreement.",
+    )
 
-    @extend_schema_field(PairSerializer(many=True))
-    def get_pairs(self, reading: SecondReading) -> object:
-        return PairSerializer(agreement.pairs_of(reading), many=True).data
+
+def described(reading: SecondReading) -> dict[str, Any]:
+    """As `ReadingDetailSerializer` has it."""
+    pairing = agreement.pairing_of(reading)
+    is_waiting = reading.stage == readings.Stage.FINISHED
+    edits = settlement.later_edits(reading, pairing.counted + pairing.ignored) if is_waiting else {}
+
+    def row(pair: agreement.Pair) -> dict[str, Any]:
+        return {
+            "key": pair.key,
+            "first": pair.first,
+            "second": pair.second,
+            "agrees": pair.agrees,
+            "is_edited": pair.key in edits,
+            "edited": edits.get(pair.key),
+            "choice": None if reading.choices is None else reading.choices.get(pair.key, "first"),
+        }
+
+    pairs = {"pairs": [*map(row, pairing.counted)], "ignored": [*map(row, pairing.ignored)]}
+    return {**ReadingSerializer(reading).data, **pairs}
 
 
 class ReadingQuery(Shape):
@@ -58,8 +99,8 @@ class ReadingsDrawnSerializer(Shape):
 
 class SettlementSerializer(Shape):
     choices = serializers.DictField(
-        child=serializers.ChoiceField(["first", "second", "neither"]),
-        help_text="By the key of each pair that differs.",
+        child=serializers.ChoiceField(CHOICES),
+        help_text="By the key of each pair that differs. For the others, the first reading stands.",
     )
 
 
@@ -84,7 +125,8 @@ class Readings(Endpoint):
         )
         if query.pop("mine"):
             rows = rows.filter(reader=self.user)
-        return self.page(rows.filter(**query).select_related("film", "reader"), ReadingSerializer)
+        rows = rows.filter(**query).select_related("film", "reader", "settled_by")
+        return self.page(rows, ReadingSerializer)
 
     @extend_schema(
         summary="Draw films for a blind second reading",
@@ -93,7 +135,12 @@ class Readings(Endpoint):
     )
     def post(self, request: Request, id: int) -> Response:
         project, body = self.project(id, Role.REVIEWER), self.body(NewReadingsSerializer)
-        count = readings.request_readings(project, body["share"], body["readers"])
+        dismissals = Rejection.objects.filter(film__project=project)
+        also_seen = [
+            *dismissals.values_list("film", "author").distinct(),
+            *Verdict.objects.filter(project=project).values_list("films", "signer"),
+        ]
+        count = readings.request_readings(project, body["share"], body["readers"], also_seen)
         return Response({"count": count}, status=201)
 
 
@@ -108,9 +155,9 @@ class ReadingEndpoint(Endpoint):
 class ReadingDetail(Endpoint):
     @extend_schema(summary="Read a second reading", responses=ReadingDetailSerializer)
     def get(self, request: Request, id: int) -> Response:
-        return Response(ReadingDetailSerializer(self.find(SecondReading, id)).data)
+        return Response(described(self.find(SecondReading, id)))
 
-    @extend_schema(summary="Withdraw one that has not begun", responses={204: None})
+    @extend_schema(summary="Withdraw an open second reading", responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
         readings.withdraw_reading(self.find(SecondReading, id, Role.REVIEWER))
         return Response(status=204)
@@ -143,7 +190,7 @@ class ReadingFinish(ReadingEndpoint):
     def post(self, request: Request, id: int) -> Response:
         reading = self.own_reading(id)
         readings.finish_reading(reading, self.body(SeenSerializer)["revision"])
-        return Response(ReadingDetailSerializer(reading).data)
+        return Response(described(reading))
 
 
 class ReadingSettle(Endpoint):
@@ -154,8 +201,8 @@ class ReadingSettle(Endpoint):
     )
     def post(self, request: Request, id: int) -> Response:
         reading = self.find(SecondReading, id, Role.REVIEWER)
-        agreement.settle(reading, self.body(SettlementSerializer)["choices"], self.user.pk)
-        return Response(ReadingDetailSerializer(reading).data)
+        settlement.settle(reading, self.body(SettlementSerializer)["choices"], self.user.pk)
+        return Response(described(reading))
 
 
 class Agreement(Endpoint):

@@ -60,6 +60,12 @@ class Review(FilmEndpoint):
         review.review_film(film, body["verdict"], body["revision"], self.user.pk, body["comment"])
         return self.answer(film)
 
+    @extend_schema(summary="Take back your submission", responses=FilmSerializer)
+    def delete(self, request: Request, id: int) -> Response:
+        film = self.sighted_film(id, Role.LABELLER)
+        review.take_back_submission(film, self.user.pk)
+        return self.answer(film)
+
 
 class Comments(Endpoint):
     @extend_schema(summary="List a film's comments", responses=CommentSerializer(many=True))

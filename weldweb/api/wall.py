@@ -36,17 +36,30 @@ class WallQuery(Shape):
     order = serializers.ChoiceField(list(wall.ORDERS), default="film")
 
 
+class BoxFieldsSerializer(Shape):
+    class_id = IdField(required=False)
+    uncertain = serializers.BooleanField(required=False)
+
+
 class PickedBoxSerializer(Shape):
     echoed = tuple(WallBoxSerializer._declared_fields)
 
     film = IdField()
     id = serializers.CharField(max_length=40)
+    was = BoxFieldsSerializer(
+        required=False,
+        allow_null=True,
+        help_text="As you saw it; if it has changed, you get 409. Null brings a deleted box back.",
+    )
+    becomes = BoxFieldsSerializer(
+        required=False,
+        allow_null=True,
+        help_text="In place of the change that all boxes get. Null deletes it.",
+    )
 
 
-class BoxesChangeSerializer(Shape):
+class BoxesChangeSerializer(BoxFieldsSerializer):
     boxes = serializers.ListField(child=PickedBoxSerializer(), max_length=MAX_BOXES_AT_ONCE)
-    class_id = IdField(required=False)
-    uncertain = serializers.BooleanField(required=False)
     delete = serializers.BooleanField(required=False)
 
 
@@ -69,7 +82,13 @@ class Boxes(Endpoint):
     def post(self, request: Request, id: int) -> Response:
         project, body = self.project(id, Role.LABELLER), self.body(BoxesChangeSerializer)
         picked = body.pop("boxes")
-        if not body:
+        if not body and not all("becomes" in box for box in picked):
             raise InputError("Say what to change: class_id, uncertain or delete.")
-        wall.change_boxes(project, picked, self.user.pk, **body)
+        self.refuse_second_reader(project=project, film__in={box["film"] for box in picked})
+        shared = None if body.pop("delete", False) else body
+        changes = [
+            wall.BoxChange(box["film"], box["id"], box.get("was", {}), box.get("becomes", shared))
+            for box in picked
+        ]
+        wall.change_boxes(project, changes, self.user.pk)
         return Response(status=204)

@@ -42,6 +42,7 @@ LEAST_ROLES = {
     ],
     "viewer": ["POST films/{id}/preview", "POST films/{id}/pictures", "POST projects/{id}/exports"],
     "labeller": [
+        "DELETE films/{id}/review",
         "GET readings/{id}/labels",
         "PATCH comments/{id}",
         "PATCH films/{id}",

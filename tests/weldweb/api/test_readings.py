@@ -1,6 +1,14 @@
-import pytest
+import re
 
-from tests.support.site import box, run_jobs
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from annotations.labels import stored_box
+from annotations.models import Membership
+from pipeline.boxes import Box
+from tests.support.films import noise_png
+from tests.support.routes import operations
+from tests.support.site import box, run_jobs, save
 
 
 @pytest.fixture
@@ -70,3 +78,195 @@ def test_agreement_and_settling(owner, second, film, url):
         (50, white["class_id"]),
         (150, black["class_id"]),
     ]
+
+
+def region(id, x):
+    return stored_box(id, None, Box(x - 5, 0, 30, 50))
+
+
+def read(second, url, boxes, finish=True):
+    saved = second.put(f"{url}/labels", {"base_revision": 0, "is_read": False, "boxes": boxes})
+    return finish and second.post(f"{url}/finish", {"revision": saved.json()["number"]}).json()
+
+
+def boxes_on(film):
+    return film.revisions.latest("number").boxes
+
+
+def placed(film):
+    """Each box's x, and the index of its class."""
+    indexes = dict(film.project.classes.values_list("pk", "index"))
+    return sorted((each["x"], indexes.get(each["class_id"], -1)) for each in boxes_on(film))
+
+
+def agreement_of(client, film):
+    rows = client.get(f"/api/projects/{film.project_id}/agreement").json()
+    return [(row["both"], row["only_first"], row["only_second"]) for row in rows]
+
+
+def as_first(film):
+    return [box(film, "1", 10), box(film, "2", 50), box(film, "3", 90)]
+
+
+def flip(client, film, **labels):
+    return client.post(f"/api/films/{film.pk}/polarity", {"polarity": "inverted", **labels})
+
+
+def test_no_answer_to_the_second_reader_depends_on_the_first_reading(owner, second, film, url):
+    ids = {"projects": film.project_id, "films": film.pk, "readings": url.split("/")[-1]}
+    film.project.classes.update(used=True)
+    paths = [
+        re.sub(r"\{id\}", str(ids[path.split("/")[2]]), path)
+        for method, path in operations()
+        if method == "GET" and path.split("/")[2] in ids and path.count("{") == path.count("{id}")
+    ]
+
+    def answers():
+        return {path: second.get(path).getvalue() for path in paths}
+
+    before = answers()
+    for boxes in ([], [box(film, "other", 120, class_index=1) | {"uncertain": True}]):
+        save(film, boxes)
+        assert answers() == before
+    assert len(paths) > 30
+    assert owner.get(f"/api/projects/{film.project_id}/dashboard").json()["classes"][1]["labels"]
+
+
+def test_the_second_reader_cannot_probe_the_first_reading_by_writing(second, film, url):
+    probe = {"boxes": [{"film": film.pk, "id": "same"}], "delete": True}
+    assert second.post(f"/api/projects/{film.project_id}/boxes", probe).status_code == 403
+    with_labels = flip(second, film).json()
+    save(film, [])
+    assert flip(second, film).json() == with_labels
+
+
+def test_the_import_report_does_not_tell_the_second_reader_of_its_labels(owner, second, project):
+    url = f"/api/projects/{project.pk}"
+    batch = f"/api/imports/{owner.post(f'{url}/imports', {'polarity': 'film'}).json()['id']}"
+    table = b"film,class,x,y,width,height\nb.png,pore,10,10,5,5\n"
+    for name, content in {"b.png": noise_png(1), "labels.csv": table}.items():
+        owner.post(f"{batch}/files", {"file": SimpleUploadedFile(name, content)}, "multipart")
+    owner.post(f"{batch}/start", {})
+    run_jobs()
+    owner.post(f"{url}/readings", {"share": 1, "readers": [second.user.pk]})
+
+    def outcomes(client):
+        return {item["outcome"] for item in client.get(f"{batch}/items").json()["results"]}
+
+    assert outcomes(owner) - outcomes(second) == {"labelled"}
+
+
+def test_someone_who_commented_on_a_film_is_not_drawn_for_it(owner, second, film):
+    save(film, [box(film)])
+    second.post(f"/api/films/{film.pk}/comments", {"text": "Is that a pore?"})
+    wanted = {"share": 1, "readers": [second.user.pk]}
+    refusal = owner.post(f"/api/projects/{film.project_id}/readings", wanted)
+    assert (refusal.status_code, film.project.readings.count()) == (400, 0)
+
+
+def test_a_swap_during_a_reading_swaps_the_reading_too(owner, second, film, url):
+    read(second, url, as_first(film), finish=False)
+    for _ in range(2):
+        flip(owner, film, labels="swap")
+    assert second.post(f"{url}/finish", {"revision": 1}).status_code == 409
+    assert second.post(f"{url}/finish", {"revision": 2}).json()["differences"] == 0
+    assert agreement_of(owner, film) == [(0, 0, 0), (3, 0, 0)]
+
+
+def test_flipping_a_clean_film_asks_about_the_second_readers_boxes(owner, second, film, url):
+    save(film, [])
+    read(second, url, [box(film)], finish=False)
+    assert flip(owner, film).status_code == 400
+    flip(owner, film, labels="swap")
+    (swapped,) = second.get(f"{url}/labels").json()["boxes"]
+    assert swapped == box(film, class_index=1)
+
+
+def test_a_swap_before_settling_swaps_both_readings(owner, second, film, url):
+    read(second, url, [box(film, "1", 10), box(film, "2", 50, 1), box(film, "3", 150)])
+    flip(owner, film, labels="swap")
+    assert agreement_of(owner, film) == [(0, 0, 1), (1, 2, 1)]
+    choices = dict.fromkeys(["first:class", "first:missed", "second:3"], "second")
+    assert owner.post(f"{url}/settle", {"choices": choices}).status_code == 200
+    assert placed(film) == [(10, 1), (50, 0), (150, 1)]
+
+
+@pytest.mark.parametrize(
+    ("added_class", "choice", "status"),
+    [(0, "second", 200), (0, "first", 200), (1, "first", 200), (1, "second", 409)],
+)
+def test_a_defect_that_was_added_meanwhile_is_not_added_twice(
+    owner, second, film, url, added_class, choice, status
+):
+    read(second, url, [*as_first(film), box(film, "4", 150)])
+    added = box(film, "added", 152, added_class)
+    save(film, [*boxes_on(film), added])
+    assert owner.post(f"{url}/settle", {"choices": {"second:4": choice}}).status_code == status
+    assert placed(film) == [(10, 0), (50, 0), (90, 0), (152, added_class)]
+
+
+def test_settling_keeps_later_edits_and_shows_them(owner, second, film, url):
+    read(second, url, [box(film, "1", 10), box(film, "2", 50, 1)])
+    redrawn = box(film, "redrawn", 51, 1)
+    save(film, [box(film, "same", 12), redrawn, box(film, "missed", 93)])
+    assert owner.get(url).json()["pairs"][1]["edited"] == redrawn
+    choices = {"first:class": "second", "first:missed": "neither"}
+    assert owner.post(f"{url}/settle", {"choices": choices}).json()["clashing_ids"] == ["missed"]
+    owner.post(f"{url}/settle", {"choices": choices | {"first:missed": "first"}})
+    assert placed(film) == [(12, 0), (51, 1), (93, 0)]
+    assert owner.get(url).json()["stage"] == "settled"
+
+
+def test_boxes_of_fractional_pixels_do_not_pass_for_edited(owner, second, film, url):
+    save(film, [box(film, str(n), n * 17.1 + 0.1) | {"width": 10.7 + n / 3} for n in range(10)])
+    read(second, url, [box(film)])
+    save(film, boxes_on(film), is_read=False)
+    assert not any(pair["is_edited"] for pair in owner.get(url).json()["pairs"])
+
+
+@pytest.mark.parametrize("departure", ["removed", "viewer", "disabled"])
+def test_a_begun_reading_can_be_withdrawn_once_its_reader_cannot_finish(
+    owner, second, client_as, film, url, departure
+):
+    read(second, url, [box(film)], finish=False)
+    member = f"/api/members/{Membership.objects.get(user=second.user).pk}"
+    if departure == "removed":
+        owner.delete(member)
+    elif departure == "viewer":
+        owner.patch(member, {"role": "viewer"})
+    else:
+        admin = client_as(None, is_admin=True)
+        admin.patch(f"/api/users/{second.user.pk}", {"is_active": False})
+    assert owner.delete(url).status_code == 204
+    wanted = {"share": 1, "readers": [client_as("labeller").user.pk]}
+    assert owner.post(f"/api/projects/{film.project_id}/readings", wanted).json() == {"count": 1}
+
+
+def test_differences_inside_either_readers_ignored_region_do_not_count(owner, second, film, url):
+    save(film, [*boxes_on(film), region("mine", 150)])
+    theirs = [*as_first(film)[:2], region("theirs", 90), box(film, "4", 150)]
+    finished = read(second, url, theirs)
+    assert finished["differences"] == 0
+    assert agreement_of(owner, film) == [(2, 0, 0), (0, 0, 0)]
+    keys = [pair["key"] for pair in finished["ignored"]]
+    assert keys == ["second:theirs", "first:mine", "first:missed", "second:4"]
+    owner.post(f"{url}/settle", {"choices": {"second:theirs": "second"}})
+    assert placed(film) == [(10, 0), (50, 0), (85, -1), (90, 0), (145, -1)]
+
+
+def test_a_film_in_the_bin_is_left_out_of_agreement(owner, second, film, url):
+    read(second, url, as_first(film))
+    owner.delete(f"/api/films/{film.pk}")
+    assert agreement_of(owner, film)[0] == (0, 0, 0)
+    owner.post(f"/api/films/{film.pk}/restore")
+    assert agreement_of(owner, film)[0] == (3, 0, 0)
+
+
+def test_a_settled_reading_says_who_chose_what_and_is_settled_once(owner, second, film, url):
+    read(second, url, [box(film, "1", 10), box(film, "2", 50, 1)])
+    choices = {"first:class": "second", "first:missed": "neither"}
+    assert owner.post(f"{url}/settle", {"choices": choices | {"typo": "first"}}).status_code == 400
+    statuses = [owner.post(f"{url}/settle", {"choices": choices}).status_code for _ in range(2)]
+    settled = second.get(url).json()
+    assert (statuses, settled["settled_by"]) == ([200, 400], "owner")
+    assert [pair["choice"] for pair in settled["pairs"]] == ["first", "second", "neither"]

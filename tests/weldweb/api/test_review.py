@@ -70,3 +70,30 @@ def test_history_says_who_changed_what_and_restores(owner, labeller, film, act):
     assert labeller.post(f"{url}/1/restore", {"revision": 1}).status_code == 409
     restored = labeller.post(f"{url}/1/restore", {"revision": 2}).json()
     assert (restored["number"], restored["boxes"]) == (3, owner.get(f"{url}/1").json()["boxes"])
+
+
+def mark(client, film, is_read):
+    url = f"/api/films/{film.pk}/labels"
+    now = client.get(url).json()
+    body = {"base_revision": now["number"], "is_read": is_read, "boxes": now["boxes"]}
+    return client.put(url, body).json()["film"]["state"]
+
+
+@pytest.mark.parametrize("state", ["submitted", "sent_back", "withdrawn"])
+def test_marking_a_film_and_marking_it_back_leaves_it_in_review(owner, film, act, state):
+    act(owner, "approved" if state == "withdrawn" else state, comment="Look")
+    act(owner, [box(film)])
+    is_read = state != "sent_back"
+    assert mark(owner, film, not is_read) == ("unread" if is_read else "read")
+    assert mark(owner, film, is_read) == state
+
+
+def test_a_submission_is_taken_back_by_its_author_until_it_is_answered(owner, labeller, film, act):
+    url = f"/api/films/{film.pk}/review"
+    act(labeller, "submitted")
+    assert owner.delete(url).status_code == 400
+    assert labeller.delete(url).json()["state"] == "read"
+    assert (labeller.delete(url).status_code, queue_of(owner, film)) == (400, [])
+    act(labeller, "submitted")
+    act(owner, "approved")
+    assert labeller.delete(url).status_code == 400
