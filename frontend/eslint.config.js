@@ -21,6 +21,10 @@ export default defineConfig(
             "CallExpression > Literal:first-child[value=/^key(down|up|press)$/], AssignmentExpression > MemberExpression[property.name=/^onkey/]",
           message: "Use useShortcuts from ui/useShortcuts, which owns the keyboard.",
         },
+        {
+          selector: "Property[key.name='keys'] Literal[value='Ctrl+Z']",
+          message: "Record steps in the page's UndoHistory, and use undoShortcuts from ui/Undo.",
+        },
       ],
       "no-restricted-imports": [
         "error",

@@ -21,6 +21,10 @@ def expect_status(page, text):
     expect(page.get_by_role("status", name="Saving")).to_have_text(text)
 
 
+def expect_state(page, text):
+    expect(page.get_by_role("status", name="State")).to_have_text(text)
+
+
 def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.controls import button, submit_dialog
-from tests.browser.labelling import BLACK, WHITE, expect_status, press, saved_boxes
+from tests.browser.labelling import BLACK, WHITE, expect_state, expect_status, press, saved_boxes
 from tests.browser.viewing import open_film
 from tests.support.films import noise_png
 
@@ -15,10 +15,6 @@ def project(make_project):
 @pytest.fixture
 def film(project):
     return project["films"][0]
-
-
-def expect_state(page, text):
-    expect(page.get_by_role("status", name="State")).to_have_text(text)
 
 
 def come_back_to(page):

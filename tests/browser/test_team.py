@@ -131,6 +131,7 @@ def test_a_contrast_cell_opens_its_defects(page, make_project):
     expect(page.get_by_role("checkbox", name="proposed", exact=True)).to_be_checked()
     submit_dialog(page, "Start")
     cell = page.get_by_role("link", name=re.compile(r"black, level \d in proposed$")).first
+    expect(page.get_by_role("columnheader", name="Contrast median").first).to_be_visible()
     count = int(cell.inner_text())
     cell.click()
     defects = page.get_by_role("list", name="Defects").get_by_role("link")

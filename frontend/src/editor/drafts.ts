@@ -1,3 +1,4 @@
+import type { Decision } from "./dismissals";
 import { newId, type Labels, type Revision } from "./labels";
 
 /** Edits that the server has not confirmed, with what is needed to merge them later. */
@@ -6,6 +7,7 @@ export interface Draft {
   labels: Labels;
   /** Saves that were sent and never answered. */
   unconfirmed: Labels[];
+  dismissals?: Decision[];
 }
 
 /** Whose labels a store holds: a film's own, or those of a second reading of it. */

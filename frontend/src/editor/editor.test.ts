@@ -215,6 +215,16 @@ describe("the editor", () => {
     editor.undo();
     editor.undo();
     expect(editor.boxes).toEqual([box("a"), box("b", 77), box("c")]);
+    editor.redo();
+    expect(editor.boxes[0]).toEqual(box("a", 1));
+  });
+
+  it("says so when a teammate's work stands in the way of undo", () => {
+    const { current, editor } = open(box("a"));
+    editor.place([box("a", 1)]);
+    current.set(labels(box("a", 77)));
+    editor.undo();
+    expect(editor.history.failure.get()?.message).toContain("Someone else");
   });
 
   it("steps through boxes along the weld", () => {

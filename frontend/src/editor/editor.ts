@@ -1,16 +1,12 @@
+import { UndoHistory } from "../ui/undoHistory";
 import type { Point, Rect, Size } from "../viewer/geometry";
 import { Observable } from "../viewer/observable";
 import { boundsOf, inReadingOrder, movedTogether, nextBox, resized } from "./boxGeometry";
-import { reverted, stepBetween, type Step } from "./history";
+import { LabelStep, reverted, stepBetween } from "./history";
 import { newId, type LabelBox, type Labels } from "./labels";
 import type { LabelStore } from "./labelStore";
 
 const DUPLICATE_GAP_PX = 4;
-
-interface History {
-  undo: readonly Step[];
-  redo: readonly Step[];
-}
 
 type BoxChange = Partial<Omit<LabelBox, "id">>;
 
@@ -19,8 +15,9 @@ export class Editor {
   readonly selectedIds = new Observable<ReadonlySet<string>>(new Set());
   /** Whether the next box is a region to ignore. Unlike the class, it ends with the film. */
   readonly isIgnoring = new Observable(false);
-  readonly history = new Observable<History>({ undo: [], redo: [] });
-  #lastNudge: Step | undefined;
+  /** Whatever else is done to the open film joins it too. */
+  readonly history = new UndoHistory();
+  #lastNudge: LabelStep | undefined;
 
   constructor(
     readonly store: Pick<LabelStore, "labels" | "edit">,
@@ -102,7 +99,7 @@ export class Editor {
   }
 
   /** Moves or resizes boxes, and leaves alone whatever else has changed about them. */
-  place(places: readonly LabelBox[], continued?: Step): Step | null {
+  place(places: readonly LabelBox[], continued?: LabelStep): LabelStep | null {
     const rects = new Map(
       places.map(({ id, x, y, width, height }) => [id, { x, y, width, height }]),
     );
@@ -146,16 +143,24 @@ export class Editor {
         }))
       : movedTogether(this.selection, by, this.film);
     const last = this.history.get().undo.at(-1);
-    const continued = held && last === this.#lastNudge ? last : undefined;
+    const continued = held && last === this.#lastNudge ? this.#lastNudge : undefined;
     this.#lastNudge = this.place(places, continued) ?? continued;
   }
 
+  /** Makes a step of undo of a change that has been made already. */
+  record(before: Labels, after: Labels): LabelStep | null {
+    const step = stepBetween(before, after);
+    const recorded = step && new LabelStep(step, this.store, this.history);
+    if (recorded) this.history.record(recorded);
+    return recorded;
+  }
+
   undo(): void {
-    this.#travel("undo", "redo");
+    this.history.undo();
   }
 
   redo(): void {
-    this.#travel("redo", "undo");
+    this.history.redo();
   }
 
   #changeSelected(changeOf: (box: LabelBox) => BoxChange): void {
@@ -165,30 +170,13 @@ export class Editor {
     });
   }
 
-  #travel(from: keyof History, to: keyof History): void {
-    const history = this.history.get();
-    const step = history[from].at(-1);
-    if (!step) return;
-    const before = this.store.labels.get();
-    const after = reverted(before, step);
-    const back = stepBetween(before, after);
-    this.store.edit(after);
-    this.history.set({
-      ...history,
-      [from]: history[from].slice(0, -1),
-      [to]: back ? [...history[to], back] : history[to],
-    });
-  }
-
   /** `continued` is the last step, if this edit belongs to the same gesture. */
-  #commit(change: Partial<Labels>, continued?: Step): Step | null {
+  #commit(change: Partial<Labels>, continued?: LabelStep): LabelStep | null {
     const before = this.store.labels.get();
     const after = { is_read: before.is_read, boxes: before.boxes, ...change };
     if (!stepBetween(before, after)) return null;
-    const step = stepBetween(continued ? reverted(before, continued) : before, after);
-    const earlier = this.history.get().undo.filter((other) => other !== continued);
     this.store.edit(after);
-    this.history.set({ undo: step ? [...earlier, step] : earlier, redo: [] });
-    return step;
+    if (continued) this.history.forget(continued);
+    return this.record(continued?.step ? reverted(before, continued.step) : before, after);
   }
 }

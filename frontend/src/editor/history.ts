@@ -1,4 +1,6 @@
+import type { UndoHistory, UndoStep } from "../ui/undoHistory";
 import { boxesById, sameBox, type LabelBox, type Labels } from "./labels";
+import type { LabelStore } from "./labelStore";
 
 interface Change<Value> {
   from: Value;
@@ -35,4 +37,31 @@ export function reverted(labels: Labels, step: Step): Labels {
     else boxes.delete(id);
   }
   return { is_read: step.isRead?.from ?? labels.is_read, boxes: [...boxes.values()] };
+}
+
+/** A gesture on the labels, in the undo history. Undoing it turns it into its own opposite. */
+export class LabelStep implements UndoStep {
+  constructor(
+    public step: Step | null,
+    private readonly store: Pick<LabelStore, "labels" | "edit">,
+    private readonly history: UndoHistory,
+  ) {}
+
+  undo(): void {
+    if (!this.step) return;
+    const before = this.store.labels.get();
+    const after = reverted(before, this.step);
+    const left = boxesById(after);
+    if ([...this.step.boxes].some(([id, { from }]) => !sameBox(left.get(id), from))) {
+      this.history.failure.set(
+        new Error("Someone else has changed the same box since, so it was left as it is."),
+      );
+    }
+    this.step = stepBetween(before, after);
+    this.store.edit(after);
+  }
+
+  redo(): void {
+    this.undo();
+  }
 }

@@ -94,7 +94,7 @@ export function labelOverlay(
   };
 }
 
-function drawHatching({ context, camera, pane, pixelRatio }: Surface, region: Rect): void {
+export function drawHatching({ context, camera, pane, pixelRatio }: Surface, region: Rect): void {
   const shown = overlap(rectToPane(camera, pane, region), { x: 0, y: 0, ...pane });
   if (!shown) return;
   const { x, y, width, height } = shown;

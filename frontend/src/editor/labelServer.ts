@@ -1,9 +1,9 @@
-import { api, ApiError, unwrap } from "../api/client";
+import { api, ApiError, byId, unwrap } from "../api/client";
 import type { Film } from "../api/types";
 import { Observable } from "../viewer/observable";
 import type { Subject } from "./drafts";
 import type { Revision } from "./labels";
-import type { Answer, LabelServer } from "./labelStore";
+import type { Answer, Failure, LabelServer } from "./labelStore";
 
 /** A request that hangs must not hold up every later save. */
 const TIMEOUT_MS = 20_000;
@@ -29,7 +29,7 @@ export function labelServer(subject: Subject): LabelServer {
       const request = api.PUT(path, {
         params,
         body: { base_revision, is_read, boxes: [...boxes] },
-        ...(closing ? { keepalive: true } : { signal: AbortSignal.timeout(TIMEOUT_MS) }),
+        ...lifetime(closing),
       });
       const saved = unwrap<Revision & { film?: Film }>(request).then(({ film, ...revision }) => {
         if (film) savedFilm.set(film);
@@ -40,23 +40,36 @@ export function labelServer(subject: Subject): LabelServer {
       // A clash's own copy of the labels doesn't name their author.
       return { ...answer, revision: await loadLabels(subject).catch(() => answer.revision) };
     },
+    dismiss: ({ ids, isDismissed }, closing) => {
+      const request = api.POST("/api/films/{id}/rejections", {
+        ...byId(subject.filmId),
+        body: { ids, rejected: isDismissed },
+        ...lifetime(closing),
+      });
+      return unwrap(request).then(() => null, failureOf);
+    },
   };
+}
+
+function lifetime(closing: boolean) {
+  return closing ? { keepalive: true } : { signal: AbortSignal.timeout(TIMEOUT_MS) };
 }
 
 async function answerTo(request: Promise<Revision>): Promise<Answer> {
   try {
     return { kind: "revision", revision: await request };
   } catch (error) {
-    if (!(error instanceof ApiError) || error.isTransient || error.status === 429) {
-      return { kind: "unreachable", message: "The server can't be reached." };
-    }
-    if (error.status === 401) return { kind: "signed-out", message: "Your login has expired." };
-    if (error.status === 404) {
-      return { kind: "refused", message: "The project is in the bin, or you have left it." };
-    }
-    const current = error.status === 409 && (error.body as { current?: Revision }).current;
-    return current
-      ? { kind: "outdated", revision: current }
-      : { kind: "refused", message: error.detail };
+    const isClash = error instanceof ApiError && error.status === 409;
+    const current = isClash && (error.body as { current?: Revision }).current;
+    return current ? { kind: "outdated", revision: current } : failureOf(error);
   }
+}
+
+function failureOf(error: unknown): Failure {
+  if (!(error instanceof ApiError) || error.isTransient || error.status === 429) {
+    return { kind: "unreachable", message: "The server can't be reached." };
+  }
+  if (error.status === 401) return { kind: "signed-out", message: "Your login has expired." };
+  const gone = "The project is in the bin, you have left it, or your reading was withdrawn.";
+  return { kind: "refused", message: error.status === 404 ? gone : error.detail };
 }

@@ -30,7 +30,13 @@ const FILM: Subject = { filmId: 7, readingId: null };
 let storage: MemoryStorage;
 
 function openTab(latest: Revision, owner = "ann", subject = FILM) {
-  const requests: { base?: number; labels?: Labels; closing?: boolean }[] = [];
+  const requests: {
+    base?: number;
+    labels?: Labels;
+    closing?: boolean;
+    ids?: string[];
+    isDismissed?: boolean;
+  }[] = [];
   const waiting: ((answer: Answer) => void)[] = [];
   const ask = (request: (typeof requests)[number]) => {
     requests.push(request);
@@ -38,7 +44,11 @@ function openTab(latest: Revision, owner = "ann", subject = FILM) {
   };
   const store = new LabelStore(
     latest,
-    { load: () => ask({}), save: (base, labels, closing) => ask({ base, labels, closing }) },
+    {
+      load: () => ask({}),
+      save: (base, labels, closing) => ask({ base, labels, closing }),
+      dismiss: (batch) => ask(batch).then((answer) => ("revision" in answer ? null : answer)),
+    },
     new DraftShelf(storage, owner, subject),
   );
   const answer = async (given: Answer | Revision) => {
@@ -194,4 +204,41 @@ it("vouches for a revision only if it holds just what was on screen", async () =
   const unsaved = expect(store.savedRevision()).rejects.toThrow("not saved yet");
   await answer(UNREACHABLE);
   await unsaved;
+});
+
+it("keeps dismissals while the server is away, also over a reload", async () => {
+  const closed = openTab(revision(0));
+  closed.store.dismiss(["p1", "p2"], true);
+  expect(closed.store.state.get().kind).toBe("saving");
+  await vi.advanceTimersByTimeAsync(500);
+  await closed.answer(UNREACHABLE);
+  expect(closed.store.state.get().kind).toBe("unreachable");
+
+  const { store, requests, answer } = openTab(revision(0));
+  expect(store.dismissals.decided.get().get("p1")).toBe(true);
+  await answer(revision(0));
+  expect(requests.at(-1)).toEqual({ ids: ["p1", "p2"], isDismissed: true });
+  await answer(revision(0));
+  expect([store.state.get().kind, storage.length]).toEqual(["saved", 0]);
+});
+
+it("brings back a proposal whose dismissal is still on its way", async () => {
+  const { store, requests, answer } = openTab(revision(0));
+  store.dismiss(["p1", "p2"], true);
+  await vi.advanceTimersByTimeAsync(500);
+  store.dismiss(["p2"], false);
+  await answer(revision(0));
+  expect(requests.at(-1)).toEqual({ ids: ["p2"], isDismissed: false });
+});
+
+it("saves labels although a dismissal is refused, and can give that up alone", async () => {
+  const { store, requests, answer, edit } = openTab(revision(0));
+  store.dismiss(["p1"], true);
+  await edit(labels(a));
+  expect(requests).toMatchObject([{ labels: labels(a) }]);
+  await answer(revision(1, a));
+  await answer({ kind: "refused", message: "Never proposed." });
+  store.discardEdits();
+  const { dismissals } = store;
+  expect([store.labels.get().boxes, dismissals.decided.get().size]).toEqual([[a], 0]);
 });

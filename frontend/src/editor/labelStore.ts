@@ -1,4 +1,5 @@
 import { Observable } from "../viewer/observable";
+import { type DismissalBatch, Dismissals } from "./dismissals";
 import type { Draft, DraftShelf } from "./drafts";
 import { sameLabels, type Labels, type Revision } from "./labels";
 import { merge, settle, type Choice, type Clash } from "./merge";
@@ -15,6 +16,7 @@ export interface LabelServer {
   load(): Promise<Answer>;
   /** With `closing`, the request has to outlive the page. */
   save(baseRevision: number, labels: Labels, closing: boolean): Promise<Answer>;
+  dismiss(batch: DismissalBatch, closing: boolean): Promise<Failure | null>;
 }
 
 export type SaveState =
@@ -31,8 +33,8 @@ const SAVED: SaveState = { kind: "saved" };
 const SAVING: SaveState = { kind: "saving" };
 
 /**
- * One film's labels, and the work of getting them to the server. Every edit is in a draft before
- * `edit` returns, and stays there until the server has confirmed it.
+ * One film's labels and dismissed proposals, and the work of getting them to the server. Every edit
+ * is in a draft before its call returns, and stays there until the server has confirmed it.
  */
 export class LabelStore {
   readonly labels: Observable<Labels>;
@@ -43,6 +45,7 @@ export class LabelStore {
   readonly outsideIds: Observable<ReadonlySet<string>>;
   /** The number of the newest revision that has been taken in. */
   readonly revision: Observable<number>;
+  readonly dismissals = new Dismissals();
   #base: Revision;
   #unconfirmed: Labels[] = [];
   #mustLoad = false;
@@ -64,6 +67,16 @@ export class LabelStore {
 
   edit(labels: Labels): void {
     this.labels.set(labels);
+    this.#saveSoon();
+  }
+
+  /** Dismisses proposals, or with false brings them back. */
+  dismiss(ids: readonly string[], isDismissed: boolean): void {
+    this.dismissals.add(ids.map((id) => [id, isDismissed]));
+    this.#saveSoon();
+  }
+
+  #saveSoon(): void {
     this.#writeDraft();
     const state = this.state.get();
     if (state.kind === "clash") this.#takeIn(state.theirs);
@@ -98,7 +111,8 @@ export class LabelStore {
 
   /** The last chance as the page closes. If it fails, the draft is saved on the next visit. */
   flush(): void {
-    if (!this.#hasEdits() || this.state.get().kind === "clash") return;
+    for (const batch of this.dismissals.batches) void this.server.dismiss(batch, true);
+    if (!this.#hasLabelEdits() || this.state.get().kind === "clash") return;
     void this.server.save(this.#base.number, this.#noteAttempt(), true);
   }
 
@@ -112,15 +126,18 @@ export class LabelStore {
 
   /** Gives up edits that the server refuses. */
   discardEdits(): void {
+    this.dismissals.discardUnsent();
     this.#rebase(this.#base, this.#base);
     void this.refresh();
   }
 
   async #exchange(): Promise<void> {
     while (this.state.get().kind !== "clash") {
+      const [batch] = this.dismissals.batches;
       let failure: Failure | null;
       if (this.#mustLoad || this.#unconfirmed.length > 0) failure = await this.#load();
-      else if (this.#hasEdits()) failure = await this.#save();
+      else if (this.#hasLabelEdits()) failure = await this.#save();
+      else if (batch) failure = await this.#send(batch);
       else if (this.#adoptDraft()) continue;
       else return this.state.set(SAVED);
       if (failure) return this.#fail(failure);
@@ -147,6 +164,14 @@ export class LabelStore {
     // What was edited while the save was under way is the difference from what was sent.
     if (answer.kind === "revision") this.#base = { ...this.#base, ...contentOf(sent) };
     this.#takeIn(answer.revision);
+    return null;
+  }
+
+  async #send(batch: DismissalBatch): Promise<Failure | null> {
+    const failure = await this.server.dismiss(batch, false);
+    if (failure) return failure;
+    this.dismissals.confirm(batch);
+    this.#writeDraft();
     return null;
   }
 
@@ -181,6 +206,10 @@ export class LabelStore {
   }
 
   #hasEdits(): boolean {
+    return this.#hasLabelEdits() || this.dismissals.unsent.length > 0;
+  }
+
+  #hasLabelEdits(): boolean {
     return this.#unconfirmed.length > 0 || !sameLabels(this.labels.get(), this.#base);
   }
 
@@ -197,7 +226,12 @@ export class LabelStore {
       return this.isDraftKept.set(true);
     }
     const labels = contentOf(this.labels.get());
-    const draft: Draft = { base: this.#base, labels, unconfirmed: this.#unconfirmed };
+    const draft: Draft = {
+      base: this.#base,
+      labels,
+      unconfirmed: this.#unconfirmed,
+      dismissals: this.dismissals.unsent,
+    };
     this.isDraftKept.set(this.shelf.write(draft));
   }
 
@@ -208,6 +242,7 @@ export class LabelStore {
     this.#unconfirmed = draft.unconfirmed;
     this.#mustLoad = true;
     this.labels.set(draft.labels);
+    this.dismissals.add(draft.dismissals ?? []);
     this.state.set(SAVING);
     return true;
   }

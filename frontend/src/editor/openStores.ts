@@ -35,6 +35,12 @@ export function labelStoreQuery(owner: string, filmId: number, readingId: number
   });
 }
 
+/** Lets go of a store's labels, unless it holds edits that would be lost. */
+export function closeStore(subject: Subject): void {
+  const store = storeOf(subject);
+  if (store?.state.get().kind === "saved") stores.delete(store);
+}
+
 function storeOf(subject: Subject): LabelStore | undefined {
   return [...stores].find(([, other]) => keyOf(other) === keyOf(subject))?.[0];
 }

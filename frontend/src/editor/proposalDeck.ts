@@ -3,21 +3,24 @@ import type { Rect } from "../viewer/geometry";
 import { Observable } from "../viewer/observable";
 import type { Editor } from "./editor";
 import type { LabelBox } from "./labels";
+import type { LabelStore } from "./labelStore";
 
 /** A model's proposals on one film, best first. One is a label only once the editor has it. */
 export class ProposalDeck {
   readonly proposals = new Observable<readonly ModelProposal[]>([]);
   readonly leastScore = new Observable(0);
   readonly currentId = new Observable<string | null>(null);
-  /** What the user has rejected (true) or brought back here. It outranks what the server last said. */
-  readonly rejections = new Observable<ReadonlyMap<string, boolean>>(new Map());
   #lastRejected: ModelProposal[][] = [];
 
   constructor(
     readonly editor: Editor,
     private readonly reveal: (rect: Rect) => void,
-    private readonly send: (ids: string[], rejected: boolean) => Promise<unknown>,
+    private readonly store: Pick<LabelStore, "dismissals" | "dismiss">,
   ) {}
+
+  get rejections() {
+    return this.store.dismissals.decided;
+  }
 
   /** All that `shown` and `current` depend on. */
   get sources() {
@@ -65,7 +68,7 @@ export class ProposalDeck {
 
   reject(proposals: ModelProposal[]): void {
     this.#lastRejected.push(proposals);
-    void this.#setRejected(proposals, true);
+    this.#rejectAsStep(proposals, true);
   }
 
   /** Accepts or rejects the current one, and goes on to the next. */
@@ -83,9 +86,14 @@ export class ProposalDeck {
     if (current) this.editor.select(this.accept([current]));
   }
 
-  bringBack(proposals = this.#lastRejected.pop() ?? []): void {
-    void this.#setRejected(proposals, false);
-    if (proposals.length === 1) this.#goTo(proposals[0]);
+  /** By default those that were rejected last, and still are. */
+  bringBack(proposals = this.#lastStillRejected()): void {
+    this.#rejectAsStep(proposals, false);
+  }
+
+  #lastStillRejected(): ModelProposal[] {
+    const left = this.#lastRejected.map((batch) => batch.filter((each) => this.#isRejected(each)));
+    return left.filter((batch) => batch.length > 0).at(-1) ?? [];
   }
 
   get #unlabelled(): ModelProposal[] {
@@ -104,14 +112,14 @@ export class ProposalDeck {
     if (proposal) this.reveal(proposal);
   }
 
-  async #setRejected(proposals: readonly ModelProposal[], rejected: boolean): Promise<void> {
+  #rejectAsStep(proposals: readonly ModelProposal[], rejected: boolean): void {
+    if (proposals.length === 0) return;
     const ids = proposals.map(({ id }) => id);
-    if (ids.length === 0) return;
-    const note = (value: boolean) =>
-      this.rejections.set(
-        new Map([...this.rejections.get(), ...ids.map((id) => [id, value] as const)]),
-      );
-    note(rejected);
-    await this.send(ids, rejected).catch(() => note(!rejected));
+    const set = (value: boolean) => {
+      this.store.dismiss(ids, value);
+      if (!value && proposals.length === 1) this.#goTo(proposals[0]);
+    };
+    set(rejected);
+    this.editor.history.record({ undo: () => set(!rejected), redo: () => set(rejected) });
   }
 }

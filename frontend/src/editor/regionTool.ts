@@ -16,7 +16,6 @@ export class RegionTool implements Tool {
   readonly selected = new Observable<number | null>(null);
   /** The corners during a drag. */
   readonly preview = new Observable<Region>(null);
-  readonly history = new Observable<readonly Region[]>([]);
 
   constructor(
     private readonly film: Size,
@@ -45,22 +44,8 @@ export class RegionTool implements Tool {
     this.region.set(region);
   }
 
-  /** Makes the present region the one that `undo` goes back to. */
-  remember(): void {
-    this.history.set([...this.history.get(), this.region.get()]);
-  }
-
   change(region: Region): void {
-    this.remember();
     this.region.set(region);
-    this.save(region);
-  }
-
-  undo(): void {
-    const region = this.history.get().at(-1);
-    if (region === undefined) return;
-    this.history.set(this.history.get().slice(0, -1));
-    this.show(region);
     this.save(region);
   }
 

@@ -30,6 +30,8 @@ export function CellDefects({ survey, cell }: { survey: Schemas["Survey"]; cell:
     queryFn: () =>
       unwrap(api.GET("/api/surveys/{id}/defects", { params: { path: { id: survey.id }, query } })),
     placeholderData: keepPreviousData,
+    // An old copy may show a film that the user has since been drawn to read blind.
+    gcTime: 0,
   });
   const title = survey.rows.find(({ picture }) => picture === cell.picture)?.title ?? cell.picture;
   return (

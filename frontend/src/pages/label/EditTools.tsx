@@ -1,24 +1,19 @@
-import { Check, Hand, Redo2, SquareDashedMousePointer, Undo2 } from "lucide-react";
+import { Check, Hand, SquareDashedMousePointer } from "lucide-react";
 
 import type { BoxTool } from "../../editor/boxTool";
 import type { Editor } from "../../editor/editor";
 import { Button, IconButton } from "../../ui/Button";
+import { UndoButtons } from "../../ui/Undo";
 import room from "../../viewer/Room.module.css";
 import { useObserved } from "../../viewer/useObserved";
 import styles from "./Label.module.css";
 
 export function EditTools({ editor, tool }: { editor: Editor; tool: BoxTool }) {
-  const { undo, redo } = useObserved(editor.history);
   const isEditing = useObserved(tool.isEditing);
   return (
     <>
       <div className={room.group} role="group" aria-label="History">
-        <IconButton label="Undo (Ctrl+Z)" disabled={!undo.length} onClick={() => editor.undo()}>
-          <Undo2 />
-        </IconButton>
-        <IconButton label="Redo (Ctrl+Y)" disabled={!redo.length} onClick={() => editor.redo()}>
-          <Redo2 />
-        </IconButton>
+        <UndoButtons history={editor.history} />
       </div>
       <div className={room.group} role="group" aria-label="What a drag does">
         <IconButton

@@ -12,6 +12,7 @@ import { withRegion } from "../../editor/regionOverlay";
 import { Badge } from "../../ui/Badge";
 import { Button, ButtonLink } from "../../ui/Button";
 import { Segmented } from "../../ui/Segmented";
+import { UndoFailure } from "../../ui/Undo";
 import { usePageTitle } from "../../ui/usePageTitle";
 import { FilmBar } from "../../viewer/FilmBar";
 import { pictureOf } from "../../viewer/filmPictures";
@@ -72,15 +73,15 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
 
   const view = useView(film, film.window_low, film.window_high, filter);
   const picture = useMemo(() => pictureOf(film), [film]);
-  const { editor, tool, canDraw } = useEditing(film.id, store, view, classId);
-  const proposals = useProposals(film, editor, tool, view, canDraw && !isBlind);
+  const { editor, tool, canDraw } = useEditing(film, store, view, classId);
+  const proposals = useProposals(film, store, editor, tool, view, canDraw && !isBlind);
   const { deck } = proposals;
-  const region = useRegion(film, store);
-  const review = useReview(film, store);
+  const region = useRegion(film, store, editor.history);
+  const review = useReview(film, store, editor.history);
   const comments = useComments(film);
   const past = usePast(film.id);
   const [tab, setTab] = useState<Tab>(
-    film.state === "sent_back" && !isBlind ? "comments" : "boxes",
+    (film.state === "sent_back" || comments.text) && !isBlind ? "comments" : "boxes",
   );
   const [isFinishing, setFinishing] = useState(false);
   const isOnRegion = useObserved(region.tool.isEditing);
@@ -133,7 +134,7 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
   const keys = past.span
     ? pastShortcuts(past, view)
     : isOnRegion
-      ? regionShortcuts(region.tool, view)
+      ? regionShortcuts(region.tool, editor.history, view)
       : labelShortcuts({
           editor,
           tool,
@@ -188,8 +189,15 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
         >
           <div className={styles.notice}>
             <SaveNotice store={store} view={view} filmName={film.name} />
+            <UndoFailure history={editor.history} />
             {past.span ? (
-              <PastNotice filmId={film.id} store={store} past={past} canEdit={canEdit} />
+              <PastNotice
+                filmId={film.id}
+                store={store}
+                editor={editor}
+                past={past}
+                canEdit={canEdit}
+              />
             ) : (
               <StateNotice key={film.state} film={film} />
             )}
@@ -197,7 +205,7 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
           </div>
         </Pane>
         <aside className={styles.panel} aria-label="Labels and film">
-          {isOnRegion && <RegionPanel film={film} editing={region} />}
+          {isOnRegion && <RegionPanel film={film} editing={region} history={editor.history} />}
           {isBlind && (
             <section>
               <h2>Blind second reading</h2>

@@ -1,5 +1,6 @@
 import { api, unwrap } from "../../api/client";
 import { useAction } from "../../api/useAction";
+import type { Editor } from "../../editor/editor";
 import type { LabelStore } from "../../editor/labelStore";
 import { Button } from "../../ui/Button";
 import { ErrorNotice, Notice } from "../../ui/Notice";
@@ -9,18 +10,21 @@ import type { Past } from "./usePast";
 interface PastNoticeProps {
   filmId: number;
   store: LabelStore;
+  editor: Editor;
   past: Past;
   canEdit: boolean;
 }
 
 /** Says that the film shows history and not the present labels, and offers to restore it. */
-export function PastNotice({ filmId, store, past, canEdit }: PastNoticeProps) {
+export function PastNotice({ filmId, store, editor, past, canEdit }: PastNoticeProps) {
   const newest = useObserved(store.revision);
   const restore = useAction({
     mutationFn: async (number: number) => {
       const body = { revision: await store.savedRevision() };
       const params = { path: { id: filmId, number } };
-      await unwrap(api.POST("/api/films/{id}/revisions/{number}/restore", { params, body }));
+      const before = store.labels.get();
+      const request = api.POST("/api/films/{id}/revisions/{number}/restore", { params, body });
+      editor.record(before, await unwrap(request));
     },
     onSettled: () => store.refresh(),
     onSuccess: () => past.show(null),

@@ -1,6 +1,7 @@
 import { useQueryClient } from "@tanstack/react-query";
+import { useState } from "react";
 
-import { api, unwrap } from "../../api/client";
+import { api, ApiError, unwrap } from "../../api/client";
 import type { Film } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import type { LabelStore } from "../../editor/labelStore";
@@ -21,6 +22,8 @@ interface PolarityDialogProps {
 export function PolarityDialog({ film, store, onClose }: PolarityDialogProps) {
   const queryClient = useQueryClient();
   const { boxes } = useObserved(store.labels);
+  // The server knows of labels that this page lacks, such as a second reader's.
+  const [isAsked, setAsked] = useState(false);
   const flip = useAction({
     mutationFn: async (labels: LabelsChoice | undefined) => {
       // The server swaps the boxes that it has, so it must have them all.
@@ -30,6 +33,8 @@ export function PolarityDialog({ film, store, onClose }: PolarityDialogProps) {
       return unwrap(api.POST("/api/films/{id}/polarity", { params, body: { polarity, labels } }));
     },
     onSettled: () => store.refresh(),
+    onError: (error) =>
+      setAsked((was) => was || (error instanceof ApiError && error.status === 400)),
     onSuccess: (flipped) => {
       queryClient.setQueryData(filmQuery(film.id).queryKey, flipped);
       onClose();
@@ -48,7 +53,7 @@ export function PolarityDialog({ film, store, onClose }: PolarityDialogProps) {
           the plate. If this picture is the other way round, flip it. Recipes and training will use
           the flipped picture.
         </p>
-        {boxes.length > 0 && <LabelsOnFlip />}
+        {(boxes.length > 0 || isAsked) && <LabelsOnFlip />}
         <ErrorNotice error={flip.error} />
         <DialogActions>
           <Button onClick={onClose}>Cancel</Button>

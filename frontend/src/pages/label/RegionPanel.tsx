@@ -3,15 +3,22 @@ import { Undo2 } from "lucide-react";
 import type { Film } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { ErrorNotice } from "../../ui/Notice";
+import type { UndoHistory } from "../../ui/undoHistory";
 import { useObserved } from "../../viewer/useObserved";
 import styles from "./Label.module.css";
 import type { RegionEditing } from "./useRegion";
 
+interface RegionPanelProps {
+  film: Film;
+  editing: RegionEditing;
+  history: UndoHistory;
+}
+
 /** Stands in for the classes while the weld region is being edited. */
-export function RegionPanel({ film, editing }: { film: Film; editing: RegionEditing }) {
+export function RegionPanel({ film, editing, history }: RegionPanelProps) {
   const { tool, findAgain, isSaving, error } = editing;
   const region = useObserved(tool.region);
-  const history = useObserved(tool.history);
+  const { undo } = useObserved(history);
   const selected = useObserved(tool.selected);
   return (
     <section className={styles.region}>
@@ -31,7 +38,7 @@ export function RegionPanel({ film, editing }: { film: Film; editing: RegionEdit
         >
           Remove corner
         </Button>
-        <Button disabled={history.length === 0} title="Ctrl+Z" onClick={() => tool.undo()}>
+        <Button disabled={undo.length === 0} title="Ctrl+Z" onClick={() => history.undo()}>
           <Undo2 /> Undo
         </Button>
         <Button disabled={isSaving} onClick={findAgain}>

@@ -132,13 +132,6 @@ export function changingShortcuts({ editor, view }: Desk): Shortcut[] {
       },
     },
     { keys: ["Delete", "Backspace"], description: "Delete", run: () => editor.removeSelected() },
-    { keys: ["Ctrl+Z"], description: "Undo", repeats: true, run: () => editor.undo() },
-    {
-      keys: ["Ctrl+Shift+Z", "Ctrl+Y"],
-      description: "Redo",
-      repeats: true,
-      run: () => editor.redo(),
-    },
   ];
 }
 

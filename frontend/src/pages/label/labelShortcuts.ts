@@ -1,6 +1,8 @@
 import { inReadingOrder } from "../../editor/boxGeometry";
 import type { RegionTool } from "../../editor/regionTool";
 import type { Shortcut, ShortcutGroup } from "../../ui/keyboard";
+import { undoShortcuts } from "../../ui/Undo";
+import type { UndoHistory } from "../../ui/undoHistory";
 import { centreOf } from "../../viewer/geometry";
 import { viewShortcuts } from "../../viewer/shortcuts";
 import { type FilmSteps, stepShortcuts } from "../../viewer/useFilmSteps";
@@ -29,6 +31,7 @@ export function labelShortcuts(room: Room): ShortcutGroup[] {
     { title: "Drawing", shortcuts: canEdit && classes.length > 0 ? drawingShortcuts(room) : [] },
     { title: "Selecting", shortcuts: selectingShortcuts(room) },
     { title: "Selected boxes", shortcuts: canEdit ? changingShortcuts(room) : [] },
+    { title: "Undo", shortcuts: canEdit ? undoShortcuts(room.editor.history) : [] },
     { title: "View", shortcuts: viewShortcuts(view) },
     { title: "Films", shortcuts: [...stepShortcuts(steps), ...(isBlind ? [] : reading(room))] },
     { title: "Review", shortcuts: reviewing(room) },
@@ -61,7 +64,11 @@ export function pastShortcuts({ shown, show }: Past, view: View): ShortcutGroup[
   ];
 }
 
-export function regionShortcuts(tool: RegionTool, view: View): ShortcutGroup[] {
+export function regionShortcuts(
+  tool: RegionTool,
+  history: UndoHistory,
+  view: View,
+): ShortcutGroup[] {
   const shortcuts: Shortcut[] = [
     { keys: ["Drag"], description: "Move a corner, or add one on a side" },
     {
@@ -69,7 +76,7 @@ export function regionShortcuts(tool: RegionTool, view: View): ShortcutGroup[] {
       description: "Remove the selected corner",
       run: () => tool.removeSelected(),
     },
-    { keys: ["Ctrl+Z"], description: "Undo", run: () => tool.undo() },
+    ...undoShortcuts(history),
     { keys: ["W"], description: "Back to the boxes", run: () => tool.isEditing.set(false) },
   ];
   return [

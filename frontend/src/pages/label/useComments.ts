@@ -1,13 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
-import { useMemo, useState } from "react";
+import { useCallback, useMemo, useState } from "react";
 
 import { api, byId, unwrap } from "../../api/client";
 import type { Film, Schemas } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
+import { commentDraft, NO_COMMENT } from "../../editor/commentDraft";
+import { useDraftOwner } from "../../editor/openStores";
 import type { Pin } from "../../editor/pins";
 import { clamp, type Point } from "../../viewer/geometry";
 import type { Tool } from "../../viewer/pointer";
+import { useObserved } from "../../viewer/useObserved";
 import { commentsQuery } from "./reviewQueries";
 
 export type Comment = Schemas["Comment"];
@@ -16,13 +19,15 @@ export function placeOf({ x, y }: Comment): Point | null {
   return x == null || y == null ? null : { x, y };
 }
 
-/** A film's comments, and the one being written, which outlasts a look at another tab. */
+/** A film's comments, and the one being written, which outlasts the page. */
 export function useComments(film: Film) {
   const options = commentsQuery(film.id);
   const query = useQuery({ ...options, enabled: film.my_reading === null });
   const refresh = useRefresh(options.queryKey);
-  const [text, setText] = useState("");
-  const [pin, setPin] = useState<Point | null>(null);
+  const draft = commentDraft(useDraftOwner(), film.id);
+  const { text, pin } = useObserved(draft);
+  const setText = (text: string) => draft.set({ ...draft.get(), text });
+  const setPin = useCallback((pin: Point | null) => draft.set({ ...draft.get(), pin }), [draft]);
   const [isPinning, setPinning] = useState(false);
   /** Counts the requests to put the cursor in the comment. */
   const [prompts, setPrompts] = useState(0);
@@ -32,8 +37,7 @@ export function useComments(film: Film) {
     mutationFn: () =>
       unwrap(api.POST("/api/films/{id}/comments", { ...byId(film.id), body: { text, ...pin } })),
     onSuccess: () => {
-      setText("");
-      setPin(null);
+      draft.set(NO_COMMENT);
       setPrompts(0);
       return refresh();
     },
@@ -53,14 +57,14 @@ export function useComments(film: Film) {
     };
     const pinTool: Tool = { press: () => null, click: begin, hover: () => "cell" };
     return { begin, pinTool };
-  }, [width, height]);
+  }, [width, height, setPin]);
 
   const pins = useMemo(() => {
     const open = (comments ?? []).flatMap((comment, index): Pin[] => {
       const place = placeOf(comment);
       return place && !comment.resolved ? [{ ...place, text: String(index + 1) }] : [];
     });
-    return pin ? [...open, { ...pin, text: "+" }] : open;
+    return pin && comments ? [...open, { ...pin, text: "+" }] : open;
   }, [comments, pin]);
 
   const openCount = comments?.filter(({ resolved }) => !resolved).length ?? 0;

@@ -17,7 +17,7 @@ import { originsQuery, reviewKey, savesQuery } from "./reviewQueries";
 
 /** The editor and box tool of an open film. */
 export function useEditing(
-  id: number,
+  { id, polarity }: Film,
   store: LabelStore,
   view: View,
   classId: Observable<number | null>,
@@ -36,6 +36,8 @@ export function useEditing(
   useEffect(() => {
     if (!classes.some((each) => each.id === classId.get())) classId.set(classes[0]?.id ?? null);
   }, [classes, classId]);
+  // A box that undo brought back from before a flip would have missed its swap of classes.
+  useEffect(() => editor.history.clear(), [editor, polarity]);
   useKeptCurrent(id, store);
   return { editor, tool, canDraw };
 }
@@ -101,6 +103,7 @@ function useKeptCurrent(filmId: number, store: LabelStore): void {
         const refetchType = window.location.pathname.split("/")[3] === "films" ? "none" : "active";
         void queryClient.invalidateQueries({ queryKey: projectKey(projectId), refetchType });
         reload(NEIGHBOURS_KEY);
+        reload(["inspections"]);
         reloadFilm();
       });
     };

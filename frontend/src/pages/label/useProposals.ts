@@ -5,10 +5,9 @@ import { useSearchParams } from "react-router";
 import { api, byId, unwrap } from "../../api/client";
 import { useJob } from "../../api/jobs";
 import type { Film } from "../../api/types";
-import { useAction } from "../../api/useAction";
-import { useRefresh } from "../../api/useRefresh";
 import type { BoxTool } from "../../editor/boxTool";
 import type { Editor } from "../../editor/editor";
+import type { LabelStore } from "../../editor/labelStore";
 import { ProposalDeck } from "../../editor/proposalDeck";
 import { proposalTool } from "../../editor/proposalTool";
 import { numberIn } from "../../ui/query";
@@ -35,6 +34,7 @@ function useWanted(film: Film, isInspecting: boolean) {
 /** What a model proposes for the open film. */
 export function useProposals(
   film: Film,
+  store: LabelStore,
   editor: Editor,
   boxTool: BoxTool,
   view: View,
@@ -58,22 +58,11 @@ export function useProposals(
     if (job?.state === "succeeded") void refetch();
   }, [job?.state, refetch]);
 
-  const rejecting = useAction({
-    // In turn, or bringing one back could overtake its rejection.
-    scope: { id: `rejections ${film.id}` },
-    mutationFn: (body: { ids: string[]; rejected: boolean }) =>
-      unwrap(api.POST("/api/films/{id}/rejections", { ...byId(film.id), body })),
-    onSuccess: useRefresh(["inspections"]),
-  });
-  const { mutateAsync: send } = rejecting;
   const { deck, tool } = useMemo(() => {
-    const deck = new ProposalDeck(
-      editor,
-      (rect) => view.reveal(rect),
-      (ids, rejected) => send({ ids, rejected }),
-    );
+    const deck = new ProposalDeck(editor, (rect) => view.reveal(rect), store);
     return { deck, tool: proposalTool(deck, boxTool, view.overlaysShown) };
-  }, [editor, boxTool, view, send]);
+  }, [editor, boxTool, view, store]);
+  useEffect(() => store.dismissals.forgetConfirmed(), [store]);
 
   const inspectionId = offer?.inspection ?? linkedInspectionId;
   const { is_read } = useObserved(editor.store.labels);
@@ -82,7 +71,7 @@ export function useProposals(
   useEffect(() => deck.proposals.set(proposals ?? []), [deck, proposals]);
   useEffect(() => deck.leastScore.set(offer?.threshold ?? 0), [deck, offer?.threshold]);
 
-  const error = (isOn ? query.error : null) ?? rejecting.error;
+  const error = isOn ? query.error : null;
   return { deck, tool, offer, job, error, refetch, isOffered, isOn, toggle, inspectionId };
 }
 

@@ -7,6 +7,7 @@ import type { Film, Schemas } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import type { Labels } from "../../editor/labels";
 import type { LabelStore } from "../../editor/labelStore";
+import type { UndoHistory } from "../../ui/undoHistory";
 import { filmQuery, NEIGHBOURS_KEY } from "../../viewer/filmQueries";
 import { reviewKey, verdictsQuery } from "./reviewQueries";
 
@@ -17,26 +18,46 @@ interface Order {
   seen?: Labels;
 }
 
+/** Taking a submission back also takes back the read mark that it gave. */
+type Submission = "submit" | { wasRead: boolean };
+
 /** Submitting, approving and sending back. An action is undefined where it isn't on offer. */
-export function useReview(film: Film, store: LabelStore) {
+export function useReview(film: Film, store: LabelStore, history: UndoHistory) {
   const project = useProject();
   const queryClient = useQueryClient();
   const isBlind = film.my_reading !== null;
   const { data: verdicts = [] } = useQuery({ ...verdictsQuery(film.id), enabled: !isBlind });
   const [isSendingBack, setSendingBack] = useState(false);
+  const reload = async () => {
+    // A verdict may make a revision, and a refused one means that somebody else has.
+    await store.refresh();
+    void queryClient.invalidateQueries({ queryKey: NEIGHBOURS_KEY });
+    await Promise.all([
+      queryClient.invalidateQueries({ queryKey: filmQuery(film.id).queryKey, exact: true }),
+      queryClient.invalidateQueries({ queryKey: reviewKey(film.id) }),
+    ]);
+  };
+  const post = async ({ verdict, comment, seen }: Order) => {
+    const body = { verdict, comment, revision: await store.savedRevision(seen) };
+    await unwrap(api.POST("/api/films/{id}/review", { ...byId(film.id), body }));
+  };
+  const submitOrTakeBack = async (order: Submission): Promise<Submission> => {
+    if (order === "submit") {
+      const wasRead = store.labels.get().is_read;
+      await post({ verdict: "submitted" }).finally(reload);
+      return { wasRead };
+    }
+    await unwrap(api.DELETE("/api/films/{id}/review", byId(film.id))).finally(reload);
+    if (!order.wasRead) store.edit({ ...store.labels.get(), is_read: false });
+    return "submit";
+  };
   const judge = useAction({
-    mutationFn: async ({ verdict, comment, seen }: Order) => {
-      const body = { verdict, comment, revision: await store.savedRevision(seen) };
-      return unwrap(api.POST("/api/films/{id}/review", { ...byId(film.id), body }));
-    },
-    onSettled: async () => {
-      // A verdict may make a revision, and a refused one means that somebody else has.
-      await store.refresh();
-      void queryClient.invalidateQueries({ queryKey: NEIGHBOURS_KEY });
-      await Promise.all([
-        queryClient.invalidateQueries({ queryKey: filmQuery(film.id).queryKey, exact: true }),
-        queryClient.invalidateQueries({ queryKey: reviewKey(film.id) }),
-      ]);
+    mutationFn: async (order: Order) => {
+      if (order.verdict === "submitted") return history.perform("submit", submitOrTakeBack);
+      // A review stays on record, and undo must not change the labels behind it.
+      await post(order)
+        .then(() => history.clear())
+        .finally(reload);
     },
   });
 

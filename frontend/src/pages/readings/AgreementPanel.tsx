@@ -19,7 +19,7 @@ export function AgreementPanel() {
   return (
     <Panel
       title="Agreement"
-      summary="Of the boxes that either reader drew, the share that the other drew too, with the same class."
+      summary="Of the boxes that either reader drew, the share that the other drew too, with the same class. Differences in ignored regions, and films in the bin, are left out."
     >
       <Loaded query={agreement}>
         {(rows) => (

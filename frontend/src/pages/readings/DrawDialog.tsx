@@ -38,7 +38,9 @@ export function DrawDialog({ onClose }: { onClose: () => void }) {
           />
         ))}
       </fieldset>
-      <p className="muted small">Nobody gets a film that they have labelled or reviewed.</p>
+      <p className="muted small">
+        Nobody gets a film that they have labelled, reviewed or commented on.
+      </p>
     </FormDialog>
   );
 }

@@ -92,6 +92,10 @@ function ReadingsTable({ readings }: { readings: Reading[] }) {
             <td>{reading.reader}</td>
             <td>
               <Badge tone={STAGES[reading.stage].tone}>{STAGES[reading.stage].title}</Badge>
+              {reading.settled_by && <span className="muted"> by {reading.settled_by}</span>}
+              {reading.can_withdraw && reading.revision > 0 && (
+                <span className="muted"> but its reader can no longer finish</span>
+              )}
             </td>
             <td className="number">
               {reading.stage === "open" ? <span className="muted">–</span> : reading.differences}
@@ -129,12 +133,17 @@ function ReadingActions({ reading }: { reading: Reading }) {
       onSubmit={() => unwrap(api.DELETE("/api/readings/{id}", byId(reading.id))).then(refresh)}
       onClose={close}
     >
-      <p>{reading.reader} has not begun it. The film's labels stay as they are.</p>
+      <p>
+        {reading.revision === 0
+          ? `${reading.reader} has not begun it.`
+          : `${reading.reader} began it, but can no longer label in this project. Their unfinished boxes will be deleted.`}{" "}
+        The film's labels stay as they are, and it can be drawn again.
+      </p>
     </FormDialog>
   );
   return (
     <>
-      {isReviewer && reading.revision === 0 && (
+      {isReviewer && reading.can_withdraw && (
         <DialogButton variant="quiet" dialog={withdraw}>
           Withdraw
         </DialogButton>

@@ -1,6 +1,8 @@
+import { Check } from "lucide-react";
 import { useEffect, useRef } from "react";
 
 import { useProject } from "../../api/project";
+import type { DefectClass } from "../../api/types";
 import { classNameOf } from "../../editor/labelOverlay";
 import { Button } from "../../ui/Button";
 import { capitalise } from "../../ui/format";
@@ -13,11 +15,16 @@ interface DifferenceRowProps {
   number: number;
   mmPerPx: number | null;
   isCurrent: boolean;
-  /** Whether the film's box has been edited since it was read. */
+  /** Whether settling was refused because the choice goes against a later edit. */
   isClashing: boolean;
   choice: Choice | undefined;
   onShow: () => void;
   onChoose?: (choice: Choice) => void;
+}
+
+function describeEdit({ first, edited }: Pair, classes: DefectClass[]): string {
+  if (!edited) return "Since deleted from the film.";
+  return `Since ${first ? "edited" : "boxed"} on the film, as ${classNameOf(edited.class_id, classes)}.`;
 }
 
 export function DifferenceRow(props: DifferenceRowProps) {
@@ -49,9 +56,14 @@ export function DifferenceRow(props: DifferenceRowProps) {
           );
         })}
       </button>
-      {props.isClashing && (
-        <p className={styles.clash}>
-          This box has been edited since. Choose First to keep that edit.
+      {pair.is_edited && (
+        <p className={props.isClashing ? styles.clash : "muted"}>
+          {describeEdit(pair, classes)} {onChoose && "First keeps that edit."}
+        </p>
+      )}
+      {!onChoose && props.choice && (
+        <p className={styles.taken}>
+          <Check /> {capitalise(props.choice)} was taken
         </p>
       )}
       {onChoose && (

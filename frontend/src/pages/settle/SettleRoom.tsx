@@ -1,6 +1,5 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
-import { useMemo, useState } from "react";
-import { useSearchParams } from "react-router";
+import { useMemo } from "react";
 
 import { api, ApiError, byId, unwrap } from "../../api/client";
 import { hasRole, projectKey, useProject } from "../../api/project";
@@ -8,9 +7,10 @@ import type { Film, Schemas } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { Badge } from "../../ui/Badge";
 import { Button, ButtonLink } from "../../ui/Button";
-import { plural } from "../../ui/format";
+import { formatTime, plural } from "../../ui/format";
 import type { Shortcut } from "../../ui/keyboard";
 import { ErrorNotice } from "../../ui/Notice";
+import { undoShortcuts } from "../../ui/Undo";
 import { pictureOf } from "../../viewer/filmPictures";
 import { KeyHelp } from "../../viewer/KeyHelp";
 import { Pane } from "../../viewer/Pane";
@@ -24,10 +24,13 @@ import {
   boundsOfPair,
   type Choice,
   CHOICES,
+  type Pair,
   type Reading,
   readingQuery,
   readingsOverlay,
 } from "./reading";
+import styles from "./Settle.module.css";
+import { useChoices } from "./useChoices";
 
 /** A film with both its readings, for choosing between them where they differ. */
 export function SettleRoom({ film, reading }: { film: Film; reading: Reading }) {
@@ -35,48 +38,34 @@ export function SettleRoom({ film, reading }: { film: Film; reading: Reading }) 
   const queryClient = useQueryClient();
   const { pairs, stage } = reading;
   const canSettle = hasRole(project, "reviewer") && stage === "finished";
-  const differences = useMemo(() => pairs.filter(({ agrees }) => !agrees), [pairs]);
+  const { rows, needed, choices, left, position, history, ...choosing } = useChoices(reading);
+  const current = rows[position];
 
-  // One digit a difference, kept in the address so that a reload loses no choice.
-  const [search] = useSearchParams();
-  const [digits, setDigits] = useState(search.get("choices") ?? "");
-  const choices = useMemo(
-    () => new Map(differences.map(({ key }, at) => [key, CHOICES[Number(digits[at]) - 1]])),
-    [differences, digits],
-  );
-  const left = [...choices.values()].filter((choice) => !choice).length;
-  const [position, setPosition] = useState(0);
-  const current = differences[position];
-
-  const view = useView(film, film.window_low, film.window_high, digits && `choices=${digits}`);
+  const view = useView(film, film.window_low, film.window_high, choosing.address);
   const picture = useMemo(() => pictureOf(film), [film]);
   const overlay = useMemo(
-    () => readingsOverlay(pairs, choices, current, project.classes),
-    [pairs, choices, current, project.classes],
+    () => readingsOverlay(reading, choices, current, project.classes),
+    [reading, choices, current, project.classes],
   );
 
   const goTo = (at: number) => {
-    const pair = differences[at];
+    const pair = rows[at];
     if (!pair) return;
-    setPosition(at);
+    choosing.setPosition(at);
     view.reveal(boundsOfPair(pair));
   };
-  const choose = (at: number, choice: Choice) => {
-    const chosen = [...digits.padEnd(differences.length, "0")];
-    chosen[at] = String(CHOICES.indexOf(choice) + 1);
-    setDigits(chosen.join(""));
-    const next = [chosen.indexOf("0", at), chosen.indexOf("0")].find((index) => index >= 0);
-    goTo(next ?? at);
-  };
+  const choose = (at: number, choice: Choice) => goTo(choosing.choose(at, choice));
   const settle = useAction({
     mutationFn: () => {
-      const body = { choices: Object.fromEntries(choices) as Record<string, Choice> };
+      const body = { choices: Object.fromEntries(choices) };
       return unwrap(api.POST("/api/readings/{id}/settle", { ...byId(reading.id), body }));
     },
     onSuccess: (settled) => {
       queryClient.setQueryData(readingQuery(reading.id).queryKey, settled);
       void queryClient.invalidateQueries({ queryKey: projectKey(project.id) });
     },
+    // Somebody has edited the film, or settled it, since this page loaded.
+    onError: () => queryClient.invalidateQueries({ queryKey: readingQuery(reading.id).queryKey }),
   });
   const isClash = settle.error instanceof ApiError && settle.error.status === 409;
   const clashing = isClash
@@ -88,8 +77,7 @@ export function SettleRoom({ film, reading }: { film: Film; reading: Reading }) 
       keys: ["[", "]"],
       description: "Previous, next difference",
       repeats: true,
-      run: (_, key) =>
-        goTo((position + (key === "]" ? 1 : differences.length - 1)) % differences.length),
+      run: (_, key) => goTo((position + (key === "]" ? 1 : rows.length - 1)) % rows.length),
     },
   ];
   if (canSettle) {
@@ -104,8 +92,26 @@ export function SettleRoom({ film, reading }: { film: Film; reading: Reading }) 
         description: "Settle",
         run: () => left === 0 && !settle.isPending && settle.mutate(),
       },
+      ...undoShortcuts(history),
     );
   }
+
+  const row = (pair: Pair) => {
+    const at = rows.indexOf(pair);
+    return (
+      <DifferenceRow
+        key={pair.key}
+        pair={pair}
+        number={at + 1}
+        mmPerPx={film.mm_per_px}
+        isCurrent={at === position}
+        isClashing={clashing.includes((pair.edited ?? pair.first)?.id ?? "")}
+        choice={choices.get(pair.key) ?? (at >= needed && canSettle ? "first" : undefined)}
+        onShow={() => goTo(at)}
+        onChoose={canSettle ? (choice) => choose(at, choice) : undefined}
+      />
+    );
+  };
 
   return (
     <div className={room.room}>
@@ -152,30 +158,29 @@ export function SettleRoom({ film, reading }: { film: Film; reading: Reading }) 
         <aside className={label.panel} aria-label="Readings">
           <section>
             <h2>
-              {plural(differences.length, "difference")}, {pairs.length - differences.length} agreed
+              {plural(needed, "difference")}, {pairs.length - needed} agreed
             </h2>
             <p className={label.hint}>
               The first reading is solid, and the second, by {reading.reader}, is dashed. Grey boxes
-              are agreed{canSettle && " or chosen"}.{" "}
+              are agreed{(canSettle || stage === "settled") && " or chosen"}.{" "}
               {stage === "finished" && !canSettle && "A reviewer will settle the differences."}
             </p>
+            {stage === "settled" && <Settlement reading={reading} />}
           </section>
           <section className={label.boxes}>
-            <ul aria-label="Differences">
-              {differences.map((pair, at) => (
-                <DifferenceRow
-                  key={pair.key}
-                  pair={pair}
-                  number={at + 1}
-                  mmPerPx={film.mm_per_px}
-                  isCurrent={at === position}
-                  isClashing={clashing.includes(pair.first?.id ?? "")}
-                  choice={choices.get(pair.key)}
-                  onShow={() => goTo(at)}
-                  onChoose={canSettle ? (choice) => choose(at, choice) : undefined}
-                />
-              ))}
-            </ul>
+            <div className={styles.lists}>
+              <ul aria-label="Differences">{rows.slice(0, needed).map(row)}</ul>
+              {rows.length > needed && (
+                <>
+                  <h2>Ignored regions</h2>
+                  <p className={label.hint}>
+                    Differences here don't count towards agreement.
+                    {canSettle && " The first reading stands unless you choose otherwise."}
+                  </p>
+                  <ul aria-label="Ignored regions">{rows.slice(needed).map(row)}</ul>
+                </>
+              )}
+            </div>
           </section>
         </aside>
       </div>
@@ -188,6 +193,16 @@ export function SettleRoom({ film, reading }: { film: Film; reading: Reading }) 
         />
       </ViewBar>
     </div>
+  );
+}
+
+function Settlement({ reading: { settled_by, settled_at } }: { reading: Reading }) {
+  return (
+    <p className={styles.settlement}>
+      {settled_at
+        ? `Settled by ${settled_by} on ${formatTime(settled_at)}.`
+        : "The film's history shows who settled it, and what that changed."}
+    </p>
   );
 }
 

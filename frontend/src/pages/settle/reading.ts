@@ -3,7 +3,8 @@ import { queryOptions } from "@tanstack/react-query";
 import { api, byId, unwrap } from "../../api/client";
 import type { DefectClass, Schemas } from "../../api/types";
 import { boundsOf } from "../../editor/boxGeometry";
-import { captionedMark, labelMark, NEUTRAL_COLOUR } from "../../editor/labelOverlay";
+import { captionedMark, drawHatching, labelMark, NEUTRAL_COLOUR } from "../../editor/labelOverlay";
+import { capitalise } from "../../ui/format";
 import { drawMarks, type Mark } from "../../viewer/marks";
 import type { Overlay } from "../../viewer/paneRenderer";
 
@@ -22,32 +23,50 @@ export function readingQuery(id: number) {
   });
 }
 
-export function boundsOfPair({ first, second }: Pair) {
-  return boundsOf([first, second].filter((box) => box !== null));
+export function boundsOfPair({ first, second, edited }: Pair) {
+  return boundsOf([first, second, edited].filter((box) => box !== null));
 }
 
-/** The first reading is solid and the second dashed. What was chosen, or is agreed, turns grey. */
+function marksOf(
+  pair: Pair,
+  choice: Choice | undefined,
+  isCurrent: boolean,
+  classes: DefectClass[],
+): Mark[] {
+  if (choice && !isCurrent) {
+    const kept = pair.is_edited ? pair.edited : choice !== "neither" && pair[choice];
+    return kept ? [{ ...labelMark(kept, classes), colour: NEUTRAL_COLOUR }] : [];
+  }
+  return (["first", "second"] as const).flatMap((side) => {
+    const box = pair[side];
+    if (!box) return [];
+    const mark = isCurrent
+      ? captionedMark(box, classes, capitalise(side))
+      : labelMark(box, classes);
+    return [{ ...mark, dashed: side === "second" }];
+  });
+}
+
+/**
+ * The first reading is solid and the second dashed. What was chosen, or is agreed, turns grey.
+ * Either reader's regions to ignore are hatched.
+ */
 export function readingsOverlay(
-  pairs: readonly Pair[],
-  choices: ReadonlyMap<string, Choice | undefined>,
+  { pairs, ignored }: Reading,
+  choices: ReadonlyMap<string, Choice>,
   current: Pair | undefined,
   classes: DefectClass[],
 ): Overlay {
-  const marks = pairs.flatMap((pair): Mark[] => {
-    const choice = pair.agrees ? "first" : choices.get(pair.key);
-    if (choice && pair !== current) {
-      const kept = choice !== "neither" && pair[choice];
-      return kept ? [{ ...labelMark(kept, classes), colour: NEUTRAL_COLOUR }] : [];
-    }
-    return (["first", "second"] as const).flatMap((side) => {
-      const box = pair[side];
-      if (!box) return [];
-      const mark =
-        pair === current
-          ? captionedMark(box, classes, side === "first" ? "First" : "Second")
-          : labelMark(box, classes);
-      return [{ ...mark, dashed: side === "second" }];
-    });
-  });
-  return { draw: (surface) => drawMarks(surface, marks), sources: [] };
+  const marks = [...ignored, ...pairs].flatMap((pair) =>
+    marksOf(pair, pair.agrees ? "first" : choices.get(pair.key), pair === current, classes),
+  );
+  const regions = ignored
+    .flatMap(({ first, second }) => [first, second])
+    .filter((box) => box !== null)
+    .filter(({ class_id }) => class_id === null);
+  const draw: Overlay["draw"] = (surface) => {
+    for (const region of regions) drawHatching(surface, region);
+    drawMarks(surface, marks);
+  };
+  return { draw, sources: [] };
 }

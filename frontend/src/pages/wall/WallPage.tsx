@@ -50,6 +50,8 @@ export function WallPage() {
     queryFn: () =>
       unwrap(api.GET("/api/projects/{id}/boxes", { params: { path: { id: project.id }, query } })),
     placeholderData: keepPreviousData,
+    // An old copy may show a film that the user has since been drawn to read blind.
+    gcTime: 0,
   });
   const selection = useSelection(boxes.data?.results ?? [], keyOf);
   const canEdit = hasRole(project, "labeller");

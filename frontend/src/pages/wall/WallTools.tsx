@@ -10,6 +10,7 @@ import { Dock, Done, SelectionBar } from "../../ui/Dock";
 import { plural } from "../../ui/format";
 import type { Shortcut } from "../../ui/keyboard";
 import { ErrorNotice } from "../../ui/Notice";
+import { UndoFailure, undoShortcuts } from "../../ui/Undo";
 import type { Selection } from "../../ui/useSelection";
 import { KeyHelp } from "../../viewer/KeyHelp";
 import { type LabelChange, useLabelChanges, type WallBox } from "./useLabelChanges";
@@ -37,7 +38,7 @@ export function WallTools({ selection }: { selection: Selection<WallBox> }) {
   const askToDelete = () => setDeleting(boxes.length > 0);
   const remove = () => {
     setDeleting(false);
-    apply({ delete: true }, `${these} deleted.`);
+    apply(null, `${these} deleted.`);
   };
 
   const shortcuts: Shortcut[] = [
@@ -49,7 +50,7 @@ export function WallTools({ selection }: { selection: Selection<WallBox> }) {
     },
     { keys: ["U"], description: "Uncertain, or not", run: flag },
     { keys: ["Delete", "Backspace"], shown: ["Delete"], description: "Delete", run: askToDelete },
-    { keys: ["Ctrl+Z"], description: "Undo a class or flag", run: () => changes.undo?.() },
+    ...undoShortcuts(changes.history),
     { keys: ["Enter", "Double click"], description: "Open on the film" },
   ];
   const groups = [
@@ -62,6 +63,7 @@ export function WallTools({ selection }: { selection: Selection<WallBox> }) {
       <KeyHelp groups={groups} />
       <Dock>
         <ErrorNotice error={changes.error} />
+        <UndoFailure history={changes.history} />
         {changes.report && (
           <Done onUndo={changes.undo} onDismiss={changes.dismiss}>
             {changes.report}
@@ -86,7 +88,7 @@ export function WallTools({ selection }: { selection: Selection<WallBox> }) {
       </Dock>
       {isDeleting && (
         <Dialog title={`Delete ${these}?`} onClose={() => setDeleting(false)}>
-          <p>Each film's history keeps them, and can bring them back.</p>
+          <p>Undo brings them back, and so does each film's history.</p>
           <DialogActions>
             <Button onClick={() => setDeleting(false)}>Cancel</Button>
             <Button variant="danger" onClick={remove}>

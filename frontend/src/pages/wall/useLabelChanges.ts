@@ -1,58 +1,61 @@
+import { useState } from "react";
+
 import { api, byId, unwrap } from "../../api/client";
 import { projectKey, useProject } from "../../api/project";
 import type { Schemas } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
+import { UndoHistory } from "../../ui/undoHistory";
 
 export type WallBox = Schemas["WallBox"];
-type Order = Schemas["BoxesChangeRequest"];
-export type LabelChange = Omit<Order, "boxes">;
 
-interface Step {
-  orders: Order[];
+/** Null deletes the labels. */
+export type LabelChange = Schemas["BoxFieldsRequest"] | null;
+
+interface Order {
+  /** Each says what it was as well, so that the server can refuse to overwrite a teammate. */
+  boxes: Required<Schemas["PickedBoxRequest"]>[];
   report: string;
-  /** The orders that take it back, if any can. */
-  undo?: Order[];
+  isUndo: boolean;
 }
 
-function orderFor(boxes: WallBox[], change: LabelChange): Order {
-  return { boxes: boxes.map(({ film, id }) => ({ film, id })), ...change };
+function fieldsTouched({ class_id, uncertain }: WallBox, change: LabelChange) {
+  if (change === null) return { class_id, uncertain };
+  return "class_id" in change ? { class_id } : { uncertain };
 }
 
-/** Puts back only the field that was changed, with one order for each value it had. */
-function undoOf(boxes: WallBox[], field: "class_id" | "uncertain"): Order[] {
-  return [...new Set(boxes.map((box) => box[field]))].map((old) =>
-    orderFor(
-      boxes.filter((box) => box[field] === old),
-      { [field]: old },
-    ),
-  );
+function reversed({ boxes, report, isUndo }: Order): Order {
+  const back = boxes.map((box) => ({ ...box, was: box.becomes, becomes: box.was }));
+  return { boxes: back, report, isUndo: !isUndo };
 }
 
 export function useLabelChanges() {
   const { id } = useProject();
-  const step = useAction({
-    // Quick keys must reach the server in the order that they were pressed.
-    scope: { id: "wall" },
-    mutationFn: async ({ orders }: Step) => {
-      for (const body of orders) {
-        await unwrap(api.POST("/api/projects/{id}/boxes", { ...byId(id), body }));
-      }
-    },
-    onSettled: useRefresh(projectKey(id)),
-  });
-  const done = step.isSuccess ? step.variables : undefined;
-  const undo = done?.undo;
+  const refresh = useRefresh(projectKey(id));
+  const [history] = useState(() => new UndoHistory());
+  const [done, setDone] = useState<Order | null>(null);
+  const send = async (order: Order) => {
+    setDone(null);
+    const body = { boxes: order.boxes };
+    await unwrap(api.POST("/api/projects/{id}/boxes", { ...byId(id), body })).finally(refresh);
+    setDone(order);
+    return reversed(order);
+  };
+  const change = useAction({ mutationFn: (order: Order) => history.perform(order, send) });
   return {
-    apply: (boxes: WallBox[], change: LabelChange, report: string) =>
-      step.mutate({
-        orders: [orderFor(boxes, change)],
-        report,
-        undo: change.delete ? undefined : undoOf(boxes, change.class_id ? "class_id" : "uncertain"),
-      }),
-    undo: undo && (() => step.mutate({ orders: undo, report: "Undone." })),
-    report: done?.report,
-    error: step.error,
-    dismiss: step.reset,
+    history,
+    apply: (picked: WallBox[], becomes: LabelChange, report: string) => {
+      const boxes = picked.map((box) => {
+        return { film: box.film, id: box.id, was: fieldsTouched(box, becomes), becomes };
+      });
+      change.mutate({ boxes, report, isUndo: false });
+    },
+    undo: done?.isUndo ? undefined : () => history.undo(),
+    report: done?.isUndo ? "Undone." : done?.report,
+    error: done ? null : change.error,
+    dismiss: () => {
+      setDone(null);
+      change.reset();
+    },
   };
 }

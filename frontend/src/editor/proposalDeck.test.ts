@@ -1,0 +1,51 @@
+import { expect, it } from "vitest";
+
+import { Observable } from "../viewer/observable";
+import { Dismissals } from "./dismissals";
+import { Editor } from "./editor";
+import { ProposalDeck } from "./proposalDeck";
+import { box, labels } from "./testing";
+
+function open() {
+  const current = new Observable(labels());
+  const dismissals = new Dismissals();
+  const store = {
+    labels: current,
+    edit: current.set,
+    dismissals,
+    dismiss: (ids: readonly string[], is: boolean) => dismissals.add(ids.map((id) => [id, is])),
+  };
+  const editor = new Editor(store, { width: 500, height: 100 }, new Observable<number | null>(1));
+  const deck = new ProposalDeck(editor, () => {}, store);
+  const proposed = { class_id: 1, score: 1, label_id: null, rejected: false };
+  deck.proposals.set(["a", "b", "c"].map((id) => ({ ...box(id), ...proposed })));
+  deck.step(1);
+  const state = () =>
+    [editor.boxes, deck.rejected, deck.open].map((list) => list.map(({ id }) => id).join(""));
+  return { editor, deck, state };
+}
+
+it("undoes and redoes accepts and dismissals in the order that they were made", () => {
+  const { editor, deck, state } = open();
+  deck.decide(true);
+  deck.decide(false);
+  expect(state()).toEqual(["a", "b", "c"]);
+  editor.undo();
+  expect([state(), deck.current?.id]).toEqual([["a", "", "bc"], "b"]);
+  editor.undo();
+  expect(state()).toEqual(["", "", "abc"]);
+  editor.redo();
+  editor.redo();
+  expect(state()).toEqual(["a", "b", "c"]);
+});
+
+it("brings back the last dismissal that undo has not, and can undo that too", () => {
+  const { editor, deck, state } = open();
+  deck.decide(false);
+  deck.decide(false);
+  editor.undo();
+  deck.bringBack();
+  expect(state()).toEqual(["", "", "abc"]);
+  editor.undo();
+  expect(state()).toEqual(["", "a", "bc"]);
+});
