@@ -5,7 +5,6 @@ import { api, byId, unwrap } from "../../api/client";
 import { useMembers } from "../../api/members";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import type { Film, Project } from "../../api/types";
-import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import { ButtonLink } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
@@ -15,6 +14,7 @@ import { Page } from "../../ui/Page";
 import { PAGE_SIZE, Paged } from "../../ui/Paged";
 import { queryString } from "../../ui/query";
 import { Empty } from "../../ui/States";
+import { UndoFailure, undoShortcuts } from "../../ui/Undo";
 import { useSelection } from "../../ui/useSelection";
 import { useUrlState } from "../../ui/useUrlState";
 import { KeyHelp } from "../../viewer/KeyHelp";
@@ -31,6 +31,7 @@ import { Filters } from "./Filters";
 import styles from "./Gallery.module.css";
 import { OpenReadings } from "./Queue";
 import { TeachingOrder } from "./TeachingOrder";
+import { useBinMoves } from "./useBinMoves";
 
 export function GalleryPage() {
   const project = useProject();
@@ -55,13 +56,16 @@ export function GalleryPage() {
     await unwrap(api.POST("/api/projects/{id}/films", { ...byId(project.id), body }));
     await refresh();
   };
-  const move = useAction({
-    mutationFn: ({ which, toBin }: { which: Film[]; toBin: boolean }) =>
-      change(which, { binned: toBin }),
-  });
-  const justBinned = move.isSuccess && move.variables.toBin && !binned && move.variables.which;
+  const { history, move, justBinned, dismiss } = useBinMoves((which, toBin) =>
+    change(which, { binned: toBin }),
+  );
   const keys = canSelect && project.film_count > 0 && (
-    <KeyHelp groups={[{ title: "Select", shortcuts: selection.shortcuts }]} />
+    <KeyHelp
+      groups={[
+        { title: "Select", shortcuts: selection.shortcuts },
+        { title: "Moves to and from the bin", shortcuts: undoShortcuts(history) },
+      ]}
+    />
   );
 
   return (
@@ -109,11 +113,9 @@ export function GalleryPage() {
         </Paged>
         <Dock>
           <ErrorNotice error={move.error} />
-          {justBinned && (
-            <Done
-              onUndo={() => move.mutate({ which: justBinned, toBin: false })}
-              onDismiss={move.reset}
-            >
+          <UndoFailure history={history} />
+          {justBinned && !binned && (
+            <Done onUndo={() => history.undo()} onDismiss={dismiss}>
               {justBinned.length > 1
                 ? `${justBinned.length} films are`
                 : `${justBinned[0]?.name} is`}{" "}
@@ -125,7 +127,7 @@ export function GalleryPage() {
             <BulkEdit
               films={selection.items}
               isBinned={binned}
-              onChange={(changes) => change(selection.items, changes)}
+              onChange={(changes) => change(selection.items, changes).then(() => history.clear())}
               onMove={() => move.mutate({ which: selection.items, toBin: !binned })}
             />
           </SelectionBar>
