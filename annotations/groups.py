@@ -14,25 +14,9 @@ from annotations.bulk import update_column
 from annotations.guessing import Clues, guess_groups
 from annotations.locks import lock_project
 from annotations.models import Film, Lookalike, Project
-from pipeline.films.likeness import same_pictures
 from pipeline.formats.sources import fold
 
 GUESS_MARK = "…"
-
-
-def find_lookalikes(project: Project) -> None:
-    """Compares the films that are new since last time with all the others."""
-    if not project.films.filter(compared=False).exists():
-        return
-    rows = list(project.films.order_by("-compared", "pk").values_list("pk", "summary", "compared"))
-    first_new = sum(compared for *_, compared in rows)
-    pairs = list(same_pictures([bytes(summary) for _, summary, _ in rows], first_new))
-    with transaction.atomic():
-        lock_project(project)
-        links = (Lookalike(film_id=rows[one][0], other_id=rows[other][0]) for one, other in pairs)
-        Lookalike.objects.bulk_create(links, batch_size=500, ignore_conflicts=True)
-        # By id, because another import may since have committed a film with a lower one.
-        update_column(Film, "compared", {pk: True for pk, *_ in rows[first_new:]})
 
 
 class _Member(NamedTuple):

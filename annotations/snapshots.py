@@ -12,8 +12,9 @@ from django.db import transaction
 from annotations.bulk import insert_rows, update_column
 from annotations.dealing import Weld, deal_welds, keep_imported_splits, welds_of
 from annotations.films import films_of
-from annotations.groups import Regrouping, find_lookalikes
+from annotations.groups import Regrouping
 from annotations.labels import read_revisions
+from annotations.lookalikes import find_lookalikes
 from annotations.models import (
     Film,
     FilmSettings,

@@ -4,13 +4,14 @@ from pathlib import PurePosixPath
 from annotations import pictures
 from annotations.class_polarity import measure_class_polarities
 from annotations.films import films_of
-from annotations.groups import find_lookalikes, regroup
+from annotations.groups import regroup
 from annotations.importing.classes import import_classes
 from annotations.importing.details import add_details
 from annotations.importing.labels import LabelImporter
 from annotations.importing.pictures import Frame, PictureImporter, PolarityInDoubtError
 from annotations.importing.results import Options, Outcome, PolarityChoice, Result
 from annotations.leaks import parted_welds
+from annotations.lookalikes import find_lookalikes
 from annotations.models import Film, Project
 from pipeline import films
 from pipeline.formats import Dataset, Note
@@ -54,8 +55,7 @@ class Importer:
             self._done += 1
         if self._options.is_preview:
             return
-        self._progress(1, "Looking for films of the same weld")
-        find_lookalikes(self._project)
+        find_lookalikes(self._project, lambda message: self._progress(1, message))
         regroup(self._project)
         yield from self._report_leaks()
         if self._dataset.labels:

@@ -122,7 +122,7 @@ class Film(FilmSettings):
     """The group that an export had inferred for it. That keeps films together, but is no id."""
     imported_split = models.CharField(max_length=5, choices=Split, blank=True)
     summary = models.BinaryField()
-    """What its picture is compared with others by."""
+    """What its picture is compared with the next of its series by."""
     compared = models.BooleanField(default=False)
     simulated = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=FilmState, default=FilmState.UNREAD)
@@ -287,8 +287,15 @@ class EditedFilm(models.Model):
         ]
 
 
+class FilmLandmarks(models.Model):
+    """What a film's copies and crops are found by. Too large to be read with every film."""
+
+    film = models.OneToOneField(Film, models.CASCADE, primary_key=True, related_name="landmarks")
+    packed = models.BinaryField()
+
+
 class Lookalike(models.Model):
-    """Two films that show nearly the same picture."""
+    """Two films that show the same picture, or the same part of one."""
 
     film = models.ForeignKey(Film, models.CASCADE, related_name="+")
     other = models.ForeignKey(Film, models.CASCADE, related_name="+")

@@ -50,7 +50,7 @@ def without_borders(pixels: Pixels) -> Cutout:
     film = cv2.warpPerspective(
         pixels, to_picture, size, flags=flags, borderMode=cv2.BORDER_REPLICATE
     )
-    return Cutout(film, to_picture)
+    return Cutout(film, np.asarray(to_picture, np.float64))
 
 
 def _corners(pixels: Pixels) -> NDArray[np.float32] | None:

@@ -1,70 +1,68 @@
-"""Small summaries of pictures, for telling rescans and neighbouring frames from other welds."""
+"""Small summaries of pictures, for telling the frames of a video from films of other welds.
 
-from collections.abc import Iterator, Sequence
+From frame to frame the bead may wander, but it keeps its shape, and the exposure stays.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from pipeline.films.film import Pixels
 
 _SIDE_PX = 64
-_OUTLINE_SIDE_PX = 16
-# A bead that runs straight across has only frequency 0 on one axis, and so drops out.
-_FREQUENCIES = np.arange(1, 24)
-_TEXTURE_BITS = len(_FREQUENCIES) ** 2
-_ALTERNATING = np.where(_FREQUENCIES % 2, -1, 1).astype(np.float32)
-_MIRRORINGS = [
-    np.outer(down, across).ravel()
-    for down in (abs(_ALTERNATING), _ALTERNATING)
-    for across in (abs(_ALTERNATING), _ALTERNATING)
-]
-SAME_PICTURE = 0.72
-"""Between what rescans shifted by 1% keep, and what different clips of one rig share."""
-_PAIRS_AT_ONCE = 4_000_000
-_MOST_LINKS_EACH = 3
+_OUTLINE_PX = 16
+_WANDER_PX = 6
+_PERCENTILES = (2, 5, 10, 25, 50, 75, 90, 95, 98)
+_SUMMARY = np.dtype([("outline", "u1", (_OUTLINE_PX,) * 2), ("levels", "<u2", len(_PERCENTILES))])
+
+
+class Step(NamedTuple):
+    """How a picture differs from the one before it."""
+
+    likeness: float
+    """The correlation of their rough shapes, shifted to where they fit best."""
+    exposure_change: float
+    """As a share of the range of grey levels."""
 
 
 def summary_of(pixels: Pixels) -> bytes:
-    """The outline as a tiny picture, and then the texture as the signs of its cosine transform."""
-    small = cv2.resize(pixels, (_SIDE_PX, _SIDE_PX), interpolation=cv2.INTER_AREA).astype(
-        np.float32
-    )
-    outline = cv2.resize(small, (_OUTLINE_SIDE_PX,) * 2, interpolation=cv2.INTER_AREA)
-    levels = (outline - outline.min()) * (255 / max(float(np.ptp(outline)), 1e-6))
-    texture = cv2.dct(small)[np.ix_(_FREQUENCIES, _FREQUENCIES)]
-    # Where a smooth picture has no texture, chance takes its place and matches nothing.
-    chance = np.random.default_rng(list(small[::8, ::8].tobytes())).normal(0, 1e-2, texture.shape)
-    return np.append(levels.astype(np.uint8), np.packbits(texture + chance > 0)).tobytes()
+    small = cv2.resize(pixels, (_SIDE_PX,) * 2, interpolation=cv2.INTER_AREA).astype(np.float32)
+    outline = cv2.resize(small, (_OUTLINE_PX,) * 2, interpolation=cv2.INTER_AREA)
+    outline = (outline - outline.min()) * (255 / max(float(np.ptp(outline)), 1e-6))
+    return np.array((outline, np.percentile(small, _PERCENTILES).round()), _SUMMARY).tobytes()
 
 
-def outline_likeness(first: bytes, second: bytes) -> float:
-    """The correlation of two pictures' rough shapes."""
-    one, other = (
-        np.frombuffer(summary, np.uint8, _OUTLINE_SIDE_PX**2).astype(float)
-        for summary in (first, second)
-    )
-    one, other = one - one.sum() / len(one), other - other.sum() / len(other)
-    spread = ((one @ one) * (other @ other)) ** 0.5
-    return float(one @ other / spread) if spread else 0.0
+def steps_between(summaries: Sequence[bytes]) -> list[Step]:
+    """One for each picture but the first."""
+    # A film that has yet to be compared may have a longer summary, which starts with its outline.
+    records = np.frombuffer(b"".join(own[: _SUMMARY.itemsize] for own in summaries), _SUMMARY)
+    levels = records["levels"].astype(float)
+    ranges = np.ptp(levels, axis=1).clip(1)
+    changes = np.median(np.abs(np.diff(levels, axis=0)), axis=1) / np.fmax(ranges[1:], ranges[:-1])
+    likenesses = [_best_fit(*pair) for pair in pairwise(records["outline"].astype(np.float32))]
+    return list(map(Step, likenesses, changes.tolist()))
 
 
-def _textures(summaries: Sequence[bytes]) -> NDArray[np.float32]:
-    packed = np.frombuffer(b"".join(summaries), np.uint8).reshape(len(summaries), -1)
-    bits = np.unpackbits(packed[:, _OUTLINE_SIDE_PX**2 :], axis=1, count=_TEXTURE_BITS)
-    return (bits.astype(np.float32) * 2 - 1) / np.float32(_TEXTURE_BITS**0.5)
+def _shifts_of(outline: NDArray[np.float32]) -> NDArray[np.float32]:
+    """A row for each shift, with zeros where the outline has moved away."""
+    padded = np.zeros((_OUTLINE_PX + 2 * _WANDER_PX,) * 2, np.float32)
+    padded[_WANDER_PX:-_WANDER_PX, _WANDER_PX:-_WANDER_PX] = outline
+    return np.asarray(sliding_window_view(padded, outline.shape).reshape(-1, outline.size))
 
 
-def same_pictures(summaries: Sequence[bytes], first_new: int = 0) -> Iterator[tuple[int, int]]:
-    """For each new picture, the earlier ones that it repeats, even mirrored or inverted."""
-    if first_new >= len(summaries):
-        return
-    textures = _textures(summaries)
-    step = max(1, _PAIRS_AT_ONCE // len(textures))
-    for start in range(first_new, len(textures), step):
-        new, earlier = textures[start : start + step], textures[: start + step].T
-        likeness = np.max([np.abs((new * signs) @ earlier) for signs in _MIRRORINGS], axis=0)
-        for index, row in enumerate(likeness, start):
-            alike = np.flatnonzero(row[:index] >= SAME_PICTURE)
-            for other in alike[np.argsort(-row[alike])[:_MOST_LINKS_EACH]].tolist():
-                yield index, other
+_OVERLAPS = _shifts_of(np.ones((_OUTLINE_PX,) * 2, np.float32))
+_OVERLAP_SIZES = _OVERLAPS.sum(axis=1)
+
+
+def _best_fit(first: NDArray[np.float32], second: NDArray[np.float32]) -> float:
+    one, other = first.ravel() - 128, second.ravel() - 128
+    sums, squares = (_OVERLAPS @ np.array([one, other, one**2, other**2]).T).T.reshape(2, 2, -1)
+    spreads = (squares - sums**2 / _OVERLAP_SIZES).clip(_OVERLAP_SIZES)
+    # To shift one picture is to shift the other the opposite way, so its rows are reversed.
+    shared = _shifts_of(second - 128) @ one - sums[0] * sums[1, ::-1] / _OVERLAP_SIZES
+    return float((shared / np.sqrt(spreads[0] * spreads[1, ::-1])).max())

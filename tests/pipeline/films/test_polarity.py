@@ -110,7 +110,8 @@ def test_a_bore_that_a_weld_crosses_is_not_a_bead(radiograph):
 @pytest.mark.parametrize("ground", [0, 245])
 def test_the_ground_round_a_strip_of_film_is_no_plate(radiograph, ground, turn_deg):
     def photographed(film):
-        turn = cv2.getRotationMatrix2D((0, 0), turn_deg, 1) + [(0, 0, 30), (0, 0, 200)]
+        turn = cv2.getRotationMatrix2D((0, 0), turn_deg, 1)
+        turn[:, 2] = 30, 200
         return as_jpeg(cv2.warpAffine(film[180:420], turn, (980, 600), borderValue=ground), 1)
 
     assert guess(photographed(radiograph())) == IN_DOUBT

@@ -1,0 +1,216 @@
+"""Finds pictures that repeat one another, whole or in part.
+
+Landmarks are looked up in an index, so a picture is never compared with all the others. Those
+that it shares with another say how the two might overlap, and their pixels say whether they do.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from scipy.cluster.hierarchy import DisjointSet
+
+from pipeline.films.film import Pixels
+from pipeline.films.landmarks import (
+    LANDMARK,
+    Floats,
+    Landmarks,
+    guises_of,
+    key_of,
+    shrink_to_floats,
+)
+
+Affine = NDArray[np.float64]
+
+_MOST_HITS_A_KEY = 24
+_MAX_WRONG_BITS = 12
+_MIN_SHARED = 5
+_MOST_TRIED = 256
+_MOST_MISSES = 3
+_ENOUGH_LINKS = 3
+_PICTURES_KEPT = 16
+_MISFIT_SHARE = 0.005
+
+_KEPT_PIXELS = 1_000_000
+_COMPARED_PIXELS = 60_000
+_BLOCK_PX = 16
+_MIN_BLOCKS = 6
+_MIN_OVERLAP = 0.25
+_BLANK = 1e-4
+_MIN_CORRELATION = 0.4
+"""Different welds stay below 0.2, and small JPEGs of a film keep about 0.5."""
+
+
+class Overlap(NamedTuple):
+    other: int
+    """The place of the other picture in the index."""
+    to_other: Affine
+    """From this picture's (x, y) to the other's."""
+
+
+class CopyFinder:
+    """Pictures are known by their places in `landmarks`. `read` gives None for one that is lost."""
+
+    def __init__(
+        self, landmarks: Sequence[Landmarks], read: Callable[[int], Pixels | None]
+    ) -> None:
+        @lru_cache(_PICTURES_KEPT)
+        def reduced(picture: int) -> Reduced | None:
+            pixels = read(picture)
+            return None if pixels is None else Reduced.of(pixels)
+
+        self._reduced = reduced
+        self._index = LandmarkIndex(landmarks)
+        self._joined = DisjointSet(range(len(landmarks)))
+
+    def repeated_by(self, picture: int) -> list[int]:
+        """The earlier pictures that share their pixels with it. Of many copies, a few will do."""
+        copies: list[int] = []
+        misses = 0
+        for other, to_other in self._index.overlaps(picture):
+            if len(copies) >= _ENOUGH_LINKS and self._joined.connected(picture, other):
+                continue
+            mine, theirs = self._reduced(picture), self._reduced(other)
+            if mine and theirs and is_copy(mine, theirs, to_other):
+                copies.append(other)
+                self._joined.merge(picture, other)
+            elif (misses := misses + 1) == _MOST_MISSES:
+                break
+        return copies
+
+
+class LandmarkIndex:
+    def __init__(self, pictures: Sequence[Landmarks]) -> None:
+        self._pictures = pictures
+        marks = np.concatenate([np.empty(0, LANDMARK), *pictures])
+        keys = key_of(marks["code"]).astype(np.uint32)
+        order = np.argsort(keys, kind="stable")
+        owners = np.repeat(np.arange(len(pictures), dtype=np.int32), list(map(len, pictures)))
+        self._keys, self._marks, self._owners = keys[order], marks[order], owners[order]
+
+    def overlaps(self, picture: int) -> Iterator[Overlap]:
+        """With earlier pictures, the likeliest first."""
+        own = self._pictures[picture]
+        guises, mine, theirs = self._hits(own, before=picture)
+        pairings = self._owners[theirs].astype(np.int64) * 8 + guises
+        found, counts = np.unique(pairings, return_counts=True)
+        fitted = set()
+        for place in np.argsort(-counts, kind="stable")[:_MOST_TRIED]:
+            other, chosen = int(found[place] // 8), pairings == found[place]
+            if counts[place] < _MIN_SHARED:
+                return
+            fit = None if other in fitted else _fit(own[mine[chosen]], self._marks[theirs[chosen]])
+            if fit is not None:
+                fitted.add(other)
+                yield Overlap(other, fit)
+
+    def _hits(self, marks: Landmarks, before: int) -> tuple[NDArray[np.intp], ...]:
+        """For each pair of like landmarks: the guise, its place in `marks`, and in the index."""
+        codes, keys = guises_of(marks)
+        sought = keys.ravel().astype(np.uint32)
+        starts, ends = (np.searchsorted(self._keys, sought, side) for side in ("left", "right"))
+        counts = np.minimum(ends - starts, _MOST_HITS_A_KEY)
+        seekers = np.repeat(np.arange(len(sought)), counts)
+        theirs = np.arange(len(seekers)) + (starts - counts.cumsum() + counts)[seekers]
+        guises, mine, _ = np.unravel_index(seekers, keys.shape)
+        wrong_bits = np.bitwise_count(codes[guises, mine] ^ self._marks["code"][theirs])
+        alike = (wrong_bits <= _MAX_WRONG_BITS) & (self._owners[theirs] < before)
+        return guises[alike], mine[alike], theirs[alike]
+
+
+def _fit(mine: Landmarks, theirs: Landmarks) -> Affine | None:
+    """The map that most pairs of landmarks agree on, if it could be a copy's."""
+    here, there = (np.column_stack([m["x"], m["y"]]).astype(np.float32) for m in (mine, theirs))
+    misfit_px = 1.5 + _MISFIT_SHARE * math.sqrt(np.ptp(there, axis=0).prod())
+    to_other, agree = cv2.estimateAffine2D(here, there, ransacReprojThreshold=misfit_px)
+    if to_other is None or not np.isfinite(to_other).all():
+        return None
+    shared = len(np.unique(here[agree.ravel() > 0], axis=0))
+    stretches = np.hypot(*to_other[:, :2])
+    # A copy may be turned or squeezed, but its corners stay square.
+    is_square = abs(np.linalg.det(to_other[:, :2])) > 0.99 * stretches.prod()
+    is_sound = shared >= _MIN_SHARED and is_square and np.abs(np.log(stretches)).max() < 4
+    return np.asarray(to_other, np.float64) if is_sound else None
+
+
+class Reduced(NamedTuple):
+    """Enough of a picture to compare it by."""
+
+    pixels: Floats
+    full_shape: tuple[int, ...]
+
+    @classmethod
+    def of(cls, pixels: Pixels) -> "Reduced":
+        return cls(shrink_to_floats(pixels, _KEPT_PIXELS), pixels.shape)
+
+
+def is_copy(one: Reduced, other: Reduced, to_other: Affine) -> bool:
+    """Whether their finest detail agrees nearly everywhere that they overlap.
+
+    Other welds from one rig share the bead's edges, letters or the screen's dust, but no more.
+    """
+    details = _shared_detail(one, other, np.vstack([to_other, (0, 0, 1)]))
+    if details is None:
+        return False
+    first, second = details
+    blocks = [side // _BLOCK_PX for side in first.shape[::-1]]
+    both, firsts, seconds = (
+        cv2.resize(product, blocks, interpolation=cv2.INTER_AREA).astype(float)
+        for product in (first * second, first**2, second**2)
+    )
+    # Where either is blank, as clipping leaves it, they neither agree nor differ.
+    seen = (firsts > _BLANK * firsts.mean()) & (seconds > _BLANK * seconds.mean())
+    if seen.sum() < _MIN_BLOCKS:
+        return False
+    both, firsts, seconds = both[seen] * np.sign(both.sum()), firsts[seen], seconds[seen]
+    quartile, median = np.percentile(both / np.sqrt(firsts * seconds), [25, 50])
+    overall = both.sum() / np.sqrt(firsts.sum() * seconds.sum())
+    return bool(min(2 * quartile, median, overall) > _MIN_CORRELATION)
+
+
+def _shared_detail(one: Reduced, other: Reduced, to_other: Affine) -> tuple[Floats, Floats] | None:
+    """Both pictures on one grid over their overlap, or None if that is too small."""
+    other_corners = np.array([[(0, 0), other.full_shape[::-1]]], float)
+    reach = cv2.transform(other_corners, np.linalg.inv(to_other)[:2])[0]
+    start = np.maximum(reach.min(axis=0), 0)
+    span = np.minimum(reach.max(axis=0), one.full_shape[::-1]) - start
+    smaller_area = min(math.prod(one.full_shape), np.ptp(reach, axis=0).prod())
+    if span.min() <= 0 or span.prod() < _MIN_OVERLAP * smaller_area:
+        return None
+    # The grid is no finer than either picture, along either axis.
+    to_pixels = [_to_reduced(one), _to_reduced(other) @ to_other]
+    steps = 1 / np.min([np.hypot(*each[:2, :2]) for each in to_pixels], axis=0)
+    steps *= max(1, math.sqrt((span / steps).prod() / _COMPARED_PIXELS))
+    size = (span / steps).astype(int)
+    if (size // _BLOCK_PX).prod() < _MIN_BLOCKS:
+        return None
+    from_grid = np.array([[steps[0], 0, start[0]], [0, steps[1], start[1]], [0, 0, 1]])
+    first, second = (
+        _detail(picture.pixels, each @ from_grid, size)
+        for picture, each in zip((one, other), to_pixels, strict=True)
+    )
+    return first, second
+
+
+def _to_reduced(picture: Reduced) -> Affine:
+    return np.diag([*np.divide(picture.pixels.shape, picture.full_shape)[::-1], 1])
+
+
+def _detail(pixels: Floats, from_grid: Affine, size: NDArray[np.intp]) -> Floats:
+    """The picture on the grid, less its broad shapes."""
+    zooms = np.minimum(1, 2 / np.hypot(*from_grid[:2, :2].T))
+    wanted = np.maximum(1, np.rint(zooms * pixels.shape[::-1])).astype(int)
+    small = cv2.resize(pixels, wanted.tolist(), interpolation=cv2.INTER_AREA)
+    from_grid = np.diag([*(wanted / pixels.shape[::-1]), 1]) @ from_grid
+    # OpenCV counts from the centre of the first pixel, not from its corner.
+    centred = from_grid[:2] + np.outer(from_grid[:2, :2].sum(axis=1) - 1, (0, 0, 0.5))
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    seen = cv2.warpAffine(
+        small, centred, size.tolist(), flags=flags, borderMode=cv2.BORDER_REPLICATE
+    )
+    fine = cv2.GaussianBlur(seen, (0, 0), 1)
+    return np.asarray(cv2.Laplacian(fine, -1), np.float32)
