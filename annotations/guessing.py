@@ -16,10 +16,10 @@ COPY_MARK = re.compile(r"_(png|jpe?g|bmp|tiff?)\.rf\.[0-9a-f]+$")
 NUMBERED = re.compile(r"(.*?)(?<!\d)(\d{1,18})(\D{0,2})")
 ONE_RIG = 0.6
 """The least likeness of pictures that one set-up could have taken."""
-VIDEO = Step(likeness=0.8, exposure_change=0.06)
+VIDEO = Step(likeness=0.8, exposure_change=0.045)
 """What most steps of a video keep within, however thinly it is sampled."""
 VIDEO_SHARE = 0.75
-NEXT_FRAME = Step(likeness=0.98, exposure_change=1)
+NEXT_FRAME = Step(likeness=0.95, exposure_change=0.1)
 """Neighbours that are so alike are joined even in a series that is no video."""
 ONE_SCENE = Step(likeness=ONE_RIG, exposure_change=0.15)
 LEAST_TELLING_SERIES = 3
@@ -51,7 +51,7 @@ def guess_groups(films: Sequence[Clues]) -> Iterator[list[Clues]]:
         # One name for most of the films may be a counter, which says nothing about welds.
         if len(frames) <= len(films) / 2 or len(series) >= LEAST_TELLING_SERIES:
             yield frames
-        elif sum(_keeps_within(step, VIDEO) for step in steps) >= VIDEO_SHARE * len(steps):
+        elif sum(map(_could_be_video, steps)) >= VIDEO_SHARE * len(steps):
             yield from _runs(frames, steps, ONE_SCENE, most=1)
         else:
             yield from _runs(frames, steps, NEXT_FRAME, most=len(films) // BLOCKS)
@@ -70,6 +70,10 @@ def _series(films: Sequence[Clues]) -> Iterator[tuple[list[Clues], list[Step]]]:
             steps = steps_between([frame.summary for frame in frames])
             if median(step.likeness for step in steps) >= ONE_RIG:
                 yield frames, steps
+
+
+def _could_be_video(step: Step) -> bool:
+    return _keeps_within(step, VIDEO) or _keeps_within(step, NEXT_FRAME)
 
 
 def _keeps_within(step: Step, limit: Step) -> bool:
