@@ -8,19 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 from pydicom import Dataset
 from pydicom.multival import MultiValue
-from pydicom.pixels.processing import apply_color_lut, apply_modality_lut
+from pydicom.pixels.processing import apply_color_lut
 
 from pipeline.films.dicom_pixels import DicomFile, open_dicom
 from pipeline.films.film import DecodedFilm, FrameDecoder, Polarity, Window
 from pipeline.films.levels import Levels, fit_levels, invert, look_up_palette, to_grey
-from pipeline.films.scale import square_pixel_mm
+from pipeline.films.scale import IMAGER_SOURCE, SCANNED_SOURCE, UNCALIBRATED_SOURCE, square_pixel_mm
 
-_SPACING_TAGS = {
-    # The first is calibrated to the object; the others hold at the detector or film.
-    "PixelSpacing": "pixel spacing",
-    "ImagerPixelSpacing": "imager pixel spacing",
-    "NominalScannedPixelSpacing": "scanned pixel spacing",
+_DETECTOR_SPACINGS = {
+    "ImagerPixelSpacing": IMAGER_SOURCE,
+    "NominalScannedPixelSpacing": SCANNED_SOURCE,
 }
+_MAX_MAGNIFICATION = 1000
 _FRAME_GROUPS = (
     "PixelMeasuresSequence",
     "FramePixelDataPropertiesSequence",
@@ -36,7 +35,10 @@ def dicom_frames(stream: BinaryIO) -> list[FrameDecoder]:
 
 def _decode_frame(file: DicomFile, frame: int) -> DecodedFilm:
     tags = _frame_tags(file.tags, frame)
-    levels = _levels(file.samples(frame), tags)
+    stored = to_grey(file.samples(frame))
+    levels = _levels(stored, tags)
+    # A table may run downwards, while the sign of the radiation speaks of stored values.
+    table_falls = levels.pixels.flat[stored.argmax()] < levels.pixels.flat[stored.argmin()]
     # A linear rescale keeps the order of levels, so only its direction is applied to them.
     slope = _number(tags, "RescaleSlope") or 1.0
     # MONOCHROME1 and INVERSE describe one inversion, not two.
@@ -53,7 +55,7 @@ def _decode_frame(file: DicomFile, frame: int) -> DecodedFilm:
         levels.bit_depth,
         mm_per_px,
         scale_source,
-        tag_polarity=_polarity(tags, flip),
+        tag_polarity=_polarity(tags, flip != table_falls),
         tag_window=window.flipped(levels.bit_depth) if window and flip else window,
         # DICONDE keeps the component's id and name in the patient's tags.
         component_id=str(tags.get("PatientID") or tags.get("PatientName") or "").strip(),
@@ -73,15 +75,28 @@ def _frame_tags(file_tags: Dataset, frame: int) -> Dataset:
     return tags
 
 
-def _levels(samples: NDArray[Any], tags: Dataset) -> Levels:
-    grey = to_grey(samples)
+def _levels(stored: NDArray[Any], tags: Dataset) -> Levels:
     if tags.PhotometricInterpretation == "PALETTE COLOR":
-        palette = apply_color_lut(np.arange(int(grey.max()) + 1, dtype=grey.dtype), tags)
-        return look_up_palette(grey, palette[:, :3].astype(np.uint16))
+        palette = apply_color_lut(np.arange(int(stored.max()) + 1, dtype=stored.dtype), tags)
+        return look_up_palette(stored, palette[:, :3].astype(np.uint16))
     if tags.get("ModalityLUTSequence"):
-        bits = tags.ModalityLUTSequence[0].LUTDescriptor[2]
-        return fit_levels(apply_modality_lut(grey, tags), bits)
-    return fit_levels(grey, tags.BitsStored)
+        return _look_up(stored, tags.ModalityLUTSequence[0])
+    return fit_levels(stored, tags.BitsStored)
+
+
+def _look_up(stored: NDArray[Any], table: Dataset) -> Levels:
+    """pydicom's own look-up overflows on signed values."""
+    count, first_value, bits = table.LUTDescriptor
+    count = count % 2**16 or 2**16
+    # Writers differ in whether they mark the descriptor as signed.
+    if stored.dtype.kind == "i" and first_value >= 2**15:
+        first_value -= 2**16
+    data = table.LUTData
+    if isinstance(data, bytes):
+        word = ">u2" if table.original_encoding[1] is False else "<u2"
+        data = np.frombuffer(data, word if len(data) >= 2 * count else "u1")
+    entries = np.array(data, ndmin=1).astype(np.uint16)[:count]
+    return fit_levels(entries.take(stored.astype(np.int32) - first_value, mode="clip"), bits)
 
 
 def _window(tags: Dataset, levels: Levels, slope: float) -> Window | None:
@@ -95,12 +110,33 @@ def _window(tags: Dataset, levels: Levels, slope: float) -> Window | None:
 
 
 def _scale(tags: Dataset) -> tuple[float | None, str]:
-    for keyword, source in _SPACING_TAGS.items():
-        spacing = _numbers(tags, keyword)
-        # Exactly 1 mm is what converters write when they know no spacing.
-        if spacing and spacing[0] != 1 and (mm := square_pixel_mm(spacing[0], spacing[-1])):
-            return mm, source
-    return None, ""
+    """Pixel Spacing holds at the object if it says so, or if it differs from the detector's."""
+    own = _spacing(tags, "PixelSpacing")
+    stated = ((_spacing(tags, keyword), source) for keyword, source in _DETECTOR_SPACINGS.items())
+    detector, source = next((each for each in stated if each[0]), (None, ""))
+    differs = own and detector and not math.isclose(own, detector, rel_tol=1e-3)
+    magnification = _magnification(tags)
+    if own and (differs or tags.get("PixelSpacingCalibrationType") or magnification == 1):
+        return own, "pixel spacing"
+    if detector and magnification:
+        return detector / magnification, f"{source} at {magnification:.3g}× magnification"
+    if detector:
+        return detector, source
+    return own, UNCALIBRATED_SOURCE if own else ""
+
+
+def _spacing(tags: Dataset, keyword: str) -> float | None:
+    spacing = _numbers(tags, keyword)
+    # Exactly 1 mm is what converters write when they know no spacing.
+    return square_pixel_mm(spacing[0], spacing[-1]) if spacing and spacing[0] != 1 else None
+
+
+def _magnification(tags: Dataset) -> float | None:
+    to_detector = _number(tags, "DistanceSourceToDetector")
+    to_object = _number(tags, "DistanceSourceToPatient")
+    stated = _number(tags, "EstimatedRadiographicMagnificationFactor")
+    factors = (stated, to_detector and to_object and to_detector / to_object)
+    return next((each for each in factors if each and 1 <= each <= _MAX_MAGNIFICATION), None)
 
 
 def _polarity(tags: Dataset, flipped: bool) -> Polarity | None:

@@ -50,12 +50,19 @@ class DicomFile:
         if not self.syntax.is_encapsulated:
             options = as_pixel_options(self.tags, number_of_frames=self.frame_count)
             options.update(pixel_keyword=self.pixel_keyword, pixel_vr=self.pixel_vr)
-            return get_decoder(self.syntax).as_array(self.stream, index=frame, **options)[0]
+            samples, _ = get_decoder(self.syntax).as_array(
+                self.stream, index=frame, correct_unused_bits=False, **options
+            )
+            return self._stored_bits(samples)
         data = get_frame(self.stream, frame, number_of_frames=self.frame_count)
         samples = self._decompress(data)
         if samples.shape[:2] != (self.tags.Rows, self.tags.Columns):
             raise InputError("The DICOM file is damaged: its picture isn't the size it declares.")
-        return self._as_declared(samples)
+        # Codecs know nothing of the sign.
+        kind = "i" if self.tags.PixelRepresentation else "u"
+        return self._stored_bits(
+            samples.astype(f"{kind}{self.tags.BitsAllocated // 8}", copy=False)
+        )
 
     def _decompress(self, data: bytes) -> NDArray[Any]:
         tags = self.tags
@@ -72,12 +79,17 @@ class DicomFile:
         samples = np.moveaxis(planes.reshape(-1, tags.Rows, tags.Columns), 0, 2)
         return samples[..., 0] if tags.PhotometricInterpretation.startswith("YBR") else samples
 
-    def _as_declared(self, samples: NDArray[Any]) -> NDArray[Any]:
-        """Codecs know nothing of the sign, or of the unused high bits."""
-        kind = "i" if self.tags.PixelRepresentation else "u"
-        declared = samples.astype(f"{kind}{self.tags.BitsAllocated // 8}", copy=False)
-        unused_bits = self.tags.BitsAllocated - self.tags.BitsStored
-        return np.asarray(declared << unused_bits >> unused_bits) if unused_bits else declared
+    def _stored_bits(self, samples: NDArray[Any]) -> NDArray[Any]:
+        """The Bits Stored that end at the High Bit. The others may hold anything."""
+        unused = self.tags.BitsAllocated - self.tags.BitsStored
+        if not unused or samples.dtype.kind == "f":
+            return samples
+        lowest = np.asarray(samples << unused >> unused)
+        below = (self.tags.get("HighBit") or 0) + 1 - self.tags.BitsStored
+        # Some writers name the top bit of the word, and yet fill it from the bottom.
+        if not 0 < below <= unused or ((samples % 2**below).any() and (lowest == samples).all()):
+            return lowest
+        return np.asarray(samples << (unused - below) >> unused)
 
 
 def open_dicom(stream: BinaryIO) -> DicomFile:

@@ -4,6 +4,7 @@ Pillow's format classes are used directly, because `Image.open` has a size limit
 """
 
 import struct
+from numbers import Real
 from typing import Any, BinaryIO
 
 import imagecodecs
@@ -24,6 +25,8 @@ from pipeline.pictures import POLARITY_KEYWORD
 _HIGHEST_DEFAULT_DPI = 351
 """Cameras and editors stamp these formats with anything up to 350 dpi."""
 _PNG_BIT_DEPTH_OFFSET = 24
+_EXIF_INCH = 2
+_EXIF_UNITS_PER_INCH = {_EXIF_INCH: 1, 3: 2.54}
 
 
 def png_frames(stream: BinaryIO) -> list[FrameDecoder]:
@@ -47,13 +50,14 @@ def jpeg_frames(stream: BinaryIO) -> list[FrameDecoder]:
 
     def decode() -> DecodedFilm:
         stream.seek(0)
+        info = {"exif": header.exif, "dpi": header.dpi}
         if header.bits != 8 or header.lossless:
-            return _film(decode_jpeg(stream.read(), header), header.bits, {})
+            return _film(decode_jpeg(stream.read(), header), header.bits, info)
         check_jpeg_complete(stream.read(), header)
         stream.seek(0)
         image = JpegImageFile(stream)
         image.draft("L", None)
-        return _film(np.array(image.convert("L")), 8, image.info)
+        return _film(np.array(image.convert("L")), 8, info)
 
     return [decode]
 
@@ -66,21 +70,29 @@ def bmp_frames(stream: BinaryIO) -> list[FrameDecoder]:
 
 def _film(samples: NDArray[Any], bits: int, info: dict[Any, Any]) -> DecodedFilm:
     levels = fit_levels(to_grey(samples), bits)
-    x_dpi, y_dpi = info.get("dpi", (0, 0))
+    orientation, exif_dpi = _read_exif(info.get("exif", b""))
+    x_dpi, y_dpi = info.get("dpi") or exif_dpi
     mm_per_px = scanned_pixel_mm(float(x_dpi), float(y_dpi), _HIGHEST_DEFAULT_DPI)
     return DecodedFilm(
-        upright(levels.pixels, _orientation(info.get("exif", b""))),
+        upright(levels.pixels, orientation),
         levels.bit_depth,
         mm_per_px,
         RESOLUTION_SOURCE if mm_per_px else "",
         "film" if info.get(POLARITY_KEYWORD) == "film" else None,
+        orientation=orientation,
     )
 
 
-def _orientation(exif_block: bytes) -> object:
-    exif = Image.Exif()
+def _read_exif(block: bytes) -> tuple[object, tuple[float, float]]:
+    """The orientation and both resolutions, of which Pillow would read only the first."""
+    exif, tags = Image.Exif(), ExifTags.Base
     try:
-        exif.load(exif_block)
+        exif.load(block)
     except (SyntaxError, struct.error):  # Viewers ignore a broken block too.
-        return None
-    return exif.get(ExifTags.Base.Orientation)
+        return None, (0, 0)
+    per_inch = _EXIF_UNITS_PER_INCH.get(exif.get(tags.ResolutionUnit, _EXIF_INCH), 0)
+    across, down = (
+        float(value) * per_inch if isinstance(value, Real) else 0
+        for value in (exif.get(tags.XResolution), exif.get(tags.YResolution))
+    )
+    return exif.get(tags.Orientation), (across, down)

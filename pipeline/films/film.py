@@ -39,6 +39,8 @@ class DecodedFilm:
     """In the levels of `pixels`."""
     component_id: str = ""
     thickness_mm: float | None = None
+    orientation: object = None
+    """The EXIF tag by which it was turned upright."""
 
 
 FrameDecoder = Callable[[], DecodedFilm]

@@ -10,6 +10,8 @@ from pipeline.errors import InputError
 
 _FRAME_MARKERS = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _LOSSLESS_FRAME = 0xC3
+_TAG_MARKERS = (0xE0, 0xE1)
+_JFIF_UNITS_PER_INCH = {1: 1, 2: 2.54}
 _START_OF_SCAN = 0xDA
 _END_OF_IMAGE = b"\xff\xd9"
 _MAX_HEADER_STEPS = 100_000
@@ -22,12 +24,15 @@ class JpegHeader(NamedTuple):
     channels: int
     lossless: bool
     scan_offset: int
+    exif: bytes
+    dpi: tuple[float, float] | None
+    """As the JFIF segment has it."""
 
 
 def read_jpeg_header(stream: BinaryIO) -> JpegHeader:
     """Pillow would do, but it refuses anything deeper than 8 bits."""
     stream.seek(2)
-    frame = None
+    frame, exif, dpi = None, b"", None
     for _ in range(_MAX_HEADER_STEPS):
         lead, marker, length = struct.unpack(">BBH", stream.read(4))
         if lead != 0xFF or marker in (0x00, 0xFF):  # Padding between segments.
@@ -36,10 +41,20 @@ def read_jpeg_header(stream: BinaryIO) -> JpegHeader:
         end = stream.tell() + length - 2
         if marker in _FRAME_MARKERS:
             frame = (*struct.unpack(">BHHB", stream.read(6)), marker == _LOSSLESS_FRAME)
+        elif marker in _TAG_MARKERS:
+            segment = stream.read(max(length - 2, 0))
+            exif = exif or segment * segment.startswith(b"Exif\0\0")
+            dpi = dpi or _jfif_dpi(segment)
         elif marker == _START_OF_SCAN and frame:
-            return JpegHeader._make((*frame, end))
+            return JpegHeader._make((*frame, end, exif, dpi))
         stream.seek(end)
     raise InputError("The JPEG data is damaged: its header leads to no picture.")
+
+
+def _jfif_dpi(segment: bytes) -> tuple[float, float] | None:
+    name, unit, across, down = struct.unpack_from(">5s2xBHH", segment.ljust(12))
+    per_inch = _JFIF_UNITS_PER_INCH.get(unit)
+    return (across * per_inch, down * per_inch) if name == b"JFIF\0" and per_inch else None
 
 
 def check_jpeg_complete(data: bytes, header: JpegHeader) -> None:

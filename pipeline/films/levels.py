@@ -110,3 +110,8 @@ def upright(pixels: Pixels, orientation: object) -> Pixels:
     if orientation in (3, 4, 7, 8):
         pixels = pixels[::-1]
     return np.ascontiguousarray(pixels)
+
+
+def as_stored(pixels: Pixels, orientation: object) -> Pixels:
+    """Undoes `upright`. The quarter turns undo each other, and the rest undo themselves."""
+    return upright(pixels, 8 if orientation == 6 else 6 if orientation == 8 else orientation)

@@ -3,6 +3,11 @@
 import math
 
 RESOLUTION_SOURCE = "resolution tag"
+IMAGER_SOURCE = "imager pixel spacing"
+SCANNED_SOURCE = "scanned pixel spacing"
+UNCALIBRATED_SOURCE = "uncalibrated pixel spacing"
+AT_THE_DETECTOR = (RESOLUTION_SOURCE, IMAGER_SOURCE, SCANNED_SOURCE, UNCALIBRATED_SOURCE)
+"""These measure a flaw's shadow, which is larger than the flaw by an unknown magnification."""
 
 _MM_PER_INCH = 25.4
 _PLAUSIBLE_MM_PER_PX = (0.001, 2.0)

@@ -1,5 +1,8 @@
 """TIFF and BigTIFF: every full-size page is a frame."""
 
+import copy
+import json
+import math
 from functools import partial
 from itertools import islice
 from typing import BinaryIO
@@ -11,7 +14,7 @@ from pipeline.errors import InputError
 from pipeline.films.film import DecodedFilm, FrameDecoder
 from pipeline.films.levels import Levels, fit_levels, invert, look_up_palette, to_grey, upright
 from pipeline.films.limits import MAX_FRAMES, check_frame_count, check_frame_size
-from pipeline.films.scale import RESOLUTION_SOURCE, scanned_pixel_mm
+from pipeline.films.scale import RESOLUTION_SOURCE, scanned_pixel_mm, square_pixel_mm
 
 _TRUNCATED = "The file is truncated: part of the TIFF lies past its end."
 _MAX_PAGES = 4 * MAX_FRAMES  # Leaves room for each frame's thumbnails.
@@ -23,6 +26,12 @@ _UNITS_PER_INCH: dict[int, float] = {
     RESUNIT.MILLIMETER: 25.4,
     RESUNIT.MICROMETER: 25_400,
 }
+_IMAGEJ_UNITS_MM = {
+    **dict.fromkeys(("micron", "microns", "um", "μm", "\\u00b5m"), 0.001),
+    **dict.fromkeys(("mm", "millimeter", "millimetre"), 1),
+    "cm": 10,
+}
+"""Inches are left to the resolution tag, as ImageJ takes them from any picture's dpi."""
 _GREY = (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE)
 _JPEG_COMPRESSIONS = (6, 7)
 
@@ -35,9 +44,28 @@ def tiff_frames(stream: BinaryIO) -> list[FrameDecoder]:
     if not pages or _has_lost_pages(tiff):
         raise InputError(_TRUNCATED)
     pages = _without_thumbnails(pages)
+    if len(pages) == 1:
+        pages = _with_unlisted_frames(tiff, pages[0])
     for page in pages:
         _check_page(page, tiff.filehandle.size)
-    return [partial(_decode_page, page) for page in pages]
+    unit_mm = _IMAGEJ_UNITS_MM.get(str((tiff.imagej_metadata or {}).get("unit")).casefold())
+    return [partial(_decode_page, page, unit_mm) for page in pages]
+
+
+def _with_unlisted_frames(tiff: TiffFile, page: TiffPage) -> list[TiffPage]:
+    """ImageJ and tifffile may describe only a stack's first frame. The others follow its data."""
+    count = int((tiff.imagej_metadata or {}).get("images", 1))
+    if '"truncated": true' in page.description:
+        count = math.prod(json.loads(page.description)["shape"]) // page.size
+    if count <= 1:
+        return [page]
+    check_frame_count(count)
+    if not page.is_contiguous:
+        raise InputError(f"The TIFF is damaged: it speaks of {count} frames, but holds one.")
+    frames = [copy.copy(page) for _ in range(count)]
+    for index, frame in enumerate(frames):
+        frame.dataoffsets = tuple(at + index * page.nbytes for at in page.dataoffsets)
+    return frames
 
 
 def _has_lost_pages(tiff: TiffFile) -> bool:
@@ -71,17 +99,17 @@ def _check_page(page: TiffPage, file_bytes: int) -> None:
         raise InputError("The TIFF is damaged: part of the picture was never written.")
 
 
-def _decode_page(page: TiffPage) -> DecodedFilm:
+def _decode_page(page: TiffPage, imagej_unit_mm: float | None) -> DecodedFilm:
     levels = _read_levels(page)
     pixels = levels.pixels
     if page.photometric == PHOTOMETRIC.MINISWHITE and "PhotometricInterpretation" in page.tags:
         pixels = invert(pixels, levels.bit_depth)
-    mm_per_px = _pixel_mm(page)
+    mm_per_px, source = _scale(page, imagej_unit_mm)
     return DecodedFilm(
         upright(pixels, page.tags.valueof("Orientation")),
         levels.bit_depth,
         mm_per_px,
-        RESOLUTION_SOURCE if mm_per_px else "",
+        source if mm_per_px else "",
     )
 
 
@@ -100,10 +128,13 @@ def _read_levels(page: TiffPage) -> Levels:
     return fit_levels(grey, page.bitspersample if isinstance(page.bitspersample, int) else 8)
 
 
-def _pixel_mm(page: TiffPage) -> float | None:
-    units_per_inch = _UNITS_PER_INCH.get(page.resolutionunit, 0)
-    x_dpi, y_dpi = (
-        pixels / units * units_per_inch if units else 0.0
+def _scale(page: TiffPage, imagej_unit_mm: float | None) -> tuple[float | None, str]:
+    across, down = (
+        pixels / units if units else 0.0
         for pixels, units in (page.tags.valueof(f"{axis}Resolution", (0, 0)) for axis in "XY")
     )
-    return scanned_pixel_mm(x_dpi, y_dpi, _HIGHEST_DEFAULT_DPI)
+    if imagej_unit_mm and across and down:
+        return square_pixel_mm(imagej_unit_mm / across, imagej_unit_mm / down), "set in ImageJ"
+    per_inch = _UNITS_PER_INCH.get(page.resolutionunit, 0)
+    mm_per_px = scanned_pixel_mm(across * per_inch, down * per_inch, _HIGHEST_DEFAULT_DPI)
+    return mm_per_px, RESOLUTION_SOURCE

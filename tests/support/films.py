@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 import numpy as np
 import openpyxl
+from PIL import Image
 
 from pipeline.formats import SourceFile
 from pipeline.pictures import encode_png
@@ -27,6 +28,13 @@ def film_png(seed, width=384, height=192):
 
 def noise_png(seed, width=200, height=100):
     return encode_png(np.random.default_rng(seed).integers(90, 160, (height, width), np.uint8))
+
+
+def with_exif(jpeg, tags):
+    exif = Image.Exif()
+    exif.update(tags)
+    block = exif.tobytes()
+    return jpeg[:2] + b"\xff\xe1" + (len(block) + 2).to_bytes(2) + block + jpeg[2:]
 
 
 def pores_png(seed, count=4):

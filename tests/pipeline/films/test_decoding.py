@@ -9,6 +9,7 @@ from PIL import Image, ImageOps
 
 from pipeline.errors import InputError
 from pipeline.films import HEAD_BYTES, MAX_FILE_BYTES, decode, frame_count, is_film
+from tests.support.films import with_exif
 
 
 def saved(image, kind, **options):
@@ -167,3 +168,16 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path):
 def test_a_frame_that_is_not_there(picture, frame):
     with pytest.raises(InputError, match="it holds 1"):
         decode(png(picture), frame)
+
+
+@pytest.mark.parametrize("bits", [8, 12])
+@pytest.mark.parametrize(
+    ("across", "down", "unit", "mm"),
+    [(508, 508, 2, 0.05), (200, 200, 3, 0.05), (600, 1200, 2, None)],
+)
+def test_a_jpeg_of_any_depth_follows_its_exif_tags(picture, bits, across, down, unit, mm):
+    pixels = picture if bits == 12 else (picture >> 4).astype(np.uint8)
+    plain = imagecodecs.jpeg8_encode(pixels, bitspersample=bits)
+    film = decode(io.BytesIO(with_exif(plain, {274: 6, 282: across, 283: down, 296: unit})))
+    np.testing.assert_array_equal(film.pixels, np.rot90(decode(io.BytesIO(plain)).pixels, -1))
+    assert film.mm_per_px == pytest.approx(mm)

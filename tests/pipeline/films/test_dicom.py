@@ -27,6 +27,9 @@ def sample(name):
     return io.BytesIO(Path(get_testdata_file(name, download=False)).read_bytes())
 
 
+MAGNIFICATION = "EstimatedRadiographicMagnificationFactor"
+
+
 def item(**tags):
     data = Dataset()
     data.update(tags)
@@ -129,6 +132,35 @@ def test_a_modality_table_is_applied(picture, dicom):
     np.testing.assert_array_equal(film.pixels, picture * 3)
 
 
+@pytest.mark.parametrize(("sign", "polarity"), [(1, "film"), (-1, "inverted")])
+def test_a_falling_table_turns_the_polarity(picture, dicom, sign, polarity):
+    table = item(LUTDescriptor=[4096, 0, 16])
+    table.add_new("LUTData", "OW", np.arange(4096, dtype="<u2")[::-1].tobytes())
+    film = decode(dicom(picture, ModalityLUTSequence=[table], PixelIntensityRelationshipSign=sign))
+    np.testing.assert_array_equal(film.pixels, 4095 - picture)
+    assert film.tag_polarity == polarity
+
+
+@pytest.mark.parametrize(("kind", "first_value"), [("SS", -32768), ("US", 32768)])
+def test_a_table_of_signed_values(picture, dicom, kind, first_value):
+    table = item()
+    table.add_new("LUTDescriptor", kind, [0, first_value, 16])
+    table.add_new("LUTData", "OW", np.arange(2**16, dtype="<u2").tobytes())
+    signed = (picture.astype(np.int32) * 16 - 32768).astype(np.int16)
+    film = decode(dicom(signed, ModalityLUTSequence=[table]))
+    np.testing.assert_array_equal(film.pixels, picture * 16)
+
+
+@pytest.mark.parametrize(("high_bit", "shift"), [(15, 4), (13, 2), (15, 0)])
+def test_stored_bits_end_at_the_high_bit_unless_they_plainly_do_not(
+    picture, dicom, high_bit, shift
+):
+    signed = picture.astype(np.int16) - 2048
+    for samples in (picture, signed):
+        film = decode(dicom(samples << shift, BitsStored=12, HighBit=high_bit))
+        np.testing.assert_array_equal(film.pixels, picture)
+
+
 def test_a_palette_is_applied(picture, dicom):
     tags = {"PhotometricInterpretation": "PALETTE COLOR"}
     for colour in ("Red", "Green", "Blue"):
@@ -160,6 +192,32 @@ def test_polarity_describes_the_picture_as_shown(picture, dicom, photometric, si
     [
         ({"ImagerPixelSpacing": [0.2, 0.2]}, (0.2, "imager pixel spacing")),
         ({"ImagerPixelSpacing": [0.2, 0.2], "PixelSpacing": [0.1, 0.1]}, (0.1, "pixel spacing")),
+        (
+            {"ImagerPixelSpacing": [0.2, 0.2], "PixelSpacing": [0.2, 0.2]},
+            (0.2, "imager pixel spacing"),
+        ),
+        (
+            {"ImagerPixelSpacing": [0.1] * 2, "PixelSpacing": [0.1] * 2, MAGNIFICATION: 2},
+            (0.05, "imager pixel spacing at 2× magnification"),
+        ),
+        (
+            {
+                "ImagerPixelSpacing": [0.2, 0.2],
+                "DistanceSourceToDetector": 1000,
+                "DistanceSourceToPatient": 250,
+            },
+            (0.05, "imager pixel spacing at 4× magnification"),
+        ),
+        (
+            {"ImagerPixelSpacing": [0.2] * 2, "PixelSpacing": [0.1] * 2, MAGNIFICATION: 2},
+            (0.1, "pixel spacing"),
+        ),
+        ({"ImagerPixelSpacing": [0.2, 0.2], MAGNIFICATION: 0}, (0.2, "imager pixel spacing")),
+        ({"PixelSpacing": [0.1, 0.1]}, (0.1, "uncalibrated pixel spacing")),
+        (
+            {"PixelSpacing": [0.1, 0.1], "PixelSpacingCalibrationType": "FIDUCIAL"},
+            (0.1, "pixel spacing"),
+        ),
         ({"PixelSpacing": [0, 0]}, (None, "")),
         ({"PixelSpacing": [1, 1]}, (None, "")),
         ({"PixelSpacing": [0.1, 0.2]}, (None, "")),

@@ -118,3 +118,31 @@ def test_scale(picture, tiff, resolution, unit, mm):
     film = decode(tiff(picture, resolution=resolution, resolutionunit=unit))
     assert film.mm_per_px == pytest.approx(mm)
     assert film.scale_source == ("resolution tag" if mm else "")
+
+
+@pytest.mark.parametrize("options", [{"imagej": True}, {"imagej": True, "byteorder": ">"}, {}])
+def test_a_stack_that_lists_only_its_first_frame(picture, tiff, options):
+    stack = np.stack([picture + step for step in range(5)])
+    file = tiff(stack, truncate=True, **options)
+    assert frame_count(file) == 5
+    for frame, pixels in enumerate(stack):
+        np.testing.assert_array_equal(decode(file, frame).pixels, pixels)
+    file.truncate(len(file.getvalue()) - 100)
+    with pytest.raises(InputError, match="truncated"):
+        frame_count(file)
+
+
+@pytest.mark.parametrize(
+    ("resolution", "unit", "mm"),
+    [
+        ((20, 20), "mm", 0.05),
+        ((0.02, 0.02), "micron", 0.05),
+        ((0.02, 0.02), "\\u00B5m", 0.05),
+        ((20, 40), "mm", None),
+        ((20, 20), "pixel", None),
+    ],
+)
+def test_every_frame_has_the_scale_set_in_imagej(picture, tiff, resolution, unit, mm):
+    stack = np.stack([picture, picture])
+    file = tiff(stack, imagej=True, resolution=resolution, metadata={"unit": unit})
+    assert [decode(file, frame).mm_per_px for frame in (0, 1)] == [pytest.approx(mm)] * 2
