@@ -85,7 +85,8 @@ class PictureImporter:
         known = self._project.films.order_by()
         for twin in known.filter(file_sha256=film.file_sha256, frame=film.frame)[:1]:
             return None, twin
-        for twin in known.filter(pixel_sha256=stamp_of(stream) or "")[:1]:
+        exported_from = stamp_of(stream)
+        for twin in known.filter(pixel_sha256=exported_from)[:1] if exported_from else []:
             return None, twin
         stream.seek(0)
         decoded = films.decode(stream, film.frame)
@@ -95,9 +96,8 @@ class PictureImporter:
                 twin.mm_per_px, twin.scale_source = decoded.mm_per_px, decoded.scale_source
                 twin.save(update_fields=["mm_per_px", "scale_source"])
             return None, twin
-        for twin in known.filter(polarity="inverted", pixel_sha256__in=self._unflipped(decoded))[
-            :1
-        ]:
+        negatives = self._unflipped(decoded)
+        for twin in known.filter(polarity="inverted", pixel_sha256__in=negatives)[:1]:
             return None, twin
         if film.pixel_sha256 in self._previewed:
             return None, self._previewed[film.pixel_sha256]

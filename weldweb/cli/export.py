@@ -36,6 +36,8 @@ def run(
     moved = sum(weld.moved_films for weld in parted)
     for weld in parted:
         messages.print(str(weld))
+    if format == "yolo":
+        messages.print("YOLO can't hold uncertain flags or ignored regions, so any are left out.")
     if snapshot and snapshot.leaks:
         messages.print("This snapshot keeps a split that parts welds, which flatters scores.")
     if as_json:

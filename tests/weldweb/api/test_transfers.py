@@ -3,6 +3,7 @@ import json
 import os
 import zipfile
 
+from pipeline.formats.json_files import read_json
 from tests.support.films import noise_png, yolo_dataset
 from tests.support.site import box, run_jobs, save
 from tests.support.uploads import upload
@@ -137,3 +138,17 @@ def test_the_welds_page_is_told_of_a_parted_weld_and_its_repair(owner, project):
     owner.post(f"{url}/snapshots", {})
     assert owner.get(f"{url}/leaks").json() == []
     assert owner.get(f"{url}/groups").json()["results"][0]["split"] == "train"
+
+
+def test_an_import_can_be_cancelled_while_it_reads_label_files(owner, project, monkeypatch):
+    read = []
+
+    def cancel_and_read(file):
+        read.append(file.path)
+        cancel(Job.objects.all())
+        return read_json(file)
+
+    monkeypatch.setattr("weldweb.jobs.context.REPORT_EVERY_SECONDS", 0)
+    monkeypatch.setattr("pipeline.formats.reading.read_json", cancel_and_read)
+    url = upload(owner, project, {f"{number}.json": "{}" for number in range(3)})
+    assert (owner.get(url).json()["job"]["state"], len(read)) == ("cancelled", 1)

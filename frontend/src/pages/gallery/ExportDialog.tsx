@@ -24,7 +24,7 @@ const FORMATS: Record<Format, { label: string; hint: string }> = {
   coco: { label: "COCO", hint: "One annotations.json, with each film's weld and split." },
   yolo: {
     label: "YOLO",
-    hint: "A data.yaml and a text file for each film, as Ultralytics reads them, and welds.csv.",
+    hint: "A data.yaml and a text file for each film, as Ultralytics reads them, and welds.csv. Welds with no split are given one.",
   },
   voc: { label: "Pascal VOC", hint: "An XML file for each film, and welds.csv." },
   cvat: { label: "CVAT", hint: "One annotations.xml (CVAT for images), and welds.csv." },

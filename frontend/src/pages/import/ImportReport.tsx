@@ -4,6 +4,7 @@ import { Link } from "react-router";
 import { api, unwrap } from "../../api/client";
 import type { Import, ImportItem } from "../../api/types";
 import { Badge } from "../../ui/Badge";
+import { capitalise } from "../../ui/format";
 import { Panel, Table } from "../../ui/Page";
 import { PAGE_SIZE, Paged } from "../../ui/Paged";
 import { Segmented } from "../../ui/Segmented";
@@ -83,7 +84,9 @@ function ResultRow({ item, row }: { item: Import; row: ImportItem }) {
       <td>
         <Badge tone={OUTCOMES[outcome].tone}>{nameOutcome(item, outcome)}</Badge>
       </td>
-      <td className="muted">{row.message}</td>
+      <td className="muted">
+        {outcome === "unused" ? capitalise(row.message.replace(/^Unused: /, "")) : row.message}
+      </td>
       <td>
         {film && (row.outcome === "stored" || row.outcome === "duplicate") && (
           <Link to={`/projects/${film.project}/films/${film.id}`}>

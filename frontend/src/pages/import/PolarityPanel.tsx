@@ -161,7 +161,13 @@ function Thumbnails({ importId, source, count, onFlip }: ThumbnailsProps) {
   const [wantedPage, setPage] = useState(1);
   const lastPage = Math.ceil(count / FILMS_SHOWN);
   const page = Math.min(wantedPage, lastPage);
-  const query = { outcome: "stored" as const, settled_by: source, page, page_size: FILMS_SHOWN };
+  const query = {
+    outcome: "stored" as const,
+    settled_by: source,
+    no_film: false,
+    page,
+    page_size: FILMS_SHOWN,
+  };
   const items = useQuery({
     queryKey: ["imports", importId, "polarity", query],
     queryFn: () =>

@@ -39,10 +39,19 @@ export function Review({ item, job, onStart }: { item: Import; job: Job; onStart
   const isBusy = isActive(job.state);
   return (
     <>
+      <Columns
+        item={item}
+        isBusy={isBusy || onStart.isPending}
+        onChange={canEdit ? (columns) => onStart.mutate({ review: true, columns }) : undefined}
+      />
       {isBusy ? (
         <Working key={job.id} item={item} job={job} />
       ) : (
-        <Panel title="Preview" summary="Nothing is stored until you confirm." actions={canEdit && <DiscardButton importId={item.id} />}>
+        <Panel
+          title="Preview"
+          summary="Nothing is stored until you confirm."
+          actions={canEdit && <DiscardButton importId={item.id} />}
+        >
           <Figures item={item} />
           {job.state === "failed" && <Notice tone="danger">{job.error}</Notice>}
           {faults && (
@@ -82,11 +91,6 @@ export function Review({ item, job, onStart }: { item: Import; job: Job; onStart
           </Form>
         </Panel>
       )}
-      <Columns
-        item={item}
-        isBusy={isBusy || onStart.isPending}
-        onChange={canEdit ? (columns) => onStart.mutate({ review: true, columns }) : undefined}
-      />
     </>
   );
 }
