@@ -10,7 +10,7 @@ def compare_again(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("annotations", "0007_namesakes_and_inferred_welds")]
+    dependencies = [("annotations", "0008_settled_readings")]
     operations = [
         migrations.CreateModel(
             name="FilmLandmarks",
