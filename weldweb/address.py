@@ -1,8 +1,11 @@
-"""WELDWEB_URL, the address at which people reach the server."""
+"""The addresses at which people reach the server: WELDWEB_URL, and the computer's own."""
 
 import os
 import re
+import socket
 from typing import NamedTuple
+
+import psutil
 
 from pipeline.errors import InputError
 
@@ -33,6 +36,24 @@ def public_address() -> Address | None:
     scheme, host, port = match.groups()
     ending = "" if port in (None, USUAL_PORTS[scheme]) else f":{port}"
     return Address(f"{scheme}://{host}{ending}", host)
+
+
+def own_hosts(listening_on: str) -> list[str]:
+    """This computer's names and addresses, as a Host header gives them.
+
+    Answering to any name would let a web page reach the server through a name of its own.
+    """
+    name = socket.gethostname()
+    hosts = {listening_on, name, f"{name.partition('.')[0]}.local", name.partition(".")[0]}
+    hosts.add(socket.getfqdn())
+    for addresses in psutil.net_if_addrs().values():
+        hosts |= {a.address for a in addresses if a.family in (socket.AF_INET, socket.AF_INET6)}
+    # An IPv6 address may end in %INTERFACE. To Django, * would mean any name.
+    return [in_url(host.partition("%")[0]) for host in sorted(hosts - {"", "*"})]
+
+
+def in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
 
 
 def check_secret_key(key: str) -> None:

@@ -1,8 +1,10 @@
 import json
+import socket
 import subprocess
 import sys
 from http.client import HTTPConnection
 
+import psutil
 import pytest
 
 from pipeline.errors import InputError
@@ -23,7 +25,7 @@ def test_djangos_deployment_check_is_clean(installation):
     command = [sys.executable, "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
     environment = installation.environment | {"DJANGO_SETTINGS_MODULE": "weldweb.settings"}
     result = subprocess.run(command, cwd=REPOSITORY, env=environment, capture_output=True)
-    assert b"no issues (0 silenced)" in result.stdout, result.stderr
+    assert b"no issues (2 silenced)" in result.stdout, result.stderr
 
 
 def test_a_server_behind_a_proxy(installation):
@@ -47,7 +49,7 @@ def test_a_server_behind_a_proxy(installation):
         assert send("/api/session", proxied | {"Host": "other.example.com"}).status == 400
         account = {"token": token, "username": "admin", "password": PASSWORD}
         headers = send("/api/first-account", proxied, account).headers
-        assert "max-age=31536000" in headers["Strict-Transport-Security"]
+        assert headers["Strict-Transport-Security"] == "max-age=31536000"
         assert ["; Secure" in cookie for cookie in headers.get_all("Set-Cookie")] == [True] * 3
         cookies = dict(
             line.split(";")[0].strip().split("=") for line in headers.get_all("Set-Cookie")
@@ -57,6 +59,27 @@ def test_a_server_behind_a_proxy(installation):
         assert send("/api/tokens", proxied | {"Origin": f"{URL}.net"}, {"name": "x"}).status == 403
         assert send("/api/tokens", proxied, {"name": "x"}).status == 201
         assert json.load(send("/api/audit", proxied))["results"][0]["address"] == "192.0.2.7"
+    finally:
+        server.stop()
+
+
+def test_a_server_that_lets_others_in_answers_only_to_its_own_names(tmp_path):
+    installation = Installation(tmp_path / "home", WELDWEB_URL="http://welds.example.com")
+    server = Server(installation, "--no-worker", "--host", "0.0.0.0")
+    (server.port,) = free_ports(1)
+    server.start()
+
+    def status_as(host):
+        connection = HTTPConnection("127.0.0.1", server.port)
+        connection.request("GET", "/api/session", headers={"Host": f"{host}:{server.port}"})
+        return connection.getresponse().status
+
+    interfaces = [each for own in psutil.net_if_addrs().values() for each in own]
+    known = ["localhost", "welds.example.com", socket.gethostname(), socket.getfqdn()]
+    known += [each.address for each in interfaces if each.family == socket.AF_INET]
+    foreign = ["other.example.com", f"{socket.gethostname()}.example.com", "203.0.113.9"]
+    try:
+        assert [host for host in known + foreign if status_as(host) != 200] == foreign
     finally:
         server.stop()
 

@@ -1,6 +1,5 @@
 """Each command's arguments. Its work is in the module of the same name."""
 
-import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -11,7 +10,6 @@ from typer import Argument, Option
 
 from pipeline.errors import InputError
 from weldweb import __version__
-from weldweb.address import LOOPBACK_HOSTS, public_address
 
 NEEDS_NO_INSTALLATION = {"evaluate", "preprocess"}
 NEEDS_NO_UPGRADE = {"backup", "restore"}
@@ -59,9 +57,6 @@ def serve(
     inherit: Annotated[list[int] | None, Option(hidden=True)] = None,
 ) -> None:
     """Start the web server and its workers."""
-    address = public_address()
-    if host not in LOOPBACK_HOSTS and not (address and address.is_https):
-        os.environ.setdefault("WELDWEB_ALLOWED_HOSTS", "*")
     _run("serve", demo, host, port, not no_worker, processes, inherit or [])
 
 

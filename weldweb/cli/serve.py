@@ -16,7 +16,7 @@ from pipeline.detect.cores import usable_cores
 from pipeline.errors import InputError
 from pipeline.films import MAX_FILE_BYTES
 from weldweb.accounts.users import first_account_token
-from weldweb.address import LOOPBACK_HOSTS
+from weldweb.address import LOOPBACK_HOSTS, in_url, own_hosts
 from weldweb.cli import children
 from weldweb.jobs.models import Queue
 from weldweb.jobs.sweeping import keep_sweeping
@@ -32,6 +32,8 @@ def run(
 ) -> None:
     # Large uploads are buffered there, and the system's temporary folder is often small.
     tempfile.tempdir = str(settings.SCRATCH_DIR)
+    if host not in LOOPBACK_HOSTS and not settings.BEHIND_HTTPS:
+        settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *own_hosts(host)]
     server, sockets = _listen(host, port, inherit)
     # Loads the views, and exempts all that is loaded: collecting it stops every request for 0.1 s.
     get_resolver().check()
@@ -49,8 +51,7 @@ def run(
         keep_sweeping()
         if demo:
             ensure_demo_project()
-        shown_host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-        shown_host = f"[{shown_host}]" if ":" in shown_host else shown_host
+        shown_host = in_url({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host))
         address = f"http://{shown_host}:{port or server.effective_port}"
         if settings.ADDRESS:
             print(f"Listening on {address}", flush=True)
