@@ -1,10 +1,15 @@
+import hashlib
+import shutil
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from annotations.storage import original_name
 from pipeline.pictures import encode_png
 from tests.browser.controls import button, submit_dialog
 from tests.browser.viewing import open_film, recipe_picture
+from tests.support.films import noise_png
 
 # Wider than a tile. Neighbouring values share their high byte.
 RAMP = (40_000 + np.add.outer(np.zeros(60), np.arange(540))).astype(np.uint16)
@@ -65,3 +70,15 @@ def test_the_ruler_measures_and_sets_the_scale_and_draws_no_box(page, server, ma
 
     page.get_by_alt_text("Overview").click(position={"x": 45, "y": 16}, force=True)
     page.wait_for_url(lambda url: "at=13" in url)
+
+
+def test_a_damaged_film_says_so_and_appears_once_it_is_mended(page, server, make_project):
+    png, home = noise_png(404), server.installation.home
+    project = make_project({"seam.png": png})
+    (home / "files" / original_name(hashlib.sha256(png).hexdigest())).write_bytes(noise_png(405))
+    shutil.rmtree(home / "cache" / "tiles")
+    page.goto(f"/projects/{project['id']}/films/{project['films'][0]['id']}")
+    alert = page.get_by_role("alert").filter(has_text="film seam.png is damaged")
+    expect(alert).to_contain_text("weldweb doctor")
+    server.import_files(project["id"], {"seam.png": png})
+    expect(alert).to_be_hidden()

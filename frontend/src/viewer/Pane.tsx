@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useMemo, useRef } from "react";
 
-import { tileCache } from "./filmPictures";
+import { describeFailure, tileCache } from "./filmPictures";
 import styles from "./Pane.module.css";
 import { type Overlay, PaneRenderer } from "./paneRenderer";
 import { PixelValue } from "./PixelValue";
@@ -69,7 +69,7 @@ export function Pane({ label, view, overlay, tool, children, ...own }: PaneProps
       {picture && state === "loading" && <p className={styles.loading}>Loading detail…</p>}
       {picture && state === "failed" && (
         <p role="alert" className={styles.failed}>
-          Part of the picture is missing or blurred. Trying again…
+          {describeFailure(picture)}
         </p>
       )}
       {children}

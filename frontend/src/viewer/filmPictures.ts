@@ -9,9 +9,17 @@ const CACHE_BYTES = 192 * 2 ** 20;
 
 export const tileCache = new TileCache(async (url) => {
   const response = await apiFetch(url);
-  if (!response.ok) throw new ApiError(response.status, null);
+  if (!response.ok) throw new ApiError(response.status, await response.json().catch(() => null));
   return response.arrayBuffer();
 }, CACHE_BYTES);
+
+/** What to tell someone whose picture has not loaded. Waiting won't mend a damaged file. */
+export function describeFailure(picture: Picture): string {
+  const error = tileCache.failureUnder(picture.baseUrl);
+  return error instanceof ApiError && error.status === 400
+    ? error.detail
+    : "Part of the picture is missing or blurred. Trying again…";
+}
 
 /** The film at full depth or, given a recipe, what that makes of it. */
 export function pictureOf(film: Film, recipe?: string): Picture {

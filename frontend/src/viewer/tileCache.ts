@@ -18,7 +18,7 @@ export class TileCache {
   readonly #wishes = new Map<object, Wish>();
   readonly #loading = new Set<string>();
   readonly #resting = new Set<string>();
-  readonly #failed = new Set<string>();
+  readonly #failed = new Map<string, unknown>();
   #bytes = 0;
 
   constructor(
@@ -37,6 +37,11 @@ export class TileCache {
 
   hasFailed(url: string): boolean {
     return this.#failed.has(url);
+  }
+
+  /** Why a tile whose URL starts so has failed, if one has. */
+  failureUnder(baseUrl: string): unknown {
+    return [...this.#failed].findLast(([url]) => url.startsWith(`${baseUrl}/`))?.[1];
   }
 
   /** Replaces what `owner` wants, most urgent first. `onChange` hears of each arrival or failure. */
@@ -64,8 +69,8 @@ export class TileCache {
     try {
       this.#keep(url, await this.fetchTile(url));
       this.#failed.delete(url);
-    } catch {
-      this.#failed.add(url);
+    } catch (error) {
+      this.#failed.set(url, error);
       this.#resting.add(url);
       setTimeout(() => {
         this.#resting.delete(url);
