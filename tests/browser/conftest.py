@@ -17,7 +17,8 @@ expect.set_options(timeout=30_000)
 @pytest.fixture(scope="package")
 def browser():
     chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    assert chromium, "Install Chromium, or set CHROMIUM to its path."
+    if not chromium:
+        pytest.skip("Chromium is not installed, and CHROMIUM names no other path.")
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
         # An emulated GPU costs more than drawing without one.
@@ -25,7 +26,7 @@ def browser():
 
 
 @pytest.fixture(scope="package")
-def server(tmp_path_factory):
+def server(browser, tmp_path_factory):
     """Shared by the tests, with the administrator `admin`."""
     running = Server(Installation(tmp_path_factory.mktemp("server") / "home")).start()
     yield running.create_first_account()

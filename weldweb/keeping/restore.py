@@ -75,7 +75,7 @@ def _check(reader: Reader, progress: Progress) -> None:
         reader.check(member)
     expected = {name: column_names(model) for name, model in reader.schema.models.items()}
     found = {name: table.columns for name, table in reader.manifest.tables.items()}
-    if found != {name: expected[name] for name in expected.keys() - (LEFT_OUT_TABLES - set(found))}:
+    if found != {name: expected[name] for name in expected.keys() - LEFT_OUT_TABLES}:
         raise reader.damaged("its tables are not those of its release")
 
 
