@@ -29,9 +29,20 @@ export default defineConfig(
       "no-restricted-imports": [
         "error",
         {
-          name: "@tanstack/react-query",
-          importNames: ["useMutation"],
-          message: "Use useAction from api/useAction, which guards against double submission.",
+          paths: [
+            {
+              name: "@tanstack/react-query",
+              importNames: ["useMutation"],
+              message: "Use useAction from api/useAction, which guards against double submission.",
+            },
+          ],
+          patterns: [
+            {
+              group: ["**/editor/openStores"],
+              importNames: ["labelStoreQuery"],
+              message: "Use editor/OpenFilm, which keeps first readings from second readers.",
+            },
+          ],
         },
       ],
     },

@@ -47,6 +47,22 @@ def test_a_comment_is_typed_whole_and_kept_until_it_is_sent(page, server, projec
     expect(field).to_have_value("")
 
 
+def test_a_weld_id_is_typed_whole_while_news_of_the_film_arrives(page, server, project, film):
+    url = f"films/{film['id']}"
+    open_film(page, film)
+    field = page.get_by_label("Weld", exact=True)
+    field.press_sequentially("W-")
+    server.api("PATCH", url, {"weld": "theirs", "name": "renamed.png"})
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(page.get_by_role("heading", name="renamed.png")).to_be_visible()
+    with page.expect_response(lambda response: response.request.method == "PATCH"):
+        press(page, "b", "Enter")
+    assert (server.api("GET", url)["weld"], saved_boxes(server, project, film)) == ("W-b", [])
+    field.press_sequentially("x")
+    press(page, "Escape")
+    expect(field).to_have_value("W-b")
+
+
 @pytest.mark.parametrize("role", ["slider", "radio"])
 def test_space_pans_whatever_was_clicked_last(page, server, project, film, role):
     pane = open_film(page, film)

@@ -2,9 +2,9 @@ import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useState } from "react";
 
 import { ApiError } from "../api/client";
-import { useProject } from "../api/project";
 import type { Film } from "../api/types";
-import { ErrorState, Loaded, Loading, NotFound } from "../ui/States";
+import { LoadedInProject } from "../ui/LoadedInProject";
+import { ErrorState, Loaded, Loading } from "../ui/States";
 import { filmQuery } from "../viewer/filmQueries";
 import { mayShowUnasked } from "./blindness";
 import type { LabelStore } from "./labelStore";
@@ -24,7 +24,6 @@ export function OpenFilm(props: OpenFilmProps) {
 }
 
 function OneFilm({ filmId, children }: OpenFilmProps) {
-  const project = useProject();
   const [openedAt] = useState(Date.now);
   const filmResult = useQuery(filmQuery(filmId));
   const readingId = filmResult.data?.my_reading ?? null;
@@ -43,15 +42,14 @@ function OneFilm({ filmId, children }: OpenFilmProps) {
     if (isCleared && store) shownStores.add(store);
   }, [isCleared, store]);
 
-  if (filmResult.data && filmResult.data.project !== project.id) return <NotFound />;
   if (!isCleared) {
     const { error, refetch } = filmResult;
     return error ? <ErrorState error={error} onRetry={() => void refetch()} /> : <Loading />;
   }
   return (
-    <Loaded query={filmResult}>
+    <LoadedInProject query={filmResult}>
       {(film) => <Loaded query={storeResult}>{(store) => children(film, store)}</Loaded>}
-    </Loaded>
+    </LoadedInProject>
   );
 }
 

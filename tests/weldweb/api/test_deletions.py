@@ -28,7 +28,8 @@ def delete(owner, project):
 
     def delete(*films, confirmation="hull 7"):
         url = f"/api/projects/{project.pk}{'/films' * bool(films)}/delete"
-        response = owner.post(url, {"ids": [f.pk for f in films], "confirmation": confirmation})
+        which = {"ids": [each.pk for each in films]} if films else {}
+        response = owner.post(url, {**which, "confirmation": confirmation})
         return None if response.status_code < 300 else response.json()["detail"]
 
     return delete

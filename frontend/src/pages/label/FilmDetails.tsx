@@ -1,5 +1,6 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useId, useState } from "react";
+import { flushSync } from "react-dom";
 
 import { api, unwrap } from "../../api/client";
 import type { Film } from "../../api/types";
@@ -23,10 +24,15 @@ export function FilmDetails({ film, store, canEdit, onEditRegion }: FilmDetailsP
   const weldId = useId();
   const queryClient = useQueryClient();
   const [isFlipping, setFlipping] = useState(false);
+  // News of the film must neither replace what is being typed nor take the focus away.
+  const [typed, setTyped] = useState<string | null>(null);
   const setWeld = useAction({
     mutationFn: (weld: string) =>
       unwrap(api.PATCH("/api/films/{id}", { params: { path: { id: film.id } }, body: { weld } })),
-    onSuccess: (changed) => queryClient.setQueryData(filmQuery(film.id).queryKey, changed),
+    onSuccess: (changed, sent) => {
+      queryClient.setQueryData(filmQuery(film.id).queryKey, changed);
+      setTyped((now) => (now === sent ? null : now));
+    },
   });
 
   return (
@@ -37,22 +43,23 @@ export function FilmDetails({ film, store, canEdit, onEditRegion }: FilmDetailsP
         </dt>
         <dd>
           <input
-            key={film.weld}
             id={weldId}
             title="Films of one weld are never split between training and test"
-            defaultValue={film.weld}
+            value={typed ?? film.weld}
+            onChange={({ target }) => setTyped(target.value)}
             placeholder="No id"
             readOnly={!canEdit}
             aria-invalid={setWeld.isError}
-            onKeyDown={({ key, currentTarget }) => {
-              if (key === "Escape") currentTarget.value = film.weld;
+            onKeyDown={({ key, currentTarget, nativeEvent }) => {
+              if (nativeEvent.isComposing) return;
+              if (key === "Escape") flushSync(() => setTyped(null));
               if (key === "Escape" || key === "Enter") currentTarget.blur();
             }}
-            onBlur={({ target }) =>
-              target.value.trim() === film.weld
-                ? setWeld.reset()
-                : setWeld.mutate(target.value.trim())
-            }
+            onBlur={() => {
+              if (typed !== null && typed.trim() !== film.weld) return setWeld.mutate(typed);
+              setTyped(null);
+              setWeld.reset();
+            }}
           />
         </dd>
         <dt>Polarity</dt>

@@ -105,10 +105,10 @@ function Choices({ deck, verb }: { deck: ProposalDeck; verb: string }) {
       )}
       {shown.length > 0 && (
         <div className={styles.choices}>
-          <Button title="Shift+L" onClick={() => deck.accept(shown)}>
+          <Button title="Shift+L" onClick={() => deck.accept(deck.shown)}>
             {verb} all
           </Button>
-          <Button title="Shift+Delete" onClick={() => deck.reject(shown)}>
+          <Button title="Shift+Delete" onClick={() => deck.reject(deck.shown)}>
             Reject all
           </Button>
         </div>

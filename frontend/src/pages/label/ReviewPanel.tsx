@@ -27,6 +27,7 @@ export function ReviewPanel({ film, store, review, comments, showsPast }: Review
   const { judge, submit, approve, sendBack } = review;
   const { title, colour, Icon } = FILM_STATES[film.state];
   const isDisabled = judge.isPending || showsPast;
+  const awaited = judge.isPending && judge.variables.verdict;
   const last = review.verdicts.find(({ kind }) => kind === film.state);
   // A click that also focuses the window brings in others' edits before the button comes up.
   const seenAtPress = useRef<Labels>(undefined);
@@ -46,7 +47,12 @@ export function ReviewPanel({ film, store, review, comments, showsPast }: Review
       {film.state === "approved" && <p className="muted">Any edit withdraws the approval.</p>}
       <div className={styles.verdicts}>
         {submit && (
-          <Button title="Submit for review (Shift+S)" disabled={isDisabled} onClick={submit}>
+          <Button
+            title="Submit for review (Shift+S)"
+            disabled={isDisabled}
+            busy={awaited === "submitted"}
+            onClick={submit}
+          >
             Submit
           </Button>
         )}
@@ -55,6 +61,7 @@ export function ReviewPanel({ film, store, review, comments, showsPast }: Review
             variant={film.state === "submitted" ? "primary" : "plain"}
             title="Approve (Shift+Y)"
             disabled={isDisabled}
+            busy={awaited === "approved"}
             onPointerDown={() => (seenAtPress.current = store.labels.get())}
             onClick={({ detail }) => approve(detail > 0 ? seenAtPress.current : undefined)}
           >

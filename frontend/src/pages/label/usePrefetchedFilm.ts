@@ -1,6 +1,7 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useEffect } from "react";
 
+// eslint-disable-next-line no-restricted-imports -- It only fills the cache, and shows nothing.
 import { labelStoreQuery, useDraftOwner } from "../../editor/openStores";
 import { pictureOf, prefetch } from "../../viewer/filmPictures";
 import { filmQuery, neighboursQuery } from "../../viewer/filmQueries";
