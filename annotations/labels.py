@@ -21,8 +21,8 @@ from annotations.models import (
 )
 from pipeline.boxes import Box, Label
 from pipeline.errors import InputError
+from pipeline.formats.dataset import MAX_BOXES_PER_FILM
 
-MAX_BOXES_PER_FILM = 10_000
 SUMMARY_FIELDS = ["revision", "is_read", "label_count", "outside_count", "state"]
 BOX_COLUMNS = [
     *("box_id", "defect_class_id", *Box._fields, "uncertain"),

@@ -15,6 +15,7 @@ from annotations.lookalikes import find_lookalikes
 from annotations.models import Film, Project
 from pipeline import films
 from pipeline.formats import Dataset, Note
+from pipeline.formats.dataset import Size
 
 Progress = Callable[[float, str], None]
 
@@ -23,10 +24,13 @@ FILMS_TO_TILE_AT_ONCE = 20
 SHARE_OF_JUDGING = 0.3
 
 
-def known_films(project: Project) -> list[PurePosixPath]:
-    """The project's films as /ID/NAME, for labels that come without their pictures."""
-    rows = films_of(project).values_list("pk", "name")
-    return [PurePosixPath("/", str(pk), name.replace("/", "_")) for pk, name in rows]
+def known_films(project: Project) -> dict[PurePosixPath, Size]:
+    """The project's films as /ID/PATH, for labels and lists that come without their pictures."""
+    rows = films_of(project).values_list("pk", "folder", "name", "width", "height")
+    return {
+        PurePosixPath("/", str(pk), folder, name.replace("/", "_")): (width, height)
+        for pk, folder, name, width, height in rows
+    }
 
 
 class Importer:
@@ -53,6 +57,7 @@ class Importer:
             self._report()
             yield from self._annotate(self._project.films.get(pk=path.parts[1]), path)
             self._done += 1
+        yield from self._labels.save_all(lambda: self._progress(1, "Putting labels on the films"))
         if self._options.is_preview:
             return
         find_lookalikes(self._project, lambda message: self._progress(1, message))
@@ -125,8 +130,10 @@ class Importer:
             came_alone=path not in self._dataset.pictures,
         )
         labels = self._dataset.labels.get(path)
-        if labels and frame_count == 1:
-            yield from self._labels.add(film, labels)
+        if path in self._dataset.doubtful:
+            self._labels.doubt(film)
+        elif labels and frame_count == 1:
+            self._labels.offer(film, labels)
         elif labels and film.frame == 0:
             advice = (
                 f"Name its labels as the frames are named ({film.name}), and import them again."

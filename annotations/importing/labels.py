@@ -2,13 +2,13 @@
 
 import math
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from annotations.importing.results import Options, Outcome, Result
 from annotations.labels import (
-    MAX_BOXES_PER_FILM,
     box_of,
     revision_of,
     save_labels,
@@ -19,6 +19,7 @@ from annotations.models import Film, LabelRevision, StoredBox
 from pipeline.boxes import Box
 from pipeline.errors import InputError
 from pipeline.formats import FilmLabels, Note
+from pipeline.formats.agreement import agreed
 from pipeline.formats.collecting import LEFT_OUT
 from pipeline.formats.dataset import LineError
 
@@ -31,22 +32,40 @@ class LabelImporter:
     def __init__(self, class_ids: Mapping[str, int | None], options: Options) -> None:
         self._class_ids = class_ids
         self._options = options
-        self._placed: dict[str, list[StoredBox]] = {}
+        self._offers: dict[str, list[tuple[Film, FilmLabels]]] = defaultdict(list)
+        self._doubtful: set[str] = set()
 
-    def add(self, film: Film, labels: FilmLabels) -> Iterator[Result]:
+    def offer(self, film: Film, labels: FilmLabels) -> None:
+        """They wait for `save_all`, as the same picture may yet come again with other labels."""
+        self._offers[film.pixel_sha256].append((film, labels))
+
+    def doubt(self, film: Film) -> None:
+        self._doubtful.add(film.pixel_sha256)
+
+    def save_all(self, report_progress: Callable[[], None]) -> Iterator[Result]:
+        for offers in self._offers.values():
+            report_progress()
+            film, labels = offers[0]
+            try:
+                labels = self._agreed(film, [each for _, each in offers])
+                boxes, remarks = self._place(film, labels)
+                result = self._save(film, labels, boxes)
+            except InputError as error:
+                yield Result(Outcome.PROBLEM, Note.of(labels.source, error, LEFT_OUT), film)
+                continue
+            yield result
+            if result.outcome == Outcome.LABELLED:
+                yield from remarks
+
+    def _agreed(self, film: Film, readings: list[FilmLabels]) -> FilmLabels:
         try:
-            boxes, remarks = self._place(film, labels)
-            result = self._save(film, labels, boxes)
+            if film.pixel_sha256 in self._doubtful:
+                raise InputError("The other one's labels could not be imported.")
+            return agreed(readings, lambda: (film.width, film.height))
         except InputError as error:
-            yield Result(Outcome.PROBLEM, Note.of(labels.source, error, LEFT_OUT), film)
-            return
-        yield result
-        if result.outcome == Outcome.LABELLED:
-            yield from remarks
+            raise InputError(f"The same picture came twice, as {film.name}. {error}") from error
 
     def _place(self, film: Film, labels: FilmLabels) -> tuple[list[StoredBox], list[Result]]:
-        if len(labels.shapes) > MAX_BOXES_PER_FILM:
-            raise InputError(f"A film can have at most {MAX_BOXES_PER_FILM:,} boxes.")
         factors = _scale_factors(film, labels)
         boxes, remarks = [], []
         seen = set()
@@ -58,10 +77,10 @@ class LabelImporter:
             if not all(map(math.isfinite, box)) or box.width < 0 or box.height < 0:
                 raise LineError(shape.line, "A box has an impossible size.")
             if not box.area:
-                remark = f"A {shape.class_name} on {film.name} is a point, and was left out."
-            elif inside is None:
+                raise LineError(shape.line, f"A {shape.class_name} on {film.name} is only a point.")
+            if inside is None:
                 raise LineError(shape.line, f"A box lies outside {film.name}.")
-            elif (shape.class_name, box) in seen:
+            if (shape.class_name, box) in seen:
                 remark = f"A repeated box on {film.name} was left out."
             else:
                 seen.add((shape.class_name, box))
@@ -70,10 +89,9 @@ class LabelImporter:
                 if max(abs(a - b) for a, b in zip(inside, box, strict=True)) > ROUNDING_PX:
                     remark = f"A box was clipped to {film.name}."
             if remark:
-                outcome = Outcome.ADJUSTED if box.area else Outcome.PROBLEM
-                remarks.append(Result(outcome, Note(labels.source, remark, shape.line), film))
-        if remarks and not boxes:
-            raise InputError(f"{film.name} has points but no boxes, and must not pass for clean.")
+                remarks.append(
+                    Result(Outcome.ADJUSTED, Note(labels.source, remark, shape.line), film)
+                )
         return boxes, remarks
 
     def _save(self, film: Film, labels: FilmLabels, boxes: list[StoredBox]) -> Result:
@@ -83,19 +101,15 @@ class LabelImporter:
         if film.pk:
             film.refresh_from_db()
         current = revision_of(film, film.revision)
-        earlier = self._placed.get(film.pixel_sha256)
-        present = current.boxes if earlier is None else earlier
+        present = current.boxes
         message = f"{film.name}: {_counted(boxes)}{_conversions(film, labels)}"
-        if present or current.is_read or earlier is not None:
+        if present or current.is_read:
             if _same_labels(present, boxes):
                 return result(Outcome.SKIPPED, f"{film.name} has these labels already.")
-            if earlier is not None:
-                raise InputError(f"The same picture came twice, as {film.name}, with other labels.")
             if not self._options.replace:
                 both = f"{_counted(present)}; the import has {_counted(boxes)}"
                 return result(Outcome.CLASH, f"{film.name} keeps its own labels ({both}).")
             message += f", replacing {_counted(present)}"
-        self._placed[film.pixel_sha256] = boxes
         if self._options.is_preview:
             return result(Outcome.LABELLED, f"{message}.")
         saved = save_labels(

@@ -19,7 +19,7 @@ from pipeline import films
 from pipeline.errors import InputError
 from pipeline.films.likeness import summary_of
 from pipeline.formats import Note, SourceFile
-from pipeline.formats.sources import is_one_line
+from pipeline.formats.sources import is_one_line, storable
 from pipeline.pictures import stamp_of
 
 SOURCES_IN_WORDS = {
@@ -67,6 +67,7 @@ class PictureImporter:
                     film = Film(project=self._project, file_sha256=sha256, frame=index)
                     film.name = _printable(file.frame_name(index, count))
                     film.file_name = _printable(file.path.name)
+                    film.folder = storable("/".join(file.path.parent.parts))
                     decoded, twin = self._decode_unless_known(film, stream)
                     if decoded is None:
                         is_mended = twin.file_sha256 == sha256 and self._keep(stream, sha256)

@@ -108,6 +108,8 @@ class Film(FilmSettings):
     project = models.ForeignKey(Project, models.PROTECT, related_name="films")
     file_sha256 = models.CharField(max_length=64)
     file_name = models.CharField(max_length=255)
+    folder = models.TextField(blank=True, default="", db_default="")
+    """Where its file lay among those imported with it, which tells it from its namesakes."""
     frame = models.PositiveIntegerField(default=0)
     pixel_sha256 = models.CharField(max_length=64)
     width = models.PositiveIntegerField()

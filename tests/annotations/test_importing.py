@@ -147,8 +147,9 @@ def test_labels_drawn_on_a_smaller_copy_are_scaled_but_on_another_shape_refused(
     assert (boxes_of(film), film.is_read) == (boxes, bool(boxes))
 
 
-def test_a_film_with_only_points_does_not_pass_for_clean(project, film):
-    results = import_files(project, NAMES | {"a.txt": "0 .5 .5 0 0"})
+@pytest.mark.parametrize("others", ["", "\n0 .2 .2 .1 .1"])
+def test_a_film_with_a_point_stays_unread(project, film, others):
+    results = import_files(project, NAMES | {"a.txt": f"0 .5 .5 0 0{others}"})
     assert (outcomes(results), boxes_of(film), film.is_read) == ({"a.txt": "problem"}, [], False)
 
 
@@ -163,3 +164,34 @@ def test_each_page_of_a_tiff_is_a_film(project):
         ("scan-frame1.tif", False),
         ("scan-frame2.tif", True),
     ]
+
+
+def test_a_later_list_tells_namesakes_apart_by_their_folders(project):
+    import_files(
+        project, {"films/weldA/001.png": noise_png(0), "films/weldB/001.png": noise_png(1)}
+    )
+    import_files(project, {"welds.csv": "file,weld\nweldA/001.png,A\nweldB/001.png,B"})
+    assert list(project.films.values_list("weld", flat=True)) == ["A", "B"]
+    ((outcome, _, message),) = import_files(project, {"x.csv": "file,weld\n001.png,C"})
+    assert outcome == "problem"
+    assert "both films/weldA/001.png and films/weldB/001.png" in message
+
+
+def test_labels_whose_picture_is_missing_stay_off_an_earlier_namesake(project):
+    import_files(project, {"port/001.png": noise_png(0)})
+    files = {"aft/001.txt": "0 .5 .5 .2 .2", "aft/002.png": noise_png(1)}
+    assert outcomes(import_files(project, NAMES | files))["aft/001.txt"] == "problem"
+    assert not project.films.filter(is_read=True).exists()
+
+
+@pytest.mark.parametrize("other", ["0 .5 .5 .2 .2", "broken"])
+def test_a_picture_that_comes_twice_with_other_labels_stays_unread(project, other):
+    files = {"a.png": noise_png(0), "a.txt": "", "copy.png": noise_png(0), "copy.txt": other}
+    assert outcomes(import_files(project, NAMES | files))["a.txt"] == "problem"
+    assert not project.films.get().is_read
+
+
+def test_two_formats_without_their_picture_are_compared_at_the_size_of_the_film(project, film):
+    table = "file,class,x,y,w,h\na.png,black defect,80,40,40,20"
+    import_files(project, NAMES | {"a.txt": "0 .5 .5 .2 .2", "x.csv": table})
+    assert boxes_of(film) == [(80, 40, 40, 20)]

@@ -5,10 +5,10 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from annotations.labels import MAX_BOXES_PER_FILM
 from annotations.models import Film
 from pipeline.boxes import Box
 from pipeline.errors import InputError
+from pipeline.formats.dataset import MAX_BOXES_PER_FILM
 from weldweb.api.endpoint import FiniteFloatField, Shape
 
 

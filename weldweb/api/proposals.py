@@ -5,8 +5,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.labels import MAX_BOXES_PER_FILM
 from annotations.models import Role
+from pipeline.formats.dataset import MAX_BOXES_PER_FILM
 from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.api.jobs import JobSerializer
 from weldweb.assistance.offers import OfferState, offer_for_labelling

@@ -1,4 +1,4 @@
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from pipeline.formats import Dataset, Note, SourceFile, check_choices, local_fil
 from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic
 from weldweb.audit.subjects import name_of
-from weldweb.cli.output import ProgressLine, messages, print_json
+from weldweb.cli.output import ProgressLine, messages, print_json, print_skipped
 from weldweb.cli.own_jobs import reserve, run_here
 from weldweb.transfers import imports
 
@@ -27,8 +27,12 @@ class Item(NamedTuple):
     message: str
     film: int | None
 
+    @property
+    def note(self) -> Note:
+        return Note(PurePosixPath(self.path), self.message, self.line)
+
     def __str__(self) -> str:
-        return f"{Note(PurePosixPath(self.path), '', self.line).place}: {self.message}"
+        return f"{self.note.place}: {self.message}"
 
 
 class Source(NamedTuple):
@@ -135,15 +139,10 @@ def _import(name: str, source: Source, options: Options) -> Report:
 
 
 def _print_remarks(items: Sequence[Item]) -> None:
-    skipped = defaultdict(list)
     for item in items:
-        if item.outcome == Outcome.SKIPPED:
-            skipped[PurePosixPath(item.path).parent, item.message].append(item)
-        elif item.outcome in (*FAULTS, Outcome.DUPLICATE, Outcome.ADJUSTED, Outcome.UPDATED):
+        if item.outcome in (*FAULTS, Outcome.DUPLICATE, Outcome.ADJUSTED, Outcome.UPDATED):
             messages.print(f"{item.outcome}: {item}")
-    for (folder, message), alike in skipped.items():
-        many = f"{len(alike)} files in {folder}: {message}"
-        messages.print(f"skipped: {alike[0] if len(alike) == 1 else many}")
+    print_skipped(item.note for item in items if item.outcome == Outcome.SKIPPED)
 
 
 def _columns_in_words(table: dict[str, Any]) -> str:
