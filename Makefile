@@ -3,7 +3,7 @@ BIN := .venv/bin
 FRONTEND_SOURCES := $(shell find frontend -type f -not -path '*/node_modules/*' \
 	-not -name openapi.json -not -name schema.d.ts)
 
-QUICK_TESTS := test-site test-library test-frontend
+QUICK_TESTS := test-api test-python test-frontend
 FURTHER_TESTS := test-browser test-services test-slow test-postgresql
 SIDE_BY_SIDE := --jobs=3 --keep-going --output-sync --no-print-directory
 PYTEST := $(BIN)/pytest --ignore tests/browser --ignore tests/services
@@ -30,11 +30,11 @@ endif
 test-all: test
 	$(MAKE) $(SIDE_BY_SIDE) $(FURTHER_TESTS)
 
-test-site:
-	$(PYTEST) -m "not slow" tests/weldweb
+test-api:
+	$(PYTEST) -m "not slow" tests/weldweb/api
 
-test-library:
-	$(PYTEST) -m "not slow" --ignore tests/weldweb
+test-python:
+	$(PYTEST) -m "not slow" --ignore tests/weldweb/api
 
 test-frontend:
 	npm --prefix frontend test
@@ -56,7 +56,7 @@ test-postgresql:
 test-lowest: setup
 	rm -rf build/lowest
 	$(BIN)/python tests/support/lowest.py build/lowest
-	PYTHONPATH=$(CURDIR)/build/lowest $(MAKE) $(SIDE_BY_SIDE) test-site test-library
+	PYTHONPATH=$(CURDIR)/build/lowest $(MAKE) $(SIDE_BY_SIDE) test-api test-python
 
 # The type checkers load the settings, which would otherwise make a real installation.
 check: export WELDWEB_HOME := $(CURDIR)/build/home

@@ -31,6 +31,7 @@ def names_in_test(snapshot):
     return [entry.name for entry in snapshot.films.filter(split="test")]
 
 
+@pytest.mark.slow
 def test_one_weld_in_five_is_read_unaided_and_those_are_the_test_welds(project, films):
     assert read_with_help(films) == ["2.png", "7.png"]
     snapshot = take_snapshot(project)

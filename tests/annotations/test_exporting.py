@@ -107,6 +107,7 @@ print(json.dumps([data["names"], boxes, int(sets[0].load_image(0)[0].max())]))
 """
 
 
+@pytest.mark.slow
 def test_ultralytics_opens_the_yolo_export_as_it_is(project, tmp_path):
     import_files(project, yolo_dataset(5, ["porosity", "crack"]))
     folder = write_files(tmp_path / "set", export(project, "yolo", exporting.windowed_picture))

@@ -21,6 +21,7 @@ def installation(tmp_path):
     return Installation(tmp_path / "home", WELDWEB_URL=URL)
 
 
+@pytest.mark.slow
 def test_djangos_deployment_check_is_clean(installation):
     command = [sys.executable, "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
     environment = installation.environment | {"DJANGO_SETTINGS_MODULE": "weldweb.settings"}
@@ -28,6 +29,7 @@ def test_djangos_deployment_check_is_clean(installation):
     assert b"no issues (2 silenced)" in result.stdout, result.stderr
 
 
+@pytest.mark.slow
 def test_a_server_behind_a_proxy(installation):
     server = Server(installation, "--no-worker")
     (server.port,) = free_ports(1)
@@ -63,6 +65,7 @@ def test_a_server_behind_a_proxy(installation):
         server.stop()
 
 
+@pytest.mark.slow
 def test_a_server_that_lets_others_in_answers_only_to_its_own_names(tmp_path):
     installation = Installation(tmp_path / "home", WELDWEB_URL="http://welds.example.com")
     server = Server(installation, "--no-worker", "--host", "0.0.0.0")

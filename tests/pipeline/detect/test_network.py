@@ -7,6 +7,8 @@ import pytest
 
 from pipeline.detect.process import child_environment
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):

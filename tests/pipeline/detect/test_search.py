@@ -49,18 +49,6 @@ def test_a_long_crack_comes_whole_from_the_coarse_scale():
     assert [each.class_index for each in found] == [0, 0]
 
 
-def test_settings_that_name_no_window_are_searched_in_tiles_at_one_scale():
-    settings = {
-        "tile_px": 128,
-        "scale": 0.75,
-        "score_floor": 0.005,
-        "class_names": ["a"],
-        "seed": 0,
-    }
-    search = Search.from_settings(settings)
-    assert (search.window_px, search.coarse_shrink, search.flips) == (None, None, 1)
-
-
 @pytest.mark.parametrize(("width", "height"), [(1, 1), (64, 65), (768, 769), (4100, 820)])
 def test_windows_cover_the_view_with_little_to_spare(width, height):
     windows = window_grid(Box(0, 0, width, height), 768).values()

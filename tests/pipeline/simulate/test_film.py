@@ -23,6 +23,7 @@ def window(box, margin=0):
     ]
 
 
+@pytest.mark.slow
 def test_the_seed_decides_the_film(films):
     again = simulate_film(3)
     assert np.array_equal(again.pixels, films[3].pixels)
@@ -89,6 +90,7 @@ def test_flaws_come_in_every_kind_and_from_faint_to_plain(films):
     assert all(len(film.flaws) == 0 or 6 <= len(film.flaws) <= 14 for film in films)
 
 
+@pytest.mark.slow
 def test_about_one_film_in_ten_is_clean():
     clean = sum(not simulate_film(seed, width=128, height=64).flaws for seed in range(150))
     assert 7 <= clean <= 24

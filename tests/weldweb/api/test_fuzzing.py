@@ -88,6 +88,7 @@ def schema_about(rows):
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.slow
 def test_no_request_causes_a_server_error(project, client_as):
     user = client_as("owner", is_admin=True).user
     rows = one_of_everything(project, user)

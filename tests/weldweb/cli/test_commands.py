@@ -13,6 +13,8 @@ from pipeline.preprocess import RECIPES, Stages
 from tests.support.films import CLASSES, noise_png, write_files, yolo_dataset
 from tests.support.installation import Installation
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):

@@ -1,5 +1,7 @@
 """Real `smoke` training, for what known predictions can't show."""
 
+import pytest
+
 from annotations.snapshots import take_snapshot
 from tests.support.films import film_png, small_film, yolo_dataset, yolo_lines
 from tests.support.site import import_files, run_jobs
@@ -8,6 +10,7 @@ from weldweb.experiments.rescoring import start_rescoring
 from weldweb.experiments.studies import start_study
 
 
+@pytest.mark.slow
 def test_an_older_model_is_rescored_on_a_newer_snapshots_unseen_welds(project):
     import_files(project, yolo_dataset(3))
     study = start_study(project, preset="smoke", recipes=["raw"], seeds=1, bead_crop=True)
