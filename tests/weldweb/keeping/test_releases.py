@@ -63,6 +63,7 @@ def test_its_backup_restores_whole(release, restored):
     examination = examine(lambda *_: None)
     assert (examination.files_checked, examination.damage) == (14, [])
     check_contents(api)
+    assert [Film.objects.get(pk=id).folder for id in (1, 7)] == ["", "images"]
     pdf = restored.get("/api/verdicts/1/report.pdf").getvalue()
     assert hashlib.sha256(pdf).hexdigest() == Verdict.objects.get().pdf_sha256
 
