@@ -127,12 +127,15 @@ def views_of(sketch: Floats) -> list[View]:
     return [_view(sketch, angle_deg) for angle_deg in _likely_directions(sketch)]
 
 
-def brightest_band(view: View, hidden: NDArray[np.bool_] | None = None) -> Band:
+def brightest_band(
+    view: View, hidden: NDArray[np.bool_] | None = None, below_half_width: float = math.inf
+) -> Band:
     """The strongest band whose centre keeps out of `hidden`."""
     row_count, breadth = len(view.sections), view.breadth
     half_widths = np.unique(
         np.geomspace(1.5, max(0.4 * breadth, 2), _BAND_WIDTHS).round().astype(int)
     )
+    half_widths = half_widths[half_widths < below_half_width]
     contrasts = np.stack([_band_contrast(view.sections, half) for half in half_widths])
     contrasts *= view.on_film if hidden is None else view.on_film & ~hidden
     # The thinnest bands are more often cracks, and the broadest uneven exposure.

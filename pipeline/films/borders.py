@@ -18,7 +18,7 @@ _SKETCH_PIXELS = 160_000
 _SAMPLE_PIXELS = 2_000_000
 _MIN_SIDE_PX = 48
 _MIN_STEP = 0.04
-_NEAR_PX, _FAR_PX = 2, 7
+_NEAR_PX, _FAR_PX, _DEEP_PX = 2, 7, 20
 _SHARPNESS = 0.7
 """The share of a step that a cut edge makes within `_NEAR_PX`."""
 _SLOPES = np.tan(np.radians(np.arange(-10, 10.1, 0.25)))
@@ -84,18 +84,18 @@ def _corners(pixels: Pixels) -> NDArray[np.float32] | None:
 def _upper_edge(sketch: NDArray[np.float32]) -> tuple[float, float] | None:
     """The row at column 0 and the slope of a line just inside the film's upper edge."""
     height, width = sketch.shape
-    padded = np.pad(sketch, ((_FAR_PX, _FAR_PX + _NEAR_PX), (0, 0)), mode="edge")
+    padded = np.pad(sketch, ((_FAR_PX, _DEEP_PX + _NEAR_PX), (0, 0)), mode="edge")
     steps = np.abs(padded[_FAR_PX + 1 :][:height] - padded[_FAR_PX - 1 :][:height])
     columns = np.flatnonzero((steps > _MIN_STEP).any(axis=0))
     first = (steps[:, columns] > _MIN_STEP).argmax(axis=0)
     rows = first + steps[(first + np.arange(3)[:, None]).clip(max=height - 1), columns].argmax(0)
-    far_out, near_out, near_in, far_in = (
+    far_out, near_out, near_in, far_in, deep_in = (
         padded[rows + _FAR_PX + offset, columns]
-        for offset in (-_FAR_PX, -_NEAR_PX, _NEAR_PX, _FAR_PX)
+        for offset in (-_FAR_PX, -_NEAR_PX, _NEAR_PX, _FAR_PX, _DEEP_PX)
     )
     near, far = np.abs(near_in - near_out), np.abs(far_in - far_out)
     # A pipe's wall is sharp too, but the picture falls again behind it.
-    is_cut = np.minimum(near, far) > _SHARPNESS * np.maximum(near, far)
+    is_cut = (near > _SHARPNESS * far) & (np.abs(deep_in - far_out) > near / 2)
     is_ground = np.where(near_out > near_in, far_out > _WHITE, far_out < _BLACK)
     rows, columns = rows[is_cut & is_ground], columns[is_cut & is_ground]
     if len(rows) < _MIN_EDGE_SHARE * width:

@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -75,3 +76,46 @@ def test_no_bead_no_region(radiograph):
     assert find_region(radiograph(letters=True)) is None
     assert find_region(np.zeros((300, 400), np.uint16)) is None
     assert find_region(np.zeros((1, 1), np.uint8)) is None
+
+
+def pipe(radiograph, offset_px):
+    """300 px across, from the side. Its weld is one band, or an ellipse if the source is offset."""
+    y, x = np.mgrid[-300:300, -450:450]
+    outer, inner = (np.sqrt((radius**2 - y**2).clip(0)) for radius in (150, 130))
+    half_ellipse = offset_px * outer / 150
+    bead = np.sqrt((1 - ((np.abs(x + 100) - half_ellipse) / 18) ** 2).clip(0)) * (outer > 0)
+    return (radiograph() / 2 + 2 * (outer - inner) + 50 * bead).astype(np.uint8)
+
+
+@pytest.mark.parametrize("offset_px", [0, 50])
+def test_on_a_pipe_the_region_is_the_weld_that_crosses_it(radiograph, offset_px):
+    region = find_region(pipe(radiograph, offset_px))
+    weld = Box.from_centre(350, 300, 2 * offset_px + 40, 300)
+    assert region.clipped(weld).area == pytest.approx(weld.area)
+    assert region.area < 3.5 * weld.area
+
+
+def test_one_wall_of_a_pipe_is_not_taken_for_the_weld(radiograph):
+    region = find_region(pipe(radiograph, 0)[:350])
+    assert region is None or region.contains((350, 330))
+
+
+def test_a_weld_that_is_nearly_flush_is_found_under_steep_exposure(radiograph):
+    faint = radiograph() + (radiograph(0).astype(float) - radiograph()) / 12
+    region = find_region((faint - 40 + np.linspace(0, 180, 900)).astype(np.uint8))
+    assert region.holds(Box(0, 260, 900, 80))
+    assert not region.contains((450, 100))
+
+
+def test_a_strip_of_film_on_a_black_ground_is_not_the_bead(radiograph):
+    region = find_region(np.pad(radiograph(0)[100:500], 300))
+    assert region.holds(Box(300, 460, 900, 80))
+    assert not region.contains((750, 350))
+
+
+def test_a_bead_whose_groove_breaks_off_is_no_pipe(radiograph):
+    pixels = radiograph()
+    pixels[200:400] += 100
+    pixels[230:370, :400] -= 60
+    pixels[230:370, 450:] -= 60
+    assert find_region(cv2.blur(pixels, (5, 5))).holds(Box(0, 230, 900, 140))
