@@ -142,7 +142,10 @@ def _print_remarks(items: Sequence[Item]) -> None:
     for item in items:
         if item.outcome in (*FAULTS, Outcome.DUPLICATE, Outcome.ADJUSTED, Outcome.UPDATED):
             messages.print(f"{item.outcome}: {item}")
-    print_skipped(item.note for item in items if item.outcome == Outcome.SKIPPED)
+    skipped = [item for item in items if item.outcome == Outcome.SKIPPED]
+    print_skipped(item.note for item in skipped if not item.film)
+    if unchanged := sum(bool(item.film) for item in skipped):
+        messages.print(f"skipped: Labels or details that the films have already: {unchanged}.")
 
 
 def _columns_in_words(table: dict[str, Any]) -> str:
