@@ -11,6 +11,7 @@ from annotations.films import films_of
 from annotations.models import CurrentBox, FilmState, Project
 from annotations.models.films import SIZE_STEPS, size_bins
 from annotations.wall import boxes_of
+from pipeline.films.scale import AT_THE_DETECTOR
 
 
 def dashboard_of(project: Project, hidden: Sequence[int] = ()) -> dict[str, Any]:
@@ -31,12 +32,14 @@ def dashboard_of(project: Project, hidden: Sequence[int] = ()) -> dict[str, Any]
         for member in project.memberships.select_related("user")
     ]
     unscaled = boxes_of(project).filter(size_mm=None).exclude(film__in=hidden)
+    at_detector = films.filter(scale_source__in=AT_THE_DETECTOR, label_count__gt=0)
     unit = "px" if unscaled.exists() else "mm"
     return {
         "states": _by_state(sum(states_of.values(), Counter())),
         "unassigned": _by_state(states_of[None]),
         "people": people,
         "size_unit": unit,
+        "sizes_at_detector": unit == "mm" and at_detector.exclude(pk__in=hidden).exists(),
         "size_steps": SIZE_STEPS[unit],
         "classes": _classes(project, unit, hidden),
     }

@@ -1,10 +1,8 @@
 """Adding films, and changing them."""
 
-import hashlib
 from collections.abc import Iterable
 from typing import Any, Literal
 
-import numpy as np
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -30,12 +28,6 @@ def films_with_files(hashes: Iterable[str]) -> QuerySet[Film]:
     """In any project, and in its bin too."""
     # Naming the projects lets the database use its index.
     return Film.objects.filter(project__in=Project.objects.all(), file_sha256__in=hashes)
-
-
-def hash_of_pixels(decoded: films.DecodedFilm) -> str:
-    digest = hashlib.sha256(f"{decoded.pixels.shape}".encode())
-    digest.update(np.ascontiguousarray(decoded.pixels).data)
-    return digest.hexdigest()
 
 
 def develop(film: Film, decoded: films.DecodedFilm) -> films.Pixels:

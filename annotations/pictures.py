@@ -7,6 +7,7 @@ import os
 import shutil
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -30,6 +31,7 @@ from annotations.storage import (
 )
 from pipeline import films
 from pipeline.boxes import Box
+from pipeline.films.levels import as_stored
 
 CROP_PX = 160
 CROP_SPAN = 2
@@ -50,7 +52,17 @@ def check_original(film: Film) -> None:
 
 def decode_film(film: Film) -> films.DecodedFilm:
     with open_original(film) as stream:
-        return films.decode(stream, film.frame)
+        decoded = films.decode(stream, film.frame)
+    # Version 0.1.0 left deep JPEGs unturned, and their labels were drawn on them as they lay.
+    if decoded.orientation in range(2, 9) and hash_of_pixels(decoded) != film.pixel_sha256:
+        return replace(decoded, pixels=as_stored(decoded.pixels, decoded.orientation))
+    return decoded
+
+
+def hash_of_pixels(decoded: films.DecodedFilm) -> str:
+    digest = hashlib.sha256(f"{decoded.pixels.shape}".encode())
+    digest.update(np.ascontiguousarray(decoded.pixels).data)
+    return digest.hexdigest()
 
 
 def polarity_of(film: FilmSettings) -> films.Polarity:

@@ -9,11 +9,11 @@ from typing import BinaryIO
 from django.db import IntegrityError, transaction
 
 from annotations import holds
-from annotations.films import develop, hash_of_pixels
+from annotations.films import develop
 from annotations.importing.polarity import Batch, Kind
 from annotations.importing.results import Outcome, Result
 from annotations.models import Film, Project
-from annotations.pictures import polarity_of
+from annotations.pictures import hash_of_pixels, polarity_of
 from annotations.storage import hash_of, keep_original
 from pipeline import films
 from pipeline.errors import InputError

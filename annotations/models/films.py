@@ -9,6 +9,7 @@ from django.db.models import F, OuterRef, Q, Subquery
 
 from annotations.models.projects import DefectClass, Project
 from pipeline.films import Region, Window
+from pipeline.films.scale import AT_THE_DETECTOR
 
 IDS_AT_ONCE = 5000
 COPIED_FIELDS = {"mm_per_px", "binned_at"}
@@ -176,6 +177,10 @@ class Film(FilmSettings):
         with transaction.atomic():
             super().save(**options)
             _copy_from_films([self.pk])
+
+    @property
+    def scale_at_detector(self) -> bool:
+        return bool(self.mm_per_px) and self.scale_source in AT_THE_DETECTOR
 
 
 class StoredBox(TypedDict):

@@ -24,7 +24,7 @@ _ARC_WIDTHS = (0.05, 1.0)
 
 
 def are_walls(upper: Band, lower: Band) -> bool:
-    """A wall fades towards the bore, and ends abruptly or off the film. A bead's sides are alike."""
+    """Unlike a bead, a wall fades on its inner side and ends abruptly, or off the film."""
     return _is_wall(*upper.slopes()) and _is_wall(*lower.slopes()[::-1])
 
 

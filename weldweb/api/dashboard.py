@@ -41,6 +41,7 @@ class DashboardSerializer(Shape):
     size_unit = serializers.ChoiceField(
         ["px", "mm"], help_text="mm if all labelled films have a scale."
     )
+    sizes_at_detector = serializers.BooleanField(help_text="Some film's magnification is unknown.")
     size_steps = serializers.ListField(child=serializers.FloatField())
     classes = ClassCountsSerializer(many=True)
 

@@ -60,6 +60,7 @@ class EvaluationSerializer(Shape):
     usual_threshold = serializers.FloatField(help_text="Chosen on validation films, or else 0.25.")
     operating_points = OperatingPointSerializer(many=True, help_text="By the lenient rule.")
     size_unit = serializers.ChoiceField(["px", "mm"])
+    sizes_at_detector = serializers.BooleanField(help_text="Some film's magnification is unknown.")
     size_steps = numbers()
 
     def get_is_outside(self, analysis: Analysis) -> bool:

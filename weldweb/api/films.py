@@ -45,6 +45,9 @@ class FilmSerializer(Shape):
     window_high = serializers.IntegerField()
     mm_per_px = serializers.FloatField(allow_null=True)
     scale_source = serializers.CharField()
+    scale_at_detector = serializers.BooleanField(
+        help_text="The magnification is unknown, so flaws may be smaller than the scale says."
+    )
     component_id = serializers.CharField()
     thickness_mm = serializers.FloatField(allow_null=True)
     weld = serializers.CharField()

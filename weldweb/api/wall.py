@@ -21,6 +21,7 @@ class WallBoxSerializer(RectangleSerializer):
     film = serializers.IntegerField(source="film_id")
     film_name = serializers.CharField(source="film.name")
     mm_per_px = serializers.FloatField(source="film.mm_per_px", allow_null=True)
+    scale_at_detector = serializers.BooleanField(source="film.scale_at_detector")
     picture_version = serializers.SerializerMethodField()
 
     def get_picture_version(self, box: CurrentBox) -> str:

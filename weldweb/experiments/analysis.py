@@ -53,6 +53,7 @@ class Analysis:
         self.films = [Seen(entry, FilmOutcomes(film)) for entry, film in judged]
         has_scale = bool(judged) and all(entry.mm_per_px for entry, _ in judged)
         self.size_unit = "mm" if has_scale else "px"
+        self.sizes_at_detector = has_scale and any(e.film.scale_at_detector for e, _ in judged)
         self.size_steps = SIZE_STEPS[self.size_unit]
 
     def size_of(self, seen: Seen, label: int) -> float:

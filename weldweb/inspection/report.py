@@ -49,6 +49,7 @@ def _film_context(film: Film, record: dict[str, Any], pictures: dict[str, bytes]
     points_per_px = PICTURE_WIDTH_PT / PAGE_WIDTH_PX
     return record | {
         "unit": "mm" if film.mm_per_px else "px",
+        "at_detector": film.scale_at_detector,
         "strips": [
             (
                 keep(strip),

@@ -31,7 +31,7 @@ export function RulerCard({ view, film }: { view: View; film: Film }) {
   return (
     <section className={styles.card} aria-label="Ruler">
       <header>
-        <h3>{formatLength(lengthPx, film.mm_per_px)}</h3>
+        <h3>{formatLength(lengthPx, film)}</h3>
         {canCalibrate && (
           <DialogButton
             variant="quiet"
@@ -75,7 +75,7 @@ function ScaleDialog({
     queryClient.setQueryData(filmQuery(film.id).queryKey, changed);
   };
   const present = film.mm_per_px
-    ? `By the present scale it is ${formatLength(lengthPx, film.mm_per_px)}.`
+    ? `By the present scale it is ${formatLength(lengthPx, film)}.`
     : "The film has no scale yet.";
   return (
     <FormDialog

@@ -1,4 +1,7 @@
+import io
+
 import numpy as np
+from PIL import Image
 
 from pipeline.pictures import decode_png
 from pipeline.preprocess import RECIPES, Stages
@@ -85,3 +88,21 @@ def test_labels_outside_an_edited_region_are_shown_and_the_region_survives_a_fli
     assert owner.put(f"{url}/region", {"points": [[0, 0], [1, 1], [2, 2]]}).status_code == 400
     found = owner.post(f"{url}/region").json()
     assert (found["region"], found["region_edited"], found["outside_count"]) == (None, False, 0)
+
+
+def test_sizes_are_at_the_detector_until_the_film_is_calibrated(owner, project):
+    scan = io.BytesIO()
+    Image.open(io.BytesIO(noise_png(0))).save(scan, "PNG", dpi=(508, 508))
+    import_files(project, {"a.png": scan.getvalue()})
+    film = project.films.get()
+    save(film, [box(film)])
+
+    def flags():
+        return {
+            owner.get(f"/api/films/{film.pk}").json()["scale_at_detector"],
+            owner.get(f"/api/projects/{project.pk}/dashboard").json()["sizes_at_detector"],
+        }
+
+    assert flags() == {True}
+    owner.patch(f"/api/films/{film.pk}", {"mm_per_px": 0.04})
+    assert flags() == {False}

@@ -105,6 +105,7 @@ def test_a_person_decides_every_indication_and_signs_a_lasting_record(owner, pro
     assert "neither confirmed nor rejected" in sign(owner, weld_id).json()["detail"]
 
     scaled, unscaled = (project.films.get(name=name) for name in ("é.png", "b.png"))
+    project.films.filter(pk=scaled.pk).update(scale_source="imager pixel spacing")
     class_id = project.classes.first().pk
     confirmed, *others = owner.post(f"/api/films/{scaled.pk}/proposals").json()["proposals"]
     owner.post(f"/api/films/{scaled.pk}/rejections", {"ids": [each["id"] for each in others]})
@@ -134,6 +135,7 @@ def test_a_person_decides_every_indication_and_signs_a_lasting_record(owner, pro
     assert "black defect 0.55, 0.25 mm 0.20 × 0.30 mm Drawn" in text
     assert (text.count("0.20 × 0.30 mm Drawn"), text.count("mm Model, ")) == (40, 1)
     assert "no scale" in text
+    assert text.count("sizes are at the detector") == 1
     assert "2, 5 px 4 × 6 px" in text
 
     def waiting_names():

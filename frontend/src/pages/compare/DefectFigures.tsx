@@ -60,8 +60,7 @@ export function DefectFigures({ film, box, picture, measure, isPreviewed }: Defe
         band={[shareAt(from), shareAt(from + size)]}
       >
         <span>
-          {is_upright ? "↓" : "→"} {formatLength(end_px - start_px, film.mm_per_px)}, channel{" "}
-          {own.channel}
+          {is_upright ? "↓" : "→"} {formatLength(end_px - start_px, film)}, channel {own.channel}
         </span>
         <span>
           {Math.round(least)} to {Math.round(most)}

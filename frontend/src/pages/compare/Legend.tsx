@@ -55,8 +55,7 @@ export function Legend({ film, labels, frozenIn, defects, predictions = [] }: Le
           </IconButton>
           {selected ? (
             <b>
-              Defect {all.indexOf(selected) + 1} of {all.length}:{" "}
-              {formatSize(selected, film.mm_per_px)}
+              Defect {all.indexOf(selected) + 1} of {all.length}: {formatSize(selected, film)}
               {selected.uncertain && ", uncertain"}
             </b>
           ) : (

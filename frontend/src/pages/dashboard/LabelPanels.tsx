@@ -85,8 +85,11 @@ export function DefectSizes({ dashboard }: Props) {
   if (rows.length === 0) return null;
   const ranges = steps.map((from, step) => `${describeRange(from, steps[step + 1])} ${size_unit}`);
   const why = size_unit === "px" ? " It is in mm once every labelled film has a scale." : "";
+  const where = dashboard.sizes_at_detector
+    ? ", at the detector where magnification is unknown"
+    : "";
   return (
-    <Panel title="Defect sizes" summary={`The longer side of each box.${why}`}>
+    <Panel title="Defect sizes" summary={`The longer side of each box${where}.${why}`}>
       <Table label="Defect sizes" className={styles.sizes}>
         <thead>
           <tr>

@@ -22,7 +22,7 @@ export function Rates({ evaluation, outcomes, urlOf }: FigureProps) {
     >
       <div className={styles.halves}>
         <Bars
-          title="Longer side"
+          title={evaluation.sizes_at_detector ? "Longer side, at the detector" : "Longer side"}
           names={sizeNames(evaluation)}
           rates={by_size}
           filterOf={(size_step) => ({ size_step })}

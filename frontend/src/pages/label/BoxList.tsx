@@ -10,7 +10,7 @@ import type { Editor } from "../../editor/editor";
 import { classNameOf } from "../../editor/labelOverlay";
 import type { LabelBox } from "../../editor/labels";
 import { IconButton } from "../../ui/Button";
-import { formatSize } from "../../viewer/length";
+import { formatBareSize, type Scale } from "../../viewer/length";
 import { useObserved } from "../../viewer/useObserved";
 import type { View } from "../../viewer/view";
 import styles from "./Label.module.css";
@@ -26,7 +26,7 @@ interface BoxListProps {
   view: View;
   canEdit: boolean;
   isBlind: boolean;
-  mmPerPx: number | null;
+  scale: Scale;
   outsideIds: ReadonlySet<string>;
 }
 
@@ -57,6 +57,9 @@ export function BoxList(props: BoxListProps) {
       </header>
       {boxes.length === 0 && (
         <p className={styles.hint}>{props.isBlind ? DRAWING_HINT : emptyHint(is_read, canEdit)}</p>
+      )}
+      {boxes.length > 0 && props.scale.scale_at_detector && (
+        <p className={styles.hint}>Sizes are at the detector.</p>
       )}
       {outside > 0 && <p className={styles.outside}>{outside} outside the weld region</p>}
       <ul
@@ -156,7 +159,7 @@ const BoxRow = memo(function BoxRow(props: BoxRowProps) {
             className={styles.outside}
           />
         )}
-        <span className={styles.figure}>{formatSize(box, props.mmPerPx)}</span>
+        <span className={styles.figure}>{formatBareSize(box, props.scale)}</span>
       </button>
     </li>
   );

@@ -8,6 +8,7 @@ import { useAction } from "../../api/useAction";
 import type { LabelStore } from "../../editor/labelStore";
 import { ErrorNotice } from "../../ui/Notice";
 import { filmQuery } from "../../viewer/filmQueries";
+import { whereMeasured } from "../../viewer/length";
 import styles from "./Label.module.css";
 import { PolarityDialog } from "./PolarityDialog";
 
@@ -94,7 +95,9 @@ export function FilmDetails({ film, store, canEdit, onEditRegion }: FilmDetailsP
         {film.mm_per_px && (
           <>
             <dt>Scale</dt>
-            <dd>{Number(film.mm_per_px.toPrecision(3))} mm/px</dd>
+            <dd>
+              {Number(film.mm_per_px.toPrecision(3))} mm/px{whereMeasured(film)}
+            </dd>
           </>
         )}
         {film.split && (

@@ -247,7 +247,7 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
                 view={view}
                 canEdit={canEdit}
                 isBlind={isBlind}
-                mmPerPx={film.mm_per_px}
+                scale={film}
                 outsideIds={outsideIds}
               />
               <FilmDetails

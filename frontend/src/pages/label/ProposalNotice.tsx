@@ -13,8 +13,8 @@ export function ProposalNotice({ film, proposal }: { film: Film; proposal: Propo
         `${proposal.message} Drag to draw a box.`
       ) : (
         <>
-          Looks {proposal.polarity}, {formatSize(proposal.rect, film.mm_per_px)}. <kbd>Enter</kbd>{" "}
-          or a second click adds it as {classNameOf(proposal.classId, classes)}.
+          Looks {proposal.polarity}, {formatSize(proposal.rect, film)}. <kbd>Enter</kbd> or a second
+          click adds it as {classNameOf(proposal.classId, classes)}.
         </>
       )}
     </p>

@@ -6,14 +6,14 @@ import type { DefectClass } from "../../api/types";
 import { classNameOf } from "../../editor/labelOverlay";
 import { Button } from "../../ui/Button";
 import { capitalise } from "../../ui/format";
-import { formatSize } from "../../viewer/length";
+import { formatSize, type Scale } from "../../viewer/length";
 import { type Choice, CHOICES, type Pair } from "./reading";
 import styles from "./Settle.module.css";
 
 interface DifferenceRowProps {
   pair: Pair;
   number: number;
-  mmPerPx: number | null;
+  scale: Scale;
   isCurrent: boolean;
   /** Whether settling was refused because the choice goes against a later edit. */
   isClashing: boolean;
@@ -46,7 +46,7 @@ export function DifferenceRow(props: DifferenceRowProps) {
         {(["first", "second"] as const).map((side) => {
           const box = pair[side];
           return (
-            <span key={side} title={box ? formatSize(box, props.mmPerPx) : undefined}>
+            <span key={side} title={box ? formatSize(box, props.scale) : undefined}>
               <span className="muted">{capitalise(side)}</span>
               <span className={box ? "truncate" : "muted"}>
                 {box ? classNameOf(box.class_id, classes) : "No box"}

@@ -103,7 +103,7 @@ export function SettleRoom({ film, reading }: { film: Film; reading: Reading }) 
         key={pair.key}
         pair={pair}
         number={at + 1}
-        mmPerPx={film.mm_per_px}
+        scale={film}
         isCurrent={at === position}
         isClashing={clashing.includes((pair.edited ?? pair.first)?.id ?? "")}
         choice={choices.get(pair.key) ?? (at >= needed && canSettle ? "first" : undefined)}

@@ -19,7 +19,7 @@ import { Empty } from "../../ui/States";
 import { UrlSelect } from "../../ui/UrlSelect";
 import { type Selection, useSelection } from "../../ui/useSelection";
 import { useUrlState } from "../../ui/useUrlState";
-import { formatLength } from "../../viewer/length";
+import { formatBareLength, whereMeasured } from "../../viewer/length";
 import type { WallBox } from "./useLabelChanges";
 import styles from "./Wall.module.css";
 import { WallTools } from "./WallTools";
@@ -115,7 +115,7 @@ function Tile({ box, selection }: { box: WallBox; selection?: Selection<WallBox>
   const { index = 0, name = "" } = project.classes.find(({ id }) => id === box.class_id) ?? {};
   const url = `/projects/${project.id}/films/${box.film}${queryString({ box: box.id })}`;
   const open = () => void navigate(url);
-  const size = formatLength(Math.max(box.width, box.height), box.mm_per_px);
+  const size = formatBareLength(Math.max(box.width, box.height), box);
   return (
     <li className={styles.tile}>
       <button
@@ -141,6 +141,9 @@ function Tile({ box, selection }: { box: WallBox; selection?: Selection<WallBox>
             <ClassName index={index} name={name} />
           </span>{" "}
           <span className="muted">{size}</span>{" "}
+          {box.scale_at_detector && (
+            <span className={`muted ${styles.film}`}>Size{whereMeasured(box)} </span>
+          )}
           <span className={`truncate muted ${styles.film}`} title={box.film_name}>
             {box.film_name}
           </span>
