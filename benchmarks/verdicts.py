@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import brentq
 
-from pipeline.metrics import Sample, difference, resampled_ap50, weld_draws
+from pipeline.metrics import Sample, class_comparisons, difference, resampled_ap50, weld_draws
 from pipeline.metrics.scoring import Ranking
 
 SEEDS, CLASSES = 3, 2
@@ -86,7 +86,8 @@ def outcomes(weld_count: int, better_skill: float, studies: int) -> Counter[tupl
         for count in RECIPE_COUNTS:
             recipes, pairs = equal[:count], comb(count, 2)
             on_map = any_verdict(recipes, labels, [0], pairs)
-            on_a_class = any_verdict(recipes, labels, range(1, 1 + CLASSES), pairs * CLASSES)
+            per_class = class_comparisons(pairs, labels[1:])
+            on_a_class = any_verdict(recipes, labels, range(1, 1 + CLASSES), per_class)
             gain = difference(better[0], equal[0][0], labels[0], pairs)
             counts[count, "uncorrected"] += any_verdict(recipes, labels, [0], 1)
             counts[count, "on mAP"] += on_map

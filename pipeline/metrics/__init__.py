@@ -3,7 +3,7 @@
 from pipeline.metrics.contrast import Contrast, measure_contrast, profile_across
 from pipeline.metrics.darkness import looks_dark
 from pipeline.metrics.detection_rate import fit_rate_curve
-from pipeline.metrics.intervals import Difference, Sample, difference, estimate
+from pipeline.metrics.intervals import Difference, Sample, class_comparisons, difference, estimate
 from pipeline.metrics.outcomes import Case, FilmOutcomes
 from pipeline.metrics.pointing import propose_box
 from pipeline.metrics.resampling import resampled_ap50, weld_draws
@@ -20,6 +20,7 @@ __all__ = [
     "Sample",
     "ScoredFilm",
     "Scores",
+    "class_comparisons",
     "difference",
     "estimate",
     "fit_rate_curve",

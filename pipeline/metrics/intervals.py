@@ -16,6 +16,7 @@ from scipy.special import stdtrit
 LEAST_WELDS = 3
 LEAST_SEEDS = 2
 CONFIDENCE = 0.95
+STRICTER_FOR_CLASSES = 5
 
 LabelsByWeld = Sequence[int] | NDArray[np.int64]
 
@@ -112,6 +113,18 @@ def difference(
     if abs(value) > max(half, 1e-9):
         return Difference(interval, "better" if value > 0 else "worse", "")
     return Difference(interval, "cannot tell", _what_would_help(spreads, half))
+
+
+def class_comparisons(pairs: int, labels_by_class: Sequence[LabelsByWeld]) -> int:
+    """The `comparisons` for a verdict on one class, where that on mAP is one of `pairs`.
+
+    All such verdicts share a fifth of mAP's error rate, so that they add little to a study's.
+    """
+    weld_counts = [count for own in labels_by_class if (count := _weld_count(own))]
+    if len(weld_counts) <= 1:
+        return pairs  # The class's figure is mAP itself.
+    judged = sum(count >= LEAST_WELDS for count in weld_counts)
+    return pairs * max(judged, 1) * STRICTER_FOR_CLASSES
 
 
 def _what_would_help(spreads: Sequence[_Spread], half: float) -> str:

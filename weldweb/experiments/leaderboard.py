@@ -16,8 +16,7 @@ from numpy.typing import NDArray
 
 from annotations.models import Snapshot
 from pipeline.errors import InputError
-from pipeline.metrics import COLOURS, Difference, Sample, difference, estimate
-from pipeline.metrics.intervals import LEAST_WELDS
+from pipeline.metrics import COLOURS, Difference, Sample, class_comparisons, difference, estimate
 from weldweb.experiments.models import OUTSIDE, DetectorName, Evaluation, Run, Study
 
 Films = Evaluation.Films
@@ -218,16 +217,13 @@ def _pairs_among(rows: Iterable[Row]) -> int:
 def compare_rows(first: Row, second: Row, split: str | None = None) -> dict[str, Any]:
     """The first less the second: in mAP50, and in each class's AP50.
 
-    The verdicts on mAP50 share one error rate among all the pairs of a study. Those on classes
-    share another, among all its pairs and classes.
+    The verdicts on mAP50 share one error rate among all the pairs of a study.
     """
     split = split or first.headline
     if not (first.evaluations(split) and second.evaluations(split)):
         raise InputError("These two were not scored on the same films, so they can't be compared.")
     names, pairs = first.snapshot.class_names, _pairs_among([first, second])
-    # A class on too few welds gets no verdict, and so takes no share.
-    welds_by_class = np.count_nonzero(first.labels_by_weld[split][: len(names)], axis=1)
-    judged_classes = max(int((welds_by_class >= LEAST_WELDS).sum()), 1)
+    per_class = class_comparisons(pairs, list(first.labels_by_weld[split][: len(names)]))
 
     def of(column: int | None, comparisons: int) -> dict[str, Any]:
         one, other = first.sample(split, column), second.sample(split, column)
@@ -240,7 +236,7 @@ def compare_rows(first: Row, second: Row, split: str | None = None) -> dict[str,
             result = Difference(result.estimate, "cannot tell", advice)
         return result.estimate._asdict() | {"verdict": result.verdict, "advice": result.advice}
 
-    classes = {name: of(column, pairs * judged_classes) for column, name in enumerate(names)}
+    classes = {name: of(column, per_class) for column, name in enumerate(names)}
     return {"split": split, "pairs": pairs, "map50": of(None, pairs), "classes": classes}
 
 

@@ -5,6 +5,7 @@ from scipy import stats
 from pipeline.boxes import Box, Detection, Label
 from pipeline.metrics import (
     Sample,
+    class_comparisons,
     difference,
     estimate,
     fit_rate_curve,
@@ -46,6 +47,21 @@ def test_the_interval_of_a_mean_is_students():
     by_weld = [0.4, 0.5, 0.55, 0.62]
     expected = stats.t.interval(0.95, 3, np.mean(by_weld), stats.sem(by_weld))
     assert estimate(sample(by_weld), [9] * 4)[1:] == pytest.approx(expected, abs=0.003)
+
+
+def test_several_comparisons_share_the_chance_of_a_false_verdict():
+    gains = [0.02, 0.05, 0.06, 0.03, 0.09]
+    pair = sample(0.5 + np.array(gains)), sample([0.5] * 5)
+    alone, among_six = (difference(*pair, [9] * 5, comparisons) for comparisons in (1, 6))
+    assert (alone.verdict, among_six.verdict) == ("better", "cannot tell")
+    expected = stats.t.interval(1 - 0.05 / 6, 4, np.mean(gains), stats.sem(gains))
+    assert among_six.estimate[1:] == pytest.approx(expected, abs=0.002)
+
+
+def test_classes_that_can_get_a_verdict_share_one_percent_unless_one_is_all_there_is():
+    common, rare, absent = [1, 2, 3], [4, 0, 0], [0, 0, 0]
+    assert 0.05 / class_comparisons(3, [common, common, rare]) == pytest.approx(0.01 / 6)
+    assert class_comparisons(3, [common, absent]) == 3
 
 
 def test_pairing_sees_a_small_steady_gain_across_very_different_welds():

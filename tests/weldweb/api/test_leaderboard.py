@@ -184,6 +184,4 @@ def test_the_pairs_of_a_study_share_one_chance_of_a_false_verdict(owner, scored_
     typical, raw, *_ = rows_of(owner, study)
     on_the_board = difference(owner, study, typical, raw).json()
     assert on_the_board["map50"] == among_four
-    # Two classes in each of six pairs.
-    white = on_the_board["classes"]["white defect"]
-    assert white["low"] == pytest.approx(0.8 - 0.2 * stats.t.ppf(1 - 0.05 / 24, 4), abs=1e-4)
+    assert on_the_board["classes"]["white defect"]["verdict"] == "cannot tell"

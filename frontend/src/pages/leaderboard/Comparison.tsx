@@ -63,9 +63,10 @@ export function Comparison(props: ComparisonProps) {
 export function AboutIntervals({ difference: { pairs } }: Pick<ComparisonProps, "difference">) {
   return (
     <p className="muted small">
-      {pairs > 1
-        ? `These recipes are part of a comparison of ${pairs} pairs. The intervals of the differences are widened, so that the chance of any false verdict on mAP stays within 5%. Verdicts on classes share another 5%.`
-        : "The chance of a false verdict on mAP is within 5%. Verdicts on classes share another 5%."}
+      {pairs > 1 &&
+        `The intervals of the differences are widened to hold for all ${pairs} pairs of recipes at once. `}
+      A verdict on one class takes more evidence than one on mAP. This keeps the chance of any false
+      verdict at about 5%.
     </p>
   );
 }
@@ -110,7 +111,7 @@ function Differences({ snapshot, pair, difference }: ComparisonProps) {
             Difference
           </th>
           <th scope="col" colSpan={2}>
-            95% interval of {nameAmong(first, pair)} less {nameAmong(second, pair)}
+            Interval of {nameAmong(first, pair)} less {nameAmong(second, pair)}
           </th>
           <th scope="col">Verdict</th>
           <th scope="col">Defects</th>
