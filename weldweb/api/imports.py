@@ -108,6 +108,7 @@ class ImportStartSerializer(Shape):
 
 class ImportSerializer(Shape):
     id = serializers.IntegerField()
+    project = serializers.IntegerField(source="project_id")
     polarity = serializers.ChoiceField(PolarityChoice.choices)
     job = JobSerializer(allow_null=True)
     stage = serializers.ChoiceField(Stage.choices, help_text="In `review`, nothing is stored yet.")

@@ -60,6 +60,7 @@ class InspectedFilmSerializer(Shape):
 
 
 class InspectedWeldSerializer(WaitingWeldSerializer):
+    project = serializers.IntegerField(source="project_id")
     films = InspectedFilmSerializer(many=True)
     obstacle = serializers.CharField(allow_null=True, help_text="Why it can't be signed yet.")
     version = serializers.CharField()

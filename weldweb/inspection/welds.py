@@ -103,6 +103,10 @@ class Weld:
         return self.films[0].inspection.pk
 
     @property
+    def project_id(self) -> int:
+        return self.films[0].film.project_id
+
+    @property
     def name(self) -> str:
         return self.films[0].film.weld or self.films[0].film.name
 

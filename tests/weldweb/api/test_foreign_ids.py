@@ -95,3 +95,10 @@ def test_ids_from_another_project_reach_nothing(project, owner, client_as):
         status, text = answer(name, unused[name])
         expected = status, text.replace(str(UNUSED_ID), str(theirs["runs"].pk))
         assert answer(name, foreign[name]) == expected, name
+
+
+def test_whatever_has_a_page_names_its_project_so_that_no_other_shows_it(project, owner):
+    ours = one_of_everything(project, owner.user)
+    project.readings.update(stage="finished")
+    for kind in ("snapshots", "studies", "runs", "evaluations", "imports", "inspections", "films"):
+        assert owner.get(f"/api/{kind}/{ours[kind].pk}").json().get("project") == project.pk, kind

@@ -11,9 +11,9 @@ import { useRefresh } from "../../api/useRefresh";
 import { Button } from "../../ui/Button";
 import { formatBytes, formatCount, formatTime, plural } from "../../ui/format";
 import { CaptionedProgress } from "../../ui/JobStatus";
+import { LoadedInProject } from "../../ui/LoadedInProject";
 import { ErrorNotice, Notice } from "../../ui/Notice";
 import { Page, Panel, Table } from "../../ui/Page";
-import { Loaded } from "../../ui/States";
 import { Columns } from "./Columns";
 import { DiscardButton } from "./DiscardButton";
 import { ImportReport } from "./ImportReport";
@@ -56,7 +56,7 @@ export function ImportPage() {
       {upload ? (
         <Uploading id={id} upload={upload} startButton={startButton} />
       ) : (
-        <Loaded query={query}>
+        <LoadedInProject query={query}>
           {(item) =>
             item.job ? (
               <Started item={item} job={item.job} onStart={start} />
@@ -77,7 +77,7 @@ export function ImportPage() {
               </Notice>
             )
           }
-        </Loaded>
+        </LoadedInProject>
       )}
     </Page>
   );

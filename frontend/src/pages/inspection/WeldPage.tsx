@@ -11,9 +11,9 @@ import { ButtonLink } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
 import { plural } from "../../ui/format";
 import { describeJob } from "../../ui/JobStatus";
+import { LoadedInProject } from "../../ui/LoadedInProject";
 import { Notice } from "../../ui/Notice";
 import { Page, Panel } from "../../ui/Page";
-import { Loaded } from "../../ui/States";
 import { thumbnailUrl } from "../gallery/films";
 import styles from "./Inspection.module.css";
 import { SignDialog } from "./SignDialog";
@@ -31,7 +31,7 @@ export function WeldPage() {
     refetchInterval: ({ state }) => (state.data?.obstacle ? POLL_MS : 5 * POLL_MS),
     gcTime: 0,
   });
-  return <Loaded query={query}>{(weld) => <WeldView weld={weld} />}</Loaded>;
+  return <LoadedInProject query={query}>{(weld) => <WeldView weld={weld} />}</LoadedInProject>;
 }
 
 function WeldView({ weld }: { weld: Weld }) {
