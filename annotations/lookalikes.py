@@ -56,6 +56,7 @@ def _pixels_of(film_id: int) -> Pixels | None:
 
 
 def _take_landmarks(project: Project, ids: Sequence[int], report: Report) -> None:
+    """For films that came by no import, or by one of an earlier version."""
     for lot in _in_lots(ids, "Studying the picture of film", report):
         summaries, landmarks = {}, {}
         for pk in lot:

@@ -12,11 +12,12 @@ from annotations import holds
 from annotations.films import develop
 from annotations.importing.polarity import Batch, Kind
 from annotations.importing.results import Outcome, Result
-from annotations.models import Film, Project
+from annotations.models import Film, FilmLandmarks, Project
 from annotations.pictures import hash_of_pixels, polarity_of
 from annotations.storage import hash_of, keep_original
 from pipeline import films
 from pipeline.errors import InputError
+from pipeline.films.landmarks import landmarks_of
 from pipeline.films.likeness import summary_of
 from pipeline.formats import Note, SourceFile
 from pipeline.formats.sources import is_one_line, storable
@@ -149,7 +150,10 @@ class PictureImporter:
         film.thickness_mm = decoded.thickness_mm
         film.polarity, film.polarity_source = polarity.polarity, polarity.source
         film.summary, film.group = summary_of(decoded.pixels), film.name[:200]
-        return None if self._is_preview else develop(film, decoded)
+        if self._is_preview:
+            return None
+        film.landmarks = FilmLandmarks(packed=landmarks_of(decoded.pixels).tobytes())
+        return develop(film, decoded)
 
     def _keep(self, stream: BinaryIO, sha256: str) -> bool:
         """Whether the storage lacked a sound copy. One look serves all of a file's frames."""
@@ -168,6 +172,7 @@ class PictureImporter:
                     self._keep(stream, film.file_sha256)
                     with transaction.atomic():
                         film.save()
+                        film.landmarks.save(force_insert=True)
             except IntegrityError:
                 # Another import stored it meanwhile.
                 return self._duplicate(

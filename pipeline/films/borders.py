@@ -1,7 +1,7 @@
 """Finds the film in a scan or a photograph that also shows the lid or the viewer round it.
 
 A dark strip of film on a white ground looks just like an inverted bead. But its edges are cut,
-so they are straight and sharp, and the ground beyond them is nearly white or nearly black.
+so they are straight and sharp, and the ground beyond them is very light or very dark.
 """
 
 import math
@@ -24,7 +24,8 @@ _SHARPNESS = 0.7
 _SLOPES = np.tan(np.radians(np.arange(-10, 10.1, 0.25)))
 _MIN_EDGE_SHARE = 0.3
 _MIN_FILM_SHARE = 0.2
-_BLACK, _WHITE = 0.1, 0.7
+_ANY_GROUND, _PLAIN_GROUND = (0.5, 0.5), (0.1, 0.7)
+"""The levels that a dark ground is below, and a light one above."""
 _INSET_PX = 3
 
 
@@ -62,7 +63,13 @@ def _corners(pixels: Pixels) -> NDArray[np.float32] | None:
     height, width = sketch.shape
     if min(height, width) < _MIN_SIDE_PX:
         return None
-    edges = [_upper_edge(side) for side in (sketch, sketch.T[::-1], sketch[::-1], sketch.T)]
+    sides = (sketch, sketch.T[::-1], sketch[::-1], sketch.T)
+    edges = [_upper_edge(side, _ANY_GROUND) for side in sides]
+    # Two edges alone could be a bead's.
+    if edges.count(None) > 1:
+        edges = [
+            edge and _upper_edge(own, _PLAIN_GROUND) for own, edge in zip(sides, edges, strict=True)
+        ]
     if not any(edges):
         return None
     top, right, bottom, left = (edge or (0.0, 0.0) for edge in edges)
@@ -81,7 +88,9 @@ def _corners(pixels: Pixels) -> NDArray[np.float32] | None:
     return np.asarray(corners * pixels.shape[::-1] / (width, height), np.float32)
 
 
-def _upper_edge(sketch: NDArray[np.float32]) -> tuple[float, float] | None:
+def _upper_edge(
+    sketch: NDArray[np.float32], grounds: tuple[float, float]
+) -> tuple[float, float] | None:
     """The row at column 0 and the slope of a line just inside the film's upper edge."""
     height, width = sketch.shape
     padded = np.pad(sketch, ((_FAR_PX, _DEEP_PX + _NEAR_PX), (0, 0)), mode="edge")
@@ -96,7 +105,7 @@ def _upper_edge(sketch: NDArray[np.float32]) -> tuple[float, float] | None:
     near, far = np.abs(near_in - near_out), np.abs(far_in - far_out)
     # A pipe's wall is sharp too, but the picture falls again behind it.
     is_cut = (near > _SHARPNESS * far) & (np.abs(deep_in - far_out) > near / 2)
-    is_ground = np.where(near_out > near_in, far_out > _WHITE, far_out < _BLACK)
+    is_ground = np.where(near_out > near_in, far_out > grounds[1], far_out < grounds[0])
     rows, columns = rows[is_cut & is_ground], columns[is_cut & is_ground]
     if len(rows) < _MIN_EDGE_SHARE * width:
         return None

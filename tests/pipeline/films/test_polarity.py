@@ -107,7 +107,7 @@ def test_a_bore_that_a_weld_crosses_is_not_a_bead(radiograph):
 
 
 @pytest.mark.parametrize("turn_deg", [0, 4])
-@pytest.mark.parametrize("ground", [0, 245])
+@pytest.mark.parametrize("ground", [0, 35, 245])
 def test_the_ground_round_a_strip_of_film_is_no_plate(radiograph, ground, turn_deg):
     def photographed(film):
         turn = cv2.getRotationMatrix2D((0, 0), turn_deg, 1)
