@@ -78,6 +78,8 @@ class LabelImporter:
                 raise LineError(shape.line, "A box has an impossible size.")
             if not box.area:
                 raise LineError(shape.line, f"A {shape.class_name} on {film.name} is only a point.")
+            if box[2:] == (film.width, film.height) and (box.x or box.y):
+                raise LineError(shape.line, "A box has the picture's size in place of its own.")
             if inside is None:
                 raise LineError(shape.line, f"A box lies outside {film.name}.")
             if (shape.class_name, box) in seen:

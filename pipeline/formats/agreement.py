@@ -8,25 +8,10 @@ from pipeline.boxes import Box, as_array, intersections
 from pipeline.errors import InputError
 from pipeline.formats.dataset import IGNORED, FilmLabels, Size
 from pipeline.formats.pacing import paced
-from pipeline.formats.places import words_of
 from pipeline.formats.sources import fold
 
 # Some formats round to whole pixels, and some count them from 1.
 SAME_EDGE_PX = 1.5
-SOUND = {"clean", "sound", "none", "no defect", "no defects", "defect free", "nsd", "background"}
-PASSED = {"ok", "good", "normal", "pass", "passed", "accept", "accepted", "acceptable"}
-FAILED = {"defective", "reject", "rejected", "rej", "repair", "fail", "failed", "ng", "nok", "bad"}
-
-
-def says(remark: str, phrases: set[str]) -> bool:
-    return " ".join(words_of(remark)) in phrases
-
-
-def contradicts(remark: str, labels: FilmLabels) -> bool:
-    """A film with no box is clean only if every remark on it is known to mean that."""
-    if any(shape.class_name != IGNORED for shape in labels.shapes):
-        return says(remark, SOUND)
-    return not says(remark, SOUND | PASSED)
 
 
 def agreed(readings: Sequence[FilmLabels], film_size: Callable[[], Size]) -> FilmLabels:
@@ -37,22 +22,29 @@ def agreed(readings: Sequence[FilmLabels], film_size: Callable[[], Size]) -> Fil
     for other in readings:
         if other is not best:
             size = best.drawn_on_px or other.drawn_on_px or film_size()
-            if not _agree(_defects(best, size), _defects(other, size), other.is_mask):
+            ours, theirs = (_defects(each, size, other.has_class_names) for each in (best, other))
+            if not _agree(ours, theirs, other.is_mask):
                 twice = f"{best.source} gives it twice, with other labels."
                 differ = f"{best.source} and {other.source} give it different labels."
                 raise InputError(twice if best.source == other.source else differ)
     return best
 
 
-def _fullness(labels: FilmLabels) -> tuple[bool, int, bool]:
+def _fullness(labels: FilmLabels) -> tuple[int, ...]:
     flags = sum(shape.uncertain or shape.class_name == IGNORED for shape in labels.shapes)
-    return not labels.is_mask, flags, not labels.are_fractions
+    return (
+        not labels.flaw,
+        not labels.is_mask,
+        labels.has_class_names,
+        flags,
+        not labels.are_fractions,
+    )
 
 
-def _defects(labels: FilmLabels, size: Size) -> list[tuple[str, Box]]:
+def _defects(labels: FilmLabels, size: Size, by_class: bool) -> list[tuple[str, Box]]:
     width, height = (1, 1) if labels.are_fractions else labels.drawn_on_px or size
     return [
-        (fold(shape.class_name), shape.box.scaled(size[0] / width, size[1] / height))
+        (fold(shape.class_name) * by_class, shape.box.scaled(size[0] / width, size[1] / height))
         for shape in labels.shapes
         if shape.class_name != IGNORED
     ]

@@ -10,6 +10,7 @@ from pipeline.formats.outlines import around_rotated
 from pipeline.formats.sources import fold
 
 NOTHING = {"", "0", "0.0", "0.00", "false", "no", "none", "null", "unspecified", "unknown"}
+NOTHING |= {"nil", "n/a", "-", "[]"}
 YES = {"1", "1.0", "true", "yes", "y", "x"}
 UNCERTAIN = ("uncertain", "difficult")
 # These move the box, but programs differ on their unit and their direction.

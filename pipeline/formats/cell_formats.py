@@ -5,8 +5,8 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, Self
 
 # Quoted text, an escaped letter, padding or a colour, and then any one character.
-TOKEN = re.compile(r'"([^"]*)"|\\(.)|[_*].|\[[a-z]+\d*\]|(general|.)', re.IGNORECASE)
-PLAIN_LETTERS = set(" -+():$'")
+TOKEN = re.compile(r'"([^"]*)"|\\(.)|[_*].|\[(?:[a-z]+\d*|\$-\w+)\]|(general|.)', re.IGNORECASE)
+CHANGING_SIGNS = set("%/?[eE")
 MAX_CODE_LENGTH = 255
 
 
@@ -47,7 +47,7 @@ def _filled(code: str, plain: str, number: Decimal | None) -> str | None:
         elif sign and sign in "0#.,":
             places.append(len(parts))
             parts.append(sign)
-        elif not sign or sign in PLAIN_LETTERS:
+        elif not sign or sign not in CHANGING_SIGNS:
             parts.append(quoted + escaped + sign)
         else:
             return None

@@ -1,5 +1,6 @@
 """The lists that give names to YOLO's class numbers, and which label files each one speaks for."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from pipeline.formats.places import Place, place_of
 from pipeline.formats.sources import SourceFile, fold
 
 MAX_LIST_BYTES = 2**20
+SETTINGS_FOLDERS = {"cfg", "config", "configs", "meta", "metadata"}
 
 
 @dataclass
@@ -27,7 +29,7 @@ class ClassList:
 
 
 def is_class_list(file: SourceFile) -> bool:
-    is_named_so = fold(file.path.name) in ("classes.txt", "_classes.txt")
+    is_named_so = re.fullmatch(r"_?class(es|[ _-]?names)\.txt", fold(file.path.name)) is not None
     return is_named_so or file.suffix in (".names", ".labels")
 
 
@@ -47,9 +49,13 @@ class Numbering:
     def __init__(self, lists: Sequence[ClassList]) -> None:
         naming = [each for each in lists if not each.only_counts] or lists
         self._names = {each.path: list(each.classes) for each in naming}
+        self.is_missing = not lists
+        self.has_names = any(not each.only_counts for each in lists)
         self.keypoint_values = max((each.keypoint_values for each in lists), default=0)
 
     def name_of(self, index: float) -> str:
+        if self.is_missing:
+            return f"{index:g}"
         found: dict[str, tuple[str, PurePosixPath]] = {}
         for path, names in self._names.items():
             if not names:
@@ -57,14 +63,17 @@ class Numbering:
             if index.is_integer() and 0 <= index < len(names):
                 found.setdefault(fold(names[int(index)]), (names[int(index)], path))
         if not found:
-            remedy = " Add a data.yaml or classes.txt that names the classes." * (not self._names)
-            raise InputError(f"Class index {index:g} has no name.{remedy}")
+            raise InputError(f"Class index {index:g} has no name.")
         (name, path), *others = found.values()
         for other, other_path in others:
             raise InputError(
                 f"Class {index:g} is {name!r} in {path}, but {other!r} in {other_path}."
             )
         return name
+
+
+def _is_part(folder_name: str) -> bool:
+    return set(place_of(PurePosixPath(folder_name))) <= set(SPLIT_NAMES)
 
 
 class ClassLists:
@@ -78,9 +87,10 @@ class ClassLists:
             folder = each.path.parent
             self._in[folder].append(each)
             # A folder such as `images` or `train` is only a part of its dataset.
-            while folder.parts and set(place_of(PurePosixPath(folder.name))) <= set(SPLIT_NAMES):
+            while folder.parts and _is_part(folder.name):
+                is_for_all = fold(folder.name) in SETTINGS_FOLDERS
                 folder = folder.parent
-                self._within[folder].append(each)
+                (self._in if is_for_all else self._within)[folder].append(each)
             for place in each.places:
                 self._listing[place].append(each)
 
@@ -88,7 +98,8 @@ class ClassLists:
         """By the lists that name the folder's pictures, and the nearest that name no pictures."""
         listing = self._listing.get(place_of(folder), [])
         for above in (folder, *folder.parents):
-            if nearest := self._in.get(above) or self._within.get(above):
+            is_part = all(map(_is_part, folder.relative_to(above).parts[:1]))
+            if nearest := self._in.get(above) or (is_part and self._within.get(above)):
                 others = [each for each in nearest if not (listing and each.places)]
                 return Numbering(listing + others)
         return Numbering(listing)

@@ -8,7 +8,6 @@ from pydantic import BaseModel, BeforeValidator, FailFast, Field, FiniteFloat
 
 from pipeline.boxes import Box
 from pipeline.errors import InputError
-from pipeline.formats.agreement import FAILED, says
 from pipeline.formats.attributes import unused_in, with_attributes
 from pipeline.formats.dataset import (
     DETAILS,
@@ -25,6 +24,7 @@ from pipeline.formats.json_files import shaped
 from pipeline.formats.numbers import NumberReader
 from pipeline.formats.outlines import around_line
 from pipeline.formats.pacing import paced
+from pipeline.formats.remarks import remarks_in
 from pipeline.formats.sources import storable
 
 
@@ -76,6 +76,9 @@ class CocoFile(BaseModel, extra="allow"):
 def read_coco(path: PurePosixPath, content: Any) -> Sheet | None:
     if not isinstance(content, dict) or "annotations" not in content:
         return None
+    match content["annotations"]:
+        case [{"caption": _}, *_]:
+            return None
     coco = shaped(content, CocoFile)
     names = {category.id: category.name for category in coco.categories}
     sheet = Sheet(path, "COCO", unused=unused_in(coco.model_extra or {}, BOOKKEEPING))
@@ -108,9 +111,7 @@ def _entry(sheet: Sheet, image: CocoImage) -> Entry:
     entry = Entry(image.file_name, labels=labels, folder_hint=sheet.source.stem)
     cells = {key: str(value) for key, value in (image.model_extra or {}).items() if value}
     entry.details, faults = read_details(cells, NumberReader([]))
-    entry.remarks = [
-        cell for key, cell in cells.items() if key not in DETAILS and says(cell, FAILED)
-    ]
+    entry.remarks = remarks_in({key: cells[key] for key in cells.keys() - {*DETAILS, *BOOKKEEPING}})
     sheet.problems += [Note(sheet.source, f"{image.file_name}: {fault}") for fault in faults]
     sheet.unused |= unused_in(cells, {*DETAILS, *BOOKKEEPING})
     return entry

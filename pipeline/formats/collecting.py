@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple, cast
 
 from pipeline.errors import InputError
-from pipeline.formats.agreement import agreed, contradicts
+from pipeline.formats.agreement import agreed
 from pipeline.formats.class_names import MAX_CLASSES, checked_name
 from pipeline.formats.dataset import (
     IGNORED,
@@ -27,6 +27,7 @@ from pipeline.formats.dataset import (
 from pipeline.formats.finder import AmbiguousError, as_imported
 from pipeline.formats.matching import Matcher
 from pipeline.formats.pacing import paced
+from pipeline.formats.remarks import contradicting
 from pipeline.formats.sources import fold
 
 LEFT_OUT = "None of this film's labels were imported."
@@ -85,6 +86,9 @@ class Collector:
                 self._dataset.skipped += [said.note(message) for said in all_said]
         self._dataset.skipped += _unused_notes(sheets)
 
+    def was_given_split(self, picture: PurePosixPath) -> bool:
+        return any("split" in said.entry.details for said in self._said.get(picture, []))
+
     def _match(self, said: Said) -> None:
         sheet, entry = said
         try:
@@ -96,7 +100,7 @@ class Collector:
             self._said[picture].append(said)
         except InputError as error:
             if isinstance(error, AmbiguousError) and entry.has_labels:
-                self._dataset.doubtful.update(error.pictures)
+                self._dataset.doubtful |= dict.fromkeys(error.pictures, sheet.source)
             if (entry.has_labels or entry.details) and not said.is_reported:
                 self._report(said, error, LEFT_OUT if entry.has_labels else "")
 
@@ -129,21 +133,24 @@ class Collector:
                 if labels := _checked(said.entry):
                     readings.append((labels, said))
             except InputError as error:
-                self._dataset.doubtful.add(picture)
+                self._dataset.doubtful[picture] = said.sheet.source
                 if not said.is_reported:
                     self._report(said, error, LEFT_OUT, picture.name)
         if not readings:
+            hiding = (said.sheet.source for said in all_said if said.entry.may_hide_boxes)
+            if source := next(hiding, None):
+                self._dataset.doubtful.setdefault(picture, source)
             return
         try:
-            if picture in self._dataset.doubtful:
-                raise InputError("Other labels that may be its own could not be imported.")
+            if faulty := self._dataset.doubtful.get(picture):
+                raise InputError(f"{faulty} may hold labels for it, but could not be imported.")
             labels = agreed([each for each, _ in readings], partial(self._size_of, picture))
             _check_remarks(labels, all_said)
             self._keep(
                 picture, labels, next(said.sheet for each, said in readings if each is labels)
             )
         except InputError as error:
-            self._dataset.doubtful.add(picture)
+            self._dataset.doubtful.setdefault(picture, readings[-1][0].source)
             message = f"{as_imported(picture)} stays unread. {error}"
             self._dataset.problems.append(readings[-1][1].note(message))
             return
@@ -186,13 +193,13 @@ def _plain_name(written: str) -> str:
 
 
 def _check_remarks(labels: FilmLabels, all_said: list[Said]) -> None:
-    for said in all_said:
-        for remark in said.entry.remarks:
-            if contradicts(remark, labels):
-                boxes = "boxes" if labels.shapes else "no box"
-                raise InputError(
-                    f"{said.sheet.source} calls it {remark[:60]!r}, but it has {boxes}."
-                )
+    has_boxes = any(shape.class_name != IGNORED for shape in labels.shapes)
+    for sheet, entry in all_said:
+        if entry.may_hide_boxes and not has_boxes:
+            raise InputError(f"It has no box, but {sheet.source} may give it some.")
+        for remark in contradicting(entry.remarks, has_boxes):
+            boxes = "boxes" if has_boxes else "no box"
+            raise InputError(f"{sheet.source} calls it {remark[:60]!r}, but it has {boxes}.")
 
 
 def _unused_notes(sheets: Iterable[Sheet]) -> list[Note]:

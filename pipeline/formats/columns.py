@@ -1,6 +1,7 @@
 """What the columns of a table mean, going by their headings and by the user's choices."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from pipeline.errors import InputError
@@ -30,7 +31,7 @@ MEANINGS = {
     "thickness_mm": Meaning("Thickness in mm", "thickness, wall thickness, wall thickness mm, thk"),
     "component_id": Meaning("Component id", "component"),
     "polarity": Meaning("Polarity", ""),
-    "class": Meaning("Class of defect", "label, category, defect, defect type, flaw, type"),
+    "class": Meaning("Class of defect", "label, category, defect, defect type, flaw, type, name"),
     "xmin": Meaning("Box: left edge", "x1, xtl, left, bbox x, box x, x"),
     "ymin": Meaning("Box: top edge", "y1, ytl, top, bbox y, box y, y"),
     "xmax": Meaning("Box: right edge", "x2, xbr, right"),
@@ -45,21 +46,33 @@ MEANINGS = {
     "image_height": Meaning("Picture's height", "film height, img height, image h, img h, height"),
 }
 COLUMN_MEANINGS = {name: meaning.in_words for name, meaning in MEANINGS.items()}
-# "Joint No." is a joint. Of two such headings, a name says more than an id or a number.
-ENDINGS = ("", "name", "px", "id", "no", "nr", "num", "number", "idno", "ref")
+NUMBER_ENDINGS = ("id", "no", "nr", "num", "number", "idno", "ref")
+VAGUE_HEADINGS = {"name", "type", "clip", "group", "set"}
+# These change a column's unit, so it is not the one that we know.
+UNIT_SIGNS = str.maketrans({"%": " percent ", '"': " inch ", "″": " inch "})
 
 
 def _plain(heading: str) -> str:
-    return "".join(words_of(heading))
+    return "".join(words_of(heading.translate(UNIT_SIGNS)))
 
 
-def _ranks() -> dict[str, dict[str, int]]:
-    """For a heading, what it may mean, and how many headings say that more surely."""
-    ranks: dict[str, dict[str, int]] = {}
+def _rank(name: str, stem: str, order: int, ending: str) -> tuple[int, ...]:
+    """The lowest wins. Files and classes go by name, and a weld by its number."""
+    is_number, is_vague = ending in NUMBER_ENDINGS, stem in VAGUE_HEADINGS
+    if name != "weld":
+        return is_vague, is_number, order, ending != ""
+    # Nothing tells which of "Weld" and "Joint No." is the id, so the user has to.
+    is_id = not is_vague and (is_number or stem + ending == name)
+    return (0,) if is_id else (1, order, ending != "")
+
+
+def _ranks() -> dict[str, dict[str, tuple[int, ...]]]:
+    """For a heading, what it may mean, and how surely."""
+    ranks: dict[str, dict[str, tuple[int, ...]]] = {}
     for name, meaning in MEANINGS.items():
-        stems = [name, *filter(None, meaning.headings.split(","))]
-        for rank, heading in enumerate(_plain(stem) + end for stem in stems for end in ENDINGS):
-            ranks.setdefault(heading, {}).setdefault(name, rank)
+        stems = map(_plain, [name, *filter(None, meaning.headings.split(","))])
+        for (order, stem), ending in product(enumerate(stems), ("", "name", "px", *NUMBER_ENDINGS)):
+            ranks.setdefault(stem + ending, {}).setdefault(name, _rank(name, stem, order, ending))
     return ranks
 
 
@@ -87,7 +100,9 @@ def understand(headings: Sequence[str], choices: Choices) -> dict[str, list[int]
     free = {at: RANKS.get(_plain(h), {}) for at, h in enumerate(headings) if at not in chosen}
     columns = {}
     for name in MEANINGS:
-        ranks = {at: -1 for at, meaning in chosen.items() if meaning == name}
+        ranks: dict[int, tuple[int, ...]] = {
+            at: () for at, meaning in chosen.items() if meaning == name
+        }
         ranks |= {at: each[name] for at, each in free.items() if name in each}
         if ranks:
             columns[name] = [at for at, rank in ranks.items() if rank == min(ranks.values())]

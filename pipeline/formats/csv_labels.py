@@ -7,7 +7,6 @@ from itertools import islice
 
 from pipeline.boxes import Box
 from pipeline.errors import InputError
-from pipeline.formats.agreement import FAILED, SOUND, says
 from pipeline.formats.attributes import says_something, with_attributes
 from pipeline.formats.columns import Choices, chosen_columns, understand
 from pipeline.formats.dataset import (
@@ -26,7 +25,7 @@ from pipeline.formats.dataset import (
 from pipeline.formats.film_lists import NUMBER_COLUMNS, read_details
 from pipeline.formats.numbers import NumberReader
 from pipeline.formats.pacing import paced
-from pipeline.formats.places import words_of
+from pipeline.formats.remarks import SOUND, remarks_in, says
 from pipeline.formats.sources import SourceFile
 from pipeline.formats.tables import Table, read_tables
 from pipeline.formats.workbooks import Row
@@ -40,8 +39,8 @@ LAYOUTS: dict[tuple[str, ...], Callable[..., Box]] = {
 }
 POSITIONS = {column for layout in LAYOUTS for column in layout} - set(BOX_SIZE)
 OF_BOXES = {*POSITIONS, *BOX_SIZE, *IMAGE_SIZE, "class", "rotation", "uncertain"}
-NEEDED_FOR_BOXES = "Boxes need the columns class, xmin, ymin, xmax and ymax."
-DEFECT_WORDS = {"defect", "defects", "defective", "flaw", "flaws", "indication", "indications"}
+HOW_TO_CHOOSE = "Say what the columns mean, in the preview or with --column."
+NEEDED_FOR_BOXES = f"Boxes need the columns class, xmin, ymin, xmax and ymax. {HOW_TO_CHOOSE}"
 EXAMPLE_COUNT = 3
 
 
@@ -51,10 +50,10 @@ def read_table_file(file: SourceFile, choices: Choices, readings: list[TableRead
     for table in read_tables(file, choices, sheet.unused):
         reader = _TableReader(sheet, table, choices)
         readings.append(reading := reader.reading())
-        reader.check_header()
         unused = [c for c in reading.columns if not (c.meaning and reading.is_understood)]
         sheet.unused |= {f"the column {c.heading!r}" for c in unused if c.examples}
         if reading.is_understood:
+            reader.check_header()
             sheet.entries += reader.detail_entries()
             sheet.entries += reader.label_entries()
         if "file" in reader.columns:
@@ -76,7 +75,10 @@ class _TableReader:
         if self._layout:
             needless = {*POSITIONS, *BOX_SIZE} - set(self._layout)
         else:
-            needless = set() if self.columns.keys() & POSITIONS else OF_BOXES - self._chosen
+            # In a list of welds, x or top may be a place on the hull.
+            is_list = self.columns.keys() & set(DETAILS) and "class" not in self.columns
+            has_boxes = len(self.columns.keys() & POSITIONS) > 1 and not is_list
+            needless = set() if has_boxes else OF_BOXES - self._chosen
         self.columns = {name: at for name, at in self.columns.items() if name not in needless}
 
     def _cell(self, row: Row, name: str) -> str:
@@ -116,9 +118,10 @@ class _TableReader:
 
     def check_header(self) -> None:
         for name in self.columns:
-            if len(self._claims.get(name, [])) > 1:
-                line = self._table.header.line
-                raise LineError(line, f"The header has more than one {name} column.")
+            if len(claims := self._claims.get(name, [])) > 1:
+                line, headings = self._table.header
+                both = " and ".join(repr(headings[at]) for at in claims[:2])
+                raise LineError(line, f"Both {both} could be the {name} column. {HOW_TO_CHOOSE}")
 
     def detail_entries(self) -> Iterator[Entry]:
         names = [name for name in DETAILS if name in self.columns]
@@ -138,19 +141,15 @@ class _TableReader:
 
     def remark_entries(self) -> Iterator[Entry]:
         """A film that another column calls defective must not pass for clean."""
-        headings, used = self._table.header.cells, set(self.columns.values())
-        others = [at for at in range(len(headings)) if at not in used]
-        of_defects = {at for at in others if DEFECT_WORDS & set(words_of(headings[at]))}
+        headings = self._table.header.cells
         if "class" in self.columns and not self._layout:
-            of_defects.add(self.columns["class"])
+            headings = [*headings]
+            headings[self.columns["class"]] = "defect"
+        used = {at for name, at in self.columns.items() if name != "class" or self._layout}
         for row in paced(self._table.rows):
-            remarks = [
-                cell
-                for at, cell in enumerate(row.cells)
-                if (at in of_defects and says_something(cell) and any(map(str.isalnum, cell)))
-                or (at not in used and says(cell, FAILED))
-            ]
-            if remarks and self._file(row):
+            cells = zip(headings, row.cells, strict=False)
+            others = {key: cell for at, (key, cell) in enumerate(cells) if cell and at not in used}
+            if (remarks := remarks_in(others)) and self._file(row):
                 yield Entry(self._file(row), row.line, remarks=remarks)
 
     def label_entries(self) -> list[Entry]:

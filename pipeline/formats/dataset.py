@@ -75,6 +75,7 @@ class FilmLabels:
     drawn_on_px: Size | None = None
     """That of the picture that was labelled, where the file says."""
     is_mask: bool = False
+    has_class_names: bool = True
     flaw: str = ""
     """Why they can confirm other labels but not stand alone."""
 
@@ -119,12 +120,15 @@ class Entry:
     remarks: list[str] = field(default_factory=list)
     """What is said of the film as a whole, such as the tag "Defective"."""
 
+    may_hide_boxes: bool = False
+    """True for a file that was not understood, and that keeps its film from passing for clean."""
+
     @classmethod
     def of_own_file(cls, labels: FilmLabels, named_inside: str) -> "Entry":
         """The file's own name counts first, as the one inside goes stale when both are renamed."""
         inside, own = clean_path(named_inside), labels.source.stem
         if fold(own) in (fold(inside.stem), fold(inside.name)):
-            return cls(inside.name, labels=labels, is_own_file=True)
+            return cls(named_inside, labels=labels, is_own_file=True)
         return cls(own, labels=labels, other_name=named_inside, is_own_file=True)
 
     @property
@@ -185,8 +189,8 @@ class Dataset:
     classes: dict[str, ClassDetails] = field(default_factory=dict)
     labels: dict[PurePosixPath, FilmLabels] = field(default_factory=dict)
     details: dict[PurePosixPath, FilmDetails] = field(default_factory=dict)
-    doubtful: set[PurePosixPath] = field(default_factory=set)
-    """The pictures that must stay unread, since not all that is said of them holds together."""
+    doubtful: dict[PurePosixPath, PurePosixPath] = field(default_factory=dict)
+    """The pictures that must stay unread, each with a file that is at fault."""
     tables: list[TableReading] = field(default_factory=list)
     refused: list[Note] = field(default_factory=list)
     adjusted: list[Note] = field(default_factory=list)

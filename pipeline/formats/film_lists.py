@@ -13,7 +13,9 @@ from pipeline.formats.sources import fold, is_one_line
 MAX_ID_LENGTH = 200
 NUMBER_COLUMNS = ["mm_per_px", "thickness_mm"]
 # What spreadsheets and people put where they have no value.
-NO_ID = re.compile(r"#[a-z/0_]+[!?]|#n/?[avd]|#+|[-–—?]+|n/a|nan|null|none|unknown|tb[acd]")
+NO_ID = re.compile(
+    r"#[a-z/0_]+[!?]|#n/?[avd]|#+|[-–—?\"〃″]+|ditto|n/a|nan|null|none|unknown|tb[acd]"
+)
 SHORTENED = re.compile(r"\d([.,]\d+)?e\+\d\d")
 CHOICES: dict[str, tuple[Mapping[str, str], str]] = {
     "split": (SPLIT_NAMES, "train, val or test"),

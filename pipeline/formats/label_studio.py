@@ -16,6 +16,7 @@ from pipeline.formats.finder import PICTURE_SUFFIXES
 from pipeline.formats.json_files import shaped
 from pipeline.formats.outlines import around_ellipse, around_line, around_rotated
 from pipeline.formats.pacing import paced
+from pipeline.formats.remarks import remarks_in
 from pipeline.formats.sources import clean_path
 
 UPLOAD = re.compile(r"(^|/)upload/(\d+/)?(?P<stored>[0-9a-f]{8}-(?P<own>[^/]+))$")
@@ -82,29 +83,45 @@ def _as_task(row: dict[str, Any]) -> dict[str, Any]:
     """JSON-MIN doesn't tell a task's data from a reader's choices, so all may be choices."""
     fields = {key: value for key, value in row.items() if key not in BOOKKEEPING}
     address, results = _address(fields), []
-    for value in fields.values():
+    data = {"image": address}
+    for key, value in fields.items():
         for each in value if isinstance(value, list) else [value]:
-            if each != address and says_something(each):
+            # Ids and numbers are data.
+            is_data = not isinstance(each, dict) and re.search(r"\d", str(each))
+            if is_data:
+                data[key] = each
+            elif each != address and says_something(each):
                 results.append({"value": each if isinstance(each, dict) else {"text": each}})
     annotation = {"result": results, "updated_at": row.get("updated_at")}
     return {
-        "data": {"image": address},
+        "data": data | {"image": address},
         "annotations": [annotation] * bool(row.get("annotation_id")),
     }
 
 
 def _read_task(sheet: Sheet, task: Task, place: str) -> None:
     """A task that nobody finished leaves its film unread. Predictions are never labels."""
-    address = _address(task.data)
-    sheet.unused |= unused_in({key: value for key, value in task.data.items() if value != address})
+    targets = [_target(result) for each in task.annotations for result in each.result]
+    address = _address(task.data, *targets[:1])
+    others = {key: value for key, value in task.data.items() if value != address}
+    sheet.unused |= unused_in(others)
     sheet.unused |= unused_in({"predictions": task.predictions, "drafts": task.drafts})
     finished = [annotation for annotation in task.annotations if not annotation.was_cancelled]
     if not finished:
         sheet.unused.add("the tasks that nobody finished")
         return
+    pictures = [text for text in task.data.values() if isinstance(text, str) and _is_picture(text)]
+    if len(set(pictures)) > 1 and len({_target(r) for each in finished for r in each.result}) > 1:
+        fault = InputError(f"{place}: the task has labels on several pictures.")
+        sheet.entries += [replace(_entry(each), fault=fault) for each in pictures]
+        return
     entry = _entry(address)
+    entry.remarks = remarks_in(others)
     rank = max(map(_rank, finished))
     chosen = [each for each in finished if _rank(each) == rank]
+    # That someone else saw nothing, later, doesn't make a film clean.
+    if not rank[0] and not any(_is_region(result) for each in chosen for result in each.result):
+        chosen = finished
     if len(chosen) < len(finished):
         which = "ground truth" if rank[0] else "latest"
         message = f"{entry.picture_name} was annotated {len(finished)} times."
@@ -118,12 +135,24 @@ def _rank(annotation: Annotation) -> tuple[bool, str]:
     return annotation.ground_truth, annotation.updated_at or ""
 
 
-def _address(data: dict[str, Any]) -> str:
-    texts = [value for value in (data.get("image"), *data.values()) if isinstance(value, str)]
-    pictures = (
-        text for text in texts if clean_path(_path(text)).suffix.lower() in PICTURE_SUFFIXES
+def _is_region(result: Result) -> bool:
+    return bool(
+        {"x", "points", "rle", "original_width"} & {*result.value, *(result.model_extra or {})}
     )
-    return next(pictures, texts[0] if texts else "")
+
+
+def _target(result: Result) -> str:
+    return str((result.model_extra or {}).get("to_name"))
+
+
+def _address(data: dict[str, Any], key: str = "image") -> str:
+    values = (data.get(key), data.get("image"), *data.values())
+    texts = [value for value in values if isinstance(value, str)]
+    return next(filter(_is_picture, texts), texts[0] if texts else "")
+
+
+def _is_picture(address: str) -> bool:
+    return clean_path(_path(address)).suffix.lower() in PICTURE_SUFFIXES
 
 
 def _path(address: str) -> str:
@@ -141,16 +170,17 @@ def _entry(address: str) -> Entry:
 def _with_results(entry: Entry, results: list[Result], sheet: Sheet, place: str) -> Entry:
     # A shape and its label may be two results with one id.
     written: dict[object, dict[str, Any]] = {}
-    entry.remarks = []
+    tags = []
     for index, result in enumerate(results):
         fields = (result.model_extra or {}) | result.value
-        if {"x", "points", "rle", "original_width"} & fields.keys():
+        if _is_region(result):
             written.setdefault(result.id or index, {}).update(fields)
         elif result.type != "relation":
-            entry.remarks += _texts(result.value) or [result.type]
+            tags += _texts(result.value) or [result.type]
         else:
             sheet.unused.add("relations")
-    sheet.unused |= {f"the tag {remark!r}" for remark in entry.remarks}
+    sheet.unused |= {f"the tag {remark!r}" for remark in tags}
+    entry.remarks = entry.remarks + tags
     try:
         regions = [shaped(region, Region, place) for region in written.values()]
         size = (regions[0].original_width, regions[0].original_height) if regions else None

@@ -1,7 +1,7 @@
 """Binary masks: each connected white patch becomes a box."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 
 import cv2
@@ -19,6 +19,8 @@ from pipeline.formats.dataset import (
     Shape,
 )
 from pipeline.formats.finder import stem_of
+from pipeline.formats.places import place_of
+from pipeline.formats.remarks import tells_of_defect
 from pipeline.formats.sources import SourceFile, fold
 
 MARK = r"(masks?|gt|ground[ _-]?truth|labels?|annotations?|seg|segmentation(class|object)?)"
@@ -46,13 +48,14 @@ def is_mask(file: SourceFile) -> bool:
     return bool(is_plain and counts.max() > counts.sum() / 2)
 
 
-def masked_picture(path: PurePosixPath) -> PurePosixPath:
-    """The mask's path without its ending, which all the masks of one film share."""
-    folder = path.parent.parent if _class_of(path) != DEFAULT_CLASS else path.parent
+def masked_picture(path: PurePosixPath, picture_folders: Collection[str] = ()) -> PurePosixPath:
+    """The mask's path without its ending or its class, which all the masks of one film share."""
+    is_place = set(place_of(PurePosixPath(path.parent.name))) <= set(picture_folders)
+    folder = path.parent if is_place or not _class_folder(path) else path.parent.parent
     return folder / ENDING.sub("", stem_of(path))
 
 
-def read_masks(masks: Sequence[SourceFile]) -> Entry:
+def read_masks(picture: PurePosixPath, masks: Sequence[SourceFile]) -> Entry:
     """A film may have a mask for each class, in folders such as `masks/crack`."""
     shapes, sizes, is_binary = [], set(), True
     for file in masks:
@@ -66,13 +69,17 @@ def read_masks(masks: Sequence[SourceFile]) -> Entry:
         count, _, patches, _ = cv2.connectedComponentsWithStats(marked.view(np.uint8))
         if count - 1 > MAX_BOXES_PER_FILM:
             raise InputError(f"It has more than {MAX_BOXES_PER_FILM:,} patches.")
-        shapes += [Shape(_class_of(file.path), Box(*row[:4])) for row in patches[1:].tolist()]
+        name = _class_folder(file.path)
+        # A folder that the pictures have too is a weld's, unless it is named after a defect.
+        if not name or (name in picture.parts and not tells_of_defect(name)):
+            name = DEFAULT_CLASS
+        shapes += [Shape(name, Box(*row[:4])) for row in patches[1:].tolist()]
         sizes.add((float(marked.shape[1]), float(marked.shape[0])))
     if len(sizes) > 1:
         raise InputError("The masks of this film differ in size.")
     flaw = "" if is_binary else "It is not binary. Save one black and white mask for each class."
     labels = FilmLabels(masks[0].path, shapes, drawn_on_px=sizes.pop(), is_mask=True, flaw=flaw)
-    return Entry(masked_picture(masks[0].path).name, labels=labels, is_own_file=True)
+    return Entry(picture.name, labels=labels, is_own_file=True)
 
 
 def _pixels(file: SourceFile) -> films.Pixels:
@@ -86,7 +93,7 @@ def _has_greys(pixels: films.Pixels) -> bool:
     return bool(greys > MAX_SMEARED_SHARE * pixels.size)
 
 
-def _class_of(path: PurePosixPath) -> str:
+def _class_folder(path: PurePosixPath) -> str:
     folders = [name for name in path.parent.parts if fold(name) not in SPLIT_NAMES]
     is_named = len(folders) > 1 and re.fullmatch(MARK, fold(folders[-2]))
-    return folders[-1] if is_named and not FOLDER.fullmatch(folders[-1]) else DEFAULT_CLASS
+    return folders[-1] if is_named and not FOLDER.fullmatch(folders[-1]) else ""

@@ -1,9 +1,8 @@
 """Reads a heap of files as a dataset: pictures, class lists, labels, tables and splits."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
 from pathlib import PurePosixPath
 
@@ -18,7 +17,7 @@ from pipeline.formats.columns import Choices
 from pipeline.formats.csv_labels import read_table_file
 from pipeline.formats.cvat import read_cvat
 from pipeline.formats.dataset import Dataset, Entry, Note, Sheet, Size
-from pipeline.formats.finder import PICTURE_SUFFIXES, PictureFinder, place_of_picture
+from pipeline.formats.finder import PictureFinder, place_of_picture
 from pipeline.formats.gdxray import is_gdxray_truth, read_gdxray
 from pipeline.formats.json_files import read_json
 from pipeline.formats.label_studio import read_label_studio
@@ -26,8 +25,9 @@ from pipeline.formats.labelme import read_labelme
 from pipeline.formats.matching import Matcher
 from pipeline.formats.pacing import paced, reporting
 from pipeline.formats.sorting import sort_files
-from pipeline.formats.sources import MAX_TEXT_BYTES, SourceFile, fold
+from pipeline.formats.sources import SourceFile, fold
 from pipeline.formats.tables import TABLE_SUFFIXES
+from pipeline.formats.unreadable import of_unknown_format, unreadable
 from pipeline.formats.voc import read_voc
 from pipeline.formats.xml_files import read_xml
 from pipeline.formats.yolo import looks_like_labels, read_yolo
@@ -90,8 +90,8 @@ class _Reading:
         for file in class_details:
             with self._noting_faults(file.path):
                 collector.add_classes(read_class_details(file))
-        if not any("split" in entry.details for sheet in self._sheets for entry in sheet.entries):
-            for path, split in splits.splits_by_folder(self._dataset.pictures).items():
+        for path, split in splits.splits_by_folder(self._dataset.pictures).items():
+            if not collector.was_given_split(path):
                 self._dataset.details.setdefault(path, {})["split"] = split
         self._dataset.problems += self._lister.problems
         unused = [path for path in self._unused if path not in self._lister.used_lists]
@@ -158,16 +158,18 @@ class _Reading:
             raise InputError(f"{note.place}: {note.message}") from error
 
     def _read_table(self, file: SourceFile) -> bool:
-        sheet = read_table_file(file, self._columns, self._dataset.tables)
-        self._sheets.append(sheet)
-        return any(table.is_understood for table in self._dataset.tables if table.path == file.path)
+        tables, earlier = self._dataset.tables, len(self._dataset.tables)
+        self._sheets.append(read_table_file(file, self._columns, tables))
+        return any(table.is_understood for table in tables[earlier:])
 
     def _read_label_files(self, class_lists: ClassLists) -> None:
         numbering = cache(class_lists.numbering)
         for file in self._take(lambda file: file.suffix in TABLE_SUFFIXES):
-            with self._noting_faults(file.path):
+            try:
                 if not self._read_table(file) and fold(file.path.stem) in TABLE_STEMS:
                     raise InputError(NOT_UNDERSTOOD)
+            except InputError as error:
+                self._sheets.append(unreadable(file, error))
         for file in paced(list(self._unused.values()), every=1):
             try:
                 if is_gdxray_truth(file):
@@ -178,10 +180,12 @@ class _Reading:
                 else:
                     sheet = _read_markup(file)
             except InputError as error:
-                sheet = _unreadable(file, error)
+                sheet = unreadable(file, error)
             if sheet:
                 self._sheets.append(sheet)
                 del self._unused[file.path]
+            elif file.suffix in (".json", ".xml"):
+                self._sheets.append(of_unknown_format(file))
         coco = {sheet.source: sheet for sheet in self._sheets if sheet.format == "COCO"}
         for path, split in splits.splits_by_file_name(coco).items():
             for entry in coco[path].entries:
@@ -196,16 +200,16 @@ class _Reading:
     def _read_masks(self) -> None:
         masks_of = defaultdict(list)
         for path, file in self._masks.items():
-            masks_of[masks.masked_picture(path)].append(file)
+            masks_of[masks.masked_picture(path, self._came_along.folder_names)].append(file)
         for picture, files in paced(masks_of.items(), every=1):
             try:
-                entry = masks.read_masks(files)
+                entry = masks.read_masks(picture, files)
             except InputError as error:
                 entry = Entry(picture.name, fault=error, is_own_file=True)
             self._sheets.append(Sheet(files[0].path, "masks", [entry], folder=picture.parent))
         for path, message, _ in self._dataset.refused:
             if masks.is_named_as_mask(path):
-                picture = masks.masked_picture(path)
+                picture = masks.masked_picture(path, self._came_along.folder_names)
                 entry = Entry(picture.name, fault=InputError(message), is_own_file=True)
                 sheet = Sheet(path, "masks", [entry], folder=picture.parent, is_unreadable=True)
                 self._sheets.append(sheet)
@@ -244,15 +248,3 @@ def _read_markup(file: SourceFile) -> Sheet | None:
         root = read_xml(file)
         return next(filter(None, (read(file.path, root) for read in XML_READERS)), None)
     return None
-
-
-def _unreadable(file: SourceFile, error: InputError) -> Sheet:
-    """It may have held labels for the film that it is named after, or for any that it mentions."""
-    entries = [Entry(file.path.stem, fault=error, is_own_file=True)]
-    with suppress(InputError):
-        text = file.head(MAX_TEXT_BYTES).decode(errors="replace")
-        pieces = (piece[0] for piece in paced(re.finditer(r"[^\"<>\r\n]+", text)))
-        names = {each for each in pieces if each.lower().endswith(tuple(PICTURE_SUFFIXES))}
-        entries += [Entry(name, fault=error, folder_hint=file.path.stem) for name in names]
-    problem = Note.of(file.path, error, "The file was left out.")
-    return Sheet(file.path, file.suffix, entries, problems=[problem], is_unreadable=True)

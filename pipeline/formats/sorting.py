@@ -9,18 +9,15 @@ from pipeline.films import HEAD_BYTES, is_film
 from pipeline.formats import masks
 from pipeline.formats.archives import Unpacker
 from pipeline.formats.dataset import Note
-from pipeline.formats.finder import PICTURE_SUFFIXES, PictureFinder
+from pipeline.formats.finder import OTHER_PICTURE_SUFFIXES, PICTURE_SUFFIXES, PictureFinder
 from pipeline.formats.pacing import paced
 from pipeline.formats.sources import SourceFile, fold
 
-OTHER_PICTURE_SUFFIXES = {
-    *(".jp2", ".j2k", ".jxl", ".webp", ".gif", ".pgm", ".ppm", ".pnm", ".heic", ".avif", ".raw"),
-    *(".mp4", ".avi", ".mov", ".mkv", ".wmv"),
-}
 OTHER_ARCHIVE_SUFFIXES = {".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz"}
 TEXT_SUFFIXES = {
     *(".txt", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".xml", ".yaml", ".yml", ".names"),
     *(".labels", ".data", ".cache", ".md", ".html", ".docx", ".log", ".ini", ".cfg", ".py", ".sh"),
+    *(".doc", ".odt", ".rtf", ".pptx", ".pdf"),
 }
 TEXT_NAMES = {"dicomdir", "readme", "license", "licence"}
 NO_KNOWN_PICTURE = "Its content is not PNG, JPEG, BMP, TIFF or DICOM."

@@ -69,20 +69,23 @@ class Lister:
     def of_manifest(self, manifest: Manifest) -> Listed:
         source = manifest.class_list.path
         listed: Listed = defaultdict(set)
-        if self._below.get(fold(source.parent)):
-            for path, splits in paced(manifest.paths.items(), every=1):
-                if not (pictures := self._at(path, source.parent)):
-                    self.problems.append(Note(source, f"No pictures were found at {path}."))
-                for picture in pictures:
-                    listed[picture] |= splits
+        for path, splits in paced(manifest.paths.items(), every=1):
+            pictures = self._at(path, source.parent)
+            if not pictures and self._below.get(fold(source.parent)):
+                self.problems.append(Note(source, f"No pictures were found at {path}."))
+            for picture in pictures:
+                listed[picture] |= splits
         return listed
 
     def _at(self, written: str, root: PurePosixPath) -> list[PurePosixPath]:
         # Paths are often those of another computer, so try ever shorter endings of them.
         parts = clean_path(written).parts[-MAX_FOLDERS_COMPARED:]
         names_root = written.replace("\\", "/").rstrip("/").rpartition("/")[2] in (".", "..")
-        for start in range(len(parts) + names_root):
-            target = fold(root.joinpath(*parts[start:]))
+        targets = [root.joinpath(*parts[start:]) for start in range(len(parts) + names_root)]
+        if ".." in written and parts:
+            # It leads up from the manifest, or from wherever training was started.
+            targets += [above.joinpath(*parts) for above in root.parents]
+        for target in map(fold, targets):
             if target in self._texts:
                 return self.of_list(self._texts[target])
             if self._below.get(target):

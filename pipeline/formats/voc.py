@@ -6,11 +6,11 @@ from xml.etree.ElementTree import Element
 
 from pipeline.boxes import Box
 from pipeline.errors import InputError
-from pipeline.formats.agreement import FAILED, says
 from pipeline.formats.attributes import unused_in, with_attributes
 from pipeline.formats.dataset import Entry, FilmLabels, LineError, Shape, Sheet
 from pipeline.formats.outlines import around_rotated
 from pipeline.formats.pacing import paced
+from pipeline.formats.remarks import remarks_in
 from pipeline.formats.xml_files import fields_of, line_of, numbers_in, text_in
 
 FILM_FIELDS = {"folder", "filename", "path", "source", "owner", "size", "object", "ignore"}
@@ -31,7 +31,7 @@ def read_voc(path: PurePosixPath, root: Element) -> Sheet | None:
     shapes = [_shape(node, unused) for node in paced(nodes)]
     labels = FilmLabels(path, shapes, drawn_on_px=(width, height) if width and height else None)
     entry = Entry.of_own_file(labels, text_in(root, "filename"))
-    entry.remarks = [text for text in fields.values() if says(text, FAILED)]
+    entry.remarks = remarks_in(fields)
     return Sheet(path, "Pascal VOC", [entry], unused=unused)
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import openpyxl
 from openpyxl.cell.read_only import ReadOnlyCell
-from openpyxl.worksheet._reader import WorkSheetParser
+from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from pipeline.errors import InputError
 from pipeline.formats.archives import open_zip
@@ -47,6 +47,14 @@ def _as_workbook() -> Iterator[None]:
         raise InputError("It can't be read as an xlsx workbook.") from error
 
 
+class _Parser(WorkSheetParser):
+    def parse_cell(self, element: Any) -> Any:
+        """A formula that was never calculated must not pass for an empty cell."""
+        cell = super().parse_cell(element)
+        is_formula = element.find(FORMULA_TAG) is not None and element.get("t") != "str"
+        return cell | {"value": "#UNCALCULATED!"} if is_formula and cell["value"] is None else cell
+
+
 class _Grid:
     """Counts the cells of one workbook, gaps and merged ones included, against the limit."""
 
@@ -69,7 +77,7 @@ class _Grid:
         """The sheet's own iterator makes up every missing row, and tells of no merged cells."""
         with _as_workbook(), sheet._get_source() as source:
             dates = sheet.parent._date_formats
-            parser: Any = WorkSheetParser(source, sheet._shared_strings, True, date_formats=dates)
+            parser: Any = _Parser(source, sheet._shared_strings, True, date_formats=dates)
             for line, cells in parser.parse():
                 if line > MAX_ROW:
                     raise LineError(None, f"It has a row past the limit of {MAX_ROW:,} rows.")

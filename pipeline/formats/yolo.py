@@ -11,6 +11,7 @@ from pipeline.formats.pacing import paced
 from pipeline.formats.sources import SourceFile
 
 MAX_LABEL_FILE_BYTES = 8 * 2**20
+NO_CLASS_LIST = "Its class numbers have no names. Add a data.yaml or classes.txt beside its labels."
 LABEL_LINE = re.compile(rb"^(\xef\xbb\xbf)?[ \t]*\d+(\.0*)?([ \t]+[-+.,\de]+){4}", re.MULTILINE)
 
 
@@ -26,7 +27,10 @@ def read_yolo(file: SourceFile, numbering: Numbering) -> Sheet:
                 shapes.append(_parse_line(line, numbering)._replace(line=number))
         except InputError as error:
             raise LineError(number, str(error)) from error
-    labels = FilmLabels(file.path, shapes, are_fractions=True)
+    flaw = NO_CLASS_LIST if shapes and numbering.is_missing else ""
+    labels = FilmLabels(
+        file.path, shapes, are_fractions=True, has_class_names=numbering.has_names, flaw=flaw
+    )
     unused = {"keypoints"} if shapes and numbering.keypoint_values else set()
     entry = Entry(file.path.stem, labels=labels, is_own_file=True)
     return Sheet(file.path, "YOLO", [entry], unused=unused)

@@ -177,8 +177,14 @@ def test_a_later_list_tells_namesakes_apart_by_their_folders(project):
     assert "both films/weldA/001.png and films/weldB/001.png" in message
 
 
-def test_labels_whose_picture_is_missing_stay_off_an_earlier_namesake(project):
-    import_files(project, {"port/001.png": noise_png(0)})
+def test_a_box_as_large_as_its_picture_is_a_column_that_was_misread(project, film):
+    results = import_files(project, {"x.csv": "file,class,x,y,width,height\na.png,p,9,9,200,100"})
+    assert (outcomes(results), boxes_of(film)) == ({"x.csv": "problem"}, [])
+
+
+@pytest.mark.parametrize("folder", ["port/", "images/", ""])
+def test_labels_whose_picture_is_missing_stay_off_an_earlier_namesake(project, folder):
+    import_files(project, {f"{folder}001.png": noise_png(0)})
     files = {"aft/001.txt": "0 .5 .5 .2 .2", "aft/002.png": noise_png(1)}
     assert outcomes(import_files(project, NAMES | files))["aft/001.txt"] == "problem"
     assert not project.films.filter(is_read=True).exists()

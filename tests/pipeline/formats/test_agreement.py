@@ -5,6 +5,7 @@ import json
 import pytest
 
 from pipeline.pictures import encode_png
+from tests.support.films import workbook
 from tests.support.label_files import (
     CRACK_PERCENT,
     PNG,
@@ -55,6 +56,17 @@ DOUBTS = {
     "a flag": {"a.json": json.dumps({"shapes": [], "flags": {"porosity": True, "ok": False}})},
     "a column of results": EMPTY | {"x.csv": "file,weld,Result\na.png,W1,Rejected"},
     "a column of defects": EMPTY | {"x.csv": "file,Defect type\na.png,porosity"},
+    "a result in more words": EMPTY | {"x.csv": "file,weld,Result\na.png,W1,Not acceptable"},
+    "a column that denies": EMPTY | {"x.csv": "file,weld,Accepted\na.png,W1,No"},
+    "a column for each class": EMPTY | {"_classes.csv": "filename,crack,pore\na.png,1,0"},
+    "a broken table": EMPTY | {"x.csv": "file,class,x,y,w,h\na.png,Poré,1,2,3,4".encode("cp1252")},
+    "an unknown format": EMPTY | {"a.json": '[{"coordinates": {"x": 1, "y": 2}}]'},
+    "formulas with no values": {
+        "x.xlsx": workbook([["file", "class", "x", "y", "w", "h"], ["a.png", *["=Z9"] * 5]])
+    },
+    "a later reader who saw nothing": json_min(
+        {"label": [SIZE | CRACK_PERCENT], "updated_at": "2025"}, {"updated_at": "2026"}
+    ),
     "a box on a sound film": YOLO_PORE | choice("No defect"),
     "annotations of no date": json_min({"label": [SIZE | CRACK_PERCENT]}, {}),
 }
@@ -70,6 +82,25 @@ def test_a_film_in_doubt_stays_unread_with_the_reason(case):
 def test_a_film_that_is_called_sound_is_clean(files):
     dataset = read({"a.png": PNG} | files)
     assert (boxes_in(dataset), dataset.problems) == ({"a.png": []}, [])
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        EMPTY | {"x.csv": "file,weld,Defect,Remarks,x\na.png,W1,Nil,No cracks,12"},
+        EMPTY | {"c.json": '{"images": [], "annotations": [{"caption": "a.png"}]}'},
+        json_min({"weld": "W1"}),
+    ],
+)
+def test_other_facts_about_a_clean_film_leave_it_clean(files):
+    dataset = read({"a.png": PNG} | files)
+    assert (boxes_in(dataset), dataset.problems) == ({"a.png": []}, [])
+
+
+@pytest.mark.parametrize("text", ["0 .2 .5 .1 .2", "kV 160"])
+def test_a_nameless_copy_or_a_note_spares_the_labels_beside_it(text):
+    dataset = read({"a.png": PNG, "a.xml": VOC_PORE, "a.txt": text})
+    assert boxes_in(dataset) == {"a.png": [("pore", 30, 40, 20, 20)]}
 
 
 def test_copies_agree_within_rounding_and_the_fullest_is_taken():

@@ -107,6 +107,12 @@ def test_voc_segmentation_pictures_are_no_films_and_the_lists_still_split():
     assert details_in(dataset, "split") == {"JPEGImages/a.jpg": "train", "JPEGImages/b.jpg": "val"}
 
 
+def test_masks_in_the_folders_of_welds_invent_no_classes():
+    files = {f"images/{weld}/a.png": PNG for weld in ("weldA", "weldB")}
+    dataset = read(files | {"masks/weldB/a.png": encode_png(mask(30, 40, 20, 20))})
+    assert boxes_in(dataset) == {"images/weldB/a.png": [("defect", 30, 40, 20, 20)]}
+
+
 def test_a_radiograph_with_a_wide_black_border_is_no_mask():
     bordered = np.vstack([decode_png(PNG), np.zeros((130, 200), np.uint8)])
     assert len(read({"W12-GT.png": encode_png(bordered)}).pictures) == 1

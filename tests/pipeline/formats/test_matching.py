@@ -39,6 +39,21 @@ ORPHANS = {
     "of another split": {"labels/train/a.txt": LEFT, "images/valid/a.png": PNG},
     "numbered twice": {"1/1/a.txt": LEFT, "1/2/a.png": PNG},
     "of a damaged picture": {"port/a.txt": LEFT, "port/a.png": "text", "aft/a.png": PNG},
+    "of a picture in another format": {
+        "labels/a.txt": LEFT,
+        "images/a.webp": "x",
+        "deck/a.png": PNG,
+    },
+    "in a mirrored folder": {"labels/north/a.txt": LEFT, "images/south/a.png": PNG},
+    "of a repair": {"W12-repair/a.txt": "", "W12/a.png": PNG},
+    "in a folder of the same kind": {"films/a.txt": LEFT, "films/b.png": PNG, "scans/a.png": PNG},
+    "by any other written folder": {"c.json": coco(PORE, images=["hull/a.png"]), "deck/a.png": PNG},
+    "by the folder inside it": {"xml/a.xml": voc(VOC_PORE, name="hull/a.png"), "deck/a.png": PNG},
+    "above a retake": {
+        "c.json": coco(PORE, images=["W1/a.png"]),
+        "W1/b.png": PNG,
+        "W1/retake/a.png": PNG,
+    },
     "by its written folder": {"c.json": coco(PORE, images=["W9/a.png"]), "W10/a.png": PNG},
     "by its file's name": {"train.json": coco(PORE), "train/b.png": PNG, "val/a.png": PNG},
 }
@@ -54,6 +69,10 @@ def test_a_bare_name_does_not_match_where_a_folder_contradicts_it(case):
 APART = {
     "in an export": {"hull7/a.png": PNG, "task 5.zip": zipped({"obj_train_data/a.txt": LEFT})},
     "in a colleague's folder": {"hull7/a.png": PNG, "from the yard/a.txt": LEFT},
+    "as a pair": {"set/raw/a.png": PNG, "set/out/a.txt": LEFT},
+    "of another version": {"images_v1/a.png": PNG, "labels_v2/a.txt": LEFT},
+    "in a dated file": {"2024-03-01/a.png": PNG, "labels_2024-05-02.json": coco(PORE)},
+    "beside a stray picture": {"images/crack/a.png": PNG, "labels/a.txt": LEFT, "logo.png": PNG},
     "flat": {"images/train/a.png": PNG, "labels/a.txt": LEFT},
     "beside previews": {"images/a.png": PNG, "labels/a.txt": LEFT, "overlays/a.png": PNG},
     "on another computer": {"hull7/a.png": PNG, "c.json": coco(PORE, images=["D:\\x\\a.png"])},
@@ -112,6 +131,23 @@ def test_a_dataset_never_borrows_its_neighbours_class_names(own):
     dataset = read(site("siteA", **{"data.yaml": "names: [pore]"}) | site("siteB", **own))
     assert boxes_in(dataset) == {"siteA/images/a.png": AT_LEFT}
     assert "siteB/labels/a.txt" in said(dataset.problems)
+
+
+def test_a_list_in_a_folder_of_pictures_does_not_speak_for_the_next_folder():
+    files = {"data/classes.txt": "pore", "data/a.png": PNG, "data/a.txt": LEFT}
+    dataset = read(files | {"siteB/b.png": PNG, "siteB/b.txt": LEFT})
+    assert boxes_in(dataset) == {"data/a.png": AT_LEFT}
+
+
+def test_a_manifest_may_lead_up_to_its_dataset():
+    manifest = {"yolov5/data/weld.yaml": "path: ../sets/A\ntrain: images\nnames: [pore]"}
+    assert boxes_in(read(manifest | site("sets/A"))) == {"sets/A/images/a.png": AT_LEFT}
+
+
+def test_folders_give_the_splits_that_nothing_else_gives():
+    files = {"train/a.png": PNG, "train/b.png": PNG, "test/c.png": PNG}
+    dataset = read(files | {"x.csv": "file,split\na.png,val"})
+    assert details_in(dataset, "split") == dict(zip(files, ["val", "train", "test"], strict=True))
 
 
 def test_a_broken_list_is_not_replaced_by_one_further_up():

@@ -37,6 +37,27 @@ def test_a_weld_column_is_known_by_its_usual_headings(heading):
     assert details_in(dataset, "weld") == {"a.png": "W1", "b.png": "W1"}
 
 
+@pytest.mark.parametrize(
+    ("header", "heading", "meaning"),
+    [
+        ("Film No.,Image,weld", "Image", "file"),
+        ("file,Weld name,weld_id", "weld_id", "weld"),
+        ("file,class_id,label,x,y,w,h", "label", "class"),
+        ("filename,name,x,y,w,h", "name", "class"),
+        ("file,weld,Thickness (″)", "Thickness (″)", None),
+        ("file,class,x %,y %,w %,h %", "x %", None),
+    ],
+)
+def test_of_rival_headings_the_surer_one_counts(header, heading, meaning):
+    assert meanings(read({"x.csv": header}))[heading] == meaning
+
+
+def test_two_columns_that_could_be_the_weld_id_need_a_choice():
+    files = PICTURES | {"x.csv": "file,Weld,Joint No.\na.png,GTAW,17"}
+    assert "Both 'Weld' and 'Joint No.'" in said(read(files).problems)
+    assert details_in(read(files, columns={"Joint No.": "weld"}), "weld") == {"a.png": "17"}
+
+
 def test_the_size_of_the_picture_is_not_that_of_the_box():
     header = "filename,width,height,class,bbox_x,bbox_y,bbox_width,bbox_height"
     dataset = read(PICTURES | {"x.csv": f"{header}\na.png,200,100,pore,10,10,8,6"})
@@ -89,6 +110,7 @@ def test_a_gap_that_a_merged_cell_left_in_a_csv_file_is_a_problem():
         (1.1, "0.00", "1.10"),
         (7, '"A-"000', "A-007"),
         (7, "\\B\\-000", "B-007"),
+        (7, "W000", "W007"),
         (31007, "00-000", "31-007"),
         (1234, "#,##0_);(#,##0)", "1,234"),
         (17, '"W"General', "W17"),
@@ -104,7 +126,9 @@ def test_a_measure_keeps_the_digits_that_the_sheet_hides():
     assert details_in(formatted(0.0403, "0.00", "mm/px"), "mm_per_px") == {"a.png": 0.0403}
 
 
-@pytest.mark.parametrize("value", ["#N/A", "#REF!", "-", "1.23E+11", datetime.date(2026, 3, 17)])
+@pytest.mark.parametrize(
+    "value", ["#N/A", "#REF!", "-", "〃", "1.23E+11", datetime.date(2026, 3, 17)]
+)
 def test_what_stands_in_for_an_id_is_a_problem(value):
     dataset = read(PICTURES | {"x.xlsx": workbook([["file", "weld"], ["a.png", value]])})
     assert (dataset.details, [note.line for note in dataset.problems]) == ({}, [2])

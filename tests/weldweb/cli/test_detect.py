@@ -47,8 +47,8 @@ def test_every_file_is_searched_or_named_and_a_film_left_out_fails(search, tmp_p
     assert "in/data.yaml" in said
     assert "in/masks/ok.png" in said
 
-    write_files(tmp_path / "in", {"GT/cut.png": film[:200], "W14.jp2": "x", "W15.pdf": "x"})
+    write_files(tmp_path / "in", {"GT/cut.png": film[:200], "W14.jp2": "x", "W15.dr": "x"})
     (tmp_path / "in" / "gone.png").symlink_to(tmp_path / "nowhere")
     still_searched, _, failure = search()
     assert still_searched == searched
-    assert failure == "Not searched: in/GT/cut.png, in/W14.jp2, in/gone.png, in/W15.pdf."
+    assert failure == "Not searched: in/GT/cut.png, in/W14.jp2, in/gone.png, in/W15.dr."
