@@ -14,7 +14,7 @@ from celery import Celery
 
 from tests.services.compose import compose_services
 from tests.services.deployment import Deployment, Labeller, is_gone
-from tests.support.films import yolo_dataset
+from tests.support.films import three_welds
 from tests.support.installation import wait_until
 from tests.support.services import Redis
 
@@ -35,7 +35,7 @@ def site(request, tmp_path_factory):
         postgresql, redis, s3 = map(request.getfixturevalue, ("postgresql", "redis", "s3"))
         services = postgresql.new_database() | redis.environment | s3.new_bucket()
     with Deployment(tmp_path_factory.mktemp(request.param), services) as deployment:
-        deployment.project = deployment.import_project("Hull 7", yolo_dataset(3))
+        deployment.project = deployment.import_project("Hull 7", three_welds())
         yield deployment
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.services.deployment import Deployment, Labeller
-from tests.support.films import yolo_dataset
+from tests.support.films import three_welds
 from tests.support.installation import wait_until
 
 MOUNT = 'mount -t tmpfs -o size=260m tmpfs "$0" && echo && exec cat'
@@ -43,7 +43,7 @@ def test_labels_outlast_a_full_disk_and_jobs_say_why_they_failed(way, disk, tmp_
         services = postgresql.new_database() | redis.environment
         services["WELDWEB_HOME"] = str(tmp_path / "volume")
     with Deployment(tmp_path, services, disk.wrapper) as site:
-        project = site.import_project("Hull 7", yolo_dataset(3))
+        project = site.import_project("Hull 7", three_welds())
         labeller = Labeller(site, project)
 
         disk.leave(50_000_000)

@@ -104,3 +104,9 @@ def yolo_dataset(count=5, classes=CLASSES):
         files[f"images/film-{seed}.png"] = film_png(seed)
         files[f"labels/film-{seed}.txt"] = yolo_lines(small_film(seed))
     return files
+
+
+def three_welds():
+    """The least that can be split. Its weld list keeps films that look alike from being joined."""
+    listed = "".join(f"film-{seed}.png,W{seed}\n" for seed in range(3))
+    return yolo_dataset(3) | {"welds.csv": f"file,weld\n{listed}"}

@@ -11,7 +11,7 @@ from drf_spectacular.generators import SchemaGenerator
 
 from annotations.invitations import invite
 from pipeline.metrics.thresholds import Detected
-from tests.support.films import source, yolo_dataset
+from tests.support.films import source, three_welds
 from tests.support.site import import_files
 from weldweb.experiments.contrast import start_survey
 from weldweb.experiments.outside import add_outside_model
@@ -66,7 +66,7 @@ def promote_unchecked(run):
 
 def one_of_everything(project, owner):
     """By the first word of the addresses that take its id."""
-    import_files(project, yolo_dataset(3))
+    import_files(project, three_welds())
     study = start_study(project, preset="smoke", recipes=["raw"], seeds=1)
     tested = study.snapshot.films.filter(split="test")[0].name
     found = [{"file_name": tested, "category_id": 1, "bbox": [1, 1, 9, 9], "score": 0.5}]

@@ -9,7 +9,7 @@ from annotations.models import Membership, Project
 from annotations.snapshots import take_snapshot
 from pipeline.errors import InputError
 from pipeline.preprocess import RECIPES
-from tests.support.films import noise_png, source, yolo_dataset
+from tests.support.films import noise_png, source, three_welds
 from tests.support.installation import PASSWORD
 from tests.support.races import overlap
 from tests.support.site import box, import_files, save
@@ -110,7 +110,7 @@ def test_films_given_one_weld_id_at_once_are_one_group(project):
 
 
 def test_a_snapshot_and_an_outside_model_are_added_once(project):
-    import_files(project, yolo_dataset(3))
+    import_files(project, three_welds())
     assert overlap(*[partial(take_snapshot, project)] * 2) is None
     snapshot = project.snapshots.get()
     add = partial(add_outside_model, snapshot, "theirs", source("found.json", "[]"), None)

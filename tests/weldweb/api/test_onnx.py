@@ -8,7 +8,7 @@ import pytest
 
 from pipeline.detect import Model, PrintedLog
 from pipeline.errors import InputError
-from tests.support.films import source, yolo_dataset
+from tests.support.films import source, three_welds
 from tests.support.site import import_files, run_jobs
 from weldweb.experiments.detection import detect_in_files
 from weldweb.experiments.studies import start_study
@@ -19,7 +19,7 @@ WITHOUT_FRAMEWORKS = "import sys; sys.modules.update(django=None, torch=None, ul
 
 @pytest.mark.slow
 def test_the_documented_script_gives_the_runs_indications(owner, project, home, tmp_path):
-    import_files(project, yolo_dataset(3))
+    import_files(project, three_welds())
     study = start_study(project, preset="smoke", recipes=["default"], seeds=1)
     address = f"/api/runs/{study.runs.get().pk}"
     assert owner.get(f"{address}/onnx").status_code == 404
@@ -28,7 +28,7 @@ def test_the_documented_script_gives_the_runs_indications(owner, project, home, 
     model, film = tmp_path / "run.onnx", tmp_path / "new.png"
     model.write_bytes(owner.get(f"{address}/onnx").getvalue())
     # The threshold was set so that this film has indications.
-    contents = yolo_dataset(3)[f"images/{study.snapshot.films.get(split='val').name}"]
+    contents = three_welds()[f"images/{study.snapshot.films.get(split='val').name}"]
     film.write_bytes(contents)
 
     script = re.search(r"```python\n(.*?)```", (ROOT / "docs/onnx.md").read_text(), re.DOTALL)[1]

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from annotations.storage import stored_files
-from tests.support.films import noise_png, yolo_dataset
+from tests.support.films import noise_png, three_welds
 from tests.support.site import import_files, run_jobs
 from weldweb.assistance.teaching import start_ranking
 from weldweb.experiments.studies import start_study
@@ -19,7 +19,7 @@ def admin(client_as):
 
 @pytest.fixture
 def study(project):
-    import_files(project, yolo_dataset(3))
+    import_files(project, three_welds())
     return start_study(project, detector="classic", preset="smoke")
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from annotations.snapshots import take_snapshot
-from tests.support.films import film_png, small_film, yolo_dataset, yolo_lines
+from tests.support.films import film_png, small_film, three_welds, yolo_lines
 from tests.support.site import import_files, run_jobs
 from weldweb.experiments.leaderboard import rows_of
 from weldweb.experiments.rescoring import start_rescoring
@@ -12,7 +12,7 @@ from weldweb.experiments.studies import start_study
 
 @pytest.mark.slow
 def test_an_older_model_is_rescored_on_a_newer_snapshots_unseen_welds(project):
-    import_files(project, yolo_dataset(3))
+    import_files(project, three_welds())
     study = start_study(project, preset="smoke", recipes=["raw"], seeds=1, bead_crop=True)
     run_jobs()
     more = {"new.png": film_png(7), "new.txt": yolo_lines(small_film(7)), "classes.txt": "a\nb"}
@@ -33,7 +33,7 @@ def test_an_older_model_is_rescored_on_a_newer_snapshots_unseen_welds(project):
 
 
 def test_each_fold_predicts_only_the_welds_that_it_held_out(project):
-    import_files(project, yolo_dataset(3))
+    import_files(project, three_welds())
     study = start_study(project, detector="classic", preset="smoke", seeds=1, folds=2)
     run_jobs()
     predicted = [
