@@ -20,7 +20,7 @@ from annotations.snapshots import take_snapshot
 from pipeline.formats import read_dataset
 from pipeline.formats.writing import WRITERS
 from pipeline.pictures import decode_png, encode_png
-from tests.support.films import noise_png, sources, write_files, yolo_dataset
+from tests.support.films import noise_png, sources, three_welds, write_files, yolo_dataset
 from tests.support.site import box, import_files, save
 
 
@@ -74,7 +74,7 @@ def test_a_project_survives_export_and_import(project, format, picture):
 
 
 def test_a_snapshot_exports_as_it_was(project):
-    import_files(project, yolo_dataset(3))
+    import_files(project, three_welds())
     snapshot = take_snapshot(project)
     before = export(project)
     save(project.films.first(), [])

@@ -9,7 +9,8 @@ MUST_ALL_RUN = bool(os.environ.get("WELDWEB_FAIL_ON_SKIP"))
 
 
 def pytest_terminal_summary(terminalreporter, config):
-    left_out = terminalreporter.stats.get("deselected", [])
+    deselected = terminalreporter.stats.get("deselected", [])
+    left_out = [item for item in deselected if item.get_closest_marker("slow")]
     if left_out and config.option.markexpr == "not slow":
         terminalreporter.section("slow tests left for `make test-all`")
         for path, count in Counter(item.nodeid.partition("::")[0] for item in left_out).items():

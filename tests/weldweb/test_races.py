@@ -1,5 +1,6 @@
 """On PostgreSQL, a check sees nothing of a writer that has yet to commit, unless it locks."""
 
+import json
 from functools import partial
 
 import pytest
@@ -113,5 +114,9 @@ def test_a_snapshot_and_an_outside_model_are_added_once(project):
     import_files(project, three_welds())
     assert overlap(*[partial(take_snapshot, project)] * 2) is None
     snapshot = project.snapshots.get()
-    add = partial(add_outside_model, snapshot, "theirs", source("found.json", "[]"), None)
+    found = [
+        {"image_id": id, "category_id": 1, "bbox": [5, 5, 9, 9], "score": 1} for id in (1, 2, 3)
+    ]
+    file = source("found.json", json.dumps(found))
+    add = partial(add_outside_model, snapshot, "theirs", file, None)
     assert "already" in refusal(add, add)
