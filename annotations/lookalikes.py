@@ -64,7 +64,10 @@ def _take_landmarks(project: Project, ids: Sequence[int], report: Report) -> Non
                 summaries[pk], landmarks[pk] = summary_of(pixels), landmarks_of(pixels).tobytes()
         with transaction.atomic():
             lock_project(project)
-            rows = (FilmLandmarks(pk, landmarks[pk]) for pk in _still_there(list(landmarks)))
+            rows = (
+                FilmLandmarks(film_id=pk, packed=landmarks[pk])
+                for pk in _still_there(list(landmarks))
+            )
             FilmLandmarks.objects.bulk_create(rows, ignore_conflicts=True)
             update_column(Film, "summary", summaries)
 

@@ -50,9 +50,8 @@ class DicomFile:
         if not self.syntax.is_encapsulated:
             options = as_pixel_options(self.tags, number_of_frames=self.frame_count)
             options.update(pixel_keyword=self.pixel_keyword, pixel_vr=self.pixel_vr)
-            samples, _ = get_decoder(self.syntax).as_array(
-                self.stream, index=frame, correct_unused_bits=False, **options
-            )
+            options["correct_unused_bits"] = False
+            samples, _ = get_decoder(self.syntax).as_array(self.stream, index=frame, **options)
             return self._stored_bits(samples)
         data = get_frame(self.stream, frame, number_of_frames=self.frame_count)
         samples = self._decompress(data)

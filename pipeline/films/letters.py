@@ -4,6 +4,7 @@ Pen marks and burned-in captions are letters too, and say nothing about polarity
 are bold, and lie in a row with others of their size. Software writes in one flat level.
 """
 
+import math
 from collections.abc import Iterator
 from itertools import combinations
 from statistics import mean, median
@@ -28,7 +29,8 @@ _MIN_LONE_CONTRAST = 0.3
 _MIN_STROKE_PX = 2.0
 _BOLDNESSES = (0.1, 0.3)
 """A stroke's width as a share of its letter's height. Cracks are thinner, and pores thicker."""
-_MIN_CAST_BOLDNESS = 0.135
+_BLUR_PX = 1.9
+_MIN_CAST_BOLDNESS = 0.128
 """A pen's line is thinner."""
 _MAX_CLUTTER = 0.13
 _MAX_HALO = 0.25
@@ -85,8 +87,13 @@ def _lettering(pixels: Pixels, reliefs: list[Floats], sign: int) -> Lettering:
     bold = [glyph for glyph in glyphs if glyph.contrast > _MIN_LONE_CONTRAST]
     return Lettering(
         max((glyph.stroke_px for glyph in in_rows + bold), default=0),
-        bool(in_rows) and median(glyph.boldness for glyph in in_rows) > _MIN_CAST_BOLDNESS,
+        bool(in_rows) and median(map(_unblurred_boldness, in_rows)) > _MIN_CAST_BOLDNESS,
     )
+
+
+def _unblurred_boldness(glyph: _Glyph) -> float:
+    """In a small picture, the finest line is two pixels wide."""
+    return math.sqrt(glyph.stroke_px**2 - _BLUR_PX**2) / glyph.side_px
 
 
 def _ground(sketch: Floats, span_px: int) -> Floats:
