@@ -8,7 +8,7 @@ import cv2
 
 from annotations.models import SnapshotFilm
 from pipeline.boxes import Box
-from pipeline.preprocess import RECIPES
+from pipeline.preprocess import RECIPES, Recipe
 from weldweb.experiments.analysis import Seen, analysis_of
 from weldweb.experiments.leaderboard import Row
 from weldweb.experiments.preprocessing import cached_picture
@@ -42,6 +42,7 @@ def examples(rows: Sequence[Row], hidden_film_ids: Collection[int]) -> Iterator[
             panes.append(
                 {
                     "recipe": row.recipe,
+                    "is_residual": _recipe_of(row).method == "residual",
                     "threshold": analysis.usual_threshold,
                     "jpeg": _jpeg(seen.entry, row, view),
                     "detections": [box for box in found if box.clipped(view)],
@@ -66,10 +67,17 @@ def _busiest_part(seen: Seen) -> Box:
     return max(views, key=lambda view: sum(bool(box.clipped(view)) for box in boxes))
 
 
+def _recipe_of(row: Row) -> Recipe:
+    return RECIPES["raw"] if row.is_outside else row.runs[0].frozen_recipe
+
+
 def _jpeg(entry: SnapshotFilm, row: Row, view: Box) -> str:
-    recipe = RECIPES["raw"] if row.is_outside else row.runs[0].frozen_recipe
+    recipe = _recipe_of(row)
     left, top, right, bottom = map(int, (view.x, view.y, view.right, view.bottom))
     part = cached_picture(entry.film, recipe, entry)[top:bottom, left:right]
+    if recipe.method == "residual":
+        # In colour its channels are a glaring green, on which the boxes are lost.
+        part = part[..., [recipe.channel_for(True)] * 3]
     _, jpeg = cv2.imencode(
         ".jpg", cv2.cvtColor(part, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 88]
     )
