@@ -7,7 +7,9 @@ from pathlib import PurePosixPath
 from typing import NamedTuple, cast
 
 from annotations.dealing import propose_splits
+from annotations.groups import regroup
 from annotations.labels import defects_in, ignored_in, labels_of, read_revisions
+from annotations.lookalikes import find_lookalikes
 from annotations.models import Film, FilmSettings, LabelRevision, Project, Snapshot
 from annotations.pictures import film_pixels, open_original
 from pipeline import films
@@ -67,6 +69,10 @@ def export_files(
 ) -> Iterator[tuple[str, bytes]]:
     """The name and content of each file. Unread films are left out: they would pass for clean."""
     writer = WRITERS[format]
+    if not snapshot:
+        # An import that was stopped has not yet put its films in their groups.
+        find_lookalikes(project, lambda message: progress(0, message))
+        regroup(project)
     rows = _snapshot_rows(snapshot) if snapshot else _project_rows(project, format == "yolo")
     iso_numbers = dict(project.classes.values_list("pk", "iso_number"))
     classes = snapshot.classes if snapshot else list(project.classes.values())

@@ -13,6 +13,7 @@ from annotations import exporting
 from annotations.classes import add_class, update_class
 from annotations.films import update_film
 from annotations.groups import groups_of, regroup
+from annotations.importing import Importer, Options
 from annotations.labels import box_of, read_revisions
 from annotations.pictures import film_pixels
 from annotations.projects import create_project
@@ -223,3 +224,17 @@ def test_a_group_that_the_first_release_exported_as_a_weld_id_is_none(project):
     import_welds(project, ["clip_…,", "clip_…,"])
     assert list(project.films.values_list("weld", flat=True)) == ["", ""]
     assert [group["films"] for group in groups_of(project)] == [2]
+
+
+def test_an_import_that_was_stopped_leaves_no_weld_parted_in_an_export(project):
+    files = {"classes.txt": "black defect", "welds.csv": "file,weld,split\n"}
+    for number, row in enumerate(["A,train", "A,test", "B,train", "C,val", "D,test"]):
+        files |= {f"{number}.png": noise_png(number), f"{number}.txt": ""}
+        files["welds.csv"] += f"{number}.png,{row}\n"
+    results = Importer(
+        project, read_dataset(sources(files)), Options("film"), lambda *_: None
+    ).run()
+    while project.films.filter(is_read=True).count() < 5:
+        next(results)
+    first, second, *_ = exported_splits(project, "yolo")
+    assert first == second
