@@ -42,6 +42,9 @@ def start_flip(
     films = _to_flip(batch, polarity)
     films = films.filter(polarity_source=settled_by) if settled_by else films
     before = list(films.values_list("pk", "polarity_source"))
+    if batch.flip_job and not before:
+        # As when it is asked for twice, which must not cost the first its undo.
+        return batch.flip_job
     return _enqueue(batch, films, author_id, polarity, labels, before=before)
 
 

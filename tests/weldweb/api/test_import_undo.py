@@ -105,3 +105,11 @@ def test_undoing_a_flip_swaps_the_labels_back(owner, project):
     act(owner, url, "polarity/undo")
     first, swapped, last = (revision.boxes for revision in film.revisions.order_by("number"))
     assert first == last != swapped
+
+
+def test_a_flip_that_is_asked_for_twice_can_still_be_undone(owner, project):
+    url = upload(owner, project, {"a.png": noise_png(0)})
+    for _ in range(2):
+        act(owner, url, "polarity", {"polarity": "inverted"})
+    act(owner, url, "polarity/undo")
+    assert column(project, "polarity") == ["film"]
