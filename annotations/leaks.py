@@ -1,13 +1,15 @@
 """Welds that an imported split parts, and the repair that every export makes."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from django.db.models import Count
 
 from annotations.dealing import propose_splits
 from annotations.labels import read_revisions
-from annotations.models import Project, Split
+from annotations.models import Film, Project, Split
+from pipeline.formats.sources import fold
 
 
 class PartedWeld(NamedTuple):
@@ -52,3 +54,19 @@ def parted_welds(project: Project) -> list[PartedWeld]:
                 PartedWeld(name, {each: own[each] for each in Split.values}, target, moved)
             )
     return welds
+
+
+def foreseen_parted_welds(project: Project, unsaved: Mapping[str, Film]) -> list[PartedWeld]:
+    """Once these films, given by picture, are saved. New ones are grouped by their ids alone."""
+    stored = project.films.only("pixel_sha256", "weld", "group", "split", "binned_at", "project")
+    names: dict[str, str] = {}
+    films: dict[str, Counter[str]] = defaultdict(Counter)
+    for film in {**{each.pixel_sha256: each for each in stored}, **unsaved}.values():
+        name = film.weld or (film.group if film.pk else film.inferred_weld)
+        if name and film.split and not film.binned_at:
+            films[names.setdefault(fold(name), name)][film.split] += 1
+    return [
+        PartedWeld(name, {each: own[each] for each in Split.values}, None, 0)
+        for name, own in sorted(films.items())
+        if len(own) > 1
+    ]

@@ -1,14 +1,18 @@
 """Gives imported classes their places among the project's."""
 
+from collections.abc import Iterator, Mapping
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from annotations.classes import adopt_classes, displaced_classes
 from annotations.importing.results import Options
-from annotations.models import Project
+from annotations.models import ClassPolarity, Project
 from pipeline.errors import InputError
-from pipeline.formats import Dataset
+from pipeline.formats import Dataset, Note
 from pipeline.formats.dataset import IGNORED, ClassDetails
 from pipeline.formats.sources import fold
+
+IN_WORDS = {"polarity": "polarity", "iso_number": "ISO number"}
 
 
 class ImportedClasses(NamedTuple):
@@ -18,6 +22,8 @@ class ImportedClasses(NamedTuple):
     removed: list[str]
     withheld: list[str]
     """New classes that were not added, as only an owner may add any."""
+    unused: list[Note]
+    """Polarities and ISO numbers that the project's classes did not take."""
 
 
 def import_classes(project: Project, dataset: Dataset, options: Options) -> ImportedClasses:
@@ -33,6 +39,7 @@ def import_classes(project: Project, dataset: Dataset, options: Options) -> Impo
     ids = {fold(each.name): each.pk for each in project.classes.all()}
     new = {fold(name): name for name in wanted if fold(name) not in ids}
     removed = displaced_classes(project, list(wanted), is_mapped=is_mapped)
+    unused = list(_unused_details(project, wanted, options))
     if options.is_preview:
         ids |= {name: -number for number, name in enumerate(new, 1)}
     elif options.may_change_classes:
@@ -45,5 +52,20 @@ def import_classes(project: Project, dataset: Dataset, options: Options) -> Impo
     by_name: dict[str, int | None] = {IGNORED: None}
     by_name |= {name: ids[fold(to)] for name, to in targets.items() if fold(to) in ids}
     if options.may_change_classes:
-        return ImportedClasses(by_name, list(new.values()), removed, withheld=[])
-    return ImportedClasses(by_name, [], [], withheld=list(new.values()))
+        return ImportedClasses(by_name, list(new.values()), removed, [], unused)
+    return ImportedClasses(by_name, [], [], list(new.values()), unused)
+
+
+def _unused_details(
+    project: Project, wanted: Mapping[str, ClassDetails], options: Options
+) -> Iterator[Note]:
+    stated = {fold(name): details for name, details in wanted.items()}
+    for own in project.classes.all():
+        for key, listed in stated.get(fold(own.name), {}).items():
+            value = getattr(own, key)
+            is_lacking = value in ("", ClassPolarity.UNKNOWN)
+            if value != listed and not (is_lacking and options.may_change_classes):
+                kept = f"{own.name} keeps {value}"
+                reason = f"only an owner can change {own.name}" if is_lacking else kept
+                message = f"Unused: the {IN_WORDS[key]} {listed}, as {reason}."
+                yield Note(PurePosixPath(own.name), message)

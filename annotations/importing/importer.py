@@ -10,7 +10,7 @@ from annotations.importing.details import add_details
 from annotations.importing.labels import LabelImporter
 from annotations.importing.pictures import Frame, PictureImporter, PolarityInDoubtError
 from annotations.importing.results import Options, Outcome, PolarityChoice, Result
-from annotations.leaks import parted_welds
+from annotations.leaks import foreseen_parted_welds, parted_welds
 from annotations.lookalikes import find_lookalikes
 from annotations.models import Film, Project
 from pipeline import films
@@ -45,6 +45,7 @@ class Importer:
         self.classes = import_classes(project, dataset, options)
         self._labels = LabelImporter(self.classes.ids, options)
         self._known = [path for path in dataset.labels | dataset.details if path.is_absolute()]
+        self._previewed: dict[str, Film] = {}
         self._done = 0.0
 
     def run(self) -> Iterator[Result]:
@@ -52,6 +53,7 @@ class Importer:
         yield from (Result(Outcome.PROBLEM, note) for note in self._dataset.problems)
         yield from (Result(Outcome.ADJUSTED, note) for note in self._dataset.adjusted)
         yield from (Result(Outcome.SKIPPED, note) for note in self._dataset.skipped)
+        yield from (Result(Outcome.SKIPPED, note) for note in self.classes.unused)
         yield from self._add_pictures()
         for path in self._known:
             self._report()
@@ -59,6 +61,7 @@ class Importer:
             self._done += 1
         yield from self._labels.save_all(lambda: self._progress(1, "Putting labels on the films"))
         if self._options.is_preview:
+            yield from self._report_leaks()
             return
         find_lookalikes(self._project, lambda message: self._progress(1, message))
         regroup(self._project)
@@ -71,9 +74,14 @@ class Importer:
             )
 
     def _report_leaks(self) -> Iterator[Result]:
-        if self._dataset.details:
-            for weld in parted_welds(self._project):
-                yield Result(Outcome.ADJUSTED, Note(PurePosixPath(weld.name), str(weld)))
+        if not self._dataset.details:
+            return
+        if self._options.is_preview:
+            welds = foreseen_parted_welds(self._project, self._previewed)
+        else:
+            welds = parted_welds(self._project)
+        for weld in welds:
+            yield Result(Outcome.ADJUSTED, Note(PurePosixPath(weld.name), str(weld)))
 
     def _report(self) -> None:
         total = len(self._dataset.pictures) + len(self._known)
@@ -129,6 +137,8 @@ class Importer:
             is_new=film.pk is None or film.pk in self._pictures.stored_ids,
             came_alone=path not in self._dataset.pictures,
         )
+        if self._options.is_preview:
+            self._previewed[film.pixel_sha256] = film
         labels = self._dataset.labels.get(path)
         if path in self._dataset.doubtful:
             self._labels.doubt(film)

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from tests.support.films import noise_png
 from tests.support.site import import_files
-from tests.support.uploads import act, upload
+from tests.support.uploads import act, messages, upload
 
 STARTING = ["black defect", "white defect"]
 PORE = {"classes.txt": "pore\nslag", "a.png": noise_png(0), "a.txt": "0 .5 .5 .2 .2"}
@@ -99,3 +99,23 @@ def test_a_table_that_is_not_understood_stops_at_the_preview(owner, project):
 def test_a_choice_for_a_column_that_no_table_has_imports_nothing(owner, project):
     failed = owner.get(upload(owner, project, PORE, columns={"Naht": "weld"})).json()
     assert ("no table has" in failed["job"]["error"].lower(), project.films.count()) == (True, 0)
+
+
+def test_a_preview_shows_that_a_split_parts_a_weld(owner, project):
+    import_files(project, {"a.png": noise_png(0), "welds.csv": "file,weld,split\na.png,W1,test"})
+    files = {f"{name}.png": noise_png(seed) for seed, name in enumerate("bcde", 1)}
+    rows = "file,weld,split\nb.png,w1,train\nc.png,W2,val\nd.png,,val\ne.png,,test"
+    url = upload(owner, project, files | {"welds.csv": rows}, review=True)
+    (said,) = messages(owner, url, "adjusted")
+    assert "parts the films of W1: 1 in train and 1 in test." in said
+    assert project.films.count() == 1
+
+
+def test_details_that_a_class_does_not_take_are_named(client_as, owner, project):
+    details = "class,polarity,iso_number\nblack defect,white,2011\nwhite defect,white,"
+    files = {"classes.txt": "black defect\nwhite defect", "class-details.csv": details}
+    kept = "Unused: the polarity white, as black defect keeps black."
+    withheld = "Unused: the ISO number 2011, as only an owner can change black defect."
+    for client, said in ((client_as("labeller"), [kept, withheld]), (owner, [kept])):
+        assert messages(client, upload(client, project, files), "skipped") == said
+    assert project.classes.values_list("polarity", "iso_number")[0] == ("black", "2011")

@@ -97,7 +97,7 @@ export function Review({ item, job, onStart }: { item: Import; job: Job; onStart
 
 function Figures({ item }: { item: Import }) {
   const { formats = [], classes = [], outlines, films_with_details } = item.found ?? {};
-  const { stored, labelled, duplicate, updated, unused } = countsOf(item);
+  const { stored, labelled, duplicate, updated, adjusted, unused } = countsOf(item);
   const hasLabels = formats.length > 0;
   const figures = Object.entries({
     [formats.length > 1 ? "Label formats" : "Label format"]: hasLabels && formats.join(", "),
@@ -108,6 +108,7 @@ function Figures({ item }: { item: Import }) {
     "Films with listed details": films_with_details || false,
     "Films whose details change": updated || false,
     "Films already here": duplicate || false,
+    "Adjustments to check": adjusted || false,
     "Not used": unused || false,
   });
   return (
