@@ -6,10 +6,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
+from django.db import transaction
 
 from annotations.importing.results import Options, Outcome, Result
 from annotations.labels import (
     box_of,
+    lock_film,
     revision_of,
     save_labels,
     stored_box,
@@ -125,9 +127,15 @@ class LabelImporter:
         return result(Outcome.LABELLED, f"{message}.", saved.number)
 
 
+@transaction.atomic
 def undo_imported_labels(film: Film, number: int, author_id: int | None) -> bool:
     """Takes back what revision `number` changed. False if someone has since edited those boxes."""
-    before = revision_of(film, number - 1)
+    lock_film(film)
+    before, imported, current = (revision_of(film, n) for n in (number - 1, number, film.revision))
+    ids = [{box["id"] for box in revision.boxes} for revision in (imported, current)]
+    if any(ids) and not set.intersection(*ids):
+        # Other labels have taken their place, and the earlier ones would lie on top of those.
+        return False
     try:
         save_labels(
             film,
