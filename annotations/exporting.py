@@ -46,7 +46,7 @@ def windowed_picture(film: Film, state: FilmSettings) -> Picture:
 
 
 def _png_of(film: Film, pixels: films.Pixels) -> Picture:
-    return Picture(stamped(encode_png(pixels, in_film_polarity=True), film.pixel_sha256))
+    return Picture(stamped(encode_png(pixels, in_film_polarity=True), film.stamp))
 
 
 def original_picture(film: Film, state: FilmSettings) -> Picture:

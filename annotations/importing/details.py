@@ -44,13 +44,13 @@ def add_details(
         if not own or is_tagged or (options.replace and not is_settled):
             values[name] = listed
         else:
-            kept = f"It keeps its {IN_WORDS[name]} {own}, not {listed}"
+            kept = f"It keeps its {IN_WORDS[name]} {_shown(own)}, not {_shown(listed)}"
             reason = ", as it is in a snapshot." if is_settled else "."
             results.append(result(Outcome.PROBLEM if is_settled else Outcome.CLASH, kept + reason))
     if "split" in values:
         values["imported_split"] = values["split"]
     if "mm_per_px" in values:
-        values["scale_source"] = "list"
+        values["scale_source"] = details.get("scale_source", "list")
     changes = {name: (getattr(film, name), value) for name, value in values.items()}
     if options.is_preview:
         vars(film).update(values)
@@ -79,8 +79,13 @@ def _differing(film: Film, details: Mapping[str, Any]) -> dict[str, Any]:
     return {
         name: value
         for name, value in listed.items()
-        if fold(str(getattr(film, name))) != fold(str(value))
+        if fold(_shown(getattr(film, name))) != fold(_shown(value))
     }
+
+
+def _shown(value: object) -> str:
+    """A scale that was worked out from tags is seldom quite the round number that a list gives."""
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def _is_split_settled(film: Film) -> bool:
@@ -90,7 +95,7 @@ def _is_split_settled(film: Film) -> bool:
 
 def _described(changes: Changes) -> str:
     said = "; ".join(
-        f"{IN_WORDS[name]} {after}" + (f", replacing {before}" if before else "")
+        f"{IN_WORDS[name]} {_shown(after)}" + (f", replacing {_shown(before)}" if before else "")
         for name, (before, after) in changes.items()
         if name in IN_WORDS
     )

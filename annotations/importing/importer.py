@@ -120,7 +120,7 @@ class Importer:
             self._tile_if_among_first(frame)
             yield frame.result
             if film := frame.result.film:
-                yield from self._annotate(film, path, frame.frame_count)
+                yield from self._annotate(film, path, frame)
             self._report()
         self._done += 1
 
@@ -129,10 +129,14 @@ class Importer:
         if is_among_first and frame.result.film and frame.pixels is not None:
             pictures.build_pyramid(pictures.picture_key(frame.result.film), frame.pixels)
 
-    def _annotate(self, film: Film, path: PurePosixPath, frame_count: int = 1) -> Iterator[Result]:
+    def _annotate(
+        self, film: Film, path: PurePosixPath, frame: Frame | None = None
+    ) -> Iterator[Result]:
+        frame_count, scale = (frame.frame_count, frame.scale) if frame else (1, {})
+        listed = self._dataset.details.get(path, {})
         yield from add_details(
             film,
-            self._dataset.details.get(path, {}),
+            listed if "mm_per_px" in listed else {**listed, **scale},
             self._options,
             is_new=film.pk is None or film.pk in self._pictures.stored_ids,
             came_alone=path not in self._dataset.pictures,

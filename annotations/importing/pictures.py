@@ -1,10 +1,10 @@
 """Turns picture files into films."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePosixPath
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from django.db import IntegrityError, transaction
 
@@ -46,6 +46,8 @@ class Frame:
     frame_count: int = 1
     pixels: films.Pixels | None = None
     """In film polarity, when the frame was just decoded."""
+    scale: Mapping[str, Any] = field(default_factory=dict)
+    """That in a duplicate's tags, if its film has none."""
 
 
 class PictureImporter:
@@ -72,7 +74,8 @@ class PictureImporter:
                     decoded, twin = self._decode_unless_known(film, stream)
                     if decoded is None:
                         is_mended = twin.file_sha256 == sha256 and self._keep(stream, sha256)
-                        yield Frame(self._duplicate(file, twin, is_mended), count)
+                        result = self._duplicate(file, twin, is_mended)
+                        yield Frame(result, count, scale=_scale_to_offer(film, twin))
                         continue
                     polarity = polarity or self._judge(file, decoded, may_wait and index == 0)
                     pixels = self._fill_in(film, decoded, polarity)
@@ -87,22 +90,21 @@ class PictureImporter:
         known = self._project.films.order_by()
         for twin in known.filter(file_sha256=film.file_sha256, frame=film.frame)[:1]:
             return None, twin
-        exported_from = stamp_of(stream)
-        for twin in known.filter(pixel_sha256=exported_from)[:1] if exported_from else []:
-            return None, twin
+        film.source_sha256 = stamp_of(stream) or ""
+        for name in ("pixel_sha256", "source_sha256") if film.source_sha256 else ():
+            for twin in known.filter(**{name: film.source_sha256})[:1]:
+                return None, twin
         stream.seek(0)
         decoded = films.decode(stream, film.frame)
         film.pixel_sha256 = hash_of_pixels(decoded)
+        film.mm_per_px, film.scale_source = decoded.mm_per_px, decoded.scale_source
         for twin in known.filter(pixel_sha256=film.pixel_sha256)[:1]:
-            if decoded.mm_per_px and not twin.mm_per_px and not self._is_preview:
-                twin.mm_per_px, twin.scale_source = decoded.mm_per_px, decoded.scale_source
-                twin.save(update_fields=["mm_per_px", "scale_source"])
             return None, twin
         negatives = self._unflipped(decoded)
         for twin in known.filter(polarity="inverted", pixel_sha256__in=negatives)[:1]:
             return None, twin
-        if film.pixel_sha256 in self._previewed:
-            return None, self._previewed[film.pixel_sha256]
+        if twin_to_be := self._previewed.get(film.pixel_sha256) or self._previewed.get(film.stamp):
+            return None, twin_to_be
         return decoded, film
 
     def _unflipped(self, decoded: films.DecodedFilm) -> list[str]:
@@ -145,7 +147,6 @@ class PictureImporter:
     ) -> films.Pixels | None:
         film.height, film.width = decoded.pixels.shape
         film.bit_depth = decoded.bit_depth
-        film.mm_per_px, film.scale_source = decoded.mm_per_px, decoded.scale_source
         film.component_id = _printable(decoded.component_id[:200])
         film.thickness_mm = decoded.thickness_mm
         film.polarity, film.polarity_source = polarity.polarity, polarity.source
@@ -194,6 +195,11 @@ class PictureImporter:
         message += " Restore it from there to use it." * bool(twin.binned_at)
         message += " Its stored file was missing or damaged, and is now mended." * is_mended
         return Result(Outcome.DUPLICATE, Note(file.path, message), twin)
+
+
+def _scale_to_offer(duplicate: Film, film: Film) -> dict[str, Any]:
+    scale = {"mm_per_px": duplicate.mm_per_px, "scale_source": duplicate.scale_source}
+    return scale if duplicate.mm_per_px and not film.mm_per_px else {}
 
 
 def _printable(name: str) -> str:

@@ -113,6 +113,8 @@ class Film(FilmSettings):
     """Where its file lay among those imported with it, which tells it from its namesakes."""
     frame = models.PositiveIntegerField(default=0)
     pixel_sha256 = models.CharField(max_length=64)
+    source_sha256 = models.CharField(max_length=64, blank=True, default="", db_default="")
+    """If its file was an export, the picture that this was first made from."""
     width = models.PositiveIntegerField()
     height = models.PositiveIntegerField()
     bit_depth = models.PositiveSmallIntegerField()
@@ -154,6 +156,7 @@ class Film(FilmSettings):
         ]
         indexes = [
             models.Index(fields=["project", "file_sha256"]),
+            models.Index(name="films_by_source", fields=["project", "source_sha256"]),
             models.Index(name="films_by_name", fields=["project", "name", "id", *FILTERED_BY]),
             models.Index(
                 name="films_by_teaching",
@@ -177,6 +180,11 @@ class Film(FilmSettings):
         with transaction.atomic():
             super().save(**options)
             _copy_from_films([self.pk])
+
+    @property
+    def stamp(self) -> str:
+        """What its exports are known by, however many projects they have passed through."""
+        return self.source_sha256 or self.pixel_sha256
 
     @property
     def scale_at_detector(self) -> bool:

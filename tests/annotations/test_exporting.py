@@ -238,3 +238,13 @@ def test_an_import_that_was_stopped_leaves_no_weld_parted_in_an_export(project):
         next(results)
     first, second, *_ = exported_splits(project, "yolo")
     assert first == second
+
+
+def test_an_export_is_known_though_it_has_passed_through_another_project(project):
+    import_files(project, yolo_dataset(1), "inverted")
+    other = create_project("other")
+    import_files(other, export(project, "yolo", exporting.windowed_picture))
+    back = export(other, "yolo", exporting.windowed_picture)
+    for target, files in ((project, back), (other, back), (other, export(project))):
+        import_files(target, files)
+        assert target.films.count() == 1

@@ -96,7 +96,7 @@ def _make_pictures(
 
     def store(recipe: Recipe, picture: NDArray[np.uint8]) -> bytes:
         name = cached_name(film, recipe, as_in)
-        png = stamped(encode_png(picture), film.pixel_sha256)
+        png = stamped(encode_png(picture), film.stamp)
         Cache(
             settings.RECIPE_CACHE_BYTES,
             lambda: stored_files("recipe-cache"),

@@ -1,7 +1,11 @@
 """Taking back what an import did to labels, details and polarity."""
 
-import pytest
+import io
 
+import pytest
+import tifffile
+
+from annotations.labels import revision_of
 from annotations.snapshots import take_snapshot
 from pipeline.pictures import decode_png, encode_png
 from tests.support.films import noise_png, yolo_dataset
@@ -113,3 +117,28 @@ def test_a_flip_that_is_asked_for_twice_can_still_be_undone(owner, project):
         act(owner, url, "polarity", {"polarity": "inverted"})
     act(owner, url, "polarity/undo")
     assert column(project, "polarity") == ["film"]
+
+
+def test_undo_spares_labels_that_a_later_import_put_in_their_place(owner, project, film):
+    def labels(x):
+        files = {"classes.txt": "black defect", "a.txt": f"0 {x} .5 .1 .1"}
+        return upload(owner, project, files, replace=True)
+
+    _, second, _ = map(labels, (0.25, 0.5, 0.75))
+    act(owner, second, "undo")
+    film.refresh_from_db()
+    assert [box["x"] for box in revision_of(film, film.revision).boxes] == [pytest.approx(140)]
+    assert "edited since" in messages(owner, second, "problem")[0]
+
+
+def test_a_scale_from_a_duplicates_tags_is_reported_and_can_be_undone(owner, project, film):
+    tagged = io.BytesIO()
+    pixels = decode_png(noise_png(0))
+    tifffile.imwrite(tagged, pixels, resolution=(200, 200), resolutionunit="centimeter")
+    url = upload(owner, project, {"a.tif": tagged.getvalue()})
+    assert messages(owner, url, "updated") == ["Scale in mm/px 0.05."]
+    assert column(project, "scale_source") not in ([""], ["list"])
+    listed = upload(owner, project, {"list.csv": "file,mm_per_px\na.png,0.05"})
+    assert messages(owner, listed, "skipped") == ["It has these details already."]
+    act(owner, url, "undo")
+    assert (column(project, "mm_per_px"), column(project, "scale_source")) == ([None], [""])
