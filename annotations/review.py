@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from annotations.history import require_newest
+from annotations.history import StaleViewError, require_newest
 from annotations.labels import lock_film, set_read, standing_state
 from annotations.models import Comment, Film, FilmState, ReviewEvent
 from pipeline.errors import InputError
@@ -12,6 +12,9 @@ from pipeline.errors import InputError
 def review_film(film: Film, verdict: str, seen_revision: int, author_id: int, text: str) -> None:
     """`verdict` is the state that the film enters."""
     require_newest(film, seen_revision)
+    if (film.state, verdict) == (FilmState.APPROVED, FilmState.SUBMITTED):
+        # Approving makes no revision, so a page that has not heard of it still looks current.
+        raise StaleViewError("These labels have been approved already.")
     if text:
         add_comment(film, author_id, text)
     if verdict == FilmState.SENT_BACK:

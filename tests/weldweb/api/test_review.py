@@ -97,3 +97,11 @@ def test_a_submission_is_taken_back_by_its_author_until_it_is_answered(owner, la
     act(labeller, "submitted")
     act(owner, "approved")
     assert labeller.delete(url).status_code == 400
+
+
+def test_a_late_submission_leaves_the_approval_standing(owner, labeller, film, act):
+    act(owner, "approved")
+    assert act(labeller, "submitted").status_code == 409
+    assert labeller.get(f"/api/films/{film.pk}").json()["state"] == "approved"
+    act(labeller, [box(film)])
+    assert act(labeller, "submitted").json()["state"] == "submitted"
