@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotations.agreement import Pair, pair_up, pairing_of, regions_in
-from annotations.labels import defects_in, revision_of, save_labels
+from annotations.labels import box_of, defects_in, revision_of, save_labels
 from annotations.merging import LabelClashError
 from annotations.models import LabelRevision, SecondReading, StoredBox
 from annotations.readings import Stage, first_boxes, lock_reading
@@ -19,11 +19,17 @@ Choice = Literal["first", "second", "neither"]
 def later_edits(reading: SecondReading, pairs: Sequence[Pair]) -> dict[str, StoredBox | None]:
     """By key, what the film holds now for each pair where that is not the first reading's box.
 
-    A box that was drawn since is known by its place, as its id says nothing.
+    A box that was drawn since is known by its place, as its id says nothing. So is one that only
+    the first reader had, and that has been moved or resized onto the second's.
     """
     first = {box["id"]: box for box in first_boxes(reading)}
     present = {box["id"]: box for box in revision_of(reading.film, reading.film.revision).boxes}
-    drawn_since = [box for id, box in present.items() if id not in first]
+    unpaired = {pair.first["id"] for pair in pairs if pair.first and not pair.second}
+    drawn_since = [
+        box
+        for id, box in present.items()
+        if id not in first or (id in unpaired and box_of(box) != box_of(first[id]))
+    ]
     now = {pair.key: pair.first and present.get(pair.first["id"]) for pair in pairs}
     missing = [pair.box | {"id": pair.key} for pair in pairs if now[pair.key] is None]
     for kind in (defects_in, regions_in):

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import Q
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import PermissionDenied
@@ -119,12 +120,11 @@ class Readings(Endpoint):
         responses=ReadingSerializer(many=True),
     )
     def get(self, request: Request, id: int) -> Response:
-        rows, query = (
-            self.project(id).readings.filter(film__binned_at=None),
-            self.query(ReadingQuery),
-        )
+        rows, query = self.project(id).readings.all(), self.query(ReadingQuery)
         if query.pop("mine"):
-            rows = rows.filter(reader=self.user)
+            rows = rows.filter(reader=self.user, film__binned_at=None)
+        # An open one keeps its reader from exporting, so it stays where it can be withdrawn.
+        rows = rows.filter(Q(film__binned_at=None) | Q(stage=readings.Stage.OPEN))
         rows = rows.filter(**query).select_related("film", "reader", "settled_by")
         return self.page(rows, ReadingSerializer)
 

@@ -270,3 +270,20 @@ def test_a_settled_reading_says_who_chose_what_and_is_settled_once(owner, second
     settled = second.get(url).json()
     assert (statuses, settled["settled_by"]) == ([200, 400], "owner")
     assert [pair["choice"] for pair in settled["pairs"]] == ["first", "second", "neither"]
+
+
+def test_a_box_that_was_moved_onto_the_missed_defect_is_not_added_twice(owner, second, film, url):
+    read(second, url, [*as_first(film)[:2], box(film, "4", 150)])
+    save(film, [*boxes_on(film)[:2], box(film, "missed", 151)])
+    choices = {"first:missed": "first", "second:4": "second"}
+    assert owner.post(f"{url}/settle", {"choices": choices}).status_code == 200
+    assert placed(film) == [(10, 0), (50, 0), (151, 0)]
+
+
+def test_an_open_reading_of_a_film_in_the_bin_is_listed_for_withdrawing(owner, second, film, url):
+    owner.delete(f"/api/films/{film.pk}")
+    readings = f"/api/projects/{film.project_id}/readings"
+    assert [each["can_withdraw"] for each in owner.get(readings).json()["results"]] == [True]
+    assert second.get(f"{readings}?mine=true").json()["count"] == 0
+    second.post(f"{url}/finish", {"revision": 0})
+    assert owner.get(readings).json()["count"] == 0

@@ -162,7 +162,7 @@ export function SettleRoom({ film, reading }: { film: Film; reading: Reading }) 
             </h2>
             <p className={label.hint}>
               The first reading is solid, and the second, by {reading.reader}, is dashed. Grey boxes
-              are agreed{(canSettle || stage === "settled") && " or chosen"}.{" "}
+              are agreed, chosen or drawn since.{" "}
               {stage === "finished" && !canSettle && "A reviewer will settle the differences."}
             </p>
             {stage === "settled" && <Settlement reading={reading} />}

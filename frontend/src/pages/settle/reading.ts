@@ -37,9 +37,10 @@ function marksOf(
     const kept = pair.is_edited ? pair.edited : choice !== "neither" && pair[choice];
     return kept ? [{ ...labelMark(kept, classes), colour: NEUTRAL_COLOUR }] : [];
   }
-  return (["first", "second"] as const).flatMap((side) => {
+  return (["edited", "first", "second"] as const).flatMap((side) => {
     const box = pair[side];
     if (!box) return [];
+    if (side === "edited") return [{ ...labelMark(box, classes), colour: NEUTRAL_COLOUR }];
     const mark = isCurrent
       ? captionedMark(box, classes, capitalise(side))
       : labelMark(box, classes);
