@@ -90,3 +90,24 @@ def test_the_wall_undoes_a_deletion_but_not_over_a_teammate(page, server, make_p
     expect(page.get_by_role("alert")).to_contain_text("Someone else has changed a box")
     expect(tiles).to_have_count(total)
     assert server.api("GET", f"{boxes}?class_id={third}")["count"] == 1
+
+
+def test_undo_takes_no_box_in_place_of_a_weld_id_or_a_scale(page, server, project, film):
+    url = f"films/{film['id']}"
+    pane = open_film(page, film)
+    pane.drag((10, 10), (40, 30))
+    field = page.get_by_label("Weld", exact=True)
+    field.fill("W9")
+    with page.expect_response(lambda response: response.request.method == "PATCH"):
+        press(page, "Enter")
+    press(page, "Control+z")
+    expect(field).to_have_value("")
+    assert server.api("GET", url)["weld"] == ""
+
+    press(page, "m")
+    pane.drag((50, 50), (90, 50))
+    button(page, "Set the scale…").click()
+    submit_dialog(page, "Set the scale", {"True length of the line, in mm": "4"})
+    expect(button(page, "Undo (Ctrl+Z)")).to_be_disabled()
+    expect_status(page, "Saved")
+    assert saved_boxes(server, project, film) == [(10, 10, 30, 20, BLACK)]

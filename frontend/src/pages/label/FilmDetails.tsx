@@ -1,40 +1,36 @@
-import { useQueryClient } from "@tanstack/react-query";
 import { useId, useState } from "react";
 import { flushSync } from "react-dom";
 
-import { api, unwrap } from "../../api/client";
+import { api, byId, unwrap } from "../../api/client";
 import type { Film } from "../../api/types";
-import { useAction } from "../../api/useAction";
 import type { LabelStore } from "../../editor/labelStore";
 import { ErrorNotice } from "../../ui/Notice";
-import { filmQuery } from "../../viewer/filmQueries";
+import type { UndoHistory } from "../../ui/undoHistory";
 import { whereMeasured } from "../../viewer/length";
 import styles from "./Label.module.css";
 import { PolarityDialog } from "./PolarityDialog";
+import { useFilmField } from "./useFilmField";
 
 const SPLITS = { train: "Training", val: "Validation", test: "Test" };
 
 interface FilmDetailsProps {
   film: Film;
   store: LabelStore;
+  history: UndoHistory;
   canEdit: boolean;
   onEditRegion?: () => void;
 }
 
-export function FilmDetails({ film, store, canEdit, onEditRegion }: FilmDetailsProps) {
+export function FilmDetails({ film, store, history, canEdit, onEditRegion }: FilmDetailsProps) {
   const weldId = useId();
-  const queryClient = useQueryClient();
   const [isFlipping, setFlipping] = useState(false);
   // News of the film must neither replace what is being typed nor take the focus away.
   const [typed, setTyped] = useState<string | null>(null);
-  const setWeld = useAction({
-    mutationFn: (weld: string) =>
-      unwrap(api.PATCH("/api/films/{id}", { params: { path: { id: film.id } }, body: { weld } })),
-    onSuccess: (changed, sent) => {
-      queryClient.setQueryData(filmQuery(film.id).queryKey, changed);
-      setTyped((now) => (now === sent ? null : now));
-    },
-  });
+  const setWeld = useFilmField(film, history, "weld", (weld) =>
+    unwrap(api.PATCH("/api/films/{id}", { ...byId(film.id), body: { weld } })),
+  );
+  const save = (weld: string) =>
+    setWeld.mutate(weld, { onSuccess: () => setTyped((now) => (now === weld ? null : now)) });
 
   return (
     <section className={styles.details}>
@@ -57,7 +53,7 @@ export function FilmDetails({ film, store, canEdit, onEditRegion }: FilmDetailsP
               if (key === "Escape" || key === "Enter") currentTarget.blur();
             }}
             onBlur={() => {
-              if (typed !== null && typed.trim() !== film.weld) return setWeld.mutate(typed);
+              if (typed !== null && typed.trim() !== film.weld) return save(typed);
               setTyped(null);
               setWeld.reset();
             }}

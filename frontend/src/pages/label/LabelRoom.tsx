@@ -253,6 +253,7 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
               <FilmDetails
                 film={film}
                 store={store}
+                history={editor.history}
                 canEdit={canEdit && !isBlind}
                 onEditRegion={canEdit && !isBlind && !isOnRegion ? editRegion : undefined}
               />

@@ -17,7 +17,7 @@ import { originsQuery, reviewKey, savesQuery } from "./reviewQueries";
 
 /** The editor and box tool of an open film. */
 export function useEditing(
-  { id, polarity }: Film,
+  { id, polarity, mm_per_px }: Film,
   store: LabelStore,
   view: View,
   classId: Observable<number | null>,
@@ -36,8 +36,9 @@ export function useEditing(
   useEffect(() => {
     if (!classes.some((each) => each.id === classId.get())) classId.set(classes[0]?.id ?? null);
   }, [classes, classId]);
-  // A box that undo brought back from before a flip would have missed its swap of classes.
-  useEffect(() => editor.history.clear(), [editor, polarity]);
+  // Neither can be undone, and undo must not take a box in its place. A box that it brought back
+  // from before a flip would also have missed the swap of classes.
+  useEffect(() => editor.history.clear(), [editor, polarity, mm_per_px]);
   useKeptCurrent(id, store);
   return { editor, tool, canDraw };
 }
