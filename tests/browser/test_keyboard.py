@@ -86,3 +86,16 @@ def test_a_very_quick_double_click_makes_one_invitation(page, server, project):
     expect(button(page, "Make link")).to_have_count(0)
     expect(button(page, "Revoke")).to_have_count(1)
     assert server.api("GET", f"projects/{project['id']}/invitations")["count"] == 1
+
+
+def test_a_double_click_spares_the_row_that_moves_under_the_pointer(page, server, project):
+    url = f"projects/{project['id']}/invitations"
+    for _ in range(2):
+        server.api("POST", url, {"role": "viewer"})
+    page.goto(f"/projects/{project['id']}/settings")
+    button(page, "Revoke").first.click()
+    expect(button(page, "Revoke")).to_have_count(1)
+    button(page, "Revoke").dispatch_event("click", {"detail": 2})
+    page.reload()
+    expect(button(page, "Revoke")).to_have_count(1)
+    assert server.api("GET", url)["count"] == 1

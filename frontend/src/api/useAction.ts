@@ -5,6 +5,16 @@ import { useMemo } from "react";
 import { SubmissionGuard } from "./submissionGuard";
 
 /**
+ * A quick server answers between the two clicks of a double click. The second would then repeat
+ * the action, take it back, or do it to the row that has moved under the pointer.
+ */
+function isSecondClick(): boolean {
+  const { event } = window;
+  const isRepeat = event instanceof MouseEvent && event.detail > 1;
+  return isRepeat && (event.target as Element).closest("button") !== null;
+}
+
+/**
  * `useMutation`, with repeats dropped. Every write that a user starts goes through this.
  *
  * A disabled button is no guard, since a quick second click arrives before React has drawn it.
@@ -17,8 +27,9 @@ export function useAction<Result, Input = void>(options: UseMutationOptions<Resu
     const mutateAsync = (input: Input, then?: MutateOptions<Result, Error, Input>) =>
       guard.submit(input, () => send(input, then));
     // The failure is shown from `error`.
-    const mutate = (input: Input, then?: MutateOptions<Result, Error, Input>) =>
-      void mutateAsync(input, then).catch(() => {});
+    const mutate = (input: Input, then?: MutateOptions<Result, Error, Input>) => {
+      if (!isSecondClick()) mutateAsync(input, then).catch(() => {});
+    };
     const reset = () => {
       guard.release();
       forget();

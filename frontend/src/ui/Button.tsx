@@ -17,17 +17,17 @@ export function buttonClass({ variant = "plain", className = "" }: Look = {}): s
 
 type ButtonProps = ComponentProps<"button"> & Look & { busy?: boolean };
 
-/** A toggle sets `aria-pressed`. One that sends something sets `busy`, or submits a form. */
+/** A toggle sets `aria-pressed`. */
 export function Button(props: ButtonProps) {
   const { variant, className, busy, disabled, onClick, children, ...rest } = props;
-  const sends = busy !== undefined || rest.type === "submit";
+  const submits = rest.type === "submit";
   return (
     <button
       type="button"
       className={buttonClass({ variant, className })}
       disabled={disabled || busy}
-      // A quick server answers between the two clicks of a double click, so `useAction` sees no repeat.
-      onClick={(event) => (sends && event.detail > 1 ? event.preventDefault() : onClick?.(event))}
+      // A form's event doesn't tell `useAction` that it came from the second click of a double click.
+      onClick={(event) => (submits && event.detail > 1 ? event.preventDefault() : onClick?.(event))}
       {...rest}
     >
       {busy && <LoaderCircle className={styles.spinner} />}
