@@ -19,7 +19,9 @@ ONE_RIG = 0.6
 VIDEO = Step(likeness=0.8, exposure_change=0.045)
 """What most steps of a video keep within, however thinly it is sampled."""
 VIDEO_SHARE = 0.75
-NEXT_FRAME = Step(likeness=0.95, exposure_change=0.1)
+DRIFTING_VIDEO = Step(likeness=0.95, exposure_change=0.1)
+"""Its exposure may change more where its shape holds better."""
+NEXT_FRAME = Step(likeness=0.98, exposure_change=0.1)
 """Neighbours that are so alike are joined even in a series that is no video."""
 ONE_SCENE = Step(likeness=ONE_RIG, exposure_change=0.15)
 LEAST_TELLING_SERIES = 3
@@ -73,7 +75,7 @@ def _series(films: Sequence[Clues]) -> Iterator[tuple[list[Clues], list[Step]]]:
 
 
 def _could_be_video(step: Step) -> bool:
-    return _keeps_within(step, VIDEO) or _keeps_within(step, NEXT_FRAME)
+    return _keeps_within(step, VIDEO) or _keeps_within(step, DRIFTING_VIDEO)
 
 
 def _keeps_within(step: Step, limit: Step) -> bool:

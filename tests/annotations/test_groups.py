@@ -44,6 +44,11 @@ def test_unrelated_films_that_are_merely_numbered_still_split(project):
     assert [own["films"] for own in snapshot.splits.values()] == [12, 4, 4]
 
 
+def test_three_numbered_films_of_a_like_shape_are_three_welds(project):
+    import_files(project, {f"film-{seed}.png": film_png(seed) for seed in range(3)})
+    assert project.films.values("group").distinct().count() == 3
+
+
 def test_a_rescan_under_another_name_and_weld_id_is_caught_and_can_be_let_go(project):
     pixels = small_film(1, 800, 300).pixels
     grain = np.random.default_rng(0).normal(0, 10, (298, 797))
