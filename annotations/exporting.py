@@ -11,7 +11,7 @@ from annotations.groups import regroup
 from annotations.labels import defects_in, ignored_in, labels_of, read_revisions
 from annotations.lookalikes import find_lookalikes
 from annotations.models import Film, FilmSettings, LabelRevision, Project, Snapshot
-from annotations.pictures import film_pixels, open_original
+from annotations.pictures import film_pixels, open_original, shows_as_labelled
 from pipeline import films
 from pipeline.formats import FilmDetails
 from pipeline.formats.exported import ExportedClass, ExportedFilm, distinct_stems
@@ -50,9 +50,9 @@ def _png_of(film: Film, pixels: films.Pixels) -> Picture:
 
 
 def original_picture(film: Film, state: FilmSettings) -> Picture:
-    """No format can label one frame of several, so those are decoded."""
+    """Decoded instead where the labels would not fit the file, as with one frame of several."""
     with open_original(film) as stream:
-        if films.frame_count(stream) > 1:
+        if not shows_as_labelled(film, stream):
             return decoded_picture(film, state)
         stream.seek(0)
         suffix = PurePosixPath(film.file_name).suffix

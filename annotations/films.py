@@ -40,6 +40,15 @@ def develop(film: Film, decoded: films.DecodedFilm) -> films.Pixels:
     return pixels
 
 
+def develop_again_if_misread(film: Film, decoded: films.DecodedFilm) -> None:
+    """A window that was fitted to an earlier decoder's misreading may hide the true picture."""
+    if pictures.hash_of_pixels(decoded) != film.pixel_sha256:
+        pixels = films.in_film_polarity(decoded, pictures.polarity_of(film))
+        low, high = films.default_window(pixels, decoded)
+        unflipped = Film.objects.filter(pk=film.pk, polarity=film.polarity)
+        unflipped.update(window_low=low, window_high=high)
+
+
 def check_flip(project: Project, labels: LabelsOnFlip) -> None:
     """Flipping turns dark spots light, so the caller must say what becomes of labels."""
     if labels is None:

@@ -6,6 +6,7 @@ import numpy as np
 from django.db import transaction
 
 from annotations.bulk import update_column
+from annotations.films import develop_again_if_misread
 from annotations.locks import lock_project
 from annotations.models import Film, FilmLandmarks, Lookalike, Project
 from annotations.pictures import decode_film
@@ -50,9 +51,13 @@ def _in_lots(numbers: Sequence[int], doing: str, report: Report) -> Iterator[Ite
 def _pixels_of(film_id: int) -> Pixels | None:
     """None if it is gone or damaged. It stays uncompared, and so is tried again once mended."""
     try:
-        return decode_film(Film.objects.get(pk=film_id)).pixels
+        film = Film.objects.get(pk=film_id)
+        decoded = decode_film(film)
     except (Film.DoesNotExist, InputError):
         return None
+    if not film.compared:  # As all are after an upgrade from 0.1.0.
+        develop_again_if_misread(film, decoded)
+    return decoded.pixels
 
 
 def _take_landmarks(project: Project, ids: Sequence[int], report: Report) -> None:

@@ -31,6 +31,7 @@ from annotations.storage import (
 )
 from pipeline import films
 from pipeline.boxes import Box
+from pipeline.errors import InputError
 from pipeline.films.levels import as_stored
 
 CROP_PX = 160
@@ -53,10 +54,22 @@ def check_original(film: Film) -> None:
 def decode_film(film: Film) -> films.DecodedFilm:
     with open_original(film) as stream:
         decoded = films.decode(stream, film.frame)
-    # Version 0.1.0 left deep JPEGs unturned, and their labels were drawn on them as they lay.
-    if decoded.orientation in range(2, 9) and hash_of_pixels(decoded) != film.pixel_sha256:
-        return replace(decoded, pixels=as_stored(decoded.pixels, decoded.orientation))
-    return decoded
+    return _unturned(film, decoded) or decoded
+
+
+def shows_as_labelled(film: Film, original: BinaryIO) -> bool:
+    """Whether the file holds this film alone, and lying as it does under its labels."""
+    with suppress(InputError):
+        return films.frame_count(original) == 1 and not _unturned(film, films.decode(original))
+    return False
+
+
+def _unturned(film: Film, decoded: films.DecodedFilm) -> films.DecodedFilm | None:
+    """Version 0.1.0 left deep JPEGs unturned, and their labels were drawn on them as they lay."""
+    if decoded.orientation not in range(2, 9):
+        return None
+    unturned = replace(decoded, pixels=as_stored(decoded.pixels, decoded.orientation))
+    return unturned if hash_of_pixels(unturned) == film.pixel_sha256 else None
 
 
 def hash_of_pixels(decoded: films.DecodedFilm) -> str:

@@ -42,6 +42,7 @@ def is_film(head: bytes) -> bool:
 def frame_count(stream: BinaryIO) -> int:
     """How many films the file holds. Checks the limits, and decodes nothing."""
     with _frames(stream) as frames:
+        check_frame_count(len(frames))
         return len(frames)
 
 
@@ -70,9 +71,7 @@ def _frames(stream: BinaryIO) -> Iterator[list[FrameDecoder]]:
         raise InputError("The file isn't a PNG, JPEG, BMP, TIFF or DICOM picture.")
     stream.seek(0)
     try:
-        frames = kind.frames(stream)
-        check_frame_count(len(frames))
-        yield frames
+        yield kind.frames(stream)
     except (InputError, MemoryError):
         raise
     except Exception as error:  # The decoders share no error type for bad data.

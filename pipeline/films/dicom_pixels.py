@@ -85,10 +85,18 @@ class DicomFile:
             return samples
         lowest = np.asarray(samples << unused >> unused)
         below = (self.tags.get("HighBit") or 0) + 1 - self.tags.BitsStored
-        # Some writers name the top bit of the word, and yet fill it from the bottom.
-        if not 0 < below <= unused or ((samples % 2**below).any() and (lowest == samples).all()):
+        if not 0 < below <= unused or self._is_filled_from_the_bottom(samples, lowest, below):
             return lowest
         return np.asarray(samples << (unused - below) >> unused)
+
+    def _is_filled_from_the_bottom(
+        self, samples: NDArray[Any], lowest: NDArray[Any], below: int
+    ) -> bool:
+        """Some writers do that whatever the High Bit, and may flag a few pixels in the top bits."""
+        fits = samples == lowest
+        if not (samples % 2**below).any():
+            return bool(fits.all())
+        return bool((fits | (samples >> self.tags.BitsStored == 0)).mean() > 0.5)
 
 
 def open_dicom(stream: BinaryIO) -> DicomFile:

@@ -44,10 +44,10 @@ def tiff_frames(stream: BinaryIO) -> list[FrameDecoder]:
     if not pages or _has_lost_pages(tiff):
         raise InputError(_TRUNCATED)
     pages = _without_thumbnails(pages)
-    if len(pages) == 1:
-        pages = _with_unlisted_frames(tiff, pages[0])
     for page in pages:
         _check_page(page, tiff.filehandle.size)
+    if len(pages) == 1:
+        pages = _with_unlisted_frames(tiff, pages[0])
     unit_mm = _IMAGEJ_UNITS_MM.get(str((tiff.imagej_metadata or {}).get("unit")).casefold())
     return [partial(_decode_page, page, unit_mm) for page in pages]
 
@@ -57,12 +57,12 @@ def _with_unlisted_frames(tiff: TiffFile, page: TiffPage) -> list[TiffPage]:
     count = int((tiff.imagej_metadata or {}).get("images", 1))
     if '"truncated": true' in page.description:
         count = math.prod(json.loads(page.description)["shape"]) // page.size
-    if count <= 1:
+    start = page.dataoffsets[0]
+    goes_on = page.is_contiguous and page.offset < start < tiff.filehandle.size - page.nbytes
+    # A frame that was saved on its own often keeps the description of its stack.
+    if count <= 1 or not goes_on:
         return [page]
-    check_frame_count(count)
-    if not page.is_contiguous:
-        raise InputError(f"The TIFF is damaged: it speaks of {count} frames, but holds one.")
-    frames = [copy.copy(page) for _ in range(count)]
+    frames = [copy.copy(page) for _ in range(min(count, MAX_FRAMES + 1))]
     for index, frame in enumerate(frames):
         frame.dataoffsets = tuple(at + index * page.nbytes for at in page.dataoffsets)
     return frames
@@ -100,6 +100,7 @@ def _check_page(page: TiffPage, file_bytes: int) -> None:
 
 
 def _decode_page(page: TiffPage, imagej_unit_mm: float | None) -> DecodedFilm:
+    _check_page(page, page.parent.filehandle.size)  # A stack may end before an unlisted frame.
     levels = _read_levels(page)
     pixels = levels.pixels
     if page.photometric == PHOTOMETRIC.MINISWHITE and "PhotometricInterpretation" in page.tags:

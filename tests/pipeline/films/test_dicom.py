@@ -161,6 +161,15 @@ def test_stored_bits_end_at_the_high_bit_unless_they_plainly_do_not(
         np.testing.assert_array_equal(film.pixels, picture)
 
 
+def test_words_that_are_filled_from_the_bottom_despite_the_high_bit(picture, dicom):
+    coarse, flagged = picture & 0xFF0, picture.copy()
+    flagged[0] |= 0x8000
+    unextended = (picture ^ 0x800).astype(np.int16)
+    for samples, levels in ((coarse, coarse), (flagged, picture), (unextended, picture)):
+        film = decode(dicom(samples, BitsStored=12, HighBit=15))
+        np.testing.assert_array_equal(film.pixels, levels)
+
+
 def test_a_palette_is_applied(picture, dicom):
     tags = {"PhotometricInterpretation": "PALETTE COLOR"}
     for colour in ("Red", "Green", "Blue"):

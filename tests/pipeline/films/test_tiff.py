@@ -128,8 +128,24 @@ def test_a_stack_that_lists_only_its_first_frame(picture, tiff, options):
     for frame, pixels in enumerate(stack):
         np.testing.assert_array_equal(decode(file, frame).pixels, pixels)
     file.truncate(len(file.getvalue()) - 100)
+    np.testing.assert_array_equal(decode(file).pixels, picture)
     with pytest.raises(InputError, match="truncated"):
+        decode(file, 4)
+
+
+@pytest.mark.parametrize("compression", [None, "lzw"])
+def test_a_lone_frame_that_kept_the_description_of_its_stack(picture, tiff, compression):
+    description = "ImageJ=1.53\nimages=5\nslices=5\n"
+    file = tiff(picture, description=description, metadata=None, compression=compression)
+    assert frame_count(file) == 1
+    np.testing.assert_array_equal(decode(file).pixels, picture)
+
+
+def test_a_stack_past_the_limit_is_refused_but_its_stored_first_frame_opens(tiff):
+    file = tiff(np.ones((1001, 8, 8), np.uint8), imagej=True, truncate=True)
+    with pytest.raises(InputError, match="more frames than the limit"):
         frame_count(file)
+    np.testing.assert_array_equal(decode(file).pixels, np.ones((8, 8)))
 
 
 @pytest.mark.parametrize(
