@@ -49,11 +49,8 @@ class Importer:
         self._done = 0.0
 
     def run(self) -> Iterator[Result]:
-        yield from (Result(Outcome.REFUSED, note) for note in self._dataset.refused)
-        yield from (Result(Outcome.PROBLEM, note) for note in self._dataset.problems)
-        yield from (Result(Outcome.ADJUSTED, note) for note in self._dataset.adjusted)
-        yield from (Result(Outcome.SKIPPED, note) for note in self._dataset.skipped)
-        yield from (Result(Outcome.SKIPPED, note) for note in self.classes.unused)
+        """It reports progress, and so may be stopped, only when all it did has its result."""
+        yield from self._notes()
         yield from self._add_pictures()
         for path in self._known:
             self._report()
@@ -72,6 +69,17 @@ class Importer:
                 self.classes.ids.values(),
                 lambda: self._progress(1, "Measuring whether classes are black or white"),
             )
+
+    def _notes(self) -> Iterator[Result]:
+        for outcome, notes in (
+            (Outcome.REFUSED, self._dataset.refused),
+            (Outcome.PROBLEM, self._dataset.problems),
+            (Outcome.ADJUSTED, self._dataset.adjusted),
+            (Outcome.SKIPPED, [*self._dataset.skipped, *self.classes.unused]),
+        ):
+            for note in notes:
+                self._progress(0, "Looking through the files")
+                yield Result(outcome, note)
 
     def _report_leaks(self) -> Iterator[Result]:
         if not self._dataset.details:

@@ -136,7 +136,7 @@ def run_import(context: JobContext) -> None:
     )
     importer = Importer(batch.project, dataset, options, context.steady_progress)
     earlier = _begin(batch, describe(dataset, importer.classes), is_preview)
-    for result in context.stoppable(importer.run()):
+    for result in importer.run():
         path, message, line = result.note
         is_repeat = result.outcome in (Outcome.DUPLICATE, Outcome.SKIPPED)
         if not (is_repeat and (str(path), result.film_id) in earlier):

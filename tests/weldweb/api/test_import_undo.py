@@ -5,12 +5,15 @@ import io
 import pytest
 import tifffile
 
+from annotations import importing
 from annotations.labels import revision_of
 from annotations.snapshots import take_snapshot
 from pipeline.pictures import decode_png, encode_png
 from tests.support.films import noise_png, yolo_dataset
 from tests.support.site import import_files
 from tests.support.uploads import act, messages, upload
+from weldweb.jobs.models import Job
+from weldweb.jobs.queueing import cancel
 
 
 @pytest.fixture
@@ -142,3 +145,21 @@ def test_a_scale_from_a_duplicates_tags_is_reported_and_can_be_undone(owner, pro
     assert messages(owner, listed, "skipped") == ["It has these details already."]
     act(owner, url, "undo")
     assert (column(project, "mm_per_px"), column(project, "scale_source")) == ([None], [""])
+
+
+@pytest.mark.parametrize("step", ["pictures.develop", "labels.save_labels"])
+def test_an_import_that_is_stopped_has_recorded_all_that_it_did(owner, project, monkeypatch, step):
+    module, name = step.split(".")
+    real = getattr(getattr(importing, module), name)
+
+    def cancelling(*arguments, **options):
+        cancel(Job.objects.all())
+        return real(*arguments, **options)
+
+    monkeypatch.setattr("weldweb.jobs.context.REPORT_EVERY_SECONDS", 0)
+    monkeypatch.setattr(f"annotations.importing.{step}", cancelling)
+    files = yolo_dataset(2) | {"welds.csv": "file,weld\nfilm-0.png,W\nfilm-1.png,W"}
+    stopped = owner.get(upload(owner, project, files)).json()
+    assert (stopped["job"]["state"], set(column(project, "weld"))) == ("cancelled", {"W"})
+    assert stopped["counts"]["stored"] == project.films.count()
+    assert stopped["counts"]["labelled"] == sum(column(project, "is_read"))
