@@ -21,7 +21,10 @@ class RectangleSerializer(Shape):
 
 class BoxSerializer(RectangleSerializer):
     # A model's proposal, or an entry in a project's list of labels, may be saved as it is.
-    echoed = ("score", "label_id", "rejected", "film", "film_name", "mm_per_px", "picture_version")
+    echoed = (
+        *("score", "label_id", "rejected"),
+        *("film", "film_name", "mm_per_px", "scale_at_detector", "picture_version"),
+    )
 
     id = serializers.CharField(max_length=40, help_text="Yours to choose; saves merge by it.")
     class_id = serializers.IntegerField(
