@@ -176,10 +176,15 @@ def _conversions(film: Film, labels: FilmLabels) -> str:
     return said
 
 
-def _same_labels(first: Sequence[StoredBox], second: Sequence[StoredBox]) -> bool:
-    if len(first) != len(second):
+def _same_labels(present: Sequence[StoredBox], imported: Sequence[StoredBox]) -> bool:
+    if len(present) != len(imported):
         return False
-    rows = [[(box["class_id"] or 0, *box_of(box)) for box in boxes] for boxes in (first, second)]
+    # A file with no flags may be in a format that has none.
+    has_flags = any(box["uncertain"] for box in imported)
+    rows = [
+        [(box["class_id"] or 0, *box_of(box), has_flags and box["uncertain"]) for box in boxes]
+        for boxes in (present, imported)
+    ]
     # In their own order first, since rounding can change how boxes sort.
     return any(
         np.allclose(one, other, rtol=0, atol=ROUNDING_PX)

@@ -201,3 +201,9 @@ def test_two_formats_without_their_picture_are_compared_at_the_size_of_the_film(
     table = "file,class,x,y,w,h\na.png,black defect,80,40,40,20"
     import_files(project, NAMES | {"a.txt": "0 .5 .5 .2 .2", "x.csv": table})
     assert boxes_of(film) == [(80, 40, 40, 20)]
+
+
+def test_labels_that_differ_only_in_a_flag_clash(project, film):
+    save(film, [box(film)])
+    table = "file,class,x,y,w,h,uncertain\na.png,black defect,10,10,20,20,yes"
+    assert outcomes(import_files(project, {"x.csv": table})) == {"x.csv": "clash"}
