@@ -48,3 +48,20 @@ def test_from_the_form_to_the_grid_and_a_films_candidates(page, server, make_pro
     page.reload()
     expect(facts).to_contain_text("Candidate 6")
     expect(page.get_by_role("radio", name="Medium")).to_be_checked()
+
+
+def test_a_refused_download_gives_its_reason(page, server, make_project):
+    project = make_project()
+    order = {"detector": "classic", "preset": "smoke"}
+    (run,) = server.api("POST", f"projects/{project['id']}/studies", order)["runs"]
+    page.goto(f"/projects/{project['id']}/runs/{run['id']}")
+    with page.expect_download(timeout=120_000) as download:
+        link(page, "Download weights").click(timeout=120_000)
+    (stored,) = server.installation.home.rglob(f"weights/run-{run['id']}-*.json")
+    assert download.value.suggested_filename == f"run-{run['id']}.json"
+    assert download.value.path().read_bytes() == stored.read_bytes()
+
+    stored.write_bytes(stored.read_bytes() + b" ")
+    link(page, "Download weights").click()
+    reason = f"The weights file of run {run['id']} is damaged. Run `weldweb doctor`"
+    expect(page.get_by_role("dialog")).to_contain_text(reason)

@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { Download, PenLine } from "lucide-react";
+import { PenLine } from "lucide-react";
 import { Link } from "react-router";
 
 import { api, unwrap } from "../../api/client";
@@ -7,7 +7,7 @@ import { useProject } from "../../api/project";
 import type { Schemas } from "../../api/types";
 import { SectionTabs } from "../../shell/SectionTabs";
 import { Badge } from "../../ui/Badge";
-import { buttonClass } from "../../ui/Button";
+import { DownloadLink } from "../../ui/DownloadLink";
 import { formatTime } from "../../ui/format";
 import { ActionsHeading, Page, Panel, Table } from "../../ui/Page";
 import { PAGE_SIZE, Paged } from "../../ui/Paged";
@@ -74,9 +74,7 @@ export function VerdictTable({ verdicts }: { verdicts: Schemas["WeldVerdict"][] 
             <td>{formatTime(verdict.signed_at)}</td>
             <td className={`muted ${styles.remarks}`}>{verdict.remarks}</td>
             <td className="number">
-              <a href={`/api/verdicts/${id}/report.pdf`} download className={buttonClass()}>
-                <Download /> PDF
-              </a>
+              <DownloadLink href={`/api/verdicts/${id}/report.pdf`}>PDF</DownloadLink>
             </td>
           </tr>
         ))}

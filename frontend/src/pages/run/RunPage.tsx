@@ -1,12 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
-import { Download, Grid3x3, Layers, Trophy } from "lucide-react";
+import { Grid3x3, Layers, Trophy } from "lucide-react";
 
 import { api, byId, unwrap } from "../../api/client";
 import { isActive, POLL_MS } from "../../api/jobs";
 import { useIdParam } from "../../api/project";
 import type { RunDetail, StudyDetail } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
-import { buttonClass, ButtonLink } from "../../ui/Button";
+import { ButtonLink } from "../../ui/Button";
+import { DownloadLink } from "../../ui/DownloadLink";
 import { formatDuration } from "../../ui/format";
 import { JobProgress, StateBadge } from "../../ui/JobStatus";
 import { LoadedInProject } from "../../ui/LoadedInProject";
@@ -115,14 +116,10 @@ function RunView({ run, study, onCancel, onResume }: RunProps & { study: StudyDe
           {is_outside && <WithdrawButton run={run} />}
           <PromoteButton run={run} />
           {!isClassic && run.has_weights && (
-            <a href={`/api/runs/${run.id}/onnx`} download className={buttonClass()}>
-              <Download /> Download ONNX
-            </a>
+            <DownloadLink href={`/api/runs/${run.id}/onnx`}>Download ONNX</DownloadLink>
           )}
           {run.has_weights && (
-            <a href={`/api/runs/${run.id}/weights`} download className={buttonClass()}>
-              <Download /> Download weights
-            </a>
+            <DownloadLink href={`/api/runs/${run.id}/weights`}>Download weights</DownloadLink>
           )}
           {scored && (
             <ButtonLink to={leaderboardUrl(run.project, snapshot.id)}>

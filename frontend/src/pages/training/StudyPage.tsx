@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Download, Trophy } from "lucide-react";
+import { Trophy } from "lucide-react";
 import { Link, Navigate, useLocation } from "react-router";
 
 import { api, byId, unwrap } from "../../api/client";
@@ -7,7 +7,8 @@ import { isActive, POLL_MS } from "../../api/jobs";
 import { hasRole, useIdParam, useProject } from "../../api/project";
 import type { Run, Schemas, Study, StudyDetail } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
-import { buttonClass, ButtonLink } from "../../ui/Button";
+import { ButtonLink } from "../../ui/Button";
+import { DownloadLink } from "../../ui/DownloadLink";
 import { formatDuration, formatScore, formatTime } from "../../ui/format";
 import { JobProgress, StateBadge } from "../../ui/JobStatus";
 import { LoadedInProject } from "../../ui/LoadedInProject";
@@ -78,14 +79,12 @@ function StudyView({ study }: { study: StudyDetail }) {
           {canExtend && <MoreSeeds study={study} onAdded={refresh} />}
           {isScored &&
             Object.entries(REPORTS).map(([suffix, title]) => (
-              <a
+              <DownloadLink
                 key={suffix}
                 href={`/api/studies/${study.id}/report.${suffix}?snapshot=${snapshot.id}`}
-                download
-                className={buttonClass()}
               >
-                <Download /> {title}
-              </a>
+                {title}
+              </DownloadLink>
             ))}
           {isScored && (
             <ButtonLink variant={isActive(state) ? "plain" : "primary"} to={leaderboard}>
