@@ -18,7 +18,8 @@ from weldweb.experiments.training import split_in
 
 class DetectionSerializer(RectangleSerializer):
     class_index = serializers.IntegerField()
-    class_name = serializers.CharField()
+    class_id = serializers.IntegerField()
+    class_name = serializers.CharField(help_text="As in the snapshot. It may be another by now.")
     score = serializers.FloatField()
 
 
@@ -47,9 +48,10 @@ class PredictionSerializer(Shape):
 
     @extend_schema_field(DetectionSerializer(many=True))
     def get_detections(self, prediction: Prediction) -> list[dict[str, Any]]:
-        names = prediction.entry.snapshot.class_names
+        classes = prediction.entry.snapshot.classes
         return [
-            {**box._asdict(), "class_index": index, "class_name": names[index], "score": score}
+            {**box._asdict(), "class_index": index, "score": score}
+            | {"class_id": classes[index]["id"], "class_name": classes[index]["name"]}
             for box, index, score in prediction.detections
         ]
 

@@ -27,6 +27,9 @@ class DetectionRateSerializer(Shape):
 
 
 class PromotionPlanSerializer(DetectionRateSerializer):
+    snapshot_number = serializers.IntegerField(
+        source="run.study.snapshot.number", help_text="The figures are from its films."
+    )
     threshold = serializers.FloatField()
     validation = DetectedSerializer()
     caveats = serializers.ListField(child=serializers.CharField())
@@ -74,7 +77,7 @@ class Promotions(Endpoint):
     )
     def get(self, request: Request, id: int) -> Response:
         rows = Promotion.objects.filter(project=self.project(id))
-        return self.page(rows.select_related("run__study", "author"), PromotionSerializer)
+        return self.page(rows.select_related("run__study__snapshot", "author"), PromotionSerializer)
 
     @extend_schema(summary="Stop using the promoted model", responses={204: None})
     def delete(self, request: Request, id: int) -> Response:

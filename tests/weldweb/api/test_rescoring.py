@@ -117,6 +117,23 @@ def test_every_result_is_that_of_the_snapshot_that_is_asked_for(owner, project, 
     assert b"typical,raw,test,(mean),mean,-1.0" in table.content
 
 
+def test_detections_keep_their_class_when_another_takes_its_name(owner, project, study):
+    black, white = project.classes.all()
+    name = black.name
+    owner.patch(f"/api/classes/{black.pk}", {"name": "pore"})
+    assert owner.patch(f"/api/classes/{white.pk}", {"name": name}).status_code == 200
+    film = project.films.get(name="5.png")
+    raw, _ = owner.get(f"/api/films/{film.pk}/predictions?study={study['id']}").json()
+    assert [(d["class_id"], d["class_name"]) for d in raw["detections"]] == [(black.pk, name)]
+
+
+def test_a_promotion_names_the_snapshot_that_its_figures_are_from(owner, study, newer):
+    rescore(owner, study, newer.pk)
+    rescore_as_if_searched(newer, lambda run, entry: perfect(entry, 0.4))
+    plan = owner.get(f"/api/runs/{study['runs'][1]['id']}/promotion?detection_rate=0.5").json()
+    assert (plan["snapshot_number"], plan["threshold"]) == (1, 0.9)
+
+
 def test_a_snapshot_that_has_no_scores_of_a_study_is_not_found(owner, study, newer):
     for url in (f"studies/{study['id']}", f"runs/{study['runs'][0]['id']}"):
         assert owner.get(f"/api/{url}?snapshot={newer.pk}").status_code == 404

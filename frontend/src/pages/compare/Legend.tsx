@@ -40,7 +40,7 @@ export function Legend({ film, labels, frozenIn, defects, predictions = [] }: Le
   const { all, selected, step } = defects;
   const ignoredCount = boxes.length - all.length;
   const detected = new Set(
-    predictions.flatMap((run) => run.detections.map((found) => found.class_name)),
+    predictions.flatMap((run) => run.detections.map((found) => found.class_id)),
   );
 
   return (
@@ -66,7 +66,7 @@ export function Legend({ film, labels, frozenIn, defects, predictions = [] }: Le
       {defects.isMissing && <li>The linked label is no longer on this film</li>}
       {classes.map(({ id, name }) => {
         const count = boxes.filter((box) => box.class_id === id).length;
-        if (count === 0 && !detected.has(name)) return null;
+        if (count === 0 && !detected.has(id)) return null;
         return (
           <li key={id}>
             <ClassChip classes={classes} id={id} />

@@ -92,7 +92,7 @@ function PreviewState({ view, preview }: { view: View; preview: NonNullable<Prev
 
 /** A class may have been added or moved since the run, so its name decides and not its index. */
 function detectionMark(detection: Prediction["detections"][number], classes: DefectClass[]): Mark {
-  const defectClass = classes.find(({ name }) => name === detection.class_name);
+  const defectClass = classes.find(({ id }) => id === detection.class_id);
   const mark = labelMark({ ...detection, class_id: defectClass?.id ?? null }, classes);
   const tag = [defectClass ? mark.tag : detection.class_name, detection.score.toFixed(2)];
   return { ...mark, tag: tag.filter(Boolean).join(" · "), dashed: true };

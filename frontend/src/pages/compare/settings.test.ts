@@ -54,6 +54,13 @@ it("opens a study on its own recipes, snapshot and thresholds", () => {
   });
 });
 
+it("opens a case of a residual on the dark residual, beside the film alone", () => {
+  expect(open("?study=4&recipes=residual", ["typical", "residual"]).panes).toEqual([
+    { recipe: "raw", channel: null },
+    { recipe: "residual", channel: 1 },
+  ]);
+});
+
 it("keeps the snapshot and the recipes that a link names", () => {
   const search = "?recipes=raw,typical,proposed&study=4&snapshot=9";
   expect(searchOf(writeSettings(open(search, ["residual"])))).toBe(search);

@@ -109,9 +109,12 @@ export function openingSettings(
   );
   const study = studies.find(({ id }) => id === settings.study);
   if (!study) return settings;
+  // A case's link names the one recipe that it is about.
+  const named = search.get("recipes");
+  const opened = study.recipes.filter((name) => named === null || name === named);
   return {
     ...settings,
-    panes: (search.has("recipes") ? null : panesFor(study, recipes)) ?? settings.panes,
+    panes: panesFor({ ...study, recipes: opened }, recipes) ?? settings.panes,
     snapshot: settings.snapshot ?? study.snapshots[0]?.id,
   };
 }

@@ -53,7 +53,7 @@ export function editorUrl(projectId: number, item: Case): string {
 export function filmUrl(projectId: number, of: Evaluation, item: Case, threshold: number): string {
   const least = Math.min(threshold, item.detection?.score ?? threshold);
   const query = queryString({
-    recipes: of.is_outside || of.recipe === "raw" ? undefined : `raw,${of.recipe}`,
+    recipes: of.is_outside || of.recipe === "raw" ? undefined : of.recipe,
     study: of.study,
     snapshot: of.snapshot,
     seed: of.seed,

@@ -11,7 +11,7 @@ import { Notice } from "../../ui/Notice";
 import { Page } from "../../ui/Page";
 import { Empty, Loaded, NotFound } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
-import { runUrl, useAskedSnapshot } from "../training/address";
+import { runUrl, studyUrl, useAskedSnapshot } from "../training/address";
 import { isStudyActive } from "../training/progress";
 import { studiesQuery, useRescorings, useSnapshots } from "../training/queries";
 import { SnapshotWarnings } from "../training/SnapshotSplit";
@@ -135,7 +135,7 @@ function Results({ snapshot, rows }: { snapshot: Snapshot; rows: Row[] }) {
   const crossValidated = rows.filter((row) => row.folds > 0);
   return (
     <>
-      <Caution rows={rows} />
+      <Caution snapshot={snapshot} rows={rows} />
       <UnmatchedOutsider snapshot={snapshot} rows={rows} />
       <SnapshotWarnings snapshot={snapshot} />
       {plain.length > 0 && <Standings snapshot={snapshot} rows={plain} />}
@@ -145,14 +145,16 @@ function Results({ snapshot, rows }: { snapshot: Snapshot; rows: Row[] }) {
   );
 }
 
-function Caution({ rows }: { rows: Row[] }) {
+function Caution({ snapshot, rows }: { snapshot: Snapshot; rows: Row[] }) {
   const project = useProject();
   const single = rows.find(
     ({ is_outside, scores }) => !is_outside && (scores.held_out ?? scores.test)?.seeds.length === 1,
   );
   if (!single && !project.simulated) return null;
   const action = single && hasRole(project, "reviewer") && (
-    <ButtonLink to={`../studies/${single.study}`}>Add seeds to study {single.study}</ButtonLink>
+    <ButtonLink to={studyUrl(project.id, single.study, snapshot.id)}>
+      Add seeds to study {single.study}
+    </ButtonLink>
   );
   return (
     <Notice action={action}>

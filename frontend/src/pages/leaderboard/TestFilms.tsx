@@ -36,7 +36,9 @@ export function TestFilms({ snapshot, rows }: { snapshot: Snapshot; rows: Row[] 
           <select
             aria-label="Study whose predictions are shown"
             value={study}
-            onChange={({ target }) => update({ study: target.value }, { replace: true })}
+            onChange={({ target }) =>
+              update({ snapshot: snapshot.id, study: target.value }, { replace: true })
+            }
           >
             {[...presetByStudy].map(([id, preset]) => (
               <option key={id} value={id}>

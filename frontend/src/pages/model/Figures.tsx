@@ -18,7 +18,9 @@ export function Figures({ plan }: { plan: Plan }) {
       <Table label="At the threshold">
         <thead>
           <tr>
-            <th scope="col">At a score of {plan.threshold}</th>
+            <th scope="col">
+              Snapshot {plan.snapshot_number}, at a score of {plan.threshold}
+            </th>
             {["Defects found", "Lower 95% bound", "False calls a film"].map((heading) => (
               <th key={heading} scope="col" style={{ textAlign: "right" }}>
                 {heading}
