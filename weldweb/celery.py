@@ -1,6 +1,7 @@
 """The Celery app. Messages carry a job's id alone; the job's row holds everything else."""
 
 import sqlite3
+from contextlib import closing
 from functools import partial
 from typing import Any, cast
 
@@ -38,6 +39,20 @@ else:
         "socket_timeout": 5 * BROKER_TIMEOUT_SECONDS,
         "socket_keepalive": True,
     }
+
+
+def empty_damaged_broker() -> None:
+    """The embedded one holds nothing that the job rows don't, so it can start afresh."""
+    if settings.CELERY_BROKER_URL:
+        return
+    try:
+        with closing(sqlite3.connect(settings.EMBEDDED_BROKER)) as database:
+            is_damaged = database.execute("PRAGMA quick_check").fetchone() != ("ok",)
+    except sqlite3.DatabaseError as error:
+        is_damaged = error.sqlite_errorcode in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
+    if is_damaged:
+        # Emptied rather than deleted, since other processes have it open.
+        settings.EMBEDDED_BROKER.write_bytes(b"")
 
 
 def broker_answers() -> bool:

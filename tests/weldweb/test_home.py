@@ -1,7 +1,10 @@
 import subprocess
 import sys
 
-from tests.support.installation import Installation
+import pytest
+
+from tests.support.films import noise_png
+from tests.support.installation import Installation, Server
 
 # What `serve` does with the broker, without the cost of starting it.
 PASS_A_MESSAGE = """
@@ -19,3 +22,17 @@ def test_the_broker_lies_in_a_home_of_any_name(tmp_path):
     assert subprocess.check_output(command, env=environment, cwd=tmp_path, text=True) == "[7]\n"
     assert list(tmp_path.iterdir()) == [home]
     assert (home / "database" / "broker.sqlite3").stat().st_size > 0
+
+
+@pytest.mark.slow
+def test_jobs_run_though_the_broker_was_damaged(tmp_path):
+    broker = tmp_path / "home" / "database" / "broker.sqlite3"
+    broker.parent.mkdir(parents=True)
+    broker.write_bytes(b"no database" * 500)
+    server = Server(Installation(tmp_path / "home")).start()
+    try:
+        project = server.create_first_account().api("POST", "projects", {"name": "Pipes"})
+        server.import_files(project["id"], {"a.png": noise_png(0)})
+        assert server.api("GET", f"projects/{project['id']}")["film_count"] == 1
+    finally:
+        server.stop()

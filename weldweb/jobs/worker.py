@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db import connection
 from filelock import FileLock
 
-from weldweb.celery import app
+from weldweb.celery import app, empty_damaged_broker
 from weldweb.faults import fault_behind
 from weldweb.jobs.context import shutting_down
 from weldweb.jobs.models import Job, JobState
@@ -67,6 +67,7 @@ def _reset_queue(queue: str) -> None:
     """Drops old messages, so that the waiting jobs are sent afresh and in order."""
     # The SQLite broker makes its tables on first use, which two workers can't do at once.
     with FileLock(settings.SCRATCH_DIR / "broker.lock"), app.connection_for_write() as broker:
+        empty_damaged_broker()
         channel: Any = broker.ensure_connection(_warn_of_broker).default_channel
         channel.queue_declare(queue)
         channel.queue_purge(queue)
