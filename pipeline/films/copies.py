@@ -41,6 +41,8 @@ _BLOCK_PX = 16
 _MIN_BLOCKS = 6
 _MIN_OVERLAP = 0.25
 _BLANK = 1e-4
+_WHITE_SHARE = 0.03
+_WHITE_SPREAD_PX = 7
 _MIN_CORRELATION = 0.4
 """Different welds stay below 0.2, and small JPEGs of a film keep about 0.5."""
 
@@ -189,19 +191,32 @@ def _shared_detail(one: Reduced, other: Reduced, to_other: Affine) -> tuple[Floa
     if (size // _BLOCK_PX).prod() < _MIN_BLOCKS:
         return None
     from_grid = np.array([[steps[0], 0, start[0]], [0, steps[1], start[1]], [0, 0, 1]])
-    first, second = (
-        _detail(picture.pixels, each @ from_grid, size)
+    views = [
+        (picture.pixels, each @ from_grid)
         for picture, each in zip((one, other), to_pixels, strict=True)
-    )
-    return first, second
+    ]
+    first, second = (_detail(_on_grid(pixels, grid, size)) for pixels, grid in views)
+    # Captions and paper are white, and the same round any weld.
+    whites = [_on_grid(_white(pixels), grid, size) for pixels, grid in views]
+    is_film = cv2.dilate(whites[0] * whites[1], np.ones((_WHITE_SPREAD_PX,) * 2)) == 0
+    return first * is_film, second * is_film
 
 
 def _to_reduced(picture: Reduced) -> Affine:
     return np.diag([*np.divide(picture.pixels.shape, picture.full_shape)[::-1], 1])
 
 
-def _detail(pixels: Floats, from_grid: Affine, size: NDArray[np.intp]) -> Floats:
-    """The picture on the grid, less its broad shapes."""
+def _white(pixels: Floats) -> Floats:
+    darkest, lightest = np.percentile(pixels[::2, ::2], [0.5, 99.5])
+    return np.asarray(pixels > lightest - _WHITE_SHARE * (lightest - darkest), np.float32)
+
+
+def _detail(pixels: Floats) -> Floats:
+    """The picture less its broad shapes."""
+    return np.asarray(cv2.Laplacian(cv2.GaussianBlur(pixels, (0, 0), 1), -1), np.float32)
+
+
+def _on_grid(pixels: Floats, from_grid: Affine, size: NDArray[np.intp]) -> Floats:
     zooms = np.minimum(1, 2 / np.hypot(*from_grid[:2, :2].T))
     wanted = np.maximum(1, np.rint(zooms * pixels.shape[::-1])).astype(int)
     small = cv2.resize(pixels, wanted.tolist(), interpolation=cv2.INTER_AREA)
@@ -212,5 +227,4 @@ def _detail(pixels: Floats, from_grid: Affine, size: NDArray[np.intp]) -> Floats
     seen = cv2.warpAffine(
         small, centred, size.tolist(), flags=flags, borderMode=cv2.BORDER_REPLICATE
     )
-    fine = cv2.GaussianBlur(seen, (0, 0), 1)
-    return np.asarray(cv2.Laplacian(fine, -1), np.float32)
+    return np.asarray(seen, np.float32)

@@ -47,6 +47,17 @@ def test_the_same_marker_on_two_welds_makes_no_copy():
     assert copies_among([film(1), other]) == [[], []]
 
 
+def test_different_welds_on_one_printed_form_are_no_copies():
+    page = np.full((1100, 850), 255, np.uint8)
+    for y in range(40, 1100, 28):
+        words = "".join(np.random.default_rng(y).choice(list("abcdefg hijk lmno"), 60))
+        cv2.putText(page, words, (30, y), cv2.FONT_HERSHEY_SIMPLEX, 0.7, 0)
+    pages = [page.copy(), page.copy()]
+    for seed, own in enumerate(pages):
+        own[430:680, 50:800] = resized(film(seed), 750, 250)
+    assert copies_among(pages) == [[], []]
+
+
 def test_a_film_is_joined_to_all_of_its_tiles():
     tiles = [film(1)[130:370, left : left + 240] for left in range(0, 1200, 240)]
     assert sorted(copies_among([*tiles, film(1)])[-1]) == [0, 1, 2, 3, 4]
