@@ -23,7 +23,7 @@ _SHARPNESS = 0.7
 """The share of a step that a cut edge makes within `_NEAR_PX`."""
 _SLOPES = np.tan(np.radians(np.arange(-10, 10.1, 0.25)))
 _MIN_EDGE_SHARE = 0.3
-_MIN_FILM_SHARE = 0.2
+_MIN_FILM_SHARE = 0.05
 _ANY_GROUND, _PLAIN_GROUND = (0.5, 0.5), (0.1, 0.7)
 """The levels that a dark ground is below, and a light one above."""
 _INSET_PX = 3
@@ -65,6 +65,11 @@ def _corners(pixels: Pixels) -> NDArray[np.float32] | None:
         return None
     sides = (sketch, sketch.T[::-1], sketch[::-1], sketch.T)
     edges = [_upper_edge(side, _ANY_GROUND) for side in sides]
+    # Where the film runs off the picture, its far edge is met from the inside too.
+    for side, depth in enumerate((height, width) * 2):
+        own, opposite = edges[side], edges[side - 2]
+        if own and opposite and own[0] > max(opposite[0], depth - opposite[0]):
+            edges[side] = None
     # Two edges alone could be a bead's.
     if edges.count(None) > 1:
         edges = [

@@ -46,13 +46,17 @@ def guess_polarity(decoded: DecodedFilm) -> PolarityGuess:
 
 
 def _weigh(bright: Lettering, dark: Lettering, by_bead: Polarity | None) -> Polarity | None:
+    """It takes more to make a negative of a film than to leave it as it is."""
     if _is_lead(bright, dark):
         # Small ones may be a caption that compression has blurred.
         return None if by_bead == "inverted" and bright.stroke_px < _BOLD_STROKE_PX else "film"
     if _is_lead(dark, bright):
-        # A marker pen writes dark and bold too.
-        return None if by_bead == "film" else "inverted"
-    return by_bead
+        # Pens and printers write dark too.
+        is_bold = dark.stroke_px > max(_BOLD_STROKE_PX, _BOLDER * bright.stroke_px)
+        is_enough = by_bead == "inverted" if by_bead else is_bold and not bright.is_cast
+        return "inverted" if is_enough else None
+    is_gainsaid = bright.stroke_px >= _BOLD_STROKE_PX * (1 if bright.is_cast else _BOLDER)
+    return None if by_bead == "inverted" and is_gainsaid else by_bead
 
 
 def _is_lead(lettering: Lettering, opposite: Lettering) -> bool:

@@ -130,3 +130,19 @@ def test_a_compressed_caption_does_not_outrank_the_bead(radiograph):
     pixels = 200 - radiograph(0)
     cv2.putText(pixels, "H25 FE 160 KV", (30, 90), cv2.FONT_HERSHEY_SIMPLEX, 1.6, 255, 5)
     assert guess(as_jpeg(pixels, 0.8)) == ("inverted", "picture", True)
+
+
+@pytest.mark.parametrize("margins", [((700, 700), (0, 0)), ((150, 150), (0, 300))], ids=str)
+def test_a_strip_on_a_white_page_is_no_dark_bead(radiograph, margins):
+    strip = radiograph()[200:400] // 3
+    assert guess(np.pad(strip, margins, constant_values=255)) == IN_DOUBT
+
+
+def test_small_print_makes_no_negative(radiograph):
+    print_ = {"level": 30, "at": (400, 560), "height_px": 16, "stroke_px": 1}
+    assert guess(lettered(radiograph(), **print_)) == IN_DOUBT
+
+
+def test_bolder_ink_does_not_outrank_lead_letters(radiograph):
+    marker = {"level": 15, "at": (300, 560), "height_px": 90, "stroke_px": 16}
+    assert guess(lettered(lettered(radiograph()), **marker)).polarity == "film"
