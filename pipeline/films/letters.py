@@ -44,6 +44,8 @@ class Lettering(NamedTuple):
     """Of the boldest, even if it stands alone. 0 if there is none."""
     is_cast: bool = False
     """Whether some are set in a row, as lead letters are."""
+    any_stroke_px: float = 0
+    """The same as `stroke_px`, but with captions. Clipped lead letters pass for those."""
 
 
 class _Glyph(NamedTuple):
@@ -85,9 +87,11 @@ def _lettering(pixels: Pixels, reliefs: list[Floats], sign: int) -> Lettering:
         glyph for pair in combinations(glyphs, 2) if _are_neighbours(*pair) for glyph in pair
     ]
     bold = [glyph for glyph in glyphs if glyph.contrast > _MIN_LONE_CONTRAST]
+    stroke_px = max((glyph.stroke_px for glyph in in_rows + bold), default=0)
     return Lettering(
-        max((glyph.stroke_px for glyph in in_rows + bold), default=0),
+        stroke_px,
         bool(in_rows) and median(map(_unblurred_boldness, in_rows)) > _MIN_CAST_BOLDNESS,
+        max([stroke_px, *(glyph.stroke_px for glyph in found if printed[glyph])]),
     )
 
 

@@ -52,7 +52,7 @@ def _weigh(bright: Lettering, dark: Lettering, by_bead: Polarity | None) -> Pola
         return None if by_bead == "inverted" and bright.stroke_px < _BOLD_STROKE_PX else "film"
     if _is_lead(dark, bright):
         # Pens and printers write dark too.
-        is_bold = dark.stroke_px > max(_BOLD_STROKE_PX, _BOLDER * bright.stroke_px)
+        is_bold = dark.stroke_px > max(_BOLD_STROKE_PX, _BOLDER * bright.any_stroke_px)
         is_enough = by_bead == "inverted" if by_bead else is_bold and not bright.is_cast
         return "inverted" if is_enough else None
     is_gainsaid = bright.stroke_px >= _BOLD_STROKE_PX * (1 if bright.is_cast else _BOLDER)

@@ -146,3 +146,9 @@ def test_small_print_makes_no_negative(radiograph):
 def test_bolder_ink_does_not_outrank_lead_letters(radiograph):
     marker = {"level": 15, "at": (300, 560), "height_px": 90, "stroke_px": 16}
     assert guess(lettered(lettered(radiograph()), **marker)).polarity == "film"
+
+
+def test_lead_letters_that_are_clipped_to_white_still_outweigh_fainter_dark_marks(radiograph):
+    stretched = cv2.convertScaleAbs(lettered(radiograph(), level=250), alpha=1.6)
+    marked = lettered(stretched, level=80, at=(400, 560))
+    assert guess(as_jpeg(marked, 0.7)).polarity == "film"
