@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from annotations.storage import original_name
+from annotations.storage.files import original_name
 from tests.support.installation import Installation
 from tests.support.services import Postgresql
 from tests.support.stored import query

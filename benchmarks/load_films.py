@@ -13,8 +13,7 @@ from django.db import connection
 from django.db.models import Model
 from django.utils import timezone
 
-from annotations.bulk import insert_rows
-from annotations.labels import BOX_COLUMNS, current_box_rows, stored_box
+from annotations.labels.saving import BOX_COLUMNS, current_box_rows, stored_box
 from annotations.models import (
     CurrentBox,
     EditedFilm,
@@ -25,6 +24,7 @@ from annotations.models import (
     ReviewEvent,
     StoredBox,
 )
+from annotations.storage.bulk import insert_rows
 from pipeline.boxes import Box
 from pipeline.films.likeness import summary_of
 

@@ -23,11 +23,11 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.test import Client
 
-from annotations.classes import add_class
-from annotations.groups import regroup
 from annotations.models import CurrentBox, Film, Membership, Project, Role, Snapshot
-from annotations.projects import create_project
-from annotations.snapshots import take_snapshot
+from annotations.projects.classes import add_class
+from annotations.projects.managing import create_project
+from annotations.splits.groups import regroup
+from annotations.splits.snapshots import take_snapshot
 from benchmarks.load_films import FilmMaker
 from pipeline.metrics import COLOURS
 from pipeline.metrics.resampling import RESAMPLES

@@ -4,7 +4,7 @@ import pytest
 from django.conf import settings as django_settings
 from hypothesis import settings as hypothesis_settings
 
-from annotations.projects import create_project
+from annotations.projects.managing import create_project
 from pipeline.detect.process import NICENESS
 from tests.support.films import noise_png
 from tests.support.site import import_files

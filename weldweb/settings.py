@@ -99,9 +99,12 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 MEDIA_ROOT = HOME / "files"
 S3_BUCKET = os.environ.get("WELDWEB_S3_BUCKET")
 STORAGES = {
-    "default": {"BACKEND": "annotations.s3.BucketStorage", "OPTIONS": {"bucket_name": S3_BUCKET}}
+    "default": {
+        "BACKEND": "annotations.storage.s3.BucketStorage",
+        "OPTIONS": {"bucket_name": S3_BUCKET},
+    }
     if S3_BUCKET
-    else {"BACKEND": "annotations.storage.WholeFileStorage"},
+    else {"BACKEND": "annotations.storage.files.WholeFileStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 FILE_UPLOAD_TEMP_DIR = SCRATCH_DIR
@@ -151,7 +154,7 @@ SPECTACULAR_SETTINGS = {
         "JobStateEnum": "weldweb.jobs.models.JobState",
         "QueueEnum": "weldweb.jobs.models.Queue",
         "ImportStageEnum": "weldweb.transfers.models.Stage",
-        "ReadingStageEnum": "annotations.readings.Stage",
+        "ReadingStageEnum": "annotations.review.readings.Stage",
         "SplitEnum": "annotations.models.Split",
         "ScoredFilmsEnum": "weldweb.experiments.evaluation.Films",
         "ComparisonEnum": ["better", "worse", "cannot tell"],
@@ -160,7 +163,7 @@ SPECTACULAR_SETTINGS = {
         "OfferStateEnum": "weldweb.assistance.offers.OfferState",
         "OriginKindEnum": "weldweb.assistance.origins.OriginKind",
         "ColourEnum": ["black", "white"],
-        "PolarityChoiceEnum": "annotations.importing.PolarityChoice",
+        "PolarityChoiceEnum": "annotations.transfer.importing.PolarityChoice",
     },
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",

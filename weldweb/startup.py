@@ -4,7 +4,7 @@ import dj_database_url
 import django
 from django.db import DatabaseError, connection
 
-from annotations import holds
+from annotations.storage import process_locks
 from pipeline.errors import InputError
 from weldweb import __version__
 from weldweb.keeping import upgrading
@@ -22,7 +22,7 @@ def open_installation(*, upgrade: bool = True) -> None:
             "special character in the password percent-encoded."
         ) from None
     try:
-        with holds.hold(holds.SCHEMA):
+        with process_locks.hold(process_locks.SCHEMA):
             schema = Schema.of_database()
             if schema.is_newer:
                 raise InputError(

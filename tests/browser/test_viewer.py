@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from annotations.storage import original_name
+from annotations.storage.files import original_name
 from pipeline.pictures import encode_png
 from tests.browser.controls import button, submit_dialog
 from tests.browser.viewing import open_film, recipe_picture

@@ -10,7 +10,7 @@ from botocore.config import Config
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from annotations.storage import original_name
+from annotations.storage.files import original_name
 from tests.support.films import noise_png
 from tests.support.services import LOOPBACK
 from tests.support.site import import_files, run_jobs, save
@@ -60,7 +60,7 @@ def relay(s3, home, settings):
             # Boto's own tries would only add waiting.
             "client_config": Config(retries={"total_max_attempts": 1}),
         }
-        storage = {"BACKEND": "annotations.s3.BucketStorage", "OPTIONS": options}
+        storage = {"BACKEND": "annotations.storage.s3.BucketStorage", "OPTIONS": options}
         settings.STORAGES = settings.STORAGES | {"default": storage}
         yield server
         server.shutdown()

@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 from drf_spectacular.generators import SchemaGenerator
 
-from annotations.invitations import invite
+from annotations.projects.invitations import invite
 from pipeline.metrics.thresholds import Detected
 from tests.support.films import source, three_welds
 from tests.support.site import import_files

@@ -5,10 +5,10 @@ from django.core.management import call_command
 
 django.setup()
 
-from annotations.classes import add_class  # noqa: E402
-from annotations.films import set_polarity  # noqa: E402
-from annotations.projects import create_project  # noqa: E402
-from annotations.snapshots import take_snapshot  # noqa: E402
+from annotations.films.editing import set_polarity  # noqa: E402
+from annotations.projects.classes import add_class  # noqa: E402
+from annotations.projects.managing import create_project  # noqa: E402
+from annotations.splits.snapshots import take_snapshot  # noqa: E402
 from tests.support.scores import (  # noqa: E402
     import_six_welds,
     rescore_as_if_searched,

@@ -1,7 +1,7 @@
 """Shortcuts for tests that run inside Django."""
 
-from annotations.importing import Importer, Options, known_films
-from annotations.labels import labels_of, save_labels, stored_box
+from annotations.labels.saving import labels_of, save_labels, stored_box
+from annotations.transfer.importing import Importer, Options, known_films
 from pipeline.boxes import Box
 from pipeline.formats import read_dataset
 from tests.support.films import sources

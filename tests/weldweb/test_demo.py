@@ -1,5 +1,5 @@
 from annotations.models import Project
-from annotations.snapshots import take_snapshot
+from annotations.splits.snapshots import take_snapshot
 from tests.support.site import run_jobs
 from weldweb.transfers import demo
 

@@ -5,9 +5,10 @@ from functools import partial
 
 import pytest
 
-from annotations import classes, gallery, invitations, projects
+from annotations.films import gallery
 from annotations.models import Membership, Project
-from annotations.snapshots import take_snapshot
+from annotations.projects import classes, invitations, managing
+from annotations.splits.snapshots import take_snapshot
 from pipeline.errors import InputError
 from pipeline.preprocess import RECIPES
 from tests.support.films import noise_png, source, three_welds
@@ -51,7 +52,7 @@ def test_a_new_password_does_not_reopen_an_account_that_was_just_closed(home):
 def test_names_stay_unique_in_any_letter_case(project):
     for add in (
         partial(users.create_user, password=PASSWORD),
-        projects.create_project,
+        managing.create_project,
         lambda name: classes.add_class(project, name=name),
     ):
         assert "There is already" in refusal(*with_each(add, "Émile", "éMILE"))
@@ -60,16 +61,16 @@ def test_names_stay_unique_in_any_letter_case(project):
 
 
 def test_two_commands_that_make_one_project_share_it(home):
-    assert overlap(*with_each(projects.find_or_create_project, "Hull 8", "hull 8")) is None
+    assert overlap(*with_each(managing.find_or_create_project, "Hull 8", "hull 8")) is None
     assert Project.objects.get().name == "Hull 8"
 
 
 def test_an_invitation_lets_one_person_in_and_a_project_keeps_an_owner(project):
     ann, bob, eve = (users.create_user(name, PASSWORD) for name in ("ann", "bob", "eve"))
-    projects.add_member(project, "ann", "owner")
+    managing.add_member(project, "ann", "owner")
     accept = partial(invitations.accept, invitations.invite(project, "owner", ann.pk)[0])
     assert "just been used" in refusal(*with_each(accept, bob.pk, eve.pk))
-    leaving = with_each(partial(projects.set_role, role=None), *Membership.objects.all())
+    leaving = with_each(partial(managing.set_role, role=None), *Membership.objects.all())
     assert "needs an owner" in refusal(*leaving)
 
 

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from annotations.locks import lock_name
+from annotations.storage.transaction_locks import lock_name
 from pipeline.formats.sources import fold
 from weldweb.accounts.models import PasswordAttempt
 

@@ -8,8 +8,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from annotations.locks import lock_name
-from annotations.projects import account_id, adopt_ownerless_projects
+from annotations.projects.managing import account_id, adopt_ownerless_projects
+from annotations.storage.transaction_locks import lock_name
 from pipeline.errors import InputError
 from weldweb.accounts import throttle
 from weldweb.accounts.models import User

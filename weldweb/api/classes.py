@@ -3,9 +3,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import classes
-from annotations.class_sets import CLASS_SETS, add_class_set
 from annotations.models import ClassPolarity, DefectClass, Role
+from annotations.projects import classes
+from annotations.projects.class_sets import CLASS_SETS, add_class_set
 from weldweb.api.endpoint import Endpoint, Shape, one_line_field
 
 

@@ -4,7 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.models import ClassPolarity, Role
-from annotations.readings import blind_films
+from annotations.review.readings import blind_films
 from weldweb.api.boxes import BoxSerializer, RectangleSerializer, box_on
 from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.api.films import AsInSnapshotQuery, FilmEndpoint, picture_version

@@ -3,8 +3,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.dashboard import dashboard_of
-from annotations.readings import blind_films
+from annotations.projects.dashboard import dashboard_of
+from annotations.review.readings import blind_films
 from weldweb.api.endpoint import Endpoint, Shape
 
 

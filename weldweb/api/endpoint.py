@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from rest_framework.status import is_success
 
 from annotations.models import Film, Membership, Project, Role
-from annotations.readings import blind_films
+from annotations.review.readings import blind_films
 from pipeline.formats.sources import is_one_line
 from weldweb.accounts.models import User
 from weldweb.api.auditing import Audit

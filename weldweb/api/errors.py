@@ -10,8 +10,8 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from annotations.history import StaleViewError
-from annotations.merging import LabelClashError
+from annotations.labels.history import StaleViewError
+from annotations.labels.merging import LabelClashError
 from pipeline.errors import InputError
 from pipeline.formats.sources import storable
 from weldweb.faults import Fault, fault_behind

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.models import ClassPolarity
-from annotations.readings import blind_films
+from annotations.review.readings import blind_films
 from pipeline.metrics import COLOURS
 from weldweb.api.boxes import RectangleSerializer
 from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Shape

@@ -7,7 +7,7 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.storage import open_stored
+from annotations.storage.files import open_stored
 from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.api.jobs import JobSerializer
 from weldweb.transfers.exports import start_export

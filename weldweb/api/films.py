@@ -6,11 +6,11 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import films, gallery
+from annotations.films import editing, gallery
+from annotations.films.pictures import picture_key
 from annotations.models import Film, FilmState, Role, Split
 from annotations.models.films import FilmPolarity
-from annotations.pictures import picture_key
-from annotations.readings import blind_films
+from annotations.review.readings import blind_films
 from pipeline.films import TILE_PX, level_count
 from pipeline.preprocess import ALGORITHM_VERSION
 from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Shape, one_line_field
@@ -210,7 +210,7 @@ class FilmDetail(FilmEndpoint):
 
     @extend_schema(summary="Move a film to the bin", responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
-        films.set_film_binned(self.find(Film, id, Role.REVIEWER), True)
+        editing.set_film_binned(self.find(Film, id, Role.REVIEWER), True)
         return Response(status=204)
 
 
@@ -218,7 +218,7 @@ class FilmRestore(FilmEndpoint):
     @extend_schema(summary="Take a film out of the bin", request=None, responses=FilmSerializer)
     def post(self, request: Request, id: int) -> Response:
         film = self.find(Film, id, Role.REVIEWER)
-        films.set_film_binned(film, False)
+        editing.set_film_binned(film, False)
         return self.answer(film)
 
 
@@ -230,7 +230,7 @@ class FilmPolarityChange(FilmEndpoint):
     )
     def post(self, request: Request, id: int) -> Response:
         film, body = self.find(Film, id, Role.LABELLER), self.body(PolarityChangeSerializer)
-        films.set_polarity(film, body["polarity"], body.get("labels"), self.user.pk)
+        editing.set_polarity(film, body["polarity"], body.get("labels"), self.user.pk)
         return self.answer(film)
 
 

@@ -5,10 +5,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import groups
-from annotations.gallery import films_by_id
-from annotations.leaks import parted_welds
+from annotations.films.gallery import films_by_id
 from annotations.models import Role
+from annotations.splits import groups
+from annotations.splits.leaks import parted_welds
 from weldweb.api.endpoint import Endpoint, IdField, Shape, one_line_field
 from weldweb.api.films import MAX_FILMS_AT_ONCE, SplitField
 

@@ -3,8 +3,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import history
-from annotations.labels import revision_of
+from annotations.labels import history
+from annotations.labels.saving import revision_of
 from annotations.models import LabelRevision, Role
 from weldweb.api.boxes import SeenSerializer
 from weldweb.api.endpoint import Endpoint, Shape

@@ -7,10 +7,10 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.importing import FAULTS, Outcome, PolarityChoice
 from annotations.models import Role
 from annotations.models.films import FilmPolarity
-from annotations.readings import blind_films
+from annotations.review.readings import blind_films
+from annotations.transfer.importing import FAULTS, Outcome, PolarityChoice
 from pipeline.formats import COLUMN_MEANINGS
 from weldweb.api.endpoint import Endpoint, Shape, one_line_field
 from weldweb.api.films import FilmSerializer, PolarityChangeSerializer

@@ -5,10 +5,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.gallery import films_by_id
+from annotations.films.gallery import films_by_id
 from annotations.models import Role
-from annotations.readings import blind_films
-from annotations.storage import open_checked
+from annotations.review.readings import blind_films
+from annotations.storage.files import open_checked
 from weldweb.api.endpoint import Endpoint, IdField, Shape, one_line_field
 from weldweb.api.films import MAX_FILMS_AT_ONCE, FilmSerializer
 from weldweb.api.jobs import JobSerializer

@@ -7,8 +7,8 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import invitations
 from annotations.models import Invitation, Role
+from annotations.projects import invitations
 from weldweb.accounts.users import create_user
 from weldweb.api.auditing import actor_of
 from weldweb.api.endpoint import Endpoint, Shape

@@ -3,7 +3,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import labels, pictures
+from annotations.films import pictures
+from annotations.labels import saving
 from annotations.models import Film, LabelRevision, Role
 from pipeline.errors import InputError
 from pipeline.metrics import propose_box
@@ -17,7 +18,7 @@ class RevisionSerializer(VersionSerializer):
     outside_region = serializers.SerializerMethodField(help_text="The ids of such boxes.")
 
     def get_outside_region(self, revision: LabelRevision) -> list[str]:
-        return labels.ids_outside_region(revision.film, revision.boxes)
+        return saving.ids_outside_region(revision.film, revision.boxes)
 
 
 class SavedSerializer(RevisionSerializer):
@@ -49,7 +50,7 @@ class Labels(Endpoint):
     @extend_schema(summary="Read a film's labels", responses=RevisionSerializer)
     def get(self, request: Request, id: int) -> Response:
         film = self.sighted_film(id)
-        return Response(RevisionSerializer(labels.revision_of(film, film.revision)).data)
+        return Response(RevisionSerializer(saving.revision_of(film, film.revision)).data)
 
     @extend_schema(
         summary="Save a film's labels",
@@ -59,7 +60,7 @@ class Labels(Endpoint):
     )
     def put(self, request: Request, id: int) -> Response:
         film, body = self.sighted_film(id, Role.LABELLER), SAVE.run_validation(request.data)
-        revision = labels.save_labels(film, author_id=self.user.pk, **body)
+        revision = saving.save_labels(film, author_id=self.user.pk, **body)
         if revision.author_id == self.user.pk:
             revision.author = self.user
         return Response(SAVED.to_representation(revision))

@@ -3,8 +3,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import projects
 from annotations.models import Membership, Role
+from annotations.projects import managing
 from weldweb.api.endpoint import Endpoint, Shape
 
 
@@ -34,7 +34,7 @@ class Members(Endpoint):
         summary="Add a member", request=NewMemberSerializer, responses={201: MemberSerializer}
     )
     def post(self, request: Request, id: int) -> Response:
-        member = projects.add_member(self.project(id, Role.OWNER), **self.body(NewMemberSerializer))
+        member = managing.add_member(self.project(id, Role.OWNER), **self.body(NewMemberSerializer))
         return Response(MemberSerializer(member).data, status=201)
 
 
@@ -45,10 +45,10 @@ class MemberDetail(Endpoint):
     def patch(self, request: Request, id: int) -> Response:
         member = self.find(Membership, id, Role.OWNER)
         changes = self.changes(RoleChangeSerializer, MemberSerializer(member), partial=False)
-        projects.set_role(member, **changes)
+        managing.set_role(member, **changes)
         return Response(MemberSerializer(member).data)
 
     @extend_schema(summary="Remove a member", responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
-        projects.set_role(self.find(Membership, id, Role.OWNER), None)
+        managing.set_role(self.find(Membership, id, Role.OWNER), None)
         return Response(status=204)

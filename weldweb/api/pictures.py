@@ -11,7 +11,7 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import pictures
+from annotations.films import pictures
 from annotations.models import Film
 from pipeline.boxes import Box
 from pipeline.errors import InputError

@@ -3,8 +3,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import projects
 from annotations.models import Role
+from annotations.projects import managing
 from weldweb.api.classes import DefectClassSerializer
 from weldweb.api.endpoint import Endpoint, Shape
 
@@ -23,7 +23,7 @@ class ProjectSerializer(Shape):
 
 
 class ProjectDetailsSerializer(Shape):
-    name = serializers.CharField(max_length=projects.MAX_NAME_LENGTH)
+    name = serializers.CharField(max_length=managing.MAX_NAME_LENGTH)
     description = serializers.CharField(max_length=2000, required=False, allow_blank=True)
 
 
@@ -39,7 +39,7 @@ class BinQuery(Shape):
 
 class ProjectEndpoint(Endpoint):
     def shown(self, id: int) -> ProjectSerializer:
-        return ProjectSerializer(projects.projects_of(self.user.pk).get(pk=id))
+        return ProjectSerializer(managing.projects_of(self.user.pk).get(pk=id))
 
     def answer(self, id: int, status: int = 200) -> Response:
         return Response(self.shown(id).data, status=status)
@@ -51,7 +51,7 @@ class Projects(ProjectEndpoint):
     )
     def get(self, request: Request) -> Response:
         binned = self.query(BinQuery)["binned"]
-        rows = projects.projects_of(self.user.pk).filter(binned_at__isnull=not binned)
+        rows = managing.projects_of(self.user.pk).filter(binned_at__isnull=not binned)
         return self.page(rows, ProjectSerializer)
 
     @extend_schema(
@@ -61,7 +61,7 @@ class Projects(ProjectEndpoint):
     )
     def post(self, request: Request) -> Response:
         details = self.body(ProjectDetailsSerializer)
-        return self.answer(projects.create_project(owner_id=self.user.pk, **details).pk, 201)
+        return self.answer(managing.create_project(owner_id=self.user.pk, **details).pk, 201)
 
 
 class ProjectDetail(ProjectEndpoint):
@@ -76,12 +76,12 @@ class ProjectDetail(ProjectEndpoint):
     def patch(self, request: Request, id: int) -> Response:
         project = self.project(id, Role.OWNER)
         changes = self.changes(ProjectChangeSerializer, self.shown(id))
-        projects.update_project(project, user_id=self.user.pk, **changes)
+        managing.update_project(project, user_id=self.user.pk, **changes)
         return self.answer(id)
 
     @extend_schema(summary="Move a project to the bin", responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
-        projects.set_project_binned(self.project(id, Role.OWNER), True)
+        managing.set_project_binned(self.project(id, Role.OWNER), True)
         return Response(status=204)
 
 
@@ -90,5 +90,5 @@ class ProjectRestore(ProjectEndpoint):
         summary="Take a project out of the bin", request=None, responses=ProjectSerializer
     )
     def post(self, request: Request, id: int) -> Response:
-        projects.set_project_binned(self.project(id, Role.OWNER, even_binned=True), False)
+        managing.set_project_binned(self.project(id, Role.OWNER, even_binned=True), False)
         return self.answer(id)

@@ -7,8 +7,8 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import agreement, readings, settlement
 from annotations.models import Role, SecondReading
+from annotations.review import agreement, readings, settlement
 from weldweb.api.boxes import BoxSerializer, LabelSaveSerializer, SeenSerializer, VersionSerializer
 from weldweb.api.endpoint import Endpoint, FiniteFloatField, Shape
 from weldweb.api.labels import ClashSerializer

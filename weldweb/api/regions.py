@@ -3,7 +3,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import regions
+from annotations.films import regions
 from annotations.models import Film, Role
 from weldweb.api.endpoint import FiniteFloatField, Shape
 from weldweb.api.films import FilmEndpoint, FilmSerializer

@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
 from annotations.models import Snapshot
-from annotations.readings import blind_films
+from annotations.review.readings import blind_films
 from weldweb.api.runs import ScoredOnQuery, ScoresEndpoint
 from weldweb.experiments.models import Study
 from weldweb.experiments.report import report_csv, report_html

@@ -3,8 +3,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import review
 from annotations.models import Comment, FilmState, ReviewEvent, Role
+from annotations.review import approving
 from weldweb.api.boxes import SeenSerializer
 from weldweb.api.endpoint import Endpoint, FiniteFloatField, Shape
 from weldweb.api.films import FilmEndpoint, FilmSerializer
@@ -57,13 +57,15 @@ class Review(FilmEndpoint):
         film, body = self.sighted_film(id, Role.LABELLER), self.body(VerdictSerializer)
         if body["verdict"] != FilmState.SUBMITTED:
             self.require(film.project_id, Role.REVIEWER)
-        review.review_film(film, body["verdict"], body["revision"], self.user.pk, body["comment"])
+        approving.review_film(
+            film, body["verdict"], body["revision"], self.user.pk, body["comment"]
+        )
         return self.answer(film)
 
     @extend_schema(summary="Take back your submission", responses=FilmSerializer)
     def delete(self, request: Request, id: int) -> Response:
         film = self.sighted_film(id, Role.LABELLER)
-        review.take_back_submission(film, self.user.pk)
+        approving.take_back_submission(film, self.user.pk)
         return self.answer(film)
 
 
@@ -77,7 +79,7 @@ class Comments(Endpoint):
     )
     def post(self, request: Request, id: int) -> Response:
         film = self.sighted_film(id, Role.LABELLER)
-        comment = review.add_comment(film, self.user.pk, **self.body(CommentSerializer))
+        comment = approving.add_comment(film, self.user.pk, **self.body(CommentSerializer))
         return Response(CommentSerializer(comment).data, status=201)
 
 

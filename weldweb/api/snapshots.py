@@ -5,10 +5,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.labels import defects_in
+from annotations.labels.saving import defects_in
 from annotations.models import ClassPolarity, Role, Snapshot, SnapshotFilm
-from annotations.readings import blind_films
-from annotations.snapshots import take_snapshot
+from annotations.review.readings import blind_films
+from annotations.splits.snapshots import take_snapshot
 from weldweb.api.endpoint import Endpoint, Shape
 from weldweb.api.films import SplitField
 from weldweb.api.paging import IdsFirst

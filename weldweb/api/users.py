@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotations.projects import owned_alone
+from annotations.projects.managing import owned_alone
 from weldweb.accounts import users
 from weldweb.accounts.models import User
 from weldweb.api.endpoint import Endpoint, Shape

@@ -3,7 +3,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import wall
+from annotations.labels import wall
 from annotations.models import CurrentBox, Role
 from pipeline.errors import InputError
 from weldweb.api.boxes import RectangleSerializer

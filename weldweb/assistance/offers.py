@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from django.db import models, transaction
 
-from annotations.blinding import mark_assisted, may_assist
 from annotations.models import Film
+from annotations.splits.blinding import mark_assisted, may_assist
 from weldweb.assistance.models import Promotion
 from weldweb.assistance.promotions import promoted
 from weldweb.assistance.proposals import Proposal, proposals_of

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from django.db import models
 
-from annotations.labels import box_of, revision_of
+from annotations.labels.saving import box_of, revision_of
 from annotations.models import Film, LabelRevision
 from pipeline.boxes import as_array, iou
 

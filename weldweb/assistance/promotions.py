@@ -6,8 +6,8 @@ from dataclasses import asdict
 from django.db import transaction
 from django.utils import timezone
 
-from annotations.locks import lock_project
 from annotations.models import Project, Split
+from annotations.storage.transaction_locks import lock_project
 from pipeline.errors import InputError
 from pipeline.metrics import FilmOutcomes
 from pipeline.metrics.detection_rate import LEAST_DEFECTS

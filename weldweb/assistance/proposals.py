@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from annotations.agreement import SAME_DEFECT_IOU
-from annotations.labels import box_of, defects_in, lock_film, revision_of
+from annotations.labels.saving import box_of, defects_in, lock_film, revision_of
 from annotations.models import ClassPolarity, Film
+from annotations.review.agreement import SAME_DEFECT_IOU
 from pipeline.boxes import Box, BoxArray, as_array, iou
 from pipeline.errors import InputError
 from pipeline.metrics import COLOURS

@@ -3,8 +3,8 @@
 import hashlib
 from collections.abc import Callable, Sequence
 
+from annotations.films.pictures import film_pixels, picture_key
 from annotations.models import Film
-from annotations.pictures import film_pixels, picture_key
 from pipeline import classic
 from pipeline.boxes import Box, Detection
 from pipeline.films import apply_window

@@ -5,12 +5,12 @@ from typing import Any
 
 from django.db import transaction
 
-from annotations.blinding import blind_welds
-from annotations.bulk import update_column
-from annotations.films import films_of
-from annotations.locks import lock_project
+from annotations.films.editing import films_of
 from annotations.models import Film, Project
-from annotations.snapshots import Draft, draft_snapshot, freeze
+from annotations.splits.blinding import blind_welds
+from annotations.splits.snapshots import Draft, draft_snapshot, freeze
+from annotations.storage.bulk import update_column
+from annotations.storage.transaction_locks import lock_project
 from weldweb.assistance.promotions import promoted
 from weldweb.assistance.searching import search, search_of
 from weldweb.experiments.models import DetectorName, Run

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.db import transaction
 
-from annotations.projects import project_named
-from annotations.snapshots import snapshot_numbered
+from annotations.projects.managing import project_named
+from annotations.splits.snapshots import snapshot_numbered
 from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic
 from weldweb.audit.subjects import name_of

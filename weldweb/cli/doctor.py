@@ -3,7 +3,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 
-from annotations.storage import free_bytes
+from annotations.storage.files import free_bytes
 from pipeline.errors import InputError
 from weldweb.cli.output import ProgressLine, print_json
 from weldweb.keeping.doctor import Finding, examine, versions, warnings

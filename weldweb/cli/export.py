@@ -2,10 +2,10 @@ from pathlib import Path
 
 from django.db import transaction
 
-from annotations.films import films_of
-from annotations.leaks import parted_welds
-from annotations.projects import project_named
-from annotations.snapshots import snapshot_numbered
+from annotations.films.editing import films_of
+from annotations.projects.managing import project_named
+from annotations.splits.leaks import parted_welds
+from annotations.splits.snapshots import snapshot_numbered
 from pipeline.errors import InputError
 from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic

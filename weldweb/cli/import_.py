@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 
-from annotations.importing import FAULTS, Importer, Options, Outcome, known_films
 from annotations.models import Project
-from annotations.projects import find_or_create_project, find_project
+from annotations.projects.managing import find_or_create_project, find_project
+from annotations.transfer.importing import FAULTS, Importer, Options, Outcome, known_films
 from pipeline.errors import InputError
 from pipeline.formats import Dataset, Note, SourceFile, check_choices, local_files, read_dataset
 from weldweb.audit.log import COMMAND

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from annotations.snapshots import snapshot_numbered
+from annotations.splits.snapshots import snapshot_numbered
 from pipeline.errors import InputError
 from weldweb.cli.output import check_output_file
 from weldweb.experiments.models import Study

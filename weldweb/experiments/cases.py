@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from annotations.labels import defects_in
+from annotations.labels.saving import defects_in
 from pipeline.boxes import Box, as_array, iou
 from pipeline.errors import InputError
 from pipeline.metrics import Case, FilmOutcomes

@@ -9,7 +9,7 @@ from typing import Any
 from django.db import transaction
 from numpy.typing import NDArray
 
-from annotations.labels import box_of, defects_in, read_revisions
+from annotations.labels.saving import box_of, defects_in, read_revisions
 from annotations.models import (
     ClassPolarity,
     Film,

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.db.models import QuerySet
 
-from annotations.bulk import in_batches
-from annotations.labels import ignored_in, labels_of
+from annotations.labels.saving import ignored_in, labels_of
 from annotations.models import Snapshot, SnapshotFilm
+from annotations.storage.bulk import in_batches
 from pipeline.metrics import COLOURS, ScoredFilm, rank, resampled_ap50, rolled_up, weld_draws
 from weldweb.experiments.contrast import measure_label_levels
 from weldweb.experiments.models import Evaluation, Prediction, Run

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from annotations.labels import labels_of
+from annotations.films.pictures import layer
+from annotations.labels.saving import labels_of
 from annotations.models import Film, SnapshotFilm
-from annotations.pictures import layer
 from pipeline.classic import FEATURES, METHOD_VERSION, STAGES, LabelledFilm, Model, SegmentedFilm
 from pipeline.errors import InputError
 from weldweb.experiments.classic import grey_of, model_file

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 
-from annotations.locks import lock_project
 from annotations.models import Film, Snapshot, SnapshotFilm, Split
+from annotations.storage.transaction_locks import lock_project
 from pipeline.boxes import Box, Detection
 from pipeline.errors import InputError
 from pipeline.formats import SourceFile

@@ -16,10 +16,10 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from numpy.typing import NDArray
 
-from annotations.caches import Cache, seal, unsealed
+from annotations.films.pictures import check_original, film_layer, film_pixels, layer, picture_key
 from annotations.models import Film, FilmSettings
-from annotations.pictures import check_original, film_layer, film_pixels, layer, picture_key
-from annotations.storage import open_stored, stored_files, touch_stored
+from annotations.storage.caches import Cache, seal, unsealed
+from annotations.storage.files import open_stored, stored_files, touch_stored
 from pipeline.boxes import Box
 from pipeline.films import apply_window
 from pipeline.pictures import decode_png, encode_png, stamped

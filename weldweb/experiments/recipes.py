@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass, replace
 
 from django.db import transaction
 
-from annotations.locks import lock_project
 from annotations.models import Project
+from annotations.storage.transaction_locks import lock_project
 from pipeline.errors import InputError
 from pipeline.preprocess import RECIPES, Recipe, recipe_named
 

@@ -7,8 +7,8 @@ from statistics import fmean
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotations.locks import lock_project
 from annotations.models import Project, Snapshot, SnapshotFilm, Split
+from annotations.storage.transaction_locks import lock_project
 from pipeline.errors import InputError
 from weldweb.experiments.detectors import finder_of, in_its_queue
 from weldweb.experiments.evaluation import evaluate_run

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
-from annotations.counting import count_of
 from annotations.models import Snapshot
+from annotations.storage.counting import count_of
 from weldweb.experiments.models import Evaluation, Run, Study
 from weldweb.jobs.models import JobState
 

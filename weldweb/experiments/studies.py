@@ -10,12 +10,12 @@ import numpy as np
 from django.db import transaction
 from django.db.models import Max
 
-from annotations.dealing import Weld, assisted_welds
 from annotations.models import Project, Snapshot
-from annotations.snapshots import Draft, draft_snapshot, freeze
-from annotations.splitting import deal_folds
+from annotations.splits.assigning import Weld, assisted_welds
+from annotations.splits.snapshots import Draft, draft_snapshot, freeze
 from pipeline.detect import Preset
 from pipeline.errors import InputError
+from pipeline.splitting import deal_folds
 from weldweb.experiments.detectors import DETECTORS, find_preset, in_its_queue
 from weldweb.experiments.evaluation import evaluate_run
 from weldweb.experiments.models import OUTSIDE, DetectorName, Run, Study

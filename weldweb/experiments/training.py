@@ -3,9 +3,9 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from annotations.labels import ignored_in, labels_of
+from annotations.labels.saving import ignored_in, labels_of
 from annotations.models import SnapshotFilm, Split
-from annotations.storage import write_scratch
+from annotations.storage.files import write_scratch
 from pipeline import detect
 from pipeline.boxes import Detection
 from weldweb import __version__

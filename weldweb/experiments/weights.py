@@ -12,7 +12,7 @@ from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from annotations.storage import (
+from annotations.storage.files import (
     DamagedFileError,
     open_checked,
     open_stored,

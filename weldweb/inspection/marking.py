@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from annotations.films.pictures import crop_round, film_layer
 from annotations.models import Film
-from annotations.pictures import crop_round, film_layer
 from pipeline.boxes import Box
 from pipeline.films import apply_window, level_count
 

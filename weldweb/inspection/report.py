@@ -7,7 +7,7 @@ import imagecodecs
 import numpy as np
 from django.template.loader import render_to_string
 
-from annotations.labels import box_of
+from annotations.labels.saving import box_of
 from annotations.models import Film
 from pipeline.boxes import Box
 from weldweb.inspection.marking import PAGE_WIDTH_PX, Picture, close_up, marked_strips

@@ -8,10 +8,10 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
-from annotations.history import StaleViewError
-from annotations.labels import defects_in, ignored_in, lock_film, revision_of
-from annotations.locks import lock_project
-from annotations.pictures import check_original
+from annotations.films.pictures import check_original
+from annotations.labels.history import StaleViewError
+from annotations.labels.saving import defects_in, ignored_in, lock_film, revision_of
+from annotations.storage.transaction_locks import lock_project
 from pipeline.errors import InputError
 from weldweb import __version__
 from weldweb.accounts.models import User

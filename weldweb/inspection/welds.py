@@ -9,10 +9,10 @@ from functools import cached_property
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Prefetch, QuerySet, Subquery
 
-from annotations.blinding import is_blind_test_film, mark_assisted
-from annotations.locks import lock_project
+from annotations.films.pictures import picture_key
 from annotations.models import Film, Project
-from annotations.pictures import picture_key
+from annotations.splits.blinding import is_blind_test_film, mark_assisted
+from annotations.storage.transaction_locks import lock_project
 from pipeline.errors import InputError
 from pipeline.formats.sources import fold
 from weldweb.assistance.models import Promotion, Search

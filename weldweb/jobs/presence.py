@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db.models import Expression, QuerySet
 from django.db.models.functions import Now
 
-from annotations.storage import free_bytes
+from annotations.storage.files import free_bytes
 from weldweb import __version__
 from weldweb.jobs.models import Worker
 

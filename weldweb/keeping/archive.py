@@ -24,7 +24,7 @@ from typing import IO, BinaryIO, NamedTuple, cast
 from django.conf import settings
 from pydantic import BaseModel
 
-from annotations.storage import check_room, hash_of
+from annotations.storage.files import check_room, hash_of
 from pipeline.errors import InputError
 from weldweb import __version__
 from weldweb.keeping.schema import Schema

@@ -12,8 +12,8 @@ from typing import IO
 from django.db import DatabaseError
 from django.utils import timezone
 
-from annotations import holds
-from annotations.storage import open_stored, whole_or_nothing
+from annotations.storage import process_locks
+from annotations.storage.files import open_stored, whole_or_nothing
 from pipeline.errors import InputError
 from weldweb import __version__
 from weldweb.faults import fault_behind
@@ -97,7 +97,10 @@ def _add_tables(writer: Writer, schema: Schema, progress: Progress) -> Manifest:
 
 
 def _add_everything(writer: Writer, folder: Path, progress: Progress) -> Backup:
-    with holds.hold(holds.FILES, shared=True), tempfile.TemporaryFile("w+", dir=folder) as waiting:
+    with (
+        process_locks.hold(process_locks.FILES, shared=True),
+        tempfile.TemporaryFile("w+", dir=folder) as waiting,
+    ):
         # The files are only listed here, since a database can't tidy up behind a long reader.
         with one_moment():
             schema = Schema.of_database()

@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import OuterRef, Subquery
 
-from annotations.labels import (
+from annotations.labels.saving import (
     BOX_COLUMNS,
     current_box_rows,
     defects_in,

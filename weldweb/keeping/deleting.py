@@ -10,13 +10,13 @@ from django.db import models, transaction
 from django.db.models import QuerySet
 from django.db.models.deletion import get_candidate_relations_to_delete
 
-from annotations import holds
-from annotations.films import films_with_files
-from annotations.gallery import films_by_id
-from annotations.groups import regroup
-from annotations.locks import lock_project
+from annotations.films.editing import films_with_files
+from annotations.films.gallery import films_by_id
 from annotations.models import Film, Project
-from annotations.storage import original_name, stored_files
+from annotations.splits.groups import regroup
+from annotations.storage import process_locks
+from annotations.storage.files import original_name, stored_files
+from annotations.storage.transaction_locks import lock_project
 from pipeline.errors import InputError
 from pipeline.formats.sources import fold
 from weldweb.experiments.models import Run
@@ -73,7 +73,7 @@ def _confirmed(project: Project, confirmation: str) -> Iterator[None]:
         raise InputError(f"To confirm, type the project's name: {project.name}")
     with ExitStack() as stack:
         try:
-            stack.enter_context(holds.hold(holds.FILES, wait_seconds=WAIT_SECONDS))
+            stack.enter_context(process_locks.hold(process_locks.FILES, wait_seconds=WAIT_SECONDS))
         except TimeoutError:
             busy = (
                 "A backup or another task is using the stored files. Try again when it has ended."

@@ -12,10 +12,10 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import DatabaseError, connection
 
-from annotations import holds
-from annotations.films import films_with_files
+from annotations.films.editing import films_with_files
 from annotations.models import Film
-from annotations.storage import free_bytes, hash_of_stored
+from annotations.storage import process_locks
+from annotations.storage.files import free_bytes, hash_of_stored
 from weldweb import __version__
 from weldweb.celery import broker_answers
 from weldweb.experiments.models import Run
@@ -57,7 +57,7 @@ def examine(progress: Progress, *, repair: bool = False, backup: Path | None = N
     if result.damage:
         # What it says of files and films can't be trusted, and writing could make it worse.
         return result
-    with holds.hold(holds.FILES, shared=True):
+    with process_locks.hold(process_locks.FILES, shared=True):
         faults = _file_faults(result, progress)
         mended = _mend_files(reader, list(faults), progress) if reader else set()
         for file, fault in faults.items():

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from botocore.exceptions import ClientError
 from django.core.files.storage import default_storage
 
-from annotations.storage import original_name, stored_files
+from annotations.storage.files import original_name, stored_files
 from weldweb.keeping.schema import Schema
 
 MADE_AGAIN = {"checkpoints", "exports", "recipe-cache"}

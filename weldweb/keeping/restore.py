@@ -12,8 +12,8 @@ from django.core.files.storage import default_storage
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 
-from annotations import holds
-from annotations.storage import hash_of_stored
+from annotations.storage import process_locks
+from annotations.storage.files import hash_of_stored
 from pipeline.errors import InputError
 from weldweb.jobs.models import ACTIVE_STATES, Job, JobState
 from weldweb.jobs.queueing import end, requeue
@@ -37,7 +37,7 @@ class Restored:
 
 def restore(path: Path, progress: Progress, *, upgrade: bool = True) -> Restored:
     """The rows arrive last and all at once, so until then the installation counts as empty."""
-    with holds.hold(holds.SCHEMA):
+    with process_locks.hold(process_locks.SCHEMA):
         present = Schema.of_database()
         _refuse_if_in_use(present)
         reader = Reader(path)

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias, cast
 from django.db import connection, models
 from django.db.models.functions import Cast
 
-from annotations.bulk import insert_rows
+from annotations.storage.bulk import insert_rows
 from pipeline.formats.sources import storable
 
 Column: TypeAlias = "models.Field[Any, Any]"

@@ -1,6 +1,6 @@
 from django.db import Error
 
-from annotations.storage import RESERVED_BYTES, free_bytes
+from annotations.storage.files import RESERVED_BYTES, free_bytes
 from weldweb.celery import broker_answers
 from weldweb.jobs.models import Queue
 from weldweb.jobs.presence import attended_queues

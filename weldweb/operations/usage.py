@@ -7,7 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.db import connection
 
-from annotations.storage import StoredFile, files_under, stored_files
+from annotations.storage.files import StoredFile, files_under, stored_files
 
 STORED_FOLDERS = {
     "originals": "Films",

@@ -5,12 +5,12 @@ from pathlib import PurePosixPath
 
 from django.db import transaction
 
-from annotations.films import update_film
-from annotations.groups import regroup
-from annotations.importing.pictures import PictureImporter
-from annotations.labels import save_labels, stored_box
+from annotations.films.editing import update_film
+from annotations.labels.saving import save_labels, stored_box
 from annotations.models import LabelRevision, Project
-from annotations.projects import create_project
+from annotations.projects.managing import create_project
+from annotations.splits.groups import regroup
+from annotations.transfer.importing.pictures import PictureImporter
 from pipeline.films import PolarityGuess
 from pipeline.formats import SourceFile
 from pipeline.pictures import encode_png

@@ -11,9 +11,9 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
-from annotations import exporting
-from annotations.labels import read_revisions
+from annotations.labels.saving import read_revisions
 from annotations.models import Film, FilmSettings, Project, Snapshot
+from annotations.transfer import exporting
 from pipeline.errors import InputError
 from pipeline.preprocess import Recipe
 from weldweb.experiments.preprocessing import open_picture

@@ -9,9 +9,9 @@ from urllib.parse import quote, unquote
 from django.db import transaction
 from django.db.models import Count
 
-from annotations.importing import Importer, Options, Outcome, known_films
-from annotations.importing.classes import ImportedClasses
 from annotations.models import Project
+from annotations.transfer.importing import Importer, Options, Outcome, known_films
+from annotations.transfer.importing.classes import ImportedClasses
 from pipeline.errors import InputError
 from pipeline.formats import (
     ColumnReading,

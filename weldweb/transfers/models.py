@@ -1,7 +1,7 @@
 from django.db import models
 
-from annotations.importing import Outcome, PolarityChoice
 from annotations.models import Film, Project, Snapshot
+from annotations.transfer.importing import Outcome, PolarityChoice
 from weldweb.accounts.models import User
 from weldweb.assistance.models import Promotion
 from weldweb.jobs.models import Job

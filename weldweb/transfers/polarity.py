@@ -3,10 +3,10 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotations.class_polarity import measure_class_polarities
-from annotations.films import LabelsOnFlip, check_flip, set_polarity, update_film
-from annotations.importing import Outcome
+from annotations.films.editing import LabelsOnFlip, check_flip, set_polarity, update_film
 from annotations.models import Film
+from annotations.projects.class_polarity import measure_class_polarities
+from annotations.transfer.importing import Outcome
 from pipeline.errors import InputError
 from pipeline.films import Polarity
 from weldweb.jobs.context import JobContext

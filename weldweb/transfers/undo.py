@@ -3,10 +3,10 @@
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from annotations.groups import regroup
-from annotations.importing import Outcome
-from annotations.importing.details import undo_details
-from annotations.importing.labels import undo_imported_labels
+from annotations.splits.groups import regroup
+from annotations.transfer.importing import Outcome
+from annotations.transfer.importing.details import undo_details
+from annotations.transfer.importing.labels import undo_imported_labels
 from pipeline.errors import InputError
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind

@@ -12,7 +12,7 @@ from django.db import IntegrityError
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotations.storage import open_stored
+from annotations.storage.files import open_stored
 from pipeline.errors import InputError
 from pipeline.films import MAX_FILE_BYTES
 from pipeline.formats import SourceFile

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from annotations.snapshots import take_snapshot
+from annotations.splits.snapshots import take_snapshot
 from tests.support.films import film_png, small_film, source, yolo_dataset, yolo_lines
 from tests.support.site import import_files, run_jobs
 from weldweb.cli.detect import ProgressOnly

@@ -8,8 +8,8 @@ import pytest
 import tifffile
 from django.core.files.base import ContentFile
 
-from annotations import storage
-from annotations.storage import original_name
+from annotations.storage import files
+from annotations.storage.files import original_name
 from pipeline.pictures import decode_png
 from tests.support.films import pores_dataset, pores_png
 from tests.support.installation import PASSWORD
@@ -118,7 +118,7 @@ def test_a_large_file_is_hashed_once_for_its_frames_and_again_after_a_write(
     import_files(project, {"clip.tif": plain_tiff(*map(pores_png, range(3)))})
     for film in project.films.all():
         save(film, [])
-    hashed, hash_of = [], storage.hash_of
+    hashed, hash_of = [], files.hash_of
     monkeypatch.setattr(storage, "LARGE_BYTES", 1000)
     monkeypatch.setattr(storage, "hash_of", lambda stream: hashed.append(1) or hash_of(stream))
     export = owner, f"projects/{project.pk}/exports", {"format": "coco"}

@@ -9,8 +9,8 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from annotations.models import Film, LabelRevision
-from annotations.projects import create_project
-from annotations.storage import original_name, stored_files
+from annotations.projects.managing import create_project
+from annotations.storage.files import original_name, stored_files
 from tests.support.films import noise_png, pores_dataset
 from tests.support.races import on_own_connection
 from tests.support.site import box, import_files, run_jobs, save

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from django.db import transaction
 
-from annotations.projects import create_project
+from annotations.projects.managing import create_project
 from tests.support.routes import inputs_of, one_of_everything, operations
 
 UNUSED_ID = 987_654_321

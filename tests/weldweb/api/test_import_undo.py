@@ -5,9 +5,9 @@ import io
 import pytest
 import tifffile
 
-from annotations import importing
-from annotations.labels import revision_of
-from annotations.snapshots import take_snapshot
+from annotations.labels.saving import revision_of
+from annotations.splits.snapshots import take_snapshot
+from annotations.transfer import importing
 from pipeline.pictures import decode_png, encode_png
 from tests.support.films import noise_png, yolo_dataset
 from tests.support.site import import_files
@@ -157,7 +157,7 @@ def test_an_import_that_is_stopped_has_recorded_all_that_it_did(owner, project, 
         return real(*arguments, **options)
 
     monkeypatch.setattr("weldweb.jobs.context.REPORT_EVERY_SECONDS", 0)
-    monkeypatch.setattr(f"annotations.importing.{step}", cancelling)
+    monkeypatch.setattr(f"annotations.transfer.importing.{step}", cancelling)
     files = yolo_dataset(2) | {"welds.csv": "file,weld\nfilm-0.png,W\nfilm-1.png,W"}
     stopped = owner.get(upload(owner, project, files)).json()
     assert (stopped["job"]["state"], set(column(project, "weld"))) == ("cancelled", {"W"})

@@ -10,7 +10,7 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import IntegrityError, transaction
 
-from annotations.labels import stored_box
+from annotations.labels.saving import stored_box
 from pipeline.boxes import Box
 from pipeline.errors import InputError
 from tests.support.films import pores_dataset, pores_png, write_files

@@ -8,12 +8,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotations.dashboard import dashboard_of
-from annotations.films import set_polarity
-from annotations.history import restore
-from annotations.importing.labels import undo_imported_labels
-from annotations.labels import defects_in, revision_of, save_labels
+from annotations.films.editing import set_polarity
+from annotations.labels.history import restore
+from annotations.labels.saving import defects_in, revision_of, save_labels
 from annotations.models import CurrentBox, EditedFilm, Film
+from annotations.projects.dashboard import dashboard_of
+from annotations.transfer.importing.labels import undo_imported_labels
 from tests.support.films import noise_png
 from tests.support.site import box, import_files, perfect, save, score_as_if_trained
 from weldweb.experiments.studies import start_study

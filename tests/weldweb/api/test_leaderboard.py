@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from scipy import stats
 
-from annotations.classes import add_class
+from annotations.projects.classes import add_class
 from tests.support.scores import rows_of, typical_finds_both
 from tests.support.site import box, perfect, run_jobs, save
 

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from annotations.storage import stored_files
+from annotations.storage.files import stored_files
 from tests.support.films import noise_png, three_welds
 from tests.support.site import import_files, run_jobs
 from weldweb.assistance.teaching import start_ranking

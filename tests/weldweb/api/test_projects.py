@@ -1,6 +1,6 @@
 import pytest
 
-from annotations.projects import project_named
+from annotations.projects.managing import project_named
 from pipeline.errors import InputError
 from tests.support.site import box, save
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotations.labels import stored_box
+from annotations.labels.saving import stored_box
 from annotations.models import Membership
 from pipeline.boxes import Box
 from tests.support.films import noise_png

@@ -1,6 +1,6 @@
 import pytest
 
-from annotations.snapshots import take_snapshot
+from annotations.splits.snapshots import take_snapshot
 from tests.support.films import noise_png
 from tests.support.scores import rescore_as_if_searched, typical_finds_both
 from tests.support.site import box, import_files, perfect, save

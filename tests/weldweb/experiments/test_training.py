@@ -2,7 +2,7 @@
 
 import pytest
 
-from annotations.snapshots import take_snapshot
+from annotations.splits.snapshots import take_snapshot
 from tests.support.films import film_png, small_film, three_welds, yolo_lines
 from tests.support.site import import_files, run_jobs
 from weldweb.experiments.leaderboard import rows_of

@@ -15,9 +15,8 @@ from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.models import JSONField, Value
 
-from annotations import storage
 from annotations.models import Film, Project
-from annotations.storage import original_name
+from annotations.storage.files import original_name
 from pipeline.errors import InputError
 from tests.support.films import noise_png
 from tests.support.races import on_own_connection

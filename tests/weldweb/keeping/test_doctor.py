@@ -7,7 +7,7 @@ from django.core.files.storage import default_storage
 from django.db import connection
 
 from annotations.models import Film
-from annotations.storage import original_name
+from annotations.storage.files import original_name
 from pipeline.errors import InputError
 from tests.support.films import noise_png
 from tests.support.site import import_files

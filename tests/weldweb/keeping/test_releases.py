@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 from rest_framework.test import APIClient
 
 from annotations.models import Film
-from annotations.storage import original_name
+from annotations.storage.files import original_name
 from tests.support.installation import Installation, Server
 from tests.support.site import run_jobs
 from tests.support.stored import RELEASES, STORED, TOKEN, check_contents, query, unpack

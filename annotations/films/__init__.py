@@ -1,0 +1,1 @@
+"""Finding and changing films, and showing their pictures."""

@@ -1,0 +1,1 @@
+"""A film's labels, and their revisions."""

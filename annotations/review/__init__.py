@@ -1,0 +1,1 @@
+"""Checking labels: approval, and blind second readings."""

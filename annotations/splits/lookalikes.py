@@ -1,0 +1,95 @@
+"""Links the films that repeat one another's picture, whole or in part."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from django.db import transaction
+
+from annotations.films.editing import develop_again_if_misread
+from annotations.films.pictures import decode_film
+from annotations.models import Film, FilmLandmarks, Lookalike, Project
+from annotations.storage.bulk import update_column
+from annotations.storage.transaction_locks import lock_project
+from pipeline.errors import InputError
+from pipeline.films import Pixels
+from pipeline.films.copies import CopyFinder
+from pipeline.films.landmarks import LANDMARK, landmarks_of
+from pipeline.films.likeness import summary_of
+
+FILMS_AT_ONCE = 50
+
+Report = Callable[[str], None]
+
+
+def find_lookalikes(project: Project, report: Report = lambda _: None) -> None:
+    """Looks up the films that are new since last time. If it is stopped, little is done twice."""
+    new = project.films.filter(compared=False)
+    _take_landmarks(project, list(new.filter(landmarks=None).values_list("pk", flat=True)), report)
+    if not new.exclude(landmarks=None).exists():
+        return
+    stored = FilmLandmarks.objects.filter(film__project=project).order_by("-film__compared", "pk")
+    ids, compared, packed = zip(*stored.values_list("pk", "film__compared", "packed"), strict=True)
+    finder = CopyFinder(
+        [np.frombuffer(own, LANDMARK) for own in packed], lambda place: _pixels_of(ids[place])
+    )
+    for places in _in_lots(range(sum(compared), len(ids)), "Looking for copies of film", report):
+        copies = {
+            ids[place]: [ids[other] for other in finder.repeated_by(place)] for place in places
+        }
+        _link(project, copies)
+
+
+def _in_lots(numbers: Sequence[int], doing: str, report: Report) -> Iterator[Iterator[int]]:
+    def lot(start: int) -> Iterator[int]:
+        for count, number in enumerate(numbers[start : start + FILMS_AT_ONCE], start + 1):
+            report(f"{doing} {count} of {len(numbers)}")
+            yield number
+
+    return map(lot, range(0, len(numbers), FILMS_AT_ONCE))
+
+
+def _pixels_of(film_id: int) -> Pixels | None:
+    """None if it is gone or damaged. It stays uncompared, and so is tried again once mended."""
+    try:
+        film = Film.objects.get(pk=film_id)
+        decoded = decode_film(film)
+    except (Film.DoesNotExist, InputError):
+        return None
+    if not film.compared:  # As all are after an upgrade from 0.1.0.
+        develop_again_if_misread(film, decoded)
+    return decoded.pixels
+
+
+def _take_landmarks(project: Project, ids: Sequence[int], report: Report) -> None:
+    """For films that came by no import, or by one of an earlier version."""
+    for lot in _in_lots(ids, "Studying the picture of film", report):
+        summaries, landmarks = {}, {}
+        for pk in lot:
+            if (pixels := _pixels_of(pk)) is not None:
+                summaries[pk], landmarks[pk] = summary_of(pixels), landmarks_of(pixels).tobytes()
+        with transaction.atomic():
+            lock_project(project)
+            rows = (
+                FilmLandmarks(film_id=pk, packed=landmarks[pk])
+                for pk in _still_there(list(landmarks))
+            )
+            FilmLandmarks.objects.bulk_create(rows, ignore_conflicts=True)
+            update_column(Film, "summary", summaries)
+
+
+@transaction.atomic
+def _link(project: Project, copies: dict[int, list[int]]) -> None:
+    """Replaces whatever links these films had, but not those that a person has dismissed."""
+    lock_project(project)
+    Lookalike.objects.filter(film__in=copies, film__compared=False, dismissed=False).delete()
+    there = _still_there([*copies, *(other for others in copies.values() for other in others)])
+    parted = Lookalike.objects.filter(other__in=copies, dismissed=True)
+    dismissed = set(parted.values_list("other", "film"))
+    pairs = {(pk, other) for pk in there & copies.keys() for other in there & set(copies[pk])}
+    links = (Lookalike(film_id=pk, other_id=other) for pk, other in sorted(pairs - dismissed))
+    Lookalike.objects.bulk_create(links, batch_size=500, ignore_conflicts=True)
+    Film.objects.filter(pk__in=copies).update(compared=True)
+
+
+def _still_there(ids: list[int]) -> set[int]:
+    return set(Film.objects.filter(pk__in=ids).values_list("pk", flat=True))

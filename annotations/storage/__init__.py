@@ -1,0 +1,1 @@
+"""Stored files, caches, locks, and queries over many rows."""

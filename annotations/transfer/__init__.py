@@ -1,0 +1,1 @@
+"""Importing into a project, and exporting from it."""
