@@ -7,8 +7,8 @@ from django.db import DatabaseError, connection
 from annotations.storage import process_locks
 from pipeline.errors import InputError
 from weldweb import __version__
-from weldweb.keeping import upgrading
-from weldweb.keeping.schema import Schema
+from weldweb.maintenance import upgrading
+from weldweb.maintenance.schema import Schema
 
 
 def open_installation(*, upgrade: bool = True) -> None:

@@ -8,9 +8,9 @@ from typing import BinaryIO, NamedTuple
 
 from pipeline.errors import InputError
 from pipeline.films.dicom import dicom_frames
-from pipeline.films.everyday import bmp_frames, jpeg_frames, png_frames
 from pipeline.films.film import DecodedFilm, FrameDecoder
 from pipeline.films.limits import check_file_size, check_frame_count
+from pipeline.films.png_jpeg_bmp import bmp_frames, jpeg_frames, png_frames
 from pipeline.films.tiff import tiff_frames
 
 HEAD_BYTES = 132

@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from annotations.models import Film
 from tests.support.installation import Installation, Server, wait_until
 from tests.support.stored import STORED, TOKEN, check_contents, query, unpack
-from weldweb.keeping.doctor import examine
-from weldweb.keeping.restore import restore
+from weldweb.maintenance.doctor import examine
+from weldweb.maintenance.restore import restore
 
 
 def serve(installation):

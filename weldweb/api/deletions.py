@@ -8,7 +8,7 @@ from weldweb.api.auditing import actor_of
 from weldweb.api.endpoint import Endpoint, IdField, Shape
 from weldweb.api.films import MAX_FILMS_AT_ONCE
 from weldweb.audit.models import Topic
-from weldweb.keeping.deleting import delete_films, delete_project
+from weldweb.maintenance.deleting import delete_films, delete_project
 
 
 class DeletionSerializer(Shape):

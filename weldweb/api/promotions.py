@@ -7,7 +7,7 @@ from annotations.models import Role
 from weldweb.api.endpoint import Endpoint, FiniteFloatField, Shape
 from weldweb.api.jobs import JobSerializer
 from weldweb.api.runs import RunSerializer
-from weldweb.assistance import promotions, teaching
+from weldweb.assistance import active_learning, promotions
 from weldweb.assistance.models import Promotion
 from weldweb.experiments.models import Run
 
@@ -67,7 +67,7 @@ class RunPromotion(Endpoint):
     def post(self, request: Request, id: int) -> Response:
         run, body = self.find(Run, id, Role.REVIEWER), self.body(DetectionRateSerializer)
         promotion = promotions.promote(run, body["detection_rate"], self.user.pk)
-        teaching.start_ranking(promotion.project)
+        active_learning.start_ranking(promotion.project)
         return Response(PromotionSerializer(promotion).data, status=201)
 
 
@@ -92,7 +92,9 @@ class Ranking(Endpoint):
         responses=JobSerializer,
     )
     def post(self, request: Request, id: int) -> Response:
-        return Response(JobSerializer(teaching.start_ranking(self.project(id, Role.LABELLER))).data)
+        return Response(
+            JobSerializer(active_learning.start_ranking(self.project(id, Role.LABELLER))).data
+        )
 
 
 class Retraining(Endpoint):
@@ -102,5 +104,5 @@ class Retraining(Endpoint):
         responses=RunSerializer,
     )
     def post(self, request: Request, id: int) -> Response:
-        run = teaching.retrain(self.project(id, Role.REVIEWER), self.user.pk)
+        run = active_learning.retrain(self.project(id, Role.REVIEWER), self.user.pk)
         return Response(RunSerializer(run).data)

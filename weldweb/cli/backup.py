@@ -10,8 +10,8 @@ from pipeline.formats.sources import storable
 from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic
 from weldweb.cli.output import ProgressLine, messages, print_json
-from weldweb.keeping.archive import Manifest
-from weldweb.keeping.backup import write_backup
+from weldweb.maintenance.archive import Manifest
+from weldweb.maintenance.backup import write_backup
 
 COUNTED = {
     "accounts": "accounts_user",

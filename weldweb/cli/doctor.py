@@ -6,7 +6,7 @@ from pathlib import Path
 from annotations.storage.files import free_bytes
 from pipeline.errors import InputError
 from weldweb.cli.output import ProgressLine, print_json
-from weldweb.keeping.doctor import Finding, examine, versions, warnings
+from weldweb.maintenance.doctor import Finding, examine, versions, warnings
 
 
 def run(repair: bool, backup: Path | None, as_json: bool) -> None:

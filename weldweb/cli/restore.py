@@ -6,7 +6,7 @@ from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic
 from weldweb.cli.backup import report
 from weldweb.cli.output import ProgressLine, messages
-from weldweb.keeping.restore import restore
+from weldweb.maintenance.restore import restore
 
 
 def run(path: Path, upgrade: bool, as_json: bool) -> None:

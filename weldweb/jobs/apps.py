@@ -6,4 +6,4 @@ class JobsConfig(AppConfig):
     name = "weldweb.jobs"
 
     def ready(self) -> None:
-        autodiscover_modules("work")
+        autodiscover_modules("tasks")

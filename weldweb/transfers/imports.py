@@ -24,8 +24,8 @@ from pipeline.formats import (
 )
 from pipeline.formats.class_names import checked_name
 from pipeline.formats.sources import fold, storable
+from weldweb.assistance.active_learning import start_ranking
 from weldweb.assistance.promotions import promoted
-from weldweb.assistance.teaching import start_ranking
 from weldweb.inspection.welds import inspect_films, inspecting_model
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind

@@ -15,8 +15,8 @@ from tests.support.films import noise_png, pores_dataset
 from tests.support.races import on_own_connection
 from tests.support.site import box, import_files, run_jobs, save
 from weldweb.experiments.studies import start_study
-from weldweb.keeping import deleting
-from weldweb.keeping.backup import write_backup
+from weldweb.maintenance import deleting
+from weldweb.maintenance.backup import write_backup
 from weldweb.transfers.exports import start_export
 from weldweb.transfers.imports import create_import
 from weldweb.transfers.uploads import add_upload

@@ -6,7 +6,7 @@ from django.utils import timezone
 from annotations.storage.files import stored_files
 from tests.support.films import noise_png, three_welds
 from tests.support.site import import_files, run_jobs
-from weldweb.assistance.teaching import start_ranking
+from weldweb.assistance.active_learning import start_ranking
 from weldweb.experiments.studies import start_study
 from weldweb.jobs.models import Job, Worker
 from weldweb.jobs.presence import announce

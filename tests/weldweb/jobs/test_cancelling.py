@@ -7,7 +7,7 @@ from pipeline.preprocess import RECIPES, Stages
 from tests.support.films import noise_png
 from tests.support.site import box, import_files, perfect, run_jobs, save, score_as_if_trained
 from weldweb.assistance import searching
-from weldweb.assistance.teaching import start_ranking
+from weldweb.assistance.active_learning import start_ranking
 from weldweb.experiments.preprocessing import request_pictures
 from weldweb.experiments.studies import start_study
 from weldweb.jobs import context

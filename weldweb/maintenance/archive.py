@@ -27,7 +27,7 @@ from pydantic import BaseModel
 from annotations.storage.files import check_room, hash_of
 from pipeline.errors import InputError
 from weldweb import __version__
-from weldweb.keeping.schema import Schema
+from weldweb.maintenance.schema import Schema
 
 FORMAT = 1
 MANIFEST, HASHES, TABLES, FILES = "manifest.json", "SHA256SUMS", "tables/", "files/"

@@ -23,10 +23,10 @@ from tests.support.races import on_own_connection
 from tests.support.site import box, run_jobs, save
 from weldweb.cli import backup as backup_command
 from weldweb.jobs.models import Job
-from weldweb.keeping import archive
-from weldweb.keeping.backup import write_backup
-from weldweb.keeping.doctor import examine
-from weldweb.keeping.restore import restore
+from weldweb.maintenance import archive
+from weldweb.maintenance.backup import write_backup
+from weldweb.maintenance.doctor import examine
+from weldweb.maintenance.restore import restore
 from weldweb.transfers.exports import start_export
 from weldweb.transfers.imports import create_import, start_import
 from weldweb.transfers.uploads import add_upload

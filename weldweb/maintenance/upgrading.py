@@ -8,8 +8,8 @@ from django.db import DatabaseError
 from django.utils import timezone
 
 from pipeline.errors import InputError
-from weldweb.keeping.backup import write_backup
-from weldweb.keeping.schema import Schema, migrate
+from weldweb.maintenance.backup import write_backup
+from weldweb.maintenance.schema import Schema, migrate
 
 KEPT_BACKUPS = 5
 

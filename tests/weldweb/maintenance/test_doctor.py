@@ -13,8 +13,8 @@ from tests.support.films import noise_png
 from tests.support.site import import_files
 from weldweb.cli import doctor
 from weldweb.experiments.studies import start_study
-from weldweb.keeping.backup import write_backup
-from weldweb.keeping.doctor import has_wal_bug
+from weldweb.maintenance.backup import write_backup
+from weldweb.maintenance.doctor import has_wal_bug
 
 
 @pytest.fixture

@@ -20,11 +20,11 @@ from weldweb import __version__
 from weldweb.celery import broker_answers
 from weldweb.experiments.models import Run
 from weldweb.inspection.models import Verdict
-from weldweb.keeping.archive import FILES, Reader
-from weldweb.keeping.backup import Progress
-from weldweb.keeping.copies import copy_again, films_out_of_step
-from weldweb.keeping.files import READ_ERRORS, Fault, Recorded, lasting_files
-from weldweb.keeping.schema import Schema, one_moment
+from weldweb.maintenance.archive import FILES, Reader
+from weldweb.maintenance.backup import Progress
+from weldweb.maintenance.copies import copy_again, films_out_of_step
+from weldweb.maintenance.files import READ_ERRORS, Fault, Recorded, lasting_files
+from weldweb.maintenance.schema import Schema, one_moment
 
 LOW_DISK_BYTES = 2e9
 LIBRARIES = (

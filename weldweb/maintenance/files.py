@@ -8,7 +8,7 @@ from botocore.exceptions import ClientError
 from django.core.files.storage import default_storage
 
 from annotations.storage.files import original_name, stored_files
-from weldweb.keeping.schema import Schema
+from weldweb.maintenance.schema import Schema
 
 MADE_AGAIN = {"checkpoints", "exports", "recipe-cache"}
 """The folders that backups leave out. Any other is backed up."""

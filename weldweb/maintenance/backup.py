@@ -17,8 +17,8 @@ from annotations.storage.files import open_stored, whole_or_nothing
 from pipeline.errors import InputError
 from weldweb import __version__
 from weldweb.faults import fault_behind
-from weldweb.keeping.archive import FILES, FORMAT, Manifest, Table, UnreadableError, Writer
-from weldweb.keeping.files import (
+from weldweb.maintenance.archive import FILES, FORMAT, Manifest, Table, UnreadableError, Writer
+from weldweb.maintenance.files import (
     FULLY_RECORDED,
     READ_ERRORS,
     Fault,
@@ -27,8 +27,8 @@ from weldweb.keeping.files import (
     other_files,
     pending_uploads,
 )
-from weldweb.keeping.schema import Schema, one_moment
-from weldweb.keeping.tables import column_names, last_id_of, lines_of
+from weldweb.maintenance.schema import Schema, one_moment
+from weldweb.maintenance.tables import column_names, last_id_of, lines_of
 
 Progress = Callable[[float, str], None]
 

@@ -15,10 +15,10 @@ from tests.support.site import run_jobs
 from tests.support.stored import RELEASES, STORED, TOKEN, check_contents, query, unpack
 from weldweb.cli import detect
 from weldweb.inspection.models import Verdict
-from weldweb.keeping.archive import Reader
-from weldweb.keeping.doctor import examine
-from weldweb.keeping.restore import restore
-from weldweb.keeping.schema import Schema
+from weldweb.maintenance.archive import Reader
+from weldweb.maintenance.doctor import examine
+from weldweb.maintenance.restore import restore
+from weldweb.maintenance.schema import Schema
 
 pytestmark = pytest.mark.parametrize("release", RELEASES)
 

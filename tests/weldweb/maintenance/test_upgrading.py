@@ -3,9 +3,9 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from pipeline.errors import InputError
-from weldweb.keeping.archive import Reader
-from weldweb.keeping.schema import Schema
-from weldweb.keeping.upgrading import upgrade
+from weldweb.maintenance.archive import Reader
+from weldweb.maintenance.schema import Schema
+from weldweb.maintenance.upgrading import upgrade
 from weldweb.startup import open_installation
 
 

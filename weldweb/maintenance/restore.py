@@ -17,11 +17,11 @@ from annotations.storage.files import hash_of_stored
 from pipeline.errors import InputError
 from weldweb.jobs.models import ACTIVE_STATES, Job, JobState
 from weldweb.jobs.queueing import end, requeue
-from weldweb.keeping.archive import FILES, TABLES, Manifest, Member, Reader
-from weldweb.keeping.backup import LEFT_OUT_TABLES, Progress
-from weldweb.keeping.files import lasting_files
-from weldweb.keeping.schema import Schema, migrate
-from weldweb.keeping.tables import Loader, column_names, set_last_id
+from weldweb.maintenance.archive import FILES, TABLES, Manifest, Member, Reader
+from weldweb.maintenance.backup import LEFT_OUT_TABLES, Progress
+from weldweb.maintenance.files import lasting_files
+from weldweb.maintenance.schema import Schema, migrate
+from weldweb.maintenance.tables import Loader, column_names, set_last_id
 from weldweb.transfers import uploads
 from weldweb.transfers.models import Export, Import, Stage
 

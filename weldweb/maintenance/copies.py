@@ -17,7 +17,7 @@ from annotations.labels.saving import (
     update_current_boxes,
 )
 from annotations.models import CurrentBox, Film, LabelRevision
-from weldweb.keeping.backup import Progress
+from weldweb.maintenance.backup import Progress
 
 FILMS_AT_ONCE = 200
 
