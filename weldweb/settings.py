@@ -158,7 +158,7 @@ SPECTACULAR_SETTINGS = {
         "SplitEnum": "annotations.models.Split",
         "ScoredFilmsEnum": "weldweb.experiments.evaluation.Films",
         "ComparisonEnum": ["better", "worse", "cannot tell"],
-        "CaseKindEnum": "weldweb.api.evaluations.CASE_KINDS",
+        "CaseKindEnum": "weldweb.api.experiments.evaluations.CASE_KINDS",
         "DecisionEnum": "weldweb.inspection.models.Decision",
         "OfferStateEnum": "weldweb.assistance.offers.OfferState",
         "OriginKindEnum": "weldweb.assistance.origins.OriginKind",

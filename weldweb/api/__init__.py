@@ -1,1 +1,4 @@
-"""The REST API: one module a resource. Each view parses, calls one service and answers."""
+"""The REST API: what all endpoints share, and then a folder for each app.
+
+Each view parses, calls one service and answers.
+"""

@@ -1,50 +1,48 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from weldweb.api import (
-    audit,
+from weldweb.api.accounts import session, tokens, users
+from weldweb.api.annotations import (
     classes,
-    classic,
-    contrast,
     dashboard,
-    deletions,
-    evaluations,
-    exports,
     films,
     groups,
     history,
-    imports,
-    inspections,
     invitations,
-    jobs,
     labels,
-    leaderboard,
     members,
-    operations,
     pictures,
-    predictions,
     projects,
-    promotions,
-    proposals,
     readings,
-    recipes,
     regions,
-    reports,
-    rescoring,
     review,
-    runs,
-    session,
     snapshots,
-    studies,
-    tokens,
-    users,
     wall,
 )
+from weldweb.api.assistance import promotions, proposals
+from weldweb.api.audit import log
+from weldweb.api.experiments import (
+    classic,
+    contrast,
+    evaluations,
+    leaderboard,
+    predictions,
+    recipes,
+    reports,
+    rescoring,
+    runs,
+    studies,
+)
+from weldweb.api.inspection import inspections
+from weldweb.api.jobs import progress
+from weldweb.api.maintenance import deletions
+from weldweb.api.operations import status
+from weldweb.api.transfers import exports, imports
 
 ROUTES = {
-    "health": operations.Health,
-    "operations": operations.Activity,
-    "operations/disk": operations.DiskUsage,
+    "health": status.Health,
+    "operations": status.Activity,
+    "operations/disk": status.DiskUsage,
     "session": session.Session,
     "first-account": session.FirstAccount,
     "password": session.Password,
@@ -52,10 +50,10 @@ ROUTES = {
     "tokens/<int:id>": tokens.TokenDetail,
     "users": users.Users,
     "users/<int:id>": users.UserDetail,
-    "audit": audit.InstallationLog,
-    "audit.csv": audit.InstallationLogTable,
-    "projects/<int:id>/audit": audit.ProjectLog,
-    "projects/<int:id>/audit.csv": audit.ProjectLogTable,
+    "audit": log.InstallationLog,
+    "audit.csv": log.InstallationLogTable,
+    "projects/<int:id>/audit": log.ProjectLog,
+    "projects/<int:id>/audit.csv": log.ProjectLogTable,
     "projects": projects.Projects,
     "projects/<int:id>": projects.ProjectDetail,
     "projects/<int:id>/restore": projects.ProjectRestore,
@@ -121,10 +119,10 @@ ROUTES = {
     "films/<int:id>/predictions": predictions.Predictions,
     "films/<int:id>/candidates": classic.FilmCandidates,
     "films/<int:id>/studies": predictions.FilmStudies,
-    "projects/<int:id>/jobs": jobs.Jobs,
-    "jobs/<int:id>": jobs.JobDetail,
-    "jobs/<int:id>/log": jobs.JobLog,
-    "jobs/<int:id>/cancel": jobs.JobCancel,
+    "projects/<int:id>/jobs": progress.Jobs,
+    "jobs/<int:id>": progress.JobDetail,
+    "jobs/<int:id>/log": progress.JobLog,
+    "jobs/<int:id>/cancel": progress.JobCancel,
     "projects/<int:id>/snapshots": snapshots.Snapshots,
     "snapshots/<int:id>": snapshots.SnapshotDetail,
     "snapshots/<int:id>/films": snapshots.SnapshotFilms,

@@ -9,7 +9,7 @@ from django.test import Client
 from tests.support.films import noise_png
 from tests.support.routes import one_of_everything, operations, schema
 from tests.support.site import box, save
-from weldweb.api.proposals import ModelProposalSerializer
+from weldweb.api.assistance.proposals import ModelProposalSerializer
 
 UNKNOWN = {"epochs": 3}
 

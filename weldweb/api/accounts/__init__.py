@@ -1,0 +1,1 @@
+"""The endpoints for signing in, accounts and tokens."""

@@ -1,0 +1,1 @@
+"""The endpoints for projects, films, labels, review and snapshots."""

@@ -1,0 +1,85 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.films import pictures
+from annotations.labels import saving
+from annotations.models import Film, LabelRevision, Role
+from pipeline.errors import InputError
+from pipeline.metrics import propose_box
+from weldweb.api.annotations.boxes import (
+    LabelSaveSerializer,
+    RectangleSerializer,
+    VersionSerializer,
+)
+from weldweb.api.annotations.films import FilmSerializer
+from weldweb.api.endpoint import Endpoint, FiniteFloatField, Shape
+
+
+class RevisionSerializer(VersionSerializer):
+    author = serializers.CharField(source="author.username", allow_null=True)
+    outside_region = serializers.SerializerMethodField(help_text="The ids of such boxes.")
+
+    def get_outside_region(self, revision: LabelRevision) -> list[str]:
+        return saving.ids_outside_region(revision.film, revision.boxes)
+
+
+class SavedSerializer(RevisionSerializer):
+    film = FilmSerializer(help_text="As the save left it.")
+
+
+# Made once, as copying their fields for each save took a sixth of its time. Whoever may save is not
+# the film's second reader.
+SAVE, SAVED = LabelSaveSerializer(), SavedSerializer(context={"readings": {}})
+
+
+class ClashSerializer(Shape):
+    detail = serializers.CharField()
+    current = VersionSerializer()
+    clashing_ids = serializers.ListField(child=serializers.CharField())
+
+
+class PointSerializer(Shape):
+    x = FiniteFloatField(min_value=0)
+    y = FiniteFloatField(min_value=0)
+
+
+class ProposalSerializer(Shape):
+    box = RectangleSerializer(allow_null=True, help_text="Null if nothing stands out there.")
+    polarity = serializers.ChoiceField(["black", "white"], allow_null=True)
+
+
+class Labels(Endpoint):
+    @extend_schema(summary="Read a film's labels", responses=RevisionSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        film = self.sighted_film(id)
+        return Response(RevisionSerializer(saving.revision_of(film, film.revision)).data)
+
+    @extend_schema(
+        summary="Save a film's labels",
+        description="Changes since `base_revision` are merged with other people's, box by box.",
+        request=LabelSaveSerializer,
+        responses={200: SavedSerializer, 409: ClashSerializer},
+    )
+    def put(self, request: Request, id: int) -> Response:
+        film, body = self.sighted_film(id, Role.LABELLER), SAVE.run_validation(request.data)
+        revision = saving.save_labels(film, author_id=self.user.pk, **body)
+        if revision.author_id == self.user.pk:
+            revision.author = self.user
+        return Response(SAVED.to_representation(revision))
+
+
+class Proposal(Endpoint):
+    @extend_schema(
+        summary="Propose a box for the defect at a point",
+        parameters=[PointSerializer],
+        responses=ProposalSerializer,
+    )
+    def get(self, request: Request, id: int) -> Response:
+        film, point = self.find(Film, id), self.query(PointSerializer)
+        if point["x"] >= film.width or point["y"] >= film.height:
+            raise InputError("The point is not on the film.")
+        found = propose_box(pictures.film_layer(film), **point)
+        polarity = found and ("black" if found.is_dark else "white")
+        return Response({"box": found and found.box._asdict(), "polarity": polarity})

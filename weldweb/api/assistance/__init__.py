@@ -1,0 +1,1 @@
+"""The endpoints for promoted runs and their proposals."""

@@ -1,0 +1,1 @@
+"""The endpoints for recipes, studies and their results."""

@@ -1,0 +1,184 @@
+from django.db.models import Prefetch, QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.models import Role
+from weldweb.api.annotations.snapshots import SnapshotNameSerializer
+from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.experiments.leaderboard import DifferenceSerializer
+from weldweb.api.experiments.runs import RunSerializer, ScoredOnQuery, ScoresEndpoint
+from weldweb.api.experiments.scores import CurvesRenderer
+from weldweb.api.jobs.progress import JobSerializer
+from weldweb.experiments import studies
+from weldweb.experiments.detectors import DETECTORS
+from weldweb.experiments.leaderboard import differences_in
+from weldweb.experiments.models import DetectorName, Study
+from weldweb.experiments.runs import runs_in_full, snapshots_of
+
+
+class DetectorChoice(Shape):
+    detector = serializers.ChoiceField(DetectorName.choices, default=DetectorName.YOLO.value)
+
+
+class PresetSerializer(Shape):
+    name = serializers.CharField()
+    description = serializers.CharField()
+    estimated_seconds = serializers.FloatField(allow_null=True, help_text="For one run.")
+
+
+class StudySummarySerializer(Shape):
+    id = serializers.IntegerField()
+    project = serializers.IntegerField(source="project_id")
+    snapshot = serializers.IntegerField(source="snapshot_id")
+    snapshot_number = serializers.IntegerField(source="snapshot.number")
+    detector = serializers.ChoiceField(DetectorName.choices)
+    preset = serializers.CharField()
+    bead_crop = serializers.BooleanField()
+    folds = serializers.SerializerMethodField(help_text="0 without cross-validation.")
+    created_at = serializers.DateTimeField()
+
+    def get_folds(self, study: Study) -> int:
+        return len(study.folds)
+
+
+class StudySerializer(StudySummarySerializer):
+    job = JobSerializer(help_text="Preprocesses the snapshot.")
+    runs = RunSerializer(many=True)
+
+
+class StudyDetailSerializer(StudySerializer):
+    snapshots = serializers.SerializerMethodField(help_text="Its own, and where it was rescored.")
+
+    @extend_schema_field(SnapshotNameSerializer(many=True))
+    def get_snapshots(self, study: Study) -> object:
+        return SnapshotNameSerializer(snapshots_of(study), many=True).data
+
+
+class NewStudySerializer(DetectorChoice):
+    preset = serializers.CharField()
+    recipes = serializers.ListField(
+        child=serializers.CharField(),
+        max_length=20,
+        required=False,
+        help_text="By default raw, typical and proposed for YOLO, and raw for classic.",
+    )
+    seeds = serializers.IntegerField(min_value=1, max_value=studies.MAX_SEEDS, default=1)
+    folds = serializers.IntegerField(
+        min_value=0, default=0, help_text="Cross-validate by weld, with a run for each fold."
+    )
+    bead_crop = serializers.BooleanField(
+        default=False, help_text="Show the detector only weld regions, as `paper` always does."
+    )
+    snapshot = serializers.IntegerField(required=False, help_text="By default one is taken now.")
+
+
+class MoreSeedsSerializer(Shape):
+    count = serializers.IntegerField(min_value=1, max_value=studies.MAX_SEEDS)
+
+
+class StudyDifferenceSerializer(DifferenceSerializer):
+    recipe = serializers.CharField()
+    against = serializers.CharField()
+
+
+def studies_in_full() -> QuerySet[Study]:
+    runs = Prefetch("runs", runs_in_full())
+    return Study.objects.select_related("snapshot", "job").prefetch_related(runs)
+
+
+class Presets(Endpoint):
+    pagination_class = None
+
+    @extend_schema(
+        summary="List a detector's presets",
+        parameters=[DetectorChoice],
+        responses=PresetSerializer(many=True),
+    )
+    def get(self, request: Request) -> Response:
+        detector = self.query(DetectorChoice)["detector"]
+        return Response(
+            [
+                {
+                    "name": n,
+                    "description": p.description,
+                    "estimated_seconds": studies.seconds_per_run(detector, n),
+                }
+                for n, p in DETECTORS[detector].presets.items()
+            ]
+        )
+
+
+class Studies(Endpoint):
+    renderer_classes = [CurvesRenderer]
+
+    @extend_schema(summary="List studies", responses=StudySerializer(many=True))
+    def get(self, request: Request, id: int) -> Response:
+        return self.page(studies_in_full().filter(project=self.project(id)), StudySerializer)
+
+    @extend_schema(
+        summary="Train recipes × seeds",
+        request=NewStudySerializer,
+        responses={201: StudySerializer},
+    )
+    def post(self, request: Request, id: int) -> Response:
+        project = self.project(id, Role.REVIEWER)
+        body = self.body(NewStudySerializer)
+        if "snapshot" in body:
+            body["snapshot"] = get_object_or_404(project.snapshots, pk=body["snapshot"])
+        study = studies.start_study(project, author_id=self.user.pk, **body)
+        return Response(StudySerializer(studies_in_full().get(pk=study.pk)).data, status=201)
+
+
+class StudyDetail(ScoresEndpoint):
+    @extend_schema(
+        summary="Read a study", parameters=[ScoredOnQuery], responses=StudyDetailSerializer
+    )
+    def get(self, request: Request, id: int) -> Response:
+        study = self.find(studies_in_full(), id)
+        context = {"scored_on": self.scored_on(study)}
+        return Response(StudyDetailSerializer(study, context=context).data)
+
+
+class StudyCancel(Endpoint):
+    @extend_schema(summary="Cancel a study", request=None, responses=StudySerializer)
+    def post(self, request: Request, id: int) -> Response:
+        studies.cancel_study(self.find(Study, id, Role.REVIEWER))
+        return Response(StudySerializer(studies_in_full().get(pk=id)).data)
+
+
+class StudyResume(Endpoint):
+    @extend_schema(
+        summary="Resume a study's failed and cancelled runs",
+        request=None,
+        responses=StudySerializer,
+    )
+    def post(self, request: Request, id: int) -> Response:
+        studies.resume_runs(self.find(Study, id, Role.REVIEWER).runs.all())
+        return Response(StudySerializer(studies_in_full().get(pk=id)).data)
+
+
+class StudySeeds(Endpoint):
+    @extend_schema(
+        summary="Train more seeds of every recipe",
+        request=MoreSeedsSerializer,
+        responses=StudySerializer,
+    )
+    def post(self, request: Request, id: int) -> Response:
+        studies.add_seeds(self.find(Study, id, Role.REVIEWER), **self.body(MoreSeedsSerializer))
+        return Response(StudySerializer(studies_in_full().get(pk=id)).data)
+
+
+class StudyDifferences(ScoresEndpoint):
+    pagination_class = None
+
+    @extend_schema(
+        summary="Each recipe against each before it, as far as they are scored",
+        parameters=[ScoredOnQuery],
+        responses=StudyDifferenceSerializer(many=True),
+    )
+    def get(self, request: Request, id: int) -> Response:
+        study = self.find(Study, id)
+        return Response(differences_in(study, self.scored_on(study)))

@@ -1,0 +1,1 @@
+"""The endpoints for inspected welds and their verdicts."""

@@ -1,0 +1,1 @@
+"""The endpoints for the installation's health."""
