@@ -39,7 +39,7 @@ WHERE film.id = %s AND membership.user_id = %s
 
 # Every serializer is one of these, so unknown fields are refused at any depth. It has no docstring,
 # which the schema would repeat for each of them.
-class Shape(serializers.Serializer[Any]):
+class Serializer(serializers.Serializer[Any]):
     echoed: ClassVar[tuple[str, ...]] = ()
     """What answers add to the same object. A client may send these back, and they are ignored."""
 
@@ -118,29 +118,33 @@ class Endpoint(GenericAPIView[Any]):
     def user(self) -> User:
         return cast(User, self.request.user)
 
-    def body(self, shape: type[Shape], *, partial: bool = False) -> dict[str, Any]:
-        return self._validated(shape(data=self.request.data, partial=partial))
+    def body(self, serializer_class: type[Serializer], *, partial: bool = False) -> dict[str, Any]:
+        return self._validated(serializer_class(data=self.request.data, partial=partial))
 
     def changes(
-        self, shape: type[Shape], current: Shape, *, partial: bool = True
+        self, serializer_class: type[Serializer], current: Serializer, *, partial: bool = True
     ) -> dict[str, Any]:
         """The body of a PATCH. `current` is the object as a client reads it now."""
-        given = without_unchanged(self.request.data, shape().fields.keys(), current.data)
-        return self._validated(shape(data=given, partial=partial))
+        given = without_unchanged(self.request.data, serializer_class().fields.keys(), current.data)
+        return self._validated(serializer_class(data=given, partial=partial))
 
-    def _validated(self, serializer: Shape) -> dict[str, Any]:
+    def _validated(self, serializer: Serializer) -> dict[str, Any]:
         serializer.is_valid(raise_exception=True)
         self._body = serializer.validated_data
         return dict(self._body)
 
-    def query(self, shape: type[Shape]) -> dict[str, Any]:
-        given, names = self.request.query_params, shape().fields.keys()
-        serializer = shape(data={name: given[name] for name in names if given.get(name)})
+    def query(self, serializer_class: type[Serializer]) -> dict[str, Any]:
+        given, names = self.request.query_params, serializer_class().fields.keys()
+        serializer = serializer_class(data={name: given[name] for name in names if given.get(name)})
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
 
-    def page(self, rows: QuerySet[Any] | Sequence[Any] | IdsFirst, shape: type[Shape]) -> Response:
-        page = shape(self.paginate_queryset(cast(Any, rows)), many=True, context=self.context)
+    def page(
+        self, rows: QuerySet[Any] | Sequence[Any] | IdsFirst, serializer_class: type[Serializer]
+    ) -> Response:
+        page = serializer_class(
+            self.paginate_queryset(cast(Any, rows)), many=True, context=self.context
+        )
         return self.get_paginated_response(page.data)
 
     @property

@@ -12,28 +12,28 @@ from weldweb.accounts import users
 from weldweb.accounts.models import User
 from weldweb.api.accounts.passwords import checked_user, remember_browser
 from weldweb.api.accounts.users import UserSerializer, password_field, username_field
-from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.endpoint import Endpoint, Serializer
 
 
-class SessionSerializer(Shape):
+class SessionSerializer(Serializer):
     user = UserSerializer(allow_null=True)
     needs_first_account = serializers.BooleanField()
     version = serializers.CharField()
     installation = serializers.CharField(help_text="Tells installations at one address apart.")
 
 
-class SignInSerializer(Shape):
+class SignInSerializer(Serializer):
     username = serializers.CharField(max_length=150)
     password = password_field()
 
 
-class FirstAccountSerializer(Shape):
+class FirstAccountSerializer(Serializer):
     token = serializers.CharField(max_length=100)
     username = username_field()
     password = password_field()
 
 
-class PasswordChangeSerializer(Shape):
+class PasswordChangeSerializer(Serializer):
     old_password = password_field()
     new_password = password_field()
 

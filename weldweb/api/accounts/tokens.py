@@ -5,10 +5,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from weldweb.accounts.tokens import create_token
-from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.endpoint import Endpoint, Serializer
 
 
-class TokenSerializer(Shape):
+class TokenSerializer(Serializer):
     id = serializers.IntegerField(read_only=True)
     name = serializers.CharField(max_length=100)
     created_at = serializers.DateTimeField(read_only=True)

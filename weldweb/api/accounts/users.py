@@ -9,7 +9,7 @@ from rest_framework.views import APIView
 from annotations.projects.managing import owned_alone
 from weldweb.accounts import users
 from weldweb.accounts.models import User
-from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.endpoint import Endpoint, Serializer
 
 
 def username_field() -> serializers.CharField:
@@ -20,7 +20,7 @@ def password_field(*, required: bool = True) -> serializers.CharField:
     return serializers.CharField(max_length=1000, trim_whitespace=False, required=required)
 
 
-class UserSerializer(Shape):
+class UserSerializer(Serializer):
     id = serializers.IntegerField()
     username = serializers.CharField()
     is_admin = serializers.BooleanField()
@@ -43,13 +43,13 @@ class AccountSerializer(UserSerializer):
         )
 
 
-class NewUserSerializer(Shape):
+class NewUserSerializer(Serializer):
     username = username_field()
     password = password_field()
     is_admin = serializers.BooleanField(required=False)
 
 
-class UserChangeSerializer(Shape):
+class UserChangeSerializer(Serializer):
     password = password_field(required=False)
     is_admin = serializers.BooleanField(required=False)
     is_active = serializers.BooleanField(required=False)

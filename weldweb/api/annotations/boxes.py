@@ -9,10 +9,10 @@ from annotations.models import Film
 from pipeline.boxes import Box
 from pipeline.errors import InputError
 from pipeline.formats.dataset import MAX_BOXES_PER_FILM
-from weldweb.api.endpoint import FiniteFloatField, Shape
+from weldweb.api.endpoint import FiniteFloatField, Serializer
 
 
-class RectangleSerializer(Shape):
+class RectangleSerializer(Serializer):
     x = FiniteFloatField()
     y = FiniteFloatField()
     width = FiniteFloatField()
@@ -38,14 +38,14 @@ class StoredBoxesField(serializers.JSONField):
     """They are stored just as they are answered, which spares a film's thousands of fields."""
 
 
-class VersionSerializer(Shape):
+class VersionSerializer(Serializer):
     number = serializers.IntegerField()
     is_read = serializers.BooleanField()
     boxes = StoredBoxesField()
     created_at = serializers.DateTimeField()
 
 
-class LabelSaveSerializer(Shape):
+class LabelSaveSerializer(Serializer):
     echoed = ("number", "created_at", "author", "outside_region", "film")
 
     base_revision = serializers.IntegerField(min_value=0)
@@ -53,7 +53,7 @@ class LabelSaveSerializer(Shape):
     boxes = serializers.ListField(child=BoxSerializer(), max_length=MAX_BOXES_PER_FILM)
 
 
-class SeenSerializer(Shape):
+class SeenSerializer(Serializer):
     revision = serializers.IntegerField(
         min_value=0, help_text="The newest that you have seen. If there is a newer, you get 409."
     )

@@ -6,10 +6,10 @@ from rest_framework.response import Response
 from annotations.models import ClassPolarity, DefectClass, Role
 from annotations.projects import classes
 from annotations.projects.class_sets import CLASS_SETS, add_class_set
-from weldweb.api.endpoint import Endpoint, Shape, one_line_field
+from weldweb.api.endpoint import Endpoint, Serializer, one_line_field
 
 
-class DefectClassSerializer(Shape):
+class DefectClassSerializer(Serializer):
     id = serializers.IntegerField()
     index = serializers.IntegerField()
     name = serializers.CharField()
@@ -18,19 +18,19 @@ class DefectClassSerializer(Shape):
     used = serializers.BooleanField(help_text="A class that labels have used can't be deleted.")
 
 
-class ClassDetailsSerializer(Shape):
+class ClassDetailsSerializer(Serializer):
     name = one_line_field(100)
     polarity = serializers.ChoiceField(ClassPolarity.choices, required=False)
     iso_number = serializers.CharField(max_length=10, required=False, allow_blank=True)
 
 
-class ReadyClassSerializer(Shape):
+class ReadyClassSerializer(Serializer):
     name = serializers.CharField()
     polarity = serializers.ChoiceField(ClassPolarity.choices)
     iso_number = serializers.CharField()
 
 
-class ClassSetSerializer(Shape):
+class ClassSetSerializer(Serializer):
     name = serializers.ChoiceField(list(CLASS_SETS))
     title = serializers.CharField(read_only=True)
     classes = ReadyClassSerializer(many=True, read_only=True)

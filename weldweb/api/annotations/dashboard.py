@@ -5,10 +5,10 @@ from rest_framework.response import Response
 
 from annotations.projects.dashboard import dashboard_of
 from annotations.review.readings import blind_films
-from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.endpoint import Endpoint, Serializer
 
 
-class StateCountsSerializer(Shape):
+class StateCountsSerializer(Serializer):
     unread = serializers.IntegerField()
     read = serializers.IntegerField()
     submitted = serializers.IntegerField()
@@ -17,14 +17,14 @@ class StateCountsSerializer(Shape):
     withdrawn = serializers.IntegerField()
 
 
-class PersonSerializer(Shape):
+class PersonSerializer(Serializer):
     user_id = serializers.IntegerField()
     username = serializers.CharField()
     assigned = StateCountsSerializer()
     films_edited = serializers.IntegerField()
 
 
-class ClassCountsSerializer(Shape):
+class ClassCountsSerializer(Serializer):
     class_id = serializers.IntegerField()
     labels = serializers.IntegerField()
     films = serializers.IntegerField()
@@ -34,7 +34,7 @@ class ClassCountsSerializer(Shape):
     )
 
 
-class DashboardSerializer(Shape):
+class DashboardSerializer(Serializer):
     states = StateCountsSerializer()
     unassigned = StateCountsSerializer()
     people = PersonSerializer(many=True)

@@ -14,7 +14,7 @@ from annotations.review.readings import blind_films
 from pipeline.films import TILE_PX, level_count
 from pipeline.preprocess import ALGORITHM_VERSION
 from weldweb.api.annotations.projects import BinQuery
-from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Shape, one_line_field
+from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Serializer, one_line_field
 from weldweb.api.paging import IdsFirst
 from weldweb.inspection.models import Inspection
 from weldweb.inspection.welds import weld_of
@@ -32,7 +32,7 @@ class SplitField(serializers.ChoiceField):
         return value or None
 
 
-class FilmSerializer(Shape):
+class FilmSerializer(Serializer):
     id = serializers.IntegerField()
     project = serializers.IntegerField(source="project_id")
     name = serializers.CharField()
@@ -122,7 +122,7 @@ class NeighbourQuery(FilmQuery):
     inspection = IdField(required=False, help_text="Among the films of this inspection's weld.")
 
 
-class FilmDetailsSerializer(Shape):
+class FilmDetailsSerializer(Serializer):
     weld = one_line_field(200, allow_blank=True, required=False)
     mm_per_px = FiniteFloatField(min_value=1e-5, max_value=100, allow_null=True, required=False)
 
@@ -138,14 +138,14 @@ class FilmsChangeSerializer(FilmDetailsSerializer):
     binned = serializers.BooleanField(required=False, help_text="Needs a reviewer.")
 
 
-class PolarityChangeSerializer(Shape):
+class PolarityChangeSerializer(Serializer):
     polarity = serializers.ChoiceField(FilmPolarity.choices)
     labels = serializers.ChoiceField(
         ["keep", "swap"], required=False, help_text="Required when the film has labels."
     )
 
 
-class NeighboursSerializer(Shape):
+class NeighboursSerializer(Serializer):
     previous = serializers.IntegerField(allow_null=True)
     next = serializers.IntegerField(allow_null=True)
     next_unread = serializers.IntegerField(allow_null=True)
@@ -153,7 +153,7 @@ class NeighboursSerializer(Shape):
     count = serializers.IntegerField()
 
 
-class AsInSnapshotQuery(Shape):
+class AsInSnapshotQuery(Serializer):
     snapshot = IdField(
         required=False, help_text="Show the film with its polarity, window and scale of that time."
     )

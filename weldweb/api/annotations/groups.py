@@ -10,10 +10,10 @@ from annotations.models import Role
 from annotations.splits import groups
 from annotations.splits.leaks import parted_welds
 from weldweb.api.annotations.films import MAX_FILMS_AT_ONCE, SplitField
-from weldweb.api.endpoint import Endpoint, IdField, Shape, one_line_field
+from weldweb.api.endpoint import Endpoint, IdField, Serializer, one_line_field
 
 
-class GroupSerializer(Shape):
+class GroupSerializer(Serializer):
     name = serializers.CharField(source="group", help_text="List its films with `?group=`.")
     films = serializers.IntegerField()
     guessed = serializers.BooleanField(help_text="No one weld id joins all its films.")
@@ -26,13 +26,13 @@ class GroupSerializer(Shape):
         return shown | {"split": None} if instance["is_parted"] else shown
 
 
-class FilmsBySplitSerializer(Shape):
+class FilmsBySplitSerializer(Serializer):
     train = serializers.IntegerField()
     val = serializers.IntegerField()
     test = serializers.IntegerField()
 
 
-class PartedWeldSerializer(Shape):
+class PartedWeldSerializer(Serializer):
     name = serializers.CharField(help_text="That of its group.")
     films = FilmsBySplitSerializer()
     repaired_split = SplitField(
@@ -41,11 +41,11 @@ class PartedWeldSerializer(Shape):
     moved_films = serializers.IntegerField(help_text="The read films that this moves.")
 
 
-class GroupQuery(Shape):
+class GroupQuery(Serializer):
     only_guessed = serializers.BooleanField(default=False)
 
 
-class RegroupingSerializer(Shape):
+class RegroupingSerializer(Serializer):
     ids = serializers.ListField(child=IdField(), min_length=1, max_length=MAX_FILMS_AT_ONCE)
     weld = one_line_field(
         200, allow_blank=True, default="", help_text="If empty, each film is a weld of its own."

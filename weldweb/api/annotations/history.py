@@ -8,10 +8,10 @@ from annotations.labels.saving import revision_of
 from annotations.models import LabelRevision, Role
 from weldweb.api.annotations.boxes import SeenSerializer
 from weldweb.api.annotations.labels import RevisionSerializer
-from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.endpoint import Endpoint, Serializer
 
 
-class ChangeSerializer(Shape):
+class ChangeSerializer(Serializer):
     number = serializers.IntegerField()
     author = serializers.CharField(allow_null=True)
     made_by = serializers.ChoiceField(LabelRevision.Source.choices, source="source")

@@ -12,12 +12,12 @@ from annotations.projects import invitations
 from weldweb.accounts.users import create_user
 from weldweb.api.accounts.users import password_field, username_field
 from weldweb.api.auditing import actor_of
-from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.endpoint import Endpoint, Serializer
 from weldweb.audit.models import Topic
 from weldweb.audit.subjects import name_of
 
 
-class InvitationSerializer(Shape):
+class InvitationSerializer(Serializer):
     id = serializers.IntegerField(read_only=True)
     role = serializers.ChoiceField(Role.choices)
     project = serializers.IntegerField(source="project_id", read_only=True)
@@ -30,11 +30,11 @@ class NewInvitationSerializer(InvitationSerializer):
     secret = serializers.CharField(help_text="Shown only this once. The link is /join#SECRET.")
 
 
-class SecretSerializer(Shape):
+class SecretSerializer(Serializer):
     secret = serializers.CharField(max_length=100)
 
 
-class NewAccountSerializer(Shape):
+class NewAccountSerializer(Serializer):
     username = username_field()
     password = password_field()
 

@@ -14,7 +14,7 @@ from weldweb.api.annotations.boxes import (
     VersionSerializer,
 )
 from weldweb.api.annotations.films import FilmSerializer
-from weldweb.api.endpoint import Endpoint, FiniteFloatField, Shape
+from weldweb.api.endpoint import Endpoint, FiniteFloatField, Serializer
 
 
 class RevisionSerializer(VersionSerializer):
@@ -34,18 +34,18 @@ class SavedSerializer(RevisionSerializer):
 SAVE, SAVED = LabelSaveSerializer(), SavedSerializer(context={"readings": {}})
 
 
-class ClashSerializer(Shape):
+class ClashSerializer(Serializer):
     detail = serializers.CharField()
     current = VersionSerializer()
     clashing_ids = serializers.ListField(child=serializers.CharField())
 
 
-class PointSerializer(Shape):
+class PointSerializer(Serializer):
     x = FiniteFloatField(min_value=0)
     y = FiniteFloatField(min_value=0)
 
 
-class ProposalSerializer(Shape):
+class ProposalSerializer(Serializer):
     box = RectangleSerializer(allow_null=True, help_text="Null if nothing stands out there.")
     polarity = serializers.ChoiceField(["black", "white"], allow_null=True)
 

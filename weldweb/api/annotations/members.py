@@ -5,10 +5,10 @@ from rest_framework.response import Response
 
 from annotations.models import Membership, Role
 from annotations.projects import managing
-from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.endpoint import Endpoint, Serializer
 
 
-class RoleChangeSerializer(Shape):
+class RoleChangeSerializer(Serializer):
     role = serializers.ChoiceField(Role.choices)
 
 

@@ -20,7 +20,7 @@ from pipeline.pictures import encode_png
 from pipeline.preprocess import Recipe
 from weldweb.api.annotations.boxes import RectangleSerializer, box_on
 from weldweb.api.annotations.films import AsInSnapshotQuery, FilmEndpoint, picture_version
-from weldweb.api.endpoint import Shape
+from weldweb.api.endpoint import Serializer
 from weldweb.api.experiments.contrast import COLOURS
 from weldweb.api.experiments.recipes import ParametersSerializer
 from weldweb.api.jobs.progress import JobSerializer
@@ -36,11 +36,11 @@ HISTOGRAM_BINS = 256
 Answer = TypeVar("Answer", bound=HttpResponseBase)
 
 
-class PicturesWantedSerializer(Shape):
+class PicturesWantedSerializer(Serializer):
     recipes = serializers.ListField(child=serializers.CharField(), max_length=20)
 
 
-class PicturesSerializer(Shape):
+class PicturesSerializer(Serializer):
     ready = serializers.ListField(child=serializers.CharField())
     job = JobSerializer(allow_null=True, help_text="Makes those that are not ready.")
 
@@ -57,13 +57,13 @@ class HistogramQuery(CropQuery):
     channel = serializers.IntegerField(min_value=1, max_value=3, default=1)
 
 
-class HistogramSerializer(Shape):
+class HistogramSerializer(Serializer):
     low = serializers.IntegerField(help_text="The first bin's least value.")
     bin_width = serializers.IntegerField()
     counts = serializers.ListField(child=serializers.IntegerField())
 
 
-class PreviewSerializer(Shape):
+class PreviewSerializer(Serializer):
     parameters = ParametersSerializer()
     x = serializers.IntegerField(min_value=0)
     y = serializers.IntegerField(min_value=0)

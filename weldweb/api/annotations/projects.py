@@ -6,10 +6,10 @@ from rest_framework.response import Response
 from annotations.models import Role
 from annotations.projects import managing
 from weldweb.api.annotations.classes import DefectClassSerializer
-from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.endpoint import Endpoint, Serializer
 
 
-class ProjectSerializer(Shape):
+class ProjectSerializer(Serializer):
     id = serializers.IntegerField()
     name = serializers.CharField()
     description = serializers.CharField()
@@ -22,7 +22,7 @@ class ProjectSerializer(Shape):
     classes = DefectClassSerializer(many=True)
 
 
-class ProjectDetailsSerializer(Shape):
+class ProjectDetailsSerializer(Serializer):
     name = serializers.CharField(max_length=managing.MAX_NAME_LENGTH)
     description = serializers.CharField(max_length=2000, required=False, allow_blank=True)
 
@@ -33,7 +33,7 @@ class ProjectChangeSerializer(ProjectDetailsSerializer):
     )
 
 
-class BinQuery(Shape):
+class BinQuery(Serializer):
     binned = serializers.BooleanField(default=False, help_text="List the bin instead.")
 
 

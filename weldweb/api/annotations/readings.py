@@ -16,14 +16,14 @@ from weldweb.api.annotations.boxes import (
     VersionSerializer,
 )
 from weldweb.api.annotations.labels import ClashSerializer
-from weldweb.api.endpoint import Endpoint, FiniteFloatField, Shape
+from weldweb.api.endpoint import Endpoint, FiniteFloatField, Serializer
 from weldweb.assistance.models import Rejection
 from weldweb.inspection.models import Verdict
 
 CHOICES = ["first", "second", "neither"]
 
 
-class PairSerializer(Shape):
+class PairSerializer(Serializer):
     key = serializers.CharField()
     first = BoxSerializer(allow_null=True)
     second = BoxSerializer(allow_null=True)
@@ -35,7 +35,7 @@ class PairSerializer(Shape):
     choice = serializers.ChoiceField(CHOICES, allow_null=True, help_text="Once it is settled.")
 
 
-class ReadingSerializer(Shape):
+class ReadingSerializer(Serializer):
     id = serializers.IntegerField()
     film = serializers.IntegerField(source="film_id")
     film_name = serializers.CharField(source="film.name")
@@ -87,30 +87,30 @@ def described(reading: SecondReading) -> dict[str, Any]:
     return {**ReadingSerializer(reading).data, **pairs}
 
 
-class ReadingQuery(Shape):
+class ReadingQuery(Serializer):
     stage = serializers.ChoiceField(SecondReading.Stage.choices, required=False)
     mine = serializers.BooleanField(default=False)
 
 
-class NewReadingsSerializer(Shape):
+class NewReadingsSerializer(Serializer):
     share = FiniteFloatField(min_value=0.001, max_value=1, help_text="Of all the read films.")
     readers = serializers.ListField(
         child=serializers.IntegerField(min_value=1, max_value=2**62), min_length=1, max_length=500
     )
 
 
-class ReadingsDrawnSerializer(Shape):
+class ReadingsDrawnSerializer(Serializer):
     count = serializers.IntegerField()
 
 
-class SettlementSerializer(Shape):
+class SettlementSerializer(Serializer):
     choices = serializers.DictField(
         child=serializers.ChoiceField(CHOICES),
         help_text="By the key of each pair that differs. For the others, the first reading stands.",
     )
 
 
-class ClassAgreementSerializer(Shape):
+class ClassAgreementSerializer(Serializer):
     class_id = serializers.IntegerField()
     both = serializers.IntegerField()
     only_first = serializers.IntegerField()

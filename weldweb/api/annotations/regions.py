@@ -6,12 +6,12 @@ from rest_framework.response import Response
 from annotations.films import regions
 from annotations.models import Film, Role
 from weldweb.api.annotations.films import FilmEndpoint, FilmSerializer
-from weldweb.api.endpoint import FiniteFloatField, Shape
+from weldweb.api.endpoint import FiniteFloatField, Serializer
 
 FAR_PX = 10**6
 
 
-class RegionSerializer(Shape):
+class RegionSerializer(Serializer):
     points = serializers.ListField(
         child=serializers.ListField(
             child=FiniteFloatField(min_value=-FAR_PX, max_value=FAR_PX), min_length=2, max_length=2

@@ -7,7 +7,7 @@ from annotations.models import Comment, FilmState, ReviewEvent, Role
 from annotations.review import approving
 from weldweb.api.annotations.boxes import SeenSerializer
 from weldweb.api.annotations.films import FilmEndpoint, FilmSerializer
-from weldweb.api.endpoint import Endpoint, FiniteFloatField, Shape
+from weldweb.api.endpoint import Endpoint, FiniteFloatField, Serializer
 
 MAX_COMMENT_LENGTH = 4000
 
@@ -19,7 +19,7 @@ class VerdictSerializer(SeenSerializer):
     comment = serializers.CharField(max_length=MAX_COMMENT_LENGTH, default="", allow_blank=True)
 
 
-class ReviewEventSerializer(Shape):
+class ReviewEventSerializer(Serializer):
     id = serializers.IntegerField()
     kind = serializers.ChoiceField(ReviewEvent.Kind.choices)
     revision = serializers.IntegerField()
@@ -27,7 +27,7 @@ class ReviewEventSerializer(Shape):
     created_at = serializers.DateTimeField()
 
 
-class CommentSerializer(Shape):
+class CommentSerializer(Serializer):
     id = serializers.IntegerField(read_only=True)
     text = serializers.CharField(max_length=MAX_COMMENT_LENGTH)
     x = FiniteFloatField(allow_null=True, default=None)
@@ -37,7 +37,7 @@ class CommentSerializer(Shape):
     created_at = serializers.DateTimeField(read_only=True)
 
 
-class CommentChangeSerializer(Shape):
+class CommentChangeSerializer(Serializer):
     resolved = serializers.BooleanField()
 
 

@@ -10,17 +10,17 @@ from annotations.models import ClassPolarity, Role, Snapshot, SnapshotFilm
 from annotations.review.readings import blind_films
 from annotations.splits.snapshots import take_snapshot
 from weldweb.api.annotations.films import SplitField
-from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.endpoint import Endpoint, Serializer
 from weldweb.api.paging import IdsFirst
 from weldweb.experiments.runs import snapshots_in_full
 
 
-class SnapshotClassSerializer(Shape):
+class SnapshotClassSerializer(Serializer):
     name = serializers.CharField()
     polarity = serializers.ChoiceField(ClassPolarity.choices)
 
 
-class SplitSummarySerializer(Shape):
+class SplitSummarySerializer(Serializer):
     films = serializers.IntegerField()
     welds = serializers.IntegerField()
     labels = serializers.ListField(child=serializers.IntegerField(), help_text="Of each class.")
@@ -29,13 +29,13 @@ class SplitSummarySerializer(Shape):
     )
 
 
-class SplitSummariesSerializer(Shape):
+class SplitSummariesSerializer(Serializer):
     train = SplitSummarySerializer()
     val = SplitSummarySerializer()
     test = SplitSummarySerializer()
 
 
-class SnapshotNameSerializer(Shape):
+class SnapshotNameSerializer(Serializer):
     id = serializers.IntegerField()
     number = serializers.IntegerField(help_text="Counts from 1 in each project.")
 
@@ -51,7 +51,7 @@ class SnapshotSerializer(SnapshotNameSerializer):
     warnings = serializers.ListField(child=serializers.CharField())
 
 
-class SnapshotFilmSerializer(Shape):
+class SnapshotFilmSerializer(Serializer):
     film_id = serializers.IntegerField()
     name = serializers.CharField()
     weld = serializers.CharField(source="group")
@@ -63,13 +63,13 @@ class SnapshotFilmSerializer(Shape):
         return 0 if is_hidden else len(defects_in(entry.revision.boxes))
 
 
-class NewSnapshotSerializer(Shape):
+class NewSnapshotSerializer(Serializer):
     keep_leaks = serializers.BooleanField(
         default=False, help_text="Keep an imported split even though it parts welds."
     )
 
 
-class SplitQuery(Shape):
+class SplitQuery(Serializer):
     split = SplitField(required=False)
 
 

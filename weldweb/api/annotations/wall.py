@@ -8,7 +8,7 @@ from annotations.models import CurrentBox, Role
 from pipeline.errors import InputError
 from weldweb.api.annotations.boxes import RectangleSerializer
 from weldweb.api.annotations.films import picture_version
-from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Shape
+from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Serializer
 from weldweb.api.paging import IdsFirst
 
 MAX_BOXES_AT_ONCE = 1000
@@ -28,7 +28,7 @@ class WallBoxSerializer(RectangleSerializer):
         return picture_version(box.film)
 
 
-class WallQuery(Shape):
+class WallQuery(Serializer):
     class_id = IdField(source="defect_class_id", required=False)
     uncertain = serializers.BooleanField(required=False)
     size_from = FiniteFloatField(source="size__gte", required=False, help_text="The longer side.")
@@ -37,12 +37,12 @@ class WallQuery(Shape):
     order = serializers.ChoiceField(list(wall.ORDERS), default="film")
 
 
-class BoxFieldsSerializer(Shape):
+class BoxFieldsSerializer(Serializer):
     class_id = IdField(required=False)
     uncertain = serializers.BooleanField(required=False)
 
 
-class PickedBoxSerializer(Shape):
+class PickedBoxSerializer(Serializer):
     echoed = tuple(WallBoxSerializer._declared_fields)
 
     film = IdField()

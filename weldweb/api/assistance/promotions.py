@@ -4,7 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.models import Role
-from weldweb.api.endpoint import Endpoint, FiniteFloatField, Shape
+from weldweb.api.endpoint import Endpoint, FiniteFloatField, Serializer
 from weldweb.api.experiments.runs import RunSerializer
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.assistance import active_learning, promotions
@@ -12,7 +12,7 @@ from weldweb.assistance.models import Promotion
 from weldweb.experiments.models import Run
 
 
-class DetectedSerializer(Shape):
+class DetectedSerializer(Serializer):
     films = serializers.IntegerField()
     defects = serializers.IntegerField()
     hits = serializers.IntegerField()
@@ -20,7 +20,7 @@ class DetectedSerializer(Shape):
     least_rate = serializers.FloatField(help_text="The one-sided 95% bound on hits over defects.")
 
 
-class DetectionRateSerializer(Shape):
+class DetectionRateSerializer(Serializer):
     detection_rate = FiniteFloatField(
         min_value=0.01, max_value=1, help_text="The share of validation defects to be found."
     )

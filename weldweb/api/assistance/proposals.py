@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from annotations.models import Role
 from pipeline.formats.dataset import MAX_BOXES_PER_FILM
-from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.endpoint import Endpoint, Serializer
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.assistance.offers import OfferState, offer_for_labelling
 from weldweb.assistance.origins import OriginKind, origins_of
@@ -16,7 +16,7 @@ from weldweb.inspection.models import Inspection
 from weldweb.inspection.welds import offer_for_inspection
 
 
-class ModelProposalSerializer(Shape):
+class ModelProposalSerializer(Serializer):
     id = serializers.CharField(help_text="To accept it, save a label with this id.")
     x = serializers.FloatField(source="box.x")
     y = serializers.FloatField(source="box.y")
@@ -33,7 +33,7 @@ class ModelProposalSerializer(Shape):
         return proposal.rejection_id is not None
 
 
-class OfferSerializer(Shape):
+class OfferSerializer(Serializer):
     state = serializers.ChoiceField(
         OfferState.choices, help_text="While it is `searching`, wait for the job and ask again."
     )
@@ -49,14 +49,14 @@ class OfferSerializer(Shape):
         return cast(int | None, self.context["inspection_id"])
 
 
-class RejectionSerializer(Shape):
+class RejectionSerializer(Serializer):
     ids = serializers.ListField(
         child=serializers.CharField(max_length=40), max_length=MAX_BOXES_PER_FILM
     )
     rejected = serializers.BooleanField(default=True, help_text="False takes rejections back.")
 
 
-class OriginSerializer(Shape):
+class OriginSerializer(Serializer):
     id = serializers.CharField(help_text="The label's.")
     kind = serializers.ChoiceField(OriginKind.choices)
     author = serializers.CharField(allow_null=True, help_text="Who first saved it.")

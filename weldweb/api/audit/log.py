@@ -10,18 +10,18 @@ from rest_framework.response import Response
 
 from annotations.models import Role
 from weldweb.api.accounts.users import IsAdministrator
-from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.endpoint import Endpoint, Serializer
 from weldweb.audit import log
 from weldweb.audit.models import Event, Topic
 
 
-class EventDetailSerializer(Shape):
+class EventDetailSerializer(Serializer):
     name = serializers.CharField()
     before = serializers.CharField(required=False, help_text="Only for a change.")
     value = serializers.CharField()
 
 
-class EventSerializer(Shape):
+class EventSerializer(Serializer):
     id = serializers.IntegerField()
     at = serializers.DateTimeField()
     actor = serializers.CharField(help_text="Empty for a command, or if nobody was signed in.")
@@ -33,7 +33,7 @@ class EventSerializer(Shape):
     details = EventDetailSerializer(many=True)
 
 
-class EventQuery(Shape):
+class EventQuery(Serializer):
     search = serializers.CharField(required=False, max_length=200, help_text="Words to look for.")
     actor = serializers.CharField(required=False, max_length=150)
     topic = serializers.ChoiceField(Topic.choices, required=False)

@@ -6,7 +6,7 @@ from rest_framework.response import Response
 from pipeline.classic import REGULARISERS
 from weldweb.api.annotations.boxes import RectangleSerializer
 from weldweb.api.annotations.films import SplitField
-from weldweb.api.endpoint import Endpoint, IdField, Shape
+from weldweb.api.endpoint import Endpoint, IdField, Serializer
 from weldweb.experiments.explaining import entry_in, explain, record_of
 from weldweb.experiments.models import Run
 
@@ -14,7 +14,7 @@ BY_OUTPUT = 'For each class, and then for "no defect".'
 AN_OUTPUT = 'A class\'s index, or one past the last for "no defect".'
 
 
-class GridCellSerializer(Shape):
+class GridCellSerializer(Serializer):
     regulariser = serializers.ChoiceField(list(REGULARISERS))
     percent = serializers.FloatField(help_text="Of the variance, that PCA keeps.")
     inputs = serializers.IntegerField()
@@ -25,7 +25,7 @@ class GridCellSerializer(Shape):
     mean = serializers.FloatField()
 
 
-class GridSerializer(Shape):
+class GridSerializer(Serializer):
     cells = GridCellSerializer(many=True)
     chosen = serializers.IntegerField(help_text="An index into the cells.")
     confusion = serializers.ListField(
@@ -34,7 +34,7 @@ class GridSerializer(Shape):
     )
 
 
-class CoverageSerializer(Shape):
+class CoverageSerializer(Serializer):
     films = serializers.IntegerField()
     candidates = serializers.IntegerField()
     labels = serializers.IntegerField()
@@ -42,18 +42,18 @@ class CoverageSerializer(Shape):
     outlined = serializers.IntegerField(help_text="At IoU 0.5.")
 
 
-class GridSearchSerializer(Shape):
+class GridSearchSerializer(Serializer):
     class_names = serializers.ListField(child=serializers.CharField(), source="classes")
     coverage = CoverageSerializer(help_text="Of the training and validation labels.")
     grid = GridSerializer(allow_null=True, help_text="Null without validation labels.")
 
 
-class CandidateFeatureSerializer(Shape):
+class CandidateFeatureSerializer(Serializer):
     title = serializers.CharField()
     unit = serializers.CharField()
 
 
-class ClassicStageSerializer(Shape):
+class ClassicStageSerializer(Serializer):
     name = serializers.CharField()
     picture = serializers.CharField(help_text="Its name for tiles, crops and histograms.")
     title = serializers.CharField()
@@ -72,7 +72,7 @@ class ClassicCandidateSerializer(RectangleSerializer):
     is_reported = serializers.BooleanField(help_text="Whether a detection comes from it.")
 
 
-class ExplanationSerializer(Shape):
+class ExplanationSerializer(Serializer):
     split = SplitField()
     class_names = serializers.ListField(child=serializers.CharField())
     features = CandidateFeatureSerializer(many=True)
@@ -81,7 +81,7 @@ class ExplanationSerializer(Shape):
     candidates = ClassicCandidateSerializer(many=True)
 
 
-class RunQuery(Shape):
+class RunQuery(Serializer):
     run = IdField()
 
 

@@ -7,7 +7,7 @@ from annotations.models import ClassPolarity, Role
 from annotations.review.readings import blind_films
 from weldweb.api.annotations.boxes import BoxSerializer, RectangleSerializer, box_on
 from weldweb.api.annotations.films import AsInSnapshotQuery, FilmEndpoint, picture_version
-from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.endpoint import Endpoint, Serializer
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.experiments import contrast
 from weldweb.experiments.models import ContrastSurvey, DefectContrast
@@ -15,7 +15,7 @@ from weldweb.experiments.models import ContrastSurvey, DefectContrast
 COLOURS = ["black", "white"]
 
 
-class FiguresSerializer(Shape):
+class FiguresSerializer(Serializer):
     picture = serializers.CharField()
     contrast = serializers.FloatField(help_text="In 8-bit grey levels.")
     contrast_to_noise = serializers.FloatField()
@@ -24,7 +24,7 @@ class FiguresSerializer(Shape):
     erased = serializers.BooleanField(help_text="Under one grey level is left.")
 
 
-class ProfileSerializer(Shape):
+class ProfileSerializer(Serializer):
     is_upright = serializers.BooleanField()
     start_px = serializers.FloatField()
     end_px = serializers.FloatField()
@@ -36,7 +36,7 @@ class PictureMeasureSerializer(FiguresSerializer):
     profile = ProfileSerializer()
 
 
-class MeasureSerializer(Shape):
+class MeasureSerializer(Serializer):
     polarity = serializers.ChoiceField(COLOURS)
     pictures = PictureMeasureSerializer(many=True, help_text="Those that are ready.")
 
@@ -46,7 +46,7 @@ class MeasureQuery(RectangleSerializer):
     pictures = serializers.CharField(max_length=500, help_text="Names, parted by commas.")
 
 
-class ContrastRowSerializer(Shape):
+class ContrastRowSerializer(Serializer):
     picture = serializers.CharField()
     title = serializers.CharField()
     polarity = serializers.ChoiceField(COLOURS)
@@ -57,17 +57,17 @@ class ContrastRowSerializer(Shape):
     erased_count = serializers.IntegerField()
 
 
-class SurveySerializer(Shape):
+class SurveySerializer(Serializer):
     id = serializers.IntegerField()
     job = JobSerializer()
     rows = ContrastRowSerializer(many=True)
 
 
-class NewSurveySerializer(Shape):
+class NewSurveySerializer(Serializer):
     recipes = serializers.ListField(child=serializers.CharField(), min_length=1, max_length=8)
 
 
-class DefectQuery(Shape):
+class DefectQuery(Serializer):
     picture = serializers.CharField()
     polarity = serializers.ChoiceField(COLOURS, required=False)
     level = serializers.IntegerField(min_value=1, max_value=3, required=False)

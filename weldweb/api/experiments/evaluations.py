@@ -10,7 +10,7 @@ from annotations.review.readings import blind_films
 from pipeline.metrics import COLOURS
 from weldweb.api.annotations.boxes import RectangleSerializer
 from weldweb.api.annotations.films import picture_version
-from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Shape
+from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Serializer
 from weldweb.api.experiments.scores import ScoresSerializer
 from weldweb.experiments import cases
 from weldweb.experiments.analysis import Analysis, analysis_of
@@ -24,7 +24,7 @@ def numbers(**options: Any) -> serializers.ListField:
     return serializers.ListField(child=serializers.FloatField(), **options)
 
 
-class OperatingPointSerializer(Shape):
+class OperatingPointSerializer(Serializer):
     threshold = serializers.FloatField()
     hits = serializers.IntegerField()
     misses = serializers.IntegerField()
@@ -33,7 +33,7 @@ class OperatingPointSerializer(Shape):
     false_calls_per_metre = serializers.FloatField(allow_null=True, help_text="Needs a scale.")
 
 
-class EvaluationSerializer(Shape):
+class EvaluationSerializer(Serializer):
     id = serializers.IntegerField(source="evaluation.pk")
     project = serializers.IntegerField(source="evaluation.project_id")
     run = serializers.IntegerField(source="evaluation.run_id")
@@ -71,16 +71,16 @@ class EvaluationSerializer(Shape):
         return dict(own.run.evaluations.filter(snapshot=own.snapshot).values_list("split", "pk"))
 
 
-class ThresholdQuery(Shape):
+class ThresholdQuery(Serializer):
     threshold = FiniteFloatField(required=False, help_text="By default the usual one.")
 
 
-class RateSerializer(Shape):
+class RateSerializer(Serializer):
     hits = serializers.IntegerField()
     defects = serializers.IntegerField()
 
 
-class RateCurveSerializer(Shape):
+class RateCurveSerializer(Serializer):
     refusal = serializers.CharField(help_text="Why there is no a90/95.")
     a90 = serializers.FloatField(allow_null=True)
     a90_95 = serializers.FloatField(allow_null=True)
@@ -89,7 +89,7 @@ class RateCurveSerializer(Shape):
     lower_rates = numbers()
 
 
-class OutcomesSerializer(Shape):
+class OutcomesSerializer(Serializer):
     threshold = serializers.FloatField()
     confusion = serializers.ListField(
         child=serializers.ListField(child=serializers.IntegerField()),
@@ -129,7 +129,7 @@ class CaseDetectionSerializer(RectangleSerializer):
     score = serializers.FloatField()
 
 
-class CaseSerializer(Shape):
+class CaseSerializer(Serializer):
     kind = serializers.ChoiceField(CASE_KINDS)
     film = serializers.IntegerField(source="entry.film_id")
     film_name = serializers.CharField(source="entry.name")

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from annotations.models import Role, Snapshot
 from pipeline.formats import SourceFile
 from weldweb.api.annotations.snapshots import SnapshotSerializer
-from weldweb.api.endpoint import Endpoint, IdField, Shape, one_line_field
+from weldweb.api.endpoint import Endpoint, IdField, Serializer, one_line_field
 from weldweb.api.experiments.runs import RunSerializer
 from weldweb.api.experiments.scores import (
     CurvesRenderer,
@@ -30,19 +30,19 @@ class FigureSerializer(EstimateSerializer):
     welds = serializers.IntegerField(help_text="How many have such labels.")
 
 
-class SeedScoresSerializer(Shape):
+class SeedScoresSerializer(Serializer):
     seed = serializers.IntegerField()
     run = serializers.IntegerField()
     evaluation = serializers.IntegerField()
     scores = StoredScoresField()
 
 
-class RollUpSerializer(Shape):
+class RollUpSerializer(Serializer):
     black = FigureSerializer()
     white = FigureSerializer()
 
 
-class RowScoresSerializer(Shape):
+class RowScoresSerializer(Serializer):
     map50 = FigureSerializer()
     map50_95 = serializers.FloatField(allow_null=True)
     classes = serializers.DictField(child=FigureSerializer())
@@ -50,14 +50,14 @@ class RowScoresSerializer(Shape):
     seeds = SeedScoresSerializer(many=True)
 
 
-class RowSplitsSerializer(Shape):
+class RowSplitsSerializer(Serializer):
     train = RowScoresSerializer(allow_null=True)
     val = RowScoresSerializer(allow_null=True)
     test = RowScoresSerializer(allow_null=True)
     held_out = RowScoresSerializer(allow_null=True, help_text="Only, and alone, with folds.")
 
 
-class RowSerializer(Shape):
+class RowSerializer(Serializer):
     key = serializers.CharField()
     recipe = serializers.CharField(help_text="Or an outside model's name.")
     study = serializers.IntegerField(source="study.pk", help_text="The latest that it draws on.")
@@ -76,22 +76,22 @@ class RowSerializer(Shape):
         return len(row.study.folds)
 
 
-class LeaderboardSerializer(Shape):
+class LeaderboardSerializer(Serializer):
     snapshot = SnapshotSerializer()
     rows = RowSerializer(many=True)
 
 
-class LeaderboardQuery(Shape):
+class LeaderboardQuery(Serializer):
     study = IdField(required=False, help_text="Only this study's runs.")
 
 
-class DifferenceQuery(Shape):
+class DifferenceQuery(Serializer):
     first = serializers.CharField(help_text="A row's key.")
     second = serializers.CharField()
     split = serializers.ChoiceField(Evaluation.Films.choices, required=False)
 
 
-class DifferenceSerializer(Shape):
+class DifferenceSerializer(Serializer):
     split = serializers.ChoiceField(Evaluation.Films.choices)
     pairs = serializers.IntegerField(
         help_text="Of recipes in the two rows' studies. The intervals hold for all of them at once."
@@ -100,7 +100,7 @@ class DifferenceSerializer(Shape):
     classes = serializers.DictField(child=VerdictOnFigureSerializer())
 
 
-class OutsideModelSerializer(Shape):
+class OutsideModelSerializer(Serializer):
     name = one_line_field(100)
     file = serializers.FileField(help_text="A COCO results list for the snapshot's COCO export.")
 

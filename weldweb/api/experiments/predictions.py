@@ -10,7 +10,7 @@ from annotations.models import Film, Snapshot
 from weldweb.api.annotations.boxes import RectangleSerializer
 from weldweb.api.annotations.films import SplitField
 from weldweb.api.annotations.snapshots import SnapshotNameSerializer
-from weldweb.api.endpoint import Endpoint, IdField, Shape
+from weldweb.api.endpoint import Endpoint, IdField, Serializer
 from weldweb.api.experiments.studies import StudySummarySerializer
 from weldweb.experiments.models import OUTSIDE, Evaluation, Prediction, Study
 from weldweb.experiments.training import split_in
@@ -23,7 +23,7 @@ class DetectionSerializer(RectangleSerializer):
     score = serializers.FloatField()
 
 
-class PredictionSerializer(Shape):
+class PredictionSerializer(Serializer):
     run = serializers.IntegerField(source="run_id")
     recipe = serializers.CharField(source="run.recipe")
     seed = serializers.IntegerField(source="run.seed")
@@ -56,7 +56,7 @@ class PredictionSerializer(Shape):
         ]
 
 
-class PredictionQuery(Shape):
+class PredictionQuery(Serializer):
     study = serializers.IntegerField(min_value=1, max_value=2**63 - 1)
     snapshot = IdField(
         required=False, help_text="By default the study's own, or else the latest with the film."

@@ -5,7 +5,7 @@ from rest_framework.response import Response
 
 from annotations.models import Role
 from pipeline.preprocess import Recipe
-from weldweb.api.endpoint import Endpoint, FiniteFloatField, Shape
+from weldweb.api.endpoint import Endpoint, FiniteFloatField, Serializer
 from weldweb.experiments import recipes
 
 
@@ -14,7 +14,7 @@ def odd(value: int) -> None:
         raise serializers.ValidationError("It must be odd.")
 
 
-class ParametersSerializer(Shape):
+class ParametersSerializer(Serializer):
     method = serializers.ChoiceField(list(recipes.DESCRIPTIONS))
     clahe_clip = FiniteFloatField(min_value=0.1, max_value=40)
     clahe_grid = serializers.IntegerField(min_value=1, max_value=64)
@@ -27,13 +27,13 @@ class ParametersSerializer(Shape):
     )
 
 
-class StageSerializer(Shape):
+class StageSerializer(Serializer):
     title = serializers.CharField()
     picture = serializers.CharField(help_text="Ask for it as you would for a recipe's.")
     channel = serializers.IntegerField(help_text="1, 2 or 3.")
 
 
-class RecipeSerializer(Shape):
+class RecipeSerializer(Serializer):
     name = serializers.CharField()
     description = serializers.CharField(read_only=True)
     channels = serializers.ListField(child=serializers.CharField(), read_only=True)

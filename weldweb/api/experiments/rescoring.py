@@ -6,17 +6,17 @@ from rest_framework.response import Response
 
 from annotations.models import Role, Snapshot
 from weldweb.api.annotations.snapshots import SnapshotNameSerializer
-from weldweb.api.endpoint import Endpoint, IdField, Shape
+from weldweb.api.endpoint import Endpoint, IdField, Serializer
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.experiments import rescoring
 from weldweb.experiments.models import Study
 
 
-class RescoringSerializer(Shape):
+class RescoringSerializer(Serializer):
     study = IdField()
 
 
-class RescoringProgressSerializer(Shape):
+class RescoringProgressSerializer(Serializer):
     study = serializers.IntegerField(source="study_id")
     snapshot = SnapshotNameSerializer()
     run_count = serializers.IntegerField()

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.models import Role, Snapshot
-from weldweb.api.endpoint import Endpoint, IdField, Shape
+from weldweb.api.endpoint import Endpoint, IdField, Serializer
 from weldweb.api.experiments.scores import SplitScoresSerializer
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.assistance.promotions import frozen_threshold
@@ -22,7 +22,7 @@ from weldweb.experiments.weights import open_weights
 from weldweb.jobs.models import JobState
 
 
-class ScoredOnQuery(Shape):
+class ScoredOnQuery(Serializer):
     snapshot = IdField(
         required=False, help_text="One that it was rescored on, in place of the one it trained on."
     )
@@ -37,7 +37,7 @@ class ScoresEndpoint(Endpoint):
         raise NotFound("The study has no scores on that snapshot.")
 
 
-class RunSerializer(Shape):
+class RunSerializer(Serializer):
     id = serializers.IntegerField()
     study = serializers.IntegerField(source="study_id")
     project = serializers.IntegerField(source="project_id")
@@ -69,7 +69,7 @@ class RunSerializer(Shape):
         return scores_of(run, self.context.get("scored_on"))
 
 
-class EpochSerializer(Shape):
+class EpochSerializer(Serializer):
     epoch = serializers.IntegerField()
     train_loss = serializers.FloatField()
     val_loss = serializers.FloatField(allow_null=True)

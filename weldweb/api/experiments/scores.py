@@ -5,7 +5,7 @@ from pydantic_core import to_json
 from rest_framework import serializers
 from rest_framework.renderers import JSONRenderer
 
-from weldweb.api.endpoint import Shape
+from weldweb.api.endpoint import Serializer
 
 
 class CurvesRenderer(JSONRenderer):
@@ -15,7 +15,7 @@ class CurvesRenderer(JSONRenderer):
         return to_json(data, inf_nan_mode="null")
 
 
-class ClassScoresSerializer(Shape):
+class ClassScoresSerializer(Serializer):
     labels = serializers.IntegerField()
     detections = serializers.IntegerField()
     ap50 = serializers.FloatField(allow_null=True, help_text="Null for a class with no labels.")
@@ -26,7 +26,7 @@ class ClassScoresSerializer(Shape):
     )
 
 
-class ScoresSerializer(Shape):
+class ScoresSerializer(Serializer):
     map50 = serializers.FloatField(allow_null=True)
     map50_95 = serializers.FloatField(allow_null=True)
     classes = serializers.DictField(child=ClassScoresSerializer())
@@ -37,14 +37,14 @@ class StoredScoresField(serializers.JSONField):
     """They are stored just as they are answered, which spares going through every curve."""
 
 
-class SplitScoresSerializer(Shape):
+class SplitScoresSerializer(Serializer):
     train = ScoresSerializer(required=False)
     val = ScoresSerializer(required=False)
     test = ScoresSerializer(required=False)
     held_out = ScoresSerializer(required=False, help_text="Of all folds, kept with the first.")
 
 
-class EstimateSerializer(Shape):
+class EstimateSerializer(Serializer):
     value = serializers.FloatField(allow_null=True)
     low = serializers.FloatField(allow_null=True, help_text="Of the 95% interval, if there is one.")
     high = serializers.FloatField(allow_null=True)

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from annotations.models import Role
 from weldweb.api.annotations.snapshots import SnapshotNameSerializer
-from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.endpoint import Endpoint, Serializer
 from weldweb.api.experiments.leaderboard import DifferenceSerializer
 from weldweb.api.experiments.runs import RunSerializer, ScoredOnQuery, ScoresEndpoint
 from weldweb.api.experiments.scores import CurvesRenderer
@@ -19,17 +19,17 @@ from weldweb.experiments.models import DetectorName, Study
 from weldweb.experiments.runs import runs_in_full, snapshots_of
 
 
-class DetectorChoice(Shape):
+class DetectorChoice(Serializer):
     detector = serializers.ChoiceField(DetectorName.choices, default=DetectorName.YOLO.value)
 
 
-class PresetSerializer(Shape):
+class PresetSerializer(Serializer):
     name = serializers.CharField()
     description = serializers.CharField()
     estimated_seconds = serializers.FloatField(allow_null=True, help_text="For one run.")
 
 
-class StudySummarySerializer(Shape):
+class StudySummarySerializer(Serializer):
     id = serializers.IntegerField()
     project = serializers.IntegerField(source="project_id")
     snapshot = serializers.IntegerField(source="snapshot_id")
@@ -75,7 +75,7 @@ class NewStudySerializer(DetectorChoice):
     snapshot = serializers.IntegerField(required=False, help_text="By default one is taken now.")
 
 
-class MoreSeedsSerializer(Shape):
+class MoreSeedsSerializer(Serializer):
     count = serializers.IntegerField(min_value=1, max_value=studies.MAX_SEEDS)
 
 

@@ -12,14 +12,14 @@ from annotations.storage.files import open_checked
 from weldweb.api.accounts.passwords import checked_user
 from weldweb.api.accounts.users import password_field
 from weldweb.api.annotations.films import MAX_FILMS_AT_ONCE, FilmSerializer
-from weldweb.api.endpoint import Endpoint, IdField, Shape, one_line_field
+from weldweb.api.endpoint import Endpoint, IdField, Serializer, one_line_field
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.inspection import welds
 from weldweb.inspection.models import Decision, Inspection, Verdict
 from weldweb.inspection.verdicts import sign
 
 
-class WeldVerdictSerializer(Shape):
+class WeldVerdictSerializer(Serializer):
     id = serializers.IntegerField()
     weld = serializers.CharField()
     decision = serializers.ChoiceField(Decision.choices)
@@ -37,7 +37,7 @@ class WeldVerdictDetailSerializer(WeldVerdictSerializer):
     record = serializers.DictField(help_text="What the PDF says of the films and the model.")
 
 
-class WaitingWeldSerializer(Shape):
+class WaitingWeldSerializer(Serializer):
     id = serializers.IntegerField(help_text="That of its first film's inspection.")
     name = serializers.CharField()
     film_ids = serializers.ListField(child=serializers.IntegerField())
@@ -48,7 +48,7 @@ class WaitingWeldSerializer(Shape):
     read_count = serializers.IntegerField()
 
 
-class InspectedFilmSerializer(Shape):
+class InspectedFilmSerializer(Serializer):
     film = FilmSerializer()
     run = serializers.IntegerField(source="inspection.promotion.run_id")
     job = JobSerializer(source="inspection.job", allow_null=True)
@@ -67,11 +67,11 @@ class InspectedWeldSerializer(WaitingWeldSerializer):
     verdicts = WeldVerdictSerializer(many=True)
 
 
-class NewInspectionSerializer(Shape):
+class NewInspectionSerializer(Serializer):
     films = serializers.ListField(child=IdField(), min_length=1, max_length=MAX_FILMS_AT_ONCE)
 
 
-class SigningSerializer(Shape):
+class SigningSerializer(Serializer):
     version = serializers.CharField(
         max_length=64, help_text="The weld's, as you saw it. If it has changed, you get 409."
     )

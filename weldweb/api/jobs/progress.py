@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.models import Role
-from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.endpoint import Endpoint, Serializer
 from weldweb.jobs.models import ACTIVE_STATES, Job, JobState
 from weldweb.jobs.presence import attended_queues
 from weldweb.jobs.queueing import cancel
@@ -14,7 +14,7 @@ from weldweb.jobs.queueing import cancel
 LABELLERS_KINDS = {"import", "export", "preview", "flip", "undo", "contrast", "search", "rank"}
 
 
-class JobSerializer(Shape):
+class JobSerializer(Serializer):
     id = serializers.IntegerField()
     kind = serializers.CharField()
     state = serializers.ChoiceField(JobState.choices)
@@ -36,11 +36,11 @@ class JobSerializer(Shape):
         return attended_queues()
 
 
-class JobQuery(Shape):
+class JobQuery(Serializer):
     active = serializers.BooleanField(default=False, help_text="Only queued and running jobs.")
 
 
-class JobLogSerializer(Shape):
+class JobLogSerializer(Serializer):
     text = serializers.CharField()
 
 

@@ -6,12 +6,12 @@ from rest_framework.response import Response
 from annotations.models import Role
 from weldweb.api.annotations.films import MAX_FILMS_AT_ONCE
 from weldweb.api.auditing import actor_of
-from weldweb.api.endpoint import Endpoint, IdField, Shape
+from weldweb.api.endpoint import Endpoint, IdField, Serializer
 from weldweb.audit.models import Topic
 from weldweb.maintenance.deleting import delete_films, delete_project
 
 
-class DeletionSerializer(Shape):
+class DeletionSerializer(Serializer):
     confirmation = serializers.CharField(max_length=200, help_text="The project's name.")
 
 
@@ -19,7 +19,7 @@ class FilmsDeletionSerializer(DeletionSerializer):
     ids = serializers.ListField(child=IdField(), min_length=1, max_length=MAX_FILMS_AT_ONCE)
 
 
-class DeletedFilmsSerializer(Shape):
+class DeletedFilmsSerializer(Serializer):
     names = serializers.ListField(child=serializers.CharField())
 
 

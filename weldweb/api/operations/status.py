@@ -5,14 +5,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from weldweb.api.accounts.users import IsAdministrator
-from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.endpoint import Endpoint, Serializer
 from weldweb.jobs.models import Queue
 from weldweb.operations.activity import activity
 from weldweb.operations.health import health
 from weldweb.operations.usage import disk_usage
 
 
-class HealthSerializer(Shape):
+class HealthSerializer(Serializer):
     status = serializers.ChoiceField(["ok", "degraded", "down"])
     database = serializers.BooleanField()
     broker = serializers.BooleanField()
@@ -21,7 +21,7 @@ class HealthSerializer(Shape):
     training_worker = serializers.BooleanField()
 
 
-class WorkerSerializer(Shape):
+class WorkerSerializer(Serializer):
     name = serializers.CharField(help_text="Its computer and process.")
     queue = serializers.ChoiceField(Queue.choices)
     slots = serializers.IntegerField()
@@ -30,7 +30,7 @@ class WorkerSerializer(Shape):
     started_at = serializers.DateTimeField()
 
 
-class QueueLoadSerializer(Shape):
+class QueueLoadSerializer(Serializer):
     name = serializers.ChoiceField(Queue.choices)
     slots = serializers.IntegerField(help_text="0 when no worker is listening.")
     running = serializers.IntegerField()
@@ -39,7 +39,7 @@ class QueueLoadSerializer(Shape):
     failed_lately = serializers.IntegerField(help_text="In the last 24 hours.")
 
 
-class RunningJobSerializer(Shape):
+class RunningJobSerializer(Serializer):
     id = serializers.IntegerField()
     kind = serializers.CharField()
     worker = serializers.CharField()
@@ -48,20 +48,20 @@ class RunningJobSerializer(Shape):
     seconds_left = serializers.FloatField(allow_null=True)
 
 
-class ActivitySerializer(Shape):
+class ActivitySerializer(Serializer):
     workers = WorkerSerializer(many=True)
     queues = QueueLoadSerializer(many=True)
     running = RunningJobSerializer(many=True)
 
 
-class DiskPartSerializer(Shape):
+class DiskPartSerializer(Serializer):
     title = serializers.CharField()
     place = serializers.CharField(help_text="disk, S3 or PostgreSQL.")
     size_bytes = serializers.IntegerField()
     limit_bytes = serializers.IntegerField(allow_null=True)
 
 
-class DiskUsageSerializer(Shape):
+class DiskUsageSerializer(Serializer):
     total_bytes = serializers.IntegerField(help_text="Of the web server's disk.")
     free_bytes = serializers.IntegerField()
     parts = DiskPartSerializer(many=True)

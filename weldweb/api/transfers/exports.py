@@ -8,13 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.storage.files import open_stored
-from weldweb.api.endpoint import Endpoint, Shape
+from weldweb.api.endpoint import Endpoint, Serializer
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.transfers.exports import start_export
 from weldweb.transfers.models import Export, ExportFormat
 
 
-class ExportSerializer(Shape):
+class ExportSerializer(Serializer):
     id = serializers.IntegerField(read_only=True)
     format = serializers.ChoiceField(ExportFormat.choices)
     pictures = serializers.CharField(

@@ -13,7 +13,7 @@ from annotations.review.readings import blind_films
 from annotations.transfer.importing import FAULTS, Outcome, PolarityChoice
 from pipeline.formats import COLUMN_MEANINGS
 from weldweb.api.annotations.films import FilmSerializer, PolarityChangeSerializer
-from weldweb.api.endpoint import Endpoint, Shape, one_line_field
+from weldweb.api.endpoint import Endpoint, Serializer, one_line_field
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.transfers import imports
 from weldweb.transfers.models import Import, Stage
@@ -22,7 +22,7 @@ from weldweb.transfers.undo import start_undo
 from weldweb.transfers.uploads import add_upload
 
 
-class ImportCountsSerializer(Shape):
+class ImportCountsSerializer(Serializer):
     stored = serializers.IntegerField()
     duplicate = serializers.IntegerField()
     refused = serializers.IntegerField()
@@ -36,25 +36,25 @@ class ImportCountsSerializer(Shape):
     problems = serializers.IntegerField(source="problem")
 
 
-class NewImportSerializer(Shape):
+class NewImportSerializer(Serializer):
     polarity = serializers.ChoiceField(PolarityChoice.choices, default=PolarityChoice.AUTO)
     inspect = serializers.BooleanField(
         default=False, help_text="Hand its films in for inspection by the promoted model."
     )
 
 
-class FoundClassSerializer(Shape):
+class FoundClassSerializer(Serializer):
     name = serializers.CharField()
     boxes = serializers.IntegerField()
 
 
-class FoundColumnSerializer(Shape):
+class FoundColumnSerializer(Serializer):
     heading = serializers.CharField()
     meaning = serializers.CharField(allow_null=True, help_text="Null if it is not used.")
     examples = serializers.ListField(child=serializers.CharField())
 
 
-class FoundTableSerializer(Shape):
+class FoundTableSerializer(Serializer):
     path = serializers.CharField()
     worksheet = serializers.CharField(help_text="Empty for a CSV file.")
     is_understood = serializers.BooleanField(help_text="If not, none of it is used.")
@@ -66,7 +66,7 @@ def names_field(help_text: str) -> serializers.ListField:
     return serializers.ListField(child=serializers.CharField(), default=list, help_text=help_text)
 
 
-class FoundSerializer(Shape):
+class FoundSerializer(Serializer):
     formats = serializers.ListField(child=serializers.CharField())
     classes = FoundClassSerializer(many=True)
     outlines = serializers.IntegerField(help_text="Polygons and rotated boxes made into boxes.")
@@ -81,13 +81,13 @@ class FoundSerializer(Shape):
         return COLUMN_MEANINGS if found.get("tables") else {}
 
 
-class PolarityCountSerializer(Shape):
+class PolarityCountSerializer(Serializer):
     polarity = serializers.ChoiceField(FilmPolarity.choices)
     settled_by = serializers.CharField()
     films = serializers.IntegerField()
 
 
-class ImportStartSerializer(Shape):
+class ImportStartSerializer(Serializer):
     review = serializers.BooleanField(
         default=False, help_text="Stop at a preview if there is more than pictures."
     )
@@ -106,7 +106,7 @@ class ImportStartSerializer(Shape):
     )
 
 
-class ImportSerializer(Shape):
+class ImportSerializer(Serializer):
     id = serializers.IntegerField()
     project = serializers.IntegerField(source="project_id")
     polarity = serializers.ChoiceField(PolarityChoice.choices)
@@ -141,20 +141,20 @@ class FlipSerializer(PolarityChangeSerializer):
     )
 
 
-class FlipBackSerializer(Shape):
+class FlipBackSerializer(Serializer):
     labels = serializers.ChoiceField(
         ["keep", "swap"], required=False, help_text="By default, as in the flip."
     )
 
 
-class UploadSerializer(Shape):
+class UploadSerializer(Serializer):
     file = serializers.FileField(allow_empty_file=True)
     path = serializers.CharField(
         max_length=1000, required=False, help_text="Its place in the folder, if not just its name."
     )
 
 
-class ImportItemSerializer(Shape):
+class ImportItemSerializer(Serializer):
     id = serializers.IntegerField()
     path = serializers.CharField()
     line = serializers.IntegerField(allow_null=True)
@@ -163,7 +163,7 @@ class ImportItemSerializer(Shape):
     film = FilmSerializer(allow_null=True)
 
 
-class ImportItemQuery(Shape):
+class ImportItemQuery(Serializer):
     outcome = serializers.ChoiceField(Outcome.choices, required=False)
     settled_by = serializers.CharField(source="film__polarity_source", required=False)
     no_film = serializers.BooleanField(
