@@ -10,7 +10,7 @@ from annotations.models import ClassPolarity, DefectClass, Project
 from annotations.storage.transaction_locks import lock_project
 from pipeline.errors import InputError
 from pipeline.formats.dataset import IGNORED
-from pipeline.formats.sources import fold
+from pipeline.text import fold
 
 DEFAULT_CLASSES = {"black defect": ClassPolarity.BLACK, "white defect": ClassPolarity.WHITE}
 

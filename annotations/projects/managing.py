@@ -13,7 +13,7 @@ from annotations.review.readings import blind_films
 from annotations.storage.counting import count_of, sum_of
 from annotations.storage.transaction_locks import lock_name, lock_project
 from pipeline.errors import InputError
-from pipeline.formats.sources import fold, is_one_line
+from pipeline.text import fold, is_one_line
 
 MAX_NAME_LENGTH = 100
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from annotations.models import Film, LabelRevision, Project, SnapshotFilm, Split
 from pipeline.errors import InputError
-from pipeline.formats.sources import fold
 from pipeline.splitting import deal
+from pipeline.text import fold
 
 SPLITS = Split.values
 

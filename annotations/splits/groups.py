@@ -14,7 +14,7 @@ from annotations.models import Film, Lookalike, Project
 from annotations.splits.inferring_welds import Clues, guess_groups
 from annotations.storage.bulk import update_column
 from annotations.storage.transaction_locks import lock_project
-from pipeline.formats.sources import fold
+from pipeline.text import fold
 
 GUESS_MARK = "…"
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pipeline.films.likeness import Step, steps_between
 from pipeline.formats.finder import stem_of
-from pipeline.formats.sources import fold
+from pipeline.text import fold
 
 # Roboflow adds this to each augmented copy of a picture.
 COPY_MARK = re.compile(r"_(png|jpe?g|bmp|tiff?)\.rf\.[0-9a-f]+$")

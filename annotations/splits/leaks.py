@@ -9,7 +9,7 @@ from django.db.models import Count
 from annotations.labels.saving import read_revisions
 from annotations.models import Film, Project, Split
 from annotations.splits.assigning import propose_splits
-from pipeline.formats.sources import fold
+from pipeline.text import fold
 
 
 class PartedWeld(NamedTuple):

@@ -8,7 +8,7 @@ from pipeline.boxes import Box, as_array, intersections
 from pipeline.errors import InputError
 from pipeline.formats.dataset import IGNORED, FilmLabels, Size
 from pipeline.formats.pacing import paced
-from pipeline.formats.sources import fold
+from pipeline.text import fold
 
 # Some formats round to whole pixels, and some count them from 1.
 SAME_EDGE_PX = 1.5

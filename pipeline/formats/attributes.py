@@ -7,7 +7,7 @@ from typing import Any
 from pipeline.errors import InputError
 from pipeline.formats.dataset import IGNORED, Shape
 from pipeline.formats.outlines import around_rotated
-from pipeline.formats.sources import fold
+from pipeline.text import fold
 
 NOTHING = {"", "0", "0.0", "0.00", "false", "no", "none", "null", "unspecified", "unknown"}
 NOTHING |= {"nil", "n/a", "-", "[]"}

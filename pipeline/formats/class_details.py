@@ -2,8 +2,9 @@
 
 from pipeline.errors import InputError
 from pipeline.formats.dataset import ClassDetails, LineError
-from pipeline.formats.sources import SourceFile, fold, is_one_line
+from pipeline.formats.sources import SourceFile
 from pipeline.formats.tables import read_tables
+from pipeline.text import fold, is_one_line
 
 FILE_NAME = "class-details.csv"
 HEADER = ["class", "polarity", "iso_number"]

@@ -10,7 +10,8 @@ from pipeline.errors import InputError
 from pipeline.formats.class_names import checked_names
 from pipeline.formats.dataset import SPLIT_NAMES, ClassDetails, LineError
 from pipeline.formats.places import Place, place_of
-from pipeline.formats.sources import SourceFile, fold
+from pipeline.formats.sources import SourceFile
+from pipeline.text import fold
 
 MAX_LIST_BYTES = 2**20
 SETTINGS_FOLDERS = {"cfg", "config", "configs", "meta", "metadata"}

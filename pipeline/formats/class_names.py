@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 
 from pipeline.errors import InputError
-from pipeline.formats.sources import fold, is_one_line
+from pipeline.text import fold, is_one_line
 
 MAX_CLASSES = 1000
 MAX_NAME_LENGTH = 100

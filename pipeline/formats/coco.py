@@ -25,7 +25,7 @@ from pipeline.formats.numbers import NumberReader
 from pipeline.formats.outlines import around_line
 from pipeline.formats.pacing import paced
 from pipeline.formats.remarks import remarks_in
-from pipeline.formats.sources import storable
+from pipeline.text import storable
 
 
 def _plain_id(written: Any) -> Any:

@@ -28,7 +28,7 @@ from pipeline.formats.finder import AmbiguousError, as_imported
 from pipeline.formats.matching import Matcher
 from pipeline.formats.pacing import paced
 from pipeline.formats.remarks import contradicting
-from pipeline.formats.sources import fold
+from pipeline.text import fold
 
 LEFT_OUT = "None of this film's labels were imported."
 IGNORED_NAMES = {IGNORED, "__ignore__", "_ignore_", "dontcare"}

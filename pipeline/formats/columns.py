@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pipeline.errors import InputError
 from pipeline.formats.dataset import TableReading
 from pipeline.formats.places import words_of
-from pipeline.formats.sources import fold
+from pipeline.text import fold
 
 Choices = Mapping[str, str | None]
 """For a heading, the meaning that the user gave it, or None to leave its column unused."""

@@ -16,8 +16,8 @@ from pipeline.formats.dataset import (
 )
 from pipeline.formats.outlines import around_ellipse, around_line, around_rotated
 from pipeline.formats.pacing import paced
-from pipeline.formats.sources import fold
 from pipeline.formats.xml_files import fields_of, line_of, numbers_in, text_in
+from pipeline.text import fold
 
 IMAGE_FIELDS = {"id", "name", "width", "height", "task_id", "job_id"}
 SHAPE_FIELDS = {

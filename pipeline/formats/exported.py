@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from pipeline.boxes import Box, Label
 from pipeline.formats.dataset import IGNORED, FilmDetails, Shape
 from pipeline.formats.finder import stem_of
-from pipeline.formats.sources import fold
+from pipeline.text import fold
 
 UNSAFE_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^\.')
 MAX_STEM_BYTES = 230

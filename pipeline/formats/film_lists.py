@@ -8,7 +8,7 @@ from pipeline.errors import InputError
 from pipeline.formats.cell_formats import Shown
 from pipeline.formats.dataset import DETAILS, SPLIT_NAMES, FilmDetails
 from pipeline.formats.numbers import NumberReader
-from pipeline.formats.sources import fold, is_one_line
+from pipeline.text import fold, is_one_line
 
 MAX_ID_LENGTH = 200
 NUMBER_COLUMNS = ["mm_per_px", "thickness_mm"]

@@ -9,7 +9,8 @@ from pipeline.boxes import Box
 from pipeline.formats.dataset import DEFAULT_CLASS, Entry, FilmLabels, LineError, Shape, Sheet
 from pipeline.formats.finder import stem_of
 from pipeline.formats.pacing import paced
-from pipeline.formats.sources import SourceFile, fold
+from pipeline.formats.sources import SourceFile
+from pipeline.text import fold
 
 # MATLAB's first pixel spans 0.5 to 1.5, and ours 0 to 1.
 MATLAB_OFFSET_PX = 0.5

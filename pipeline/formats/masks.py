@@ -21,7 +21,8 @@ from pipeline.formats.dataset import (
 from pipeline.formats.finder import stem_of
 from pipeline.formats.places import place_of
 from pipeline.formats.remarks import tells_of_defect
-from pipeline.formats.sources import SourceFile, fold
+from pipeline.formats.sources import SourceFile
+from pipeline.text import fold
 
 MARK = r"(masks?|gt|ground[ _-]?truth|labels?|annotations?|seg|segmentation(class|object)?)"
 FOLDER = re.compile(rf"(.*[ _.-])?{MARK}([ _.-].*)?", re.IGNORECASE)

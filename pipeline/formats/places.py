@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 
 from pipeline.formats.dataset import SPLIT_NAMES
-from pipeline.formats.sources import fold
+from pipeline.text import fold
 
 Place = tuple[str, ...]
 

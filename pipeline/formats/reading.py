@@ -25,13 +25,14 @@ from pipeline.formats.labelme import read_labelme
 from pipeline.formats.matching import Matcher
 from pipeline.formats.pacing import paced, reporting
 from pipeline.formats.sorting import sort_files
-from pipeline.formats.sources import SourceFile, fold
+from pipeline.formats.sources import SourceFile
 from pipeline.formats.tables import TABLE_SUFFIXES
 from pipeline.formats.unreadable import of_unknown_format, unreadable
 from pipeline.formats.voc import read_voc
 from pipeline.formats.xml_files import read_xml
 from pipeline.formats.yolo import looks_like_labels, read_yolo
 from pipeline.formats.yolo_manifest import is_manifest, read_manifest
+from pipeline.text import fold
 
 JSON_READERS = (read_label_studio, read_labelme, read_coco)
 XML_READERS = (read_voc, read_cvat)

@@ -11,7 +11,8 @@ from pipeline.formats.archives import Unpacker
 from pipeline.formats.dataset import Note
 from pipeline.formats.finder import OTHER_PICTURE_SUFFIXES, PICTURE_SUFFIXES, PictureFinder
 from pipeline.formats.pacing import paced
-from pipeline.formats.sources import SourceFile, fold
+from pipeline.formats.sources import SourceFile
+from pipeline.text import fold
 
 OTHER_ARCHIVE_SUFFIXES = {".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz"}
 TEXT_SUFFIXES = {

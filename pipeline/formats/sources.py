@@ -1,7 +1,6 @@
 """Files that a user hands over, whether they lie on disk or were uploaded."""
 
 import os
-import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
 from pipeline.errors import InputError
+from pipeline.text import fold
 
 MAX_TEXT_BYTES = 256 * 2**20
 CLUTTER_NAMES = {"thumbs.db", "desktop.ini", "__macosx"}
@@ -82,21 +82,6 @@ def clean_path(written: str) -> PurePosixPath:
     printable = written.encode(errors="replace").decode()
     parts = unicodedata.normalize("NFC", printable).replace("\\", "/").split("/")
     return PurePosixPath(*(part for part in parts if part not in ("", ".", "..")))
-
-
-def fold(name: str | PurePosixPath) -> str:
-    """The form in which names are compared, since Windows and macOS ignore letter case."""
-    return unicodedata.normalize("NFKC", str(name)).casefold()
-
-
-def is_one_line(text: str) -> bool:
-    """Whether it has no control characters, which no name needs and XML can't hold."""
-    return not re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", text)
-
-
-def storable(text: str) -> str:
-    """With a mark for each NUL, which PostgreSQL refuses, and each half of a surrogate pair."""
-    return re.sub(r"[\x00\ud800-\udfff]", "\ufffd", text)
 
 
 def local_files(paths: Sequence[Path]) -> list[SourceFile]:

@@ -11,8 +11,9 @@ from pipeline.formats.dataset import SPLIT_NAMES, Entry, Note, Sheet, Split
 from pipeline.formats.finder import MAX_FOLDERS_COMPARED, PictureFinder
 from pipeline.formats.pacing import paced
 from pipeline.formats.places import place_of, words_of
-from pipeline.formats.sources import SourceFile, clean_path, fold
+from pipeline.formats.sources import SourceFile, clean_path
 from pipeline.formats.yolo_manifest import Manifest
+from pipeline.text import fold
 
 Listed = dict[PurePosixPath, set[Split]]
 

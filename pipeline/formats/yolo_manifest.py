@@ -11,7 +11,8 @@ from pipeline.formats.attributes import unused_in
 from pipeline.formats.class_lists import MAX_LIST_BYTES, ClassList
 from pipeline.formats.class_names import MAX_CLASSES, checked_names
 from pipeline.formats.dataset import SPLIT_NAMES, LineError, Split
-from pipeline.formats.sources import SourceFile, fold
+from pipeline.formats.sources import SourceFile
+from pipeline.text import fold
 
 MANIFEST_SUFFIXES = {".yaml", ".yml"}
 MAX_PATHS = 1000

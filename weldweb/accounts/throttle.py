@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from annotations.storage.transaction_locks import lock_name
-from pipeline.formats.sources import fold
+from pipeline.text import fold
 from weldweb.accounts.models import PasswordAttempt
 
 WINDOW = timedelta(minutes=5)

@@ -16,7 +16,7 @@ from rest_framework.status import is_success
 
 from annotations.models import Film, Membership, Project, Role
 from annotations.review.readings import blind_films
-from pipeline.formats.sources import is_one_line
+from pipeline.text import is_one_line
 from weldweb.accounts.models import User
 from weldweb.api.auditing import Audit
 from weldweb.api.errors import NOT_FOUND

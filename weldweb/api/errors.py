@@ -13,7 +13,7 @@ from rest_framework.views import exception_handler
 from annotations.labels.history import StaleViewError
 from annotations.labels.merging import LabelClashError
 from pipeline.errors import InputError
-from pipeline.formats.sources import storable
+from pipeline.text import storable
 from weldweb.faults import Fault, fault_behind
 
 VERSION_FIELDS = ("number", "is_read", "boxes", "created_at")

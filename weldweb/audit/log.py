@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from django.db.models import Q, QuerySet
 
 from annotations.models import Project
-from pipeline.formats.sources import fold, storable
 from pipeline.formats.tables import csv_lines
+from pipeline.text import fold, storable
 from weldweb.audit.models import Event, Topic
 
 CSV_COLUMNS = ["actor", "via", "address", "project_name", "topic", "action", "subject"]

@@ -6,7 +6,7 @@ from pathlib import Path
 from django.db import DatabaseError
 
 from pipeline.errors import InputError
-from pipeline.formats.sources import storable
+from pipeline.text import storable
 from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic
 from weldweb.cli.output import ProgressLine, messages, print_json

@@ -1,7 +1,7 @@
 import signal
 from pathlib import Path
 
-from pipeline.formats.sources import storable
+from pipeline.text import storable
 from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic
 from weldweb.cli.backup import report

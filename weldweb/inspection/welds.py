@@ -14,7 +14,7 @@ from annotations.models import Film, Project
 from annotations.splits.blinding import is_blind_test_film, mark_assisted
 from annotations.storage.transaction_locks import lock_project
 from pipeline.errors import InputError
-from pipeline.formats.sources import fold
+from pipeline.text import fold
 from weldweb.assistance.models import Promotion, Search
 from weldweb.assistance.offers import Offer, OfferState, offer
 from weldweb.assistance.promotions import promoted

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 
-from pipeline.formats.sources import storable
+from pipeline.text import storable
 from weldweb.jobs.models import Job, JobState
 
 REPORT_EVERY_SECONDS = 0.5

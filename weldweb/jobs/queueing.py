@@ -8,7 +8,7 @@ from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 
 from annotations.models import Project
-from pipeline.formats.sources import storable
+from pipeline.text import storable
 from weldweb.celery import app
 from weldweb.jobs.kinds import JobKind
 from weldweb.jobs.models import ACTIVE_STATES, Job, JobState

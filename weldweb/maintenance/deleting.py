@@ -18,7 +18,7 @@ from annotations.storage import process_locks
 from annotations.storage.files import original_name, stored_files
 from annotations.storage.transaction_locks import lock_project
 from pipeline.errors import InputError
-from pipeline.formats.sources import fold
+from pipeline.text import fold
 from weldweb.experiments.models import Run
 from weldweb.experiments.weights import checkpoint_name
 from weldweb.jobs.models import JobState, Queue

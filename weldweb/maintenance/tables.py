@@ -14,7 +14,7 @@ from django.db import connection, models
 from django.db.models.functions import Cast
 
 from annotations.storage.bulk import insert_rows
-from pipeline.formats.sources import storable
+from pipeline.text import storable
 
 Column: TypeAlias = "models.Field[Any, Any]"
 

@@ -23,7 +23,7 @@ from pipeline.formats import (
     read_dataset,
 )
 from pipeline.formats.class_names import checked_name
-from pipeline.formats.sources import fold, storable
+from pipeline.text import fold, storable
 from weldweb.assistance.active_learning import start_ranking
 from weldweb.assistance.promotions import promoted
 from weldweb.inspection.welds import inspect_films, inspecting_model

@@ -10,7 +10,7 @@ from annotations.transfer.importing.results import Options
 from pipeline.errors import InputError
 from pipeline.formats import Dataset, Note
 from pipeline.formats.dataset import IGNORED, ClassDetails
-from pipeline.formats.sources import fold
+from pipeline.text import fold
 
 IN_WORDS = {"polarity": "polarity", "iso_number": "ISO number"}
 

@@ -12,7 +12,7 @@ from annotations.models import Film
 from annotations.splits.groups import GUESS_MARK
 from annotations.transfer.importing.results import Changes, Options, Outcome, Result
 from pipeline.formats import Note
-from pipeline.formats.sources import fold
+from pipeline.text import fold
 
 IN_WORDS = {
     "weld": "weld id",

@@ -20,8 +20,8 @@ from pipeline.errors import InputError
 from pipeline.films.landmarks import landmarks_of
 from pipeline.films.likeness import summary_of
 from pipeline.formats import Note, SourceFile
-from pipeline.formats.sources import is_one_line, storable
 from pipeline.pictures import stamp_of
+from pipeline.text import is_one_line, storable
 
 SOURCES_IN_WORDS = {
     "user": "as you said",

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from pipeline.films import IN_DOUBT, Polarity, PolarityGuess
-from pipeline.formats.sources import fold
+from pipeline.text import fold
 
 MAJORITY = 0.8
 SIZE_STEP = 1.04
