@@ -19,8 +19,8 @@ def films(project, monkeypatch):
     return list(project.films.all())
 
 
-def size_of(files):
-    return sum(file.size_bytes for file in files)
+def size_of(stored):
+    return sum(file.size_bytes for file in stored)
 
 
 def test_tiles_and_thumbnails_keep_to_their_sizes(project, settings, request):
@@ -52,7 +52,7 @@ def test_what_is_in_use_is_spared(project, settings):
 
 
 def test_on_a_nearly_full_disk_caches_give_way_and_files_are_refused(films, settings, monkeypatch):
-    for module in (caches, storage):
+    for module in (caches, files):
         monkeypatch.setattr(module, "RESERVED_BYTES", 2 * files.free_bytes())
     pictures.build_pyramid("another", pictures.film_pixels(films[0]))
     assert [path.name for path in (settings.CACHE_DIR / "tiles").iterdir()] == ["another"]

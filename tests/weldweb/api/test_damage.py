@@ -119,8 +119,8 @@ def test_a_large_file_is_hashed_once_for_its_frames_and_again_after_a_write(
     for film in project.films.all():
         save(film, [])
     hashed, hash_of = [], files.hash_of
-    monkeypatch.setattr(storage, "LARGE_BYTES", 1000)
-    monkeypatch.setattr(storage, "hash_of", lambda stream: hashed.append(1) or hash_of(stream))
+    monkeypatch.setattr(files, "LARGE_BYTES", 1000)
+    monkeypatch.setattr(files, "hash_of", lambda stream: hashed.append(1) or hash_of(stream))
     export = owner, f"projects/{project.pk}/exports", {"format": "coco"}
     assert (error_of(*export), len(hashed)) == ("", 1)
     damage(original_of(film, home))

@@ -16,6 +16,7 @@ from django.db import connection
 from django.db.models import JSONField, Value
 
 from annotations.models import Film, Project
+from annotations.storage import files
 from annotations.storage.files import original_name
 from pipeline.errors import InputError
 from tests.support.films import noise_png
@@ -104,7 +105,7 @@ def test_lost_files_fail_the_command_but_keep_no_label_out(films, tmp_path, star
 
 def test_a_backup_appears_whole_or_not_at_all(films, tmp_path, monkeypatch):
     def fill_disk(*_):
-        monkeypatch.setattr(storage, "RESERVED_BYTES", math.inf)
+        monkeypatch.setattr(files, "RESERVED_BYTES", math.inf)
 
     path = tmp_path / "out" / "backup.tar"
     with pytest.raises(InputError, match=r"was not written\. The disk is full"):
