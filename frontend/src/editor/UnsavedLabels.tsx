@@ -3,8 +3,8 @@ import { useEffect } from "react";
 import { Link } from "react-router";
 
 import { Notice } from "../ui/Notice";
-import { filmQuery } from "../viewer/filmQueries";
-import { useObserved } from "../viewer/useObserved";
+import { filmQuery } from "../api/filmQueries";
+import { useObserved } from "../ui/useObserved";
 import { keyOf, type Subject, subjectsWithDrafts } from "./drafts";
 import type { LabelStore } from "./labelStore";
 import { labelStoreQuery, shownStore, stuckStores, useDraftOwner } from "./openStores";

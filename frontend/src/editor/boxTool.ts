@@ -1,6 +1,6 @@
 import { contains, type Point, type Rect, rectBetween } from "../viewer/geometry";
-import { Observable } from "../viewer/observable";
-import type { FilmPointer, Gesture, Tool } from "../viewer/pointer";
+import { Observable } from "../ui/observable";
+import type { FilmPointer, Gesture, Tool } from "../viewer/controls/pointer";
 import { boxAt, boxBetween, handleAt, movedTogether, resized, type Handle } from "./boxGeometry";
 import type { Editor } from "./editor";
 import type { LabelBox } from "./labels";

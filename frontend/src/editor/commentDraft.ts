@@ -1,5 +1,5 @@
 import type { Point } from "../viewer/geometry";
-import { Observable } from "../viewer/observable";
+import { Observable } from "../ui/observable";
 
 export interface UnsentComment {
   text: string;

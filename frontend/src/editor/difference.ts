@@ -1,6 +1,6 @@
 import type { DefectClass, Schemas } from "../api/types";
-import { drawMarks, type Mark } from "../viewer/marks";
-import type { Overlay } from "../viewer/paneRenderer";
+import { drawMarks, type Mark } from "../viewer/rendering/marks";
+import type { Overlay } from "../viewer/rendering/paneRenderer";
 import { stepBetween } from "./history";
 import { captionedMark, labelMark, NEUTRAL_COLOUR } from "./labelOverlay";
 import type { LabelBox, Labels } from "./labels";

@@ -1,4 +1,4 @@
-import { Observable } from "../viewer/observable";
+import { Observable } from "../ui/observable";
 
 /** A proposal's id, with true if it is dismissed and false if it is brought back. */
 export type Decision = [id: string, isDismissed: boolean];

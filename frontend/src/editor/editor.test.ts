@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 
 import type { Point } from "../viewer/geometry";
-import { Observable } from "../viewer/observable";
+import { Observable } from "../ui/observable";
 import { BoxTool } from "./boxTool";
 import { Editor } from "./editor";
 import type { LabelBox } from "./labels";

@@ -1,6 +1,6 @@
 import { UndoHistory } from "../ui/undoHistory";
 import type { Point, Rect, Size } from "../viewer/geometry";
-import { Observable } from "../viewer/observable";
+import { Observable } from "../ui/observable";
 import { boundsOf, inReadingOrder, movedTogether, nextBox, resized } from "./boxGeometry";
 import { LabelStep, reverted, stepBetween } from "./history";
 import { newId, type LabelBox, type Labels } from "./labels";

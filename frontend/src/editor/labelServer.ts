@@ -1,6 +1,6 @@
 import { api, ApiError, byId, unwrap } from "../api/client";
 import type { Film } from "../api/types";
-import { Observable } from "../viewer/observable";
+import { Observable } from "../ui/observable";
 import type { Subject } from "./drafts";
 import type { Revision } from "./labels";
 import type { Answer, Failure, LabelServer } from "./labelStore";

@@ -1,4 +1,4 @@
-import { Observable } from "../viewer/observable";
+import { Observable } from "../ui/observable";
 import { type DismissalBatch, Dismissals } from "./dismissals";
 import type { Draft, DraftShelf } from "./drafts";
 import { sameLabels, type Labels, type Revision } from "./labels";

@@ -2,7 +2,7 @@ import { queryOptions } from "@tanstack/react-query";
 
 import { loginExpiry } from "../api/loginExpiry";
 import { useSession, useUser } from "../api/session";
-import { Observable } from "../viewer/observable";
+import { Observable } from "../ui/observable";
 import { DraftShelf, keyOf, type Subject } from "./drafts";
 import { labelServer, loadLabels } from "./labelServer";
 import { isStuck, LabelStore } from "./labelStore";

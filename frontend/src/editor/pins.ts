@@ -1,7 +1,7 @@
 import { toPane } from "../viewer/camera";
 import type { Point } from "../viewer/geometry";
-import { HALO, type Surface } from "../viewer/marks";
-import type { Overlay } from "../viewer/paneRenderer";
+import { HALO, type Surface } from "../viewer/rendering/marks";
+import type { Overlay } from "../viewer/rendering/paneRenderer";
 
 export interface Pin extends Point {
   text: string;

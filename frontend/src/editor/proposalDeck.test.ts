@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 
-import { Observable } from "../viewer/observable";
+import { Observable } from "../ui/observable";
 import { Dismissals } from "./dismissals";
 import { Editor } from "./editor";
 import { ProposalDeck } from "./proposalDeck";

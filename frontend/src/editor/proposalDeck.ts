@@ -1,6 +1,6 @@
 import type { ModelProposal } from "../api/types";
 import type { Rect } from "../viewer/geometry";
-import { Observable } from "../viewer/observable";
+import { Observable } from "../ui/observable";
 import type { Editor } from "./editor";
 import type { LabelBox } from "./labels";
 import type { LabelStore } from "./labelStore";

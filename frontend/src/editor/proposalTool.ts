@@ -1,8 +1,8 @@
 import type { DefectClass } from "../api/types";
-import { drawMarks, type Surface } from "../viewer/marks";
-import type { Observable } from "../viewer/observable";
-import type { Overlay } from "../viewer/paneRenderer";
-import type { FilmPointer, Tool } from "../viewer/pointer";
+import { drawMarks, type Surface } from "../viewer/rendering/marks";
+import type { Observable } from "../ui/observable";
+import type { Overlay } from "../viewer/rendering/paneRenderer";
+import type { FilmPointer, Tool } from "../viewer/controls/pointer";
 import { boxAt } from "./boxGeometry";
 import type { BoxTool } from "./boxTool";
 import { captionedMark, labelMark } from "./labelOverlay";

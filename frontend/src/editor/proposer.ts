@@ -1,7 +1,7 @@
 import type { DefectClass, Schemas } from "../api/types";
 import { contains, grown, type Point, type Rect } from "../viewer/geometry";
-import { Observable } from "../viewer/observable";
-import type { FilmPointer } from "../viewer/pointer";
+import { Observable } from "../ui/observable";
+import type { FilmPointer } from "../viewer/controls/pointer";
 import type { Editor } from "./editor";
 
 type Polarity = "black" | "white";

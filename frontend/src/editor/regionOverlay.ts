@@ -1,6 +1,6 @@
 import { toPane } from "../viewer/camera";
-import { drawHandle, type Surface } from "../viewer/marks";
-import type { Overlay } from "../viewer/paneRenderer";
+import { drawHandle, type Surface } from "../viewer/rendering/marks";
+import type { Overlay } from "../viewer/rendering/paneRenderer";
 import type { RegionTool } from "./regionTool";
 
 /** The weld region beneath `labels`. Only editing dims what lies outside: defects may be there. */

@@ -1,6 +1,6 @@
 import { clamp, type Point, type Size } from "../viewer/geometry";
-import { Observable } from "../viewer/observable";
-import type { FilmPointer, Gesture, Tool } from "../viewer/pointer";
+import { Observable } from "../ui/observable";
+import type { FilmPointer, Gesture, Tool } from "../viewer/controls/pointer";
 
 /** A polygon's corners. Null is the whole film. */
 export type Region = readonly Point[] | null;

@@ -1,6 +1,6 @@
 import { Redo2, Undo2 } from "lucide-react";
 
-import { useObserved } from "../viewer/useObserved";
+import { useObserved } from "./useObserved";
 import { Button, IconButton } from "./Button";
 import type { Shortcut } from "./keyboard";
 import { Notice } from "./Notice";

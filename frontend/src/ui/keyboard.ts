@@ -1,5 +1,5 @@
 /** Decides who gets each key. It needs no browser: `useShortcuts` connects it to one. */
-import { Observable } from "../viewer/observable";
+import { Observable } from "./observable";
 
 /** One row of the help sheet, and what its keys do. A row without `run` only explains. */
 export interface Shortcut {

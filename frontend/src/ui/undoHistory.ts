@@ -1,5 +1,5 @@
 import { ApiError } from "../api/client";
-import { Observable } from "../viewer/observable";
+import { Observable } from "./observable";
 
 /** One thing that the user did. A step that needs the server returns a promise. */
 export interface UndoStep {

@@ -2,11 +2,11 @@ import { type ReactNode, useEffect, useMemo, useRef } from "react";
 
 import { describeFailure, tileCache } from "./filmPictures";
 import styles from "./Pane.module.css";
-import { type Overlay, PaneRenderer } from "./paneRenderer";
-import { PixelValue } from "./PixelValue";
-import { followPointer, type Tool } from "./pointer";
-import type { Picture } from "./pyramid";
-import { useObserved } from "./useObserved";
+import { type Overlay, PaneRenderer } from "./rendering/paneRenderer";
+import { PixelValue } from "./instruments/PixelValue";
+import { followPointer, type Tool } from "./controls/pointer";
+import type { Picture } from "./rendering/pyramid";
+import { useObserved } from "../ui/useObserved";
 import type { View } from "./view";
 
 interface PaneProps {

@@ -2,8 +2,8 @@ import { apiFetch, ApiError } from "../api/client";
 import type { Film } from "../api/types";
 import { fitted } from "./camera";
 import type { Size } from "./geometry";
-import { levelFor, tilesIn, type Picture } from "./pyramid";
-import { TileCache } from "./tileCache";
+import { levelFor, tilesIn, type Picture } from "./rendering/pyramid";
+import { TileCache } from "./rendering/tileCache";
 
 const CACHE_BYTES = 192 * 2 ** 20;
 

@@ -1,4 +1,4 @@
-import type { GreyWindow } from "./tone";
+import type { GreyWindow } from "./rendering/tone";
 import { View } from "./view";
 
 /** The address's `at=x,y,zoom` says where on the film a view is, so a link can point at a defect. */

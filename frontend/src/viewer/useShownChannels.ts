@@ -1,4 +1,4 @@
-import { useObserved } from "./useObserved";
+import { useObserved } from "../ui/useObserved";
 import type { View } from "./view";
 
 /** One channel of each different picture on show: the pane's own, or the first if it shows all. */

@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 
 import { toFilm, toPane } from "./camera";
 import { searchOf, viewAt, withPlace } from "./place";
-import { adjusted } from "./tone";
+import { adjusted } from "./rendering/tone";
 
 const FILM = { id: 1, width: 8000, height: 2000 };
 const PANE = { width: 1016, height: 600 };

@@ -8,8 +8,8 @@ import {
   type Rect,
   type Size,
 } from "./geometry";
-import { Observable } from "./observable";
-import type { Picture } from "./pyramid";
+import { Observable } from "../ui/observable";
+import type { Picture } from "./rendering/pyramid";
 import {
   adjusted,
   adjustmentFor,
@@ -17,7 +17,7 @@ import {
   STRAIGHT,
   type Adjustment,
   type GreyWindow,
-} from "./tone";
+} from "./rendering/tone";
 
 export const NO_ADJUSTMENT: Adjustment = { brightness: 0, contrast: 0 };
 

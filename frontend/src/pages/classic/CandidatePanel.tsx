@@ -1,5 +1,5 @@
 import { formatCount, plural } from "../../ui/format";
-import label from "../label/Label.module.css";
+import label from "../../features/labelling/Label.module.css";
 import styles from "./Classic.module.css";
 import { type Candidate, type Explanation, outputNames, scoreOf } from "./words";
 

@@ -10,10 +10,10 @@ import { formatCount, formatScore, plural } from "../../ui/format";
 import { LoadedInProject } from "../../ui/LoadedInProject";
 import { Page, Panel, Table } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/States";
-import { ConfusionTable, tintOf } from "../errors/Confusion";
-import { formatShare } from "../errors/words";
-import { runQuery } from "../errors/queries";
-import { runUrl } from "../training/address";
+import { ConfusionTable, tintOf } from "../../features/cases/Confusion";
+import { formatShare } from "../../features/cases/words";
+import { runQuery } from "../../features/cases/queries";
+import { runUrl } from "../../features/studies/address";
 import { CorrelationMaps } from "./CorrelationMaps";
 import { type Cell, correlationOf, type Grid, outputNames, REGULARISERS } from "./words";
 

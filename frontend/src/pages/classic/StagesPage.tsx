@@ -6,9 +6,9 @@ import { useIdParam } from "../../api/project";
 import type { RunDetail, Schemas } from "../../api/types";
 import { LoadedInProject } from "../../ui/LoadedInProject";
 import { Loaded, Loading } from "../../ui/States";
-import { filmQuery } from "../../viewer/filmQueries";
-import type { FilmSteps } from "../../viewer/useFilmSteps";
-import { runQuery } from "../errors/queries";
+import { filmQuery } from "../../api/filmQueries";
+import type { FilmSteps } from "../../viewer/controls/useFilmSteps";
+import { runQuery } from "../../features/cases/queries";
 import { StagesRoom } from "./StagesRoom";
 
 type Entry = Schemas["SnapshotFilm"];

@@ -4,8 +4,8 @@ import { useIdParam, useProject } from "../../api/project";
 import type { LabelStore } from "../../editor/labelStore";
 import { OpenFilm } from "../../editor/OpenFilm";
 import { Loaded } from "../../ui/States";
-import { recipesQuery } from "../../viewer/recipeQueries";
-import { useObserved } from "../../viewer/useObserved";
+import { recipesQuery } from "../../api/recipeQueries";
+import { useObserved } from "../../ui/useObserved";
 import { Comparison, type ComparisonProps } from "./Comparison";
 import { useStudies } from "./queries";
 

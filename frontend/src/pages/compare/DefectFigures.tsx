@@ -1,8 +1,8 @@
 import type { Film } from "../../api/types";
 import { Badge } from "../../ui/Badge";
 import type { Rect } from "../../viewer/geometry";
-import { formatLength } from "../../viewer/length";
-import { rangeOf, Trace } from "../../viewer/Trace";
+import { formatLength } from "../../viewer/instruments/length";
+import { rangeOf, Trace } from "../../viewer/instruments/Trace";
 import styles from "./Compare.module.css";
 import type { useMeasure } from "./queries";
 

@@ -7,7 +7,7 @@ import type { Labels } from "../../editor/labels";
 import { Badge } from "../../ui/Badge";
 import { IconButton } from "../../ui/Button";
 import { plural } from "../../ui/format";
-import { formatSize } from "../../viewer/length";
+import { formatSize } from "../../viewer/instruments/length";
 import styles from "./Compare.module.css";
 import type { Prediction } from "./queries";
 import type { Defects } from "./useDefects";

@@ -2,7 +2,7 @@ import type { Recipe } from "../../api/types";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
 import room from "../../viewer/Room.module.css";
-import { presetName } from "../training/plan";
+import { presetName } from "../../features/studies/plan";
 import styles from "./Compare.module.css";
 import { type FilmStudy, UNTUNED_THRESHOLD, type usePredictions } from "./queries";
 import { panesShowing, type Settings } from "./settings";

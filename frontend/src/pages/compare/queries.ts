@@ -4,8 +4,8 @@ import { api, unwrap } from "../../api/client";
 import { useProject } from "../../api/project";
 import type { Film, Schemas } from "../../api/types";
 import type { LabelBox } from "../../editor/labels";
-import { filmQuery } from "../../viewer/filmQueries";
-import { evaluationQuery } from "../errors/queries";
+import { filmQuery } from "../../api/filmQueries";
+import { evaluationQuery } from "../../features/cases/queries";
 
 export type FilmStudy = Schemas["FilmStudy"];
 export type Prediction = Schemas["Prediction"];

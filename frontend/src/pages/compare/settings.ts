@@ -1,7 +1,7 @@
 import type { Recipe } from "../../api/types";
 import { numberIn } from "../../ui/query";
 import { clamp } from "../../viewer/geometry";
-import { isOutside } from "../training/progress";
+import { isOutside } from "../../features/studies/progress";
 import type { FilmStudy } from "./queries";
 
 export interface PaneSetting {

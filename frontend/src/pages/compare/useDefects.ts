@@ -3,9 +3,9 @@ import { useEffect, useEffectEvent, useMemo } from "react";
 import { boxAt, inReadingOrder, nextBox } from "../../editor/boxGeometry";
 import type { LabelBox, Labels } from "../../editor/labels";
 import type { Shortcut } from "../../ui/keyboard";
-import { Observable } from "../../viewer/observable";
-import type { FilmPointer, Tool } from "../../viewer/pointer";
-import { ARROWS, panByArrow } from "../../viewer/shortcuts";
+import { Observable } from "../../ui/observable";
+import type { FilmPointer, Tool } from "../../viewer/controls/pointer";
+import { ARROWS, panByArrow } from "../../viewer/controls/shortcuts";
 import type { View } from "../../viewer/view";
 
 export type Defects = ReturnType<typeof useDefects>;

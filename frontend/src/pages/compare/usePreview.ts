@@ -5,7 +5,7 @@ import { api, unwrap } from "../../api/client";
 import type { Film, Recipe } from "../../api/types";
 import { pictureOf } from "../../viewer/filmPictures";
 import type { Rect } from "../../viewer/geometry";
-import type { Picture } from "../../viewer/pyramid";
+import type { Picture } from "../../viewer/rendering/pyramid";
 import { useSettledArea } from "../../viewer/useSettledArea";
 import type { View } from "../../viewer/view";
 import { methodOf } from "./settings";

@@ -14,7 +14,7 @@ import { PAGE_SIZE, Paged } from "../../ui/Paged";
 import { queryString } from "../../ui/query";
 import { Empty } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
-import type { Cell } from "./cell";
+import type { Cell } from "../../features/contrast/cell";
 import styles from "./Contrast.module.css";
 
 function describeCell({ polarity, level, weakened, erased }: Cell, title: string): string {

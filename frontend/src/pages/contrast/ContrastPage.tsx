@@ -15,8 +15,8 @@ import { Notice } from "../../ui/Notice";
 import { Page } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
-import { recipesQuery } from "../../viewer/recipeQueries";
-import { cellIn } from "./cell";
+import { recipesQuery } from "../../api/recipeQueries";
+import { cellIn } from "../../features/contrast/cell";
 import { CellDefects } from "./CellDefects";
 import { LevelTables } from "./LevelTables";
 

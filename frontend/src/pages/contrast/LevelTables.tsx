@@ -3,7 +3,7 @@ import { CountLink } from "../../ui/CountLink";
 import { capitalise, formatTime, plural } from "../../ui/format";
 import { Panel, Table } from "../../ui/Page";
 import { type Query, queryString } from "../../ui/query";
-import { LEVELS, POLARITIES } from "./cell";
+import { LEVELS, POLARITIES } from "../../features/contrast/cell";
 import styles from "./Contrast.module.css";
 
 type Row = Schemas["ContrastRow"];

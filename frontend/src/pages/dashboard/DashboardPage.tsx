@@ -7,7 +7,7 @@ import { SectionTabs } from "../../shell/SectionTabs";
 import { ButtonLink } from "../../ui/Button";
 import { Page } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/States";
-import { describeContents } from "../gallery/films";
+import { describeContents } from "../../features/gallery/films";
 import { ClassCounts, DefectSizes } from "./LabelPanels";
 import { PeoplePanel, StatesPanel } from "./ProgressPanels";
 

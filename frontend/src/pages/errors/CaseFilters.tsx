@@ -5,10 +5,10 @@ import { capitalise } from "../../ui/format";
 import { Segmented } from "../../ui/Segmented";
 import { UrlSelect } from "../../ui/UrlSelect";
 import { useUrlState } from "../../ui/useUrlState";
-import { POLARITIES } from "../contrast/cell";
-import { filterIn } from "./address";
-import type { Evaluation } from "./queries";
-import { describeCell, LEVEL_NAMES, sizeNames } from "./words";
+import { POLARITIES } from "../../features/contrast/cell";
+import { filterIn } from "../../features/cases/address";
+import type { Evaluation } from "../../features/cases/queries";
+import { describeCell, LEVEL_NAMES, sizeNames } from "../../features/cases/words";
 
 export const NO_CELL = { truth: null, predicted: null };
 

@@ -9,9 +9,9 @@ import { Crop, type Outline } from "../../ui/Crop";
 import { Dialog, DialogActions } from "../../ui/Dialog";
 import { DialogButton } from "../../ui/DialogButton";
 import { Notice } from "../../ui/Notice";
-import { editorUrl, filmUrl } from "./address";
-import styles from "./Errors.module.css";
-import type { Case, Evaluation } from "./queries";
+import { editorUrl, filmUrl } from "../../features/cases/address";
+import styles from "../../features/cases/Errors.module.css";
+import type { Case, Evaluation } from "../../features/cases/queries";
 
 const KINDS: Record<Case["kind"], [string, Tone]> = {
   hit: ["Hit", "good"],

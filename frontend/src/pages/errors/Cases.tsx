@@ -6,12 +6,12 @@ import { PAGE_SIZE, Paged } from "../../ui/Paged";
 import { Segmented } from "../../ui/Segmented";
 import { Empty } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
-import { filterIn, KINDS } from "./address";
+import { filterIn, KINDS } from "../../features/cases/address";
 import { CaseFilters, NO_CELL } from "./CaseFilters";
 import { CaseList, OutlineKey } from "./CaseList";
-import { type Evaluation, fetchCases } from "./queries";
-import { ThresholdSlider, useThreshold } from "./Threshold";
-import { RULES } from "./words";
+import { type Evaluation, fetchCases } from "../../features/cases/queries";
+import { ThresholdSlider, useThreshold } from "../../features/cases/Threshold";
+import { RULES } from "../../features/cases/words";
 
 export function Cases({ evaluation }: { evaluation: Evaluation }) {
   const { params, page, update } = useUrlState();

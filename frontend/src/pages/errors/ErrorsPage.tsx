@@ -12,16 +12,16 @@ import { Page } from "../../ui/Page";
 import { Segmented } from "../../ui/Segmented";
 import { Loaded } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
-import { leaderboardUrl, runUrl } from "../training/address";
-import { reviewUrl } from "./address";
+import { leaderboardUrl, runUrl } from "../../features/studies/address";
+import { reviewUrl } from "../../features/cases/address";
 import { Cases } from "./Cases";
-import styles from "./Errors.module.css";
-import { Figures } from "./Figures";
-import { PrecisionRecall } from "./PrecisionRecall";
-import { type Evaluation, evaluationQuery } from "./queries";
+import styles from "../../features/cases/Errors.module.css";
+import { Figures } from "../../features/cases/Figures";
+import { PrecisionRecall } from "../../features/cases/PrecisionRecall";
+import { type Evaluation, evaluationQuery } from "../../features/cases/queries";
 import { SideBySide } from "./SideBySide";
 import { Suspects } from "./Suspects";
-import { FILMS, modelName, splitOptions } from "./words";
+import { FILMS, modelName, splitOptions } from "../../features/cases/words";
 
 const TABS = [
   ["cases", "Cases"],

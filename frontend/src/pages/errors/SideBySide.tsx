@@ -8,14 +8,14 @@ import { Panel } from "../../ui/Page";
 import { numberIn } from "../../ui/query";
 import { Empty, Loaded } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
-import { presetName } from "../training/plan";
-import { filterIn } from "./address";
+import { presetName } from "../../features/studies/plan";
+import { filterIn } from "../../features/cases/address";
 import { CaseFilters } from "./CaseFilters";
 import { CaseList, OutlineKey } from "./CaseList";
-import styles from "./Errors.module.css";
-import { type Evaluation, evaluationQuery, fetchCases } from "./queries";
-import { type Threshold, ThresholdSlider, useThreshold } from "./Threshold";
-import { modelName, RULES } from "./words";
+import styles from "../../features/cases/Errors.module.css";
+import { type Evaluation, evaluationQuery, fetchCases } from "../../features/cases/queries";
+import { type Threshold, ThresholdSlider, useThreshold } from "../../features/cases/Threshold";
+import { modelName, RULES } from "../../features/cases/words";
 
 const COLUMN_PAGE_SIZE = 24;
 

@@ -7,7 +7,7 @@ import { PAGE_SIZE, Paged } from "../../ui/Paged";
 import { Empty } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
 import { CaseList, OutlineKey } from "./CaseList";
-import type { Evaluation } from "./queries";
+import type { Evaluation } from "../../features/cases/queries";
 
 export function Suspects({ evaluation }: { evaluation: Evaluation }) {
   const { id } = evaluation;

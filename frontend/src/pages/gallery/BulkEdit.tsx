@@ -10,8 +10,8 @@ import { Choice, Field } from "../../ui/Field";
 import type { FormValues } from "../../ui/Form";
 import { plural } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
-import { DeleteForGood } from "./DeleteForGood";
-import { WELD_HINT } from "./films";
+import { DeleteForGood } from "../../features/gallery/DeleteForGood";
+import { WELD_HINT } from "../../features/gallery/films";
 
 export type FilmChanges = Omit<Schemas["FilmsChangeRequest"], "ids">;
 

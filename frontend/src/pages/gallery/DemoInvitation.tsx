@@ -5,8 +5,8 @@ import { hasRole, useProject } from "../../api/project";
 import { Button, ButtonLink } from "../../ui/Button";
 import { formatDuration } from "../../ui/format";
 import { ErrorNotice, Notice } from "../../ui/Notice";
-import { isStudyActive, studyState } from "../training/progress";
-import { studiesQuery, usePresets, useStartStudy } from "../training/queries";
+import { isStudyActive, studyState } from "../../features/studies/progress";
+import { studiesQuery, usePresets, useStartStudy } from "../../features/studies/queries";
 
 const PRESET = "demo";
 const RECENT_STUDIES = 5;

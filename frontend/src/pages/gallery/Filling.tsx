@@ -7,7 +7,7 @@ import type { Job } from "../../api/types";
 import { ButtonLink } from "../../ui/Button";
 import { JobProgress } from "../../ui/JobStatus";
 import { Notice } from "../../ui/Notice";
-import { useUnfinishedUpload } from "../import/uploads";
+import { useUnfinishedUpload } from "../../features/importing/uploads";
 
 const FILLING_KINDS: string[] = ["import", "demo"];
 const BUSY_POLL_MS = 1500;

@@ -16,7 +16,7 @@ import { FormDialog } from "../../ui/FormDialog";
 import { queryString } from "../../ui/query";
 import { useEdits } from "../../ui/useEdits";
 import type { Selection } from "../../ui/useSelection";
-import { isStrip, thumbnailUrl, WELD_HINT } from "./films";
+import { isStrip, thumbnailUrl, WELD_HINT } from "../../features/gallery/films";
 import styles from "./Gallery.module.css";
 
 interface FilmCardProps {

@@ -9,7 +9,7 @@ import { plural, SPLIT_NAMES } from "../../ui/format";
 import { SearchBox } from "../../ui/SearchBox";
 import { UrlSelect } from "../../ui/UrlSelect";
 import { useUrlState } from "../../ui/useUrlState";
-import { filmsQuery } from "./films";
+import { filmsQuery } from "../../features/gallery/films";
 import { QueueToggle } from "./Queue";
 
 export function Filters({ matchCount }: { matchCount?: number }) {

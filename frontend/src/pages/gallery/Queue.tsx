@@ -8,8 +8,8 @@ import { Button, ButtonLink } from "../../ui/Button";
 import { formatCount } from "../../ui/format";
 import { Panel } from "../../ui/Page";
 import { useUrlState } from "../../ui/useUrlState";
-import { readingsQuery } from "../readings/queries";
-import { filmsQuery } from "./films";
+import { readingsQuery } from "../../features/readings/queries";
+import { filmsQuery } from "../../features/gallery/films";
 
 const READINGS_SHOWN = 12;
 

@@ -8,7 +8,7 @@ import { useRefresh } from "../../api/useRefresh";
 import { JobProgress } from "../../ui/JobStatus";
 import { ErrorNotice } from "../../ui/Notice";
 import { Panel } from "../../ui/Page";
-import { RetrainButton } from "../model/RetrainButton";
+import { RetrainButton } from "../../features/promotion/RetrainButton";
 
 /** Brings the order up to date, and explains it. */
 export function TeachingOrder() {

@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { Film } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { UndoHistory } from "../../ui/undoHistory";
-import { useObserved } from "../../viewer/useObserved";
+import { useObserved } from "../../ui/useObserved";
 
 interface Move {
   which: Film[];

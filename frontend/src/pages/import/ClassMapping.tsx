@@ -7,7 +7,7 @@ import { Notice } from "../../ui/Notice";
 import { Table } from "../../ui/Page";
 import { Segmented } from "../../ui/Segmented";
 import { classChanges, type Fate, type Mapping, targetOf } from "./classMap";
-import styles from "./Import.module.css";
+import styles from "../../features/importing/Import.module.css";
 
 const FATES = [
   ["keep", "Keep"],

@@ -1,7 +1,7 @@
 import type { Import, ImportOrder, Schemas } from "../../api/types";
 import { Notice } from "../../ui/Notice";
 import { Panel, Table } from "../../ui/Page";
-import styles from "./Import.module.css";
+import styles from "../../features/importing/Import.module.css";
 
 interface ColumnsProps {
   item: Import;

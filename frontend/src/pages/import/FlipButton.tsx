@@ -6,7 +6,7 @@ import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { FormDialog } from "../../ui/FormDialog";
 import { ErrorNotice } from "../../ui/Notice";
-import { type LabelsChoice, LabelsOnFlip } from "../label/LabelsOnFlip";
+import { type LabelsChoice, LabelsOnFlip } from "../../features/labelling/LabelsOnFlip";
 
 type FlipButtonProps = ComponentProps<typeof Button> & {
   dialogTitle: string;

@@ -17,11 +17,17 @@ import { Page, Panel, Table } from "../../ui/Page";
 import { Columns } from "./Columns";
 import { DiscardButton } from "./DiscardButton";
 import { ImportReport } from "./ImportReport";
-import { isPreview } from "./outcomes";
+import { isPreview } from "../../features/importing/outcomes";
 import { PolarityPanel } from "./PolarityPanel";
 import { Review } from "./Review";
-import type { UploadState } from "./uploadQueue";
-import { dropUpload, resumeUpload, startImport, type Start, useUpload } from "./uploads";
+import type { UploadState } from "../../features/importing/uploadQueue";
+import {
+  dropUpload,
+  resumeUpload,
+  startImport,
+  type Start,
+  useUpload,
+} from "../../features/importing/uploads";
 import { Verdict, Working } from "./Verdict";
 
 const FAILURES_SHOWN = 50;

@@ -9,9 +9,16 @@ import { Panel, Table } from "../../ui/Page";
 import { PAGE_SIZE, Paged } from "../../ui/Paged";
 import { Segmented } from "../../ui/Segmented";
 import { useUrlState } from "../../ui/useUrlState";
-import { thumbnailUrl } from "../gallery/films";
-import styles from "./Import.module.css";
-import { describeTally, filterFor, nameOutcome, outcomeOf, OUTCOMES, tally } from "./outcomes";
+import { thumbnailUrl } from "../../features/gallery/films";
+import styles from "../../features/importing/Import.module.css";
+import {
+  describeTally,
+  filterFor,
+  nameOutcome,
+  outcomeOf,
+  OUTCOMES,
+  tally,
+} from "../../features/importing/outcomes";
 
 export function ImportReport({ item }: { item: Import }) {
   const { params, page, update } = useUrlState();

@@ -11,10 +11,10 @@ import { StateBadge } from "../../ui/JobStatus";
 import { Page, Panel, Table } from "../../ui/Page";
 import { PAGE_SIZE, Paged } from "../../ui/Paged";
 import { useUrlState } from "../../ui/useUrlState";
-import { DropAnywhere, DropZone } from "./FileIntake";
-import { describeTally, tally } from "./outcomes";
+import { DropAnywhere, DropZone } from "../../features/importing/FileIntake";
+import { describeTally, tally } from "../../features/importing/outcomes";
 import { summarise } from "./summary";
-import { useUnfinishedUpload } from "./uploads";
+import { useUnfinishedUpload } from "../../features/importing/uploads";
 
 export function ImportsPage() {
   const project = useProject();

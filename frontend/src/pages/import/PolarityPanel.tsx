@@ -14,10 +14,10 @@ import { Notice } from "../../ui/Notice";
 import { Panel } from "../../ui/Page";
 import { Segmented } from "../../ui/Segmented";
 import { Loaded } from "../../ui/States";
-import { isStrip, thumbnailUrl } from "../gallery/films";
+import { isStrip, thumbnailUrl } from "../../features/gallery/films";
 import { FlipButton } from "./FlipButton";
-import styles from "./Import.module.css";
-import { POLARITIES } from "./outcomes";
+import styles from "../../features/importing/Import.module.css";
+import { POLARITIES } from "../../features/importing/outcomes";
 
 const FILMS_SHOWN = 12;
 const SOURCES: Record<string, string> = {

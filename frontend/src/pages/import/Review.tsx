@@ -13,9 +13,9 @@ import { classChanges, classMapOf, type Mapping, mappingsOf } from "./classMap";
 import { ClassMapping } from "./ClassMapping";
 import { Columns } from "./Columns";
 import { DiscardButton } from "./DiscardButton";
-import styles from "./Import.module.css";
-import { countsOf, describeFaults } from "./outcomes";
-import type { Start } from "./uploads";
+import styles from "../../features/importing/Import.module.css";
+import { countsOf, describeFaults } from "../../features/importing/outcomes";
+import type { Start } from "../../features/importing/uploads";
 import { Working } from "./Verdict";
 
 /** What an import would do, and the choices to make before it does. They outlast a new preview. */

@@ -12,9 +12,9 @@ import { JobProgress } from "../../ui/JobStatus";
 import { ErrorNotice, Notice } from "../../ui/Notice";
 import { Panel } from "../../ui/Page";
 import { DiscardButton } from "./DiscardButton";
-import { isPreview } from "./outcomes";
+import { isPreview } from "../../features/importing/outcomes";
 import { summarise } from "./summary";
-import type { Start } from "./uploads";
+import type { Start } from "../../features/importing/uploads";
 
 export function Working({ item, job }: { item: Import; job: Job }) {
   const project = useProject();

@@ -1,7 +1,7 @@
 /** How an import ended, in a few sentences and a colour. */
 import type { Import, Job } from "../../api/types";
 import { plural } from "../../ui/format";
-import { countsOf, describeFaults, isPreview } from "./outcomes";
+import { countsOf, describeFaults, isPreview } from "../../features/importing/outcomes";
 
 export interface Summary {
   tone: "good" | "info" | "warning" | "danger";

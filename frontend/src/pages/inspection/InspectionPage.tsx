@@ -13,9 +13,9 @@ import { Page, Panel, Table } from "../../ui/Page";
 import { PAGE_SIZE, Paged } from "../../ui/Paged";
 import { Empty } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
-import { DropAnywhere, FilePickers } from "../import/FileIntake";
-import { NoModel } from "../model/ModelPage";
-import { usePromoted, usePromotions } from "../model/queries";
+import { DropAnywhere, FilePickers } from "../../features/importing/FileIntake";
+import { NoModel } from "../../features/promotion/NoModel";
+import { usePromoted, usePromotions } from "../../features/promotion/queries";
 
 type Weld = Schemas["WaitingWeld"];
 

@@ -14,7 +14,7 @@ import { describeJob } from "../../ui/JobStatus";
 import { LoadedInProject } from "../../ui/LoadedInProject";
 import { Notice } from "../../ui/Notice";
 import { Page, Panel } from "../../ui/Page";
-import { thumbnailUrl } from "../gallery/films";
+import { thumbnailUrl } from "../../features/gallery/films";
 import styles from "./Inspection.module.css";
 import { SignDialog } from "./SignDialog";
 import { VerdictTable } from "./VerdictsPage";

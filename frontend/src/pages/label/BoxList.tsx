@@ -10,10 +10,10 @@ import type { Editor } from "../../editor/editor";
 import { classNameOf } from "../../editor/labelOverlay";
 import type { LabelBox } from "../../editor/labels";
 import { IconButton } from "../../ui/Button";
-import { formatBareSize, type Scale } from "../../viewer/length";
-import { useObserved } from "../../viewer/useObserved";
+import { formatBareSize, type Scale } from "../../viewer/instruments/length";
+import { useObserved } from "../../ui/useObserved";
 import type { View } from "../../viewer/view";
-import styles from "./Label.module.css";
+import styles from "../../features/labelling/Label.module.css";
 import { Origin } from "./Origin";
 
 /** Rows are added as the list is scrolled: hundreds at once would hold up the film. */

@@ -6,9 +6,9 @@ import type { BoxTool } from "../../editor/boxTool";
 import { ClassChip } from "../../editor/ClassChip";
 import type { Editor } from "../../editor/editor";
 import { classNameOf } from "../../editor/labelOverlay";
-import { useObserved } from "../../viewer/useObserved";
+import { useObserved } from "../../ui/useObserved";
 import { chooseClass, CLASS_KEYS } from "./boxShortcuts";
-import styles from "./Label.module.css";
+import styles from "../../features/labelling/Label.module.css";
 
 interface ClassListProps {
   editor: Editor;

@@ -7,7 +7,7 @@ import { formatTime } from "../../ui/format";
 import { ErrorNotice } from "../../ui/Notice";
 import { Loaded } from "../../ui/States";
 import type { View } from "../../viewer/view";
-import label from "./Label.module.css";
+import label from "../../features/labelling/Label.module.css";
 import styles from "./Review.module.css";
 import { type Commenting, placeOf } from "./useComments";
 

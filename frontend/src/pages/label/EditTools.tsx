@@ -5,8 +5,8 @@ import type { Editor } from "../../editor/editor";
 import { Button, IconButton } from "../../ui/Button";
 import { UndoButtons } from "../../ui/Undo";
 import room from "../../viewer/Room.module.css";
-import { useObserved } from "../../viewer/useObserved";
-import styles from "./Label.module.css";
+import { useObserved } from "../../ui/useObserved";
+import styles from "../../features/labelling/Label.module.css";
 
 export function EditTools({ editor, tool }: { editor: Editor; tool: BoxTool }) {
   const isEditing = useObserved(tool.isEditing);

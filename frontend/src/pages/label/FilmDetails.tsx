@@ -6,8 +6,8 @@ import type { Film } from "../../api/types";
 import type { LabelStore } from "../../editor/labelStore";
 import { ErrorNotice } from "../../ui/Notice";
 import type { UndoHistory } from "../../ui/undoHistory";
-import { whereMeasured } from "../../viewer/length";
-import styles from "./Label.module.css";
+import { whereMeasured } from "../../viewer/instruments/length";
+import styles from "../../features/labelling/Label.module.css";
 import { PolarityDialog } from "./PolarityDialog";
 import { useFilmField } from "./useFilmField";
 

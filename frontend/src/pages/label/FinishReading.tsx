@@ -6,8 +6,8 @@ import type { Film } from "../../api/types";
 import type { LabelStore } from "../../editor/labelStore";
 import { plural } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
-import { filmQuery } from "../../viewer/filmQueries";
-import { useObserved } from "../../viewer/useObserved";
+import { filmQuery } from "../../api/filmQueries";
+import { useObserved } from "../../ui/useObserved";
 
 interface FinishReadingProps {
   film: Film;

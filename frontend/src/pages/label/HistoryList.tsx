@@ -7,7 +7,7 @@ import { Button } from "../../ui/Button";
 import { FILM_STATES } from "../../ui/filmStates";
 import { formatTime } from "../../ui/format";
 import { ErrorNotice } from "../../ui/Notice";
-import label from "./Label.module.css";
+import label from "../../features/labelling/Label.module.css";
 import styles from "./Review.module.css";
 import { savesQuery } from "./reviewQueries";
 import type { Past } from "./usePast";

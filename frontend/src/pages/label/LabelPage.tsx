@@ -4,8 +4,8 @@ import { useEffect, useState } from "react";
 import { useIdParam, useProject } from "../../api/project";
 import { OpenFilm } from "../../editor/OpenFilm";
 import { pictureOf, prefetch } from "../../viewer/filmPictures";
-import { filmQuery } from "../../viewer/filmQueries";
-import { Observable } from "../../viewer/observable";
+import { filmQuery } from "../../api/filmQueries";
+import { Observable } from "../../ui/observable";
 import { LabelRoom } from "./LabelRoom";
 
 export function LabelPage() {

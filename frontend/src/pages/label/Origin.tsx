@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 
 import type { Schemas } from "../../api/types";
 import { formatTime } from "../../ui/format";
-import styles from "./Label.module.css";
+import styles from "../../features/labelling/Label.module.css";
 import { originsQuery } from "./reviewQueries";
 
 function describeOrigin({ kind, author, run, score, adjusted }: Schemas["Origin"]): string {

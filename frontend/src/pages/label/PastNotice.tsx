@@ -4,7 +4,7 @@ import type { Editor } from "../../editor/editor";
 import type { LabelStore } from "../../editor/labelStore";
 import { Button } from "../../ui/Button";
 import { ErrorNotice, Notice } from "../../ui/Notice";
-import { useObserved } from "../../viewer/useObserved";
+import { useObserved } from "../../ui/useObserved";
 import type { Past } from "./usePast";
 
 interface PastNoticeProps {

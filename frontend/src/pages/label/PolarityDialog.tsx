@@ -9,9 +9,9 @@ import { Button } from "../../ui/Button";
 import { Dialog, DialogActions } from "../../ui/Dialog";
 import { Form } from "../../ui/Form";
 import { ErrorNotice } from "../../ui/Notice";
-import { filmQuery } from "../../viewer/filmQueries";
-import { useObserved } from "../../viewer/useObserved";
-import { type LabelsChoice, LabelsOnFlip } from "./LabelsOnFlip";
+import { filmQuery } from "../../api/filmQueries";
+import { useObserved } from "../../ui/useObserved";
+import { type LabelsChoice, LabelsOnFlip } from "../../features/labelling/LabelsOnFlip";
 
 interface PolarityDialogProps {
   film: Film;

@@ -2,8 +2,8 @@ import { useProject } from "../../api/project";
 import type { Film } from "../../api/types";
 import { classNameOf } from "../../editor/labelOverlay";
 import type { Proposal } from "../../editor/proposer";
-import { formatSize } from "../../viewer/length";
-import styles from "./Label.module.css";
+import { formatSize } from "../../viewer/instruments/length";
+import styles from "../../features/labelling/Label.module.css";
 
 export function ProposalNotice({ film, proposal }: { film: Film; proposal: Proposal }) {
   const { classes } = useProject();

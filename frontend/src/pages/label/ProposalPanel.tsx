@@ -6,8 +6,8 @@ import { Button, IconButton } from "../../ui/Button";
 import { formatCount, plural } from "../../ui/format";
 import { describeJob } from "../../ui/JobStatus";
 import { ErrorNotice } from "../../ui/Notice";
-import { useObserved } from "../../viewer/useObserved";
-import styles from "./Label.module.css";
+import { useObserved } from "../../ui/useObserved";
+import styles from "../../features/labelling/Label.module.css";
 import type { Proposals } from "./useProposals";
 
 export function ProposalPanel({ proposals }: { proposals: Proposals }) {

@@ -4,8 +4,8 @@ import type { Film } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { ErrorNotice } from "../../ui/Notice";
 import type { UndoHistory } from "../../ui/undoHistory";
-import { useObserved } from "../../viewer/useObserved";
-import styles from "./Label.module.css";
+import { useObserved } from "../../ui/useObserved";
+import styles from "../../features/labelling/Label.module.css";
 import type { RegionEditing } from "./useRegion";
 
 interface RegionPanelProps {

@@ -4,9 +4,9 @@ import { isStuck, type LabelStore, type SaveState } from "../../editor/labelStor
 import { RefusedActions } from "../../editor/RefusedActions";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
-import { useObserved } from "../../viewer/useObserved";
+import { useObserved } from "../../ui/useObserved";
 import type { View } from "../../viewer/view";
-import styles from "./Label.module.css";
+import styles from "../../features/labelling/Label.module.css";
 
 const STATUS = {
   saved: { Icon: Check, text: "Saved" },

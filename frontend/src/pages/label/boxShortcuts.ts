@@ -4,7 +4,7 @@ import type { BoxTool } from "../../editor/boxTool";
 import type { Editor } from "../../editor/editor";
 import type { Proposal } from "../../editor/proposer";
 import type { Shortcut } from "../../ui/keyboard";
-import { ARROWS, arrowOf, panByArrow } from "../../viewer/shortcuts";
+import { ARROWS, arrowOf, panByArrow } from "../../viewer/controls/shortcuts";
 import type { View } from "../../viewer/view";
 
 export const CLASS_KEYS = [..."1234567890"];

@@ -9,8 +9,8 @@ import { commentDraft, NO_COMMENT } from "../../editor/commentDraft";
 import { useDraftOwner } from "../../editor/openStores";
 import type { Pin } from "../../editor/pins";
 import { clamp, type Point } from "../../viewer/geometry";
-import type { Tool } from "../../viewer/pointer";
-import { useObserved } from "../../viewer/useObserved";
+import type { Tool } from "../../viewer/controls/pointer";
+import { useObserved } from "../../ui/useObserved";
 import { commentsQuery } from "./reviewQueries";
 
 export type Comment = Schemas["Comment"];

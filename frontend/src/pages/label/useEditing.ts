@@ -10,8 +10,8 @@ import { savedFilm } from "../../editor/labelServer";
 import type { LabelStore } from "../../editor/labelStore";
 import { shownStore } from "../../editor/openStores";
 import { Proposer } from "../../editor/proposer";
-import { filmQuery, NEIGHBOURS_KEY } from "../../viewer/filmQueries";
-import type { Observable } from "../../viewer/observable";
+import { filmQuery, NEIGHBOURS_KEY } from "../../api/filmQueries";
+import type { Observable } from "../../ui/observable";
 import type { View } from "../../viewer/view";
 import { originsQuery, reviewKey, savesQuery } from "./reviewQueries";
 

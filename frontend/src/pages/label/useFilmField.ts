@@ -5,7 +5,7 @@ import { projectKey } from "../../api/project";
 import type { Film } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import type { UndoHistory } from "../../ui/undoHistory";
-import { filmQuery } from "../../viewer/filmQueries";
+import { filmQuery } from "../../api/filmQueries";
 
 const TITLES = { region: "weld region", weld: "weld id" };
 

@@ -11,9 +11,9 @@ import type { LabelStore } from "../../editor/labelStore";
 import { ProposalDeck } from "../../editor/proposalDeck";
 import { proposalTool } from "../../editor/proposalTool";
 import { numberIn } from "../../ui/query";
-import { useObserved } from "../../viewer/useObserved";
+import { useObserved } from "../../ui/useObserved";
 import type { View } from "../../viewer/view";
-import { usePromoted } from "../model/queries";
+import { usePromoted } from "../../features/promotion/queries";
 import { reviewKey } from "./reviewQueries";
 
 const SEARCH_POLL_MS = 300;

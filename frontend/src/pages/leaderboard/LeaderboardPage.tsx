@@ -11,12 +11,12 @@ import { Notice } from "../../ui/Notice";
 import { Page } from "../../ui/Page";
 import { Empty, Loaded, NotFound } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
-import { runUrl, studyUrl, useAskedSnapshot } from "../training/address";
-import { isStudyActive } from "../training/progress";
-import { studiesQuery, useRescorings, useSnapshots } from "../training/queries";
-import { SnapshotWarnings } from "../training/SnapshotSplit";
+import { runUrl, studyUrl, useAskedSnapshot } from "../../features/studies/address";
+import { isStudyActive } from "../../features/studies/progress";
+import { studiesQuery, useRescorings, useSnapshots } from "../../features/studies/queries";
+import { SnapshotWarnings } from "../../features/studies/SnapshotSplit";
 import { OutsideModelButton } from "./OutsideModel";
-import type { Row } from "./ranking";
+import type { Row } from "../../features/leaderboard/ranking";
 import { Standings } from "./Standings";
 import { TestFilms } from "./TestFilms";
 

@@ -9,8 +9,8 @@ import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
 import { ErrorNotice } from "../../ui/Notice";
-import { ExportDialog } from "../gallery/ExportDialog";
-import { type StudyVisit, useTakeSnapshot } from "../training/queries";
+import { ExportDialog } from "../../features/gallery/ExportDialog";
+import { type StudyVisit, useTakeSnapshot } from "../../features/studies/queries";
 
 /** Without a snapshot, it takes the project's first. */
 export function OutsideModelButton({ snapshot }: { snapshot?: Snapshot }) {

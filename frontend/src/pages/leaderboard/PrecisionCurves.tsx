@@ -5,7 +5,14 @@ import { Chart, ChartGrid } from "../../charts/Chart";
 import { lineStyle } from "../../charts/lineStyle";
 import { plural } from "../../ui/format";
 import { Panel } from "../../ui/Page";
-import { type Films, FILMS_NAMES, meanCurve, nameAmong, type Row, sortBy } from "./ranking";
+import {
+  type Films,
+  FILMS_NAMES,
+  meanCurve,
+  nameAmong,
+  type Row,
+  sortBy,
+} from "../../features/leaderboard/ranking";
 
 const RECALLS = Array.from({ length: 101 }, (_, step) => step / 100);
 const CURVES_AT_FIRST = 5;

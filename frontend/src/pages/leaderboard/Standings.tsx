@@ -7,10 +7,10 @@ import { Panel } from "../../ui/Page";
 import { Segmented } from "../../ui/Segmented";
 import { Loaded } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
-import { Comparison } from "./Comparison";
+import { Comparison } from "../../features/leaderboard/Comparison";
 import { PrecisionCurves } from "./PrecisionCurves";
-import { type Films, FILMS_NAMES, nameAmong, type Row } from "./ranking";
-import { ScoresTable } from "./ScoresTable";
+import { type Films, FILMS_NAMES, nameAmong, type Row } from "../../features/leaderboard/ranking";
+import { ScoresTable } from "../../features/leaderboard/ScoresTable";
 
 const METRICS = [
   ["50", "AP50"],

@@ -7,9 +7,9 @@ import { plural } from "../../ui/format";
 import { Panel } from "../../ui/Page";
 import { Paged } from "../../ui/Paged";
 import { useUrlState } from "../../ui/useUrlState";
-import { presetName } from "../training/plan";
-import styles from "./Leaderboard.module.css";
-import type { Row } from "./ranking";
+import { presetName } from "../../features/studies/plan";
+import styles from "../../features/leaderboard/Leaderboard.module.css";
+import type { Row } from "../../features/leaderboard/ranking";
 
 const FILMS_A_PAGE = 24;
 

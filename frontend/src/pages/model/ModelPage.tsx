@@ -1,4 +1,3 @@
-import { BadgeCheck } from "lucide-react";
 import { Link } from "react-router";
 
 import { api, byId, unwrap } from "../../api/client";
@@ -11,11 +10,12 @@ import { DialogButton } from "../../ui/DialogButton";
 import { formatTime } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
 import { Page, Panel, Table } from "../../ui/Page";
-import { Empty, Loaded } from "../../ui/States";
-import { Figures, percent } from "./Figures";
-import { PromoteDialog } from "./PromoteButton";
-import { usePromoted, usePromotions } from "./queries";
-import { RetrainButton } from "./RetrainButton";
+import { Loaded } from "../../ui/States";
+import { Figures, percent } from "../../features/promotion/Figures";
+import { NoModel } from "../../features/promotion/NoModel";
+import { PromoteDialog } from "../../features/promotion/PromoteButton";
+import { usePromoted, usePromotions } from "../../features/promotion/queries";
+import { RetrainButton } from "../../features/promotion/RetrainButton";
 
 export function ModelPage() {
   const promoted = usePromoted();
@@ -43,15 +43,6 @@ export function ModelPage() {
         )}
       </Loaded>
     </Page>
-  );
-}
-
-export function NoModel() {
-  return (
-    <Empty icon={BadgeCheck} title="No model is in use" action={<RetrainButton />}>
-      Label the films of three or more welds, train on them, and choose Promote on the run's page. A
-      first model trains in seconds.
-    </Empty>
   );
 }
 

@@ -11,8 +11,8 @@ import { SimulatedBadge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
 import { capitalise } from "../../ui/format";
 import { ErrorNotice } from "../../ui/Notice";
-import { DeleteForGood } from "../gallery/DeleteForGood";
-import { describeContents, filmsQuery, thumbnailUrl } from "../gallery/films";
+import { DeleteForGood } from "../../features/gallery/DeleteForGood";
+import { describeContents, filmsQuery, thumbnailUrl } from "../../features/gallery/films";
 import styles from "./Projects.module.css";
 
 export function ProjectCard({ project, isBinned }: { project: Project; isBinned: boolean }) {

@@ -11,9 +11,9 @@ import { Page } from "../../ui/Page";
 import { PAGE_SIZE, Paged } from "../../ui/Paged";
 import { Empty } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
-import { addChosenClassSet, ClassSetChoices } from "./ClassSetChoices";
+import { addChosenClassSet, ClassSetChoices } from "../../features/projects/ClassSetChoices";
 import { ProjectCard } from "./ProjectCard";
-import { ProjectFields } from "./ProjectFields";
+import { ProjectFields } from "../../features/projects/ProjectFields";
 import styles from "./Projects.module.css";
 
 export function ProjectsPage() {

@@ -19,7 +19,7 @@ import { UrlSelect } from "../../ui/UrlSelect";
 import { useUrlState } from "../../ui/useUrlState";
 import { AgreementPanel } from "./AgreementPanel";
 import { DrawDialog } from "./DrawDialog";
-import { readingsQuery } from "./queries";
+import { readingsQuery } from "../../features/readings/queries";
 
 type Reading = Schemas["Reading"];
 

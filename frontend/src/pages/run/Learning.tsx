@@ -4,7 +4,7 @@ import { isActive } from "../../api/jobs";
 import type { RunDetail } from "../../api/types";
 import { Chart, ChartGrid } from "../../charts/Chart";
 import { Panel } from "../../ui/Page";
-import { runQuery } from "../errors/queries";
+import { runQuery } from "../../features/cases/queries";
 import type { Drawn } from "./overlay";
 
 const CURVES = [

@@ -6,11 +6,11 @@ import { ButtonLink } from "../../ui/Button";
 import { formatScore } from "../../ui/format";
 import { Segmented } from "../../ui/Segmented";
 import { useUrlState } from "../../ui/useUrlState";
-import { reviewUrl } from "../errors/address";
-import { Figures } from "../errors/Figures";
-import { PrecisionRecall } from "../errors/PrecisionRecall";
-import { evaluationQuery } from "../errors/queries";
-import { FILMS, splitOptions } from "../errors/words";
+import { reviewUrl } from "../../features/cases/address";
+import { Figures } from "../../features/cases/Figures";
+import { PrecisionRecall } from "../../features/cases/PrecisionRecall";
+import { evaluationQuery } from "../../features/cases/queries";
+import { FILMS, splitOptions } from "../../features/cases/words";
 import type { Drawn } from "./overlay";
 import styles from "./Run.module.css";
 

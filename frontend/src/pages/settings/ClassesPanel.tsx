@@ -11,7 +11,7 @@ import type { FormValues } from "../../ui/Form";
 import { FormDialog } from "../../ui/FormDialog";
 import { ActionsHeading, Panel, Table } from "../../ui/Page";
 import { useEdits } from "../../ui/useEdits";
-import { addChosenClassSet, ClassSetChoices } from "../projects/ClassSetChoices";
+import { addChosenClassSet, ClassSetChoices } from "../../features/projects/ClassSetChoices";
 
 const POLARITIES: Record<DefectClass["polarity"], { label: string; hint: string }> = {
   black: { label: "Black", hint: "Less metal, so darker on film: pores, slag, cracks." },

@@ -14,7 +14,7 @@ import { FormDialog } from "../../ui/FormDialog";
 import { ErrorNotice } from "../../ui/Notice";
 import { Page, Panel } from "../../ui/Page";
 import { useEdits } from "../../ui/useEdits";
-import { ProjectFields } from "../projects/ProjectFields";
+import { ProjectFields } from "../../features/projects/ProjectFields";
 import { ClassesPanel } from "./ClassesPanel";
 import { InvitationsPanel } from "./InvitationsPanel";
 import { MembersPanel } from "./MembersPanel";

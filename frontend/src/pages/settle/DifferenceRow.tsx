@@ -6,7 +6,7 @@ import type { DefectClass } from "../../api/types";
 import { classNameOf } from "../../editor/labelOverlay";
 import { Button } from "../../ui/Button";
 import { capitalise } from "../../ui/format";
-import { formatSize, type Scale } from "../../viewer/length";
+import { formatSize, type Scale } from "../../viewer/instruments/length";
 import { type Choice, CHOICES, type Pair } from "./reading";
 import styles from "./Settle.module.css";
 

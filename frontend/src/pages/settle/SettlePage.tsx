@@ -6,7 +6,7 @@ import { useUser } from "../../api/session";
 import { ButtonLink } from "../../ui/Button";
 import { Empty, Loaded, NotFound } from "../../ui/States";
 import { usePageTitle } from "../../ui/usePageTitle";
-import { filmQuery } from "../../viewer/filmQueries";
+import { filmQuery } from "../../api/filmQueries";
 import { type Reading, readingQuery } from "./reading";
 import { SettleRoom } from "./SettleRoom";
 

@@ -12,13 +12,13 @@ import type { Shortcut } from "../../ui/keyboard";
 import { ErrorNotice } from "../../ui/Notice";
 import { undoShortcuts } from "../../ui/Undo";
 import { pictureOf } from "../../viewer/filmPictures";
-import { KeyHelp } from "../../viewer/KeyHelp";
+import { KeyHelp } from "../../viewer/controls/KeyHelp";
 import { Pane } from "../../viewer/Pane";
 import room from "../../viewer/Room.module.css";
-import { viewShortcuts } from "../../viewer/shortcuts";
+import { viewShortcuts } from "../../viewer/controls/shortcuts";
 import { useView } from "../../viewer/useView";
-import { ViewBar } from "../../viewer/ViewBar";
-import label from "../label/Label.module.css";
+import { ViewBar } from "../../viewer/controls/ViewBar";
+import label from "../../features/labelling/Label.module.css";
 import { DifferenceRow } from "./DifferenceRow";
 import {
   boundsOfPair,

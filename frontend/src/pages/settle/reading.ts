@@ -5,8 +5,8 @@ import type { DefectClass, Schemas } from "../../api/types";
 import { boundsOf } from "../../editor/boxGeometry";
 import { captionedMark, drawHatching, labelMark, NEUTRAL_COLOUR } from "../../editor/labelOverlay";
 import { capitalise } from "../../ui/format";
-import { drawMarks, type Mark } from "../../viewer/marks";
-import type { Overlay } from "../../viewer/paneRenderer";
+import { drawMarks, type Mark } from "../../viewer/rendering/marks";
+import type { Overlay } from "../../viewer/rendering/paneRenderer";
 
 export type Reading = Schemas["ReadingDetail"];
 export type Pair = Schemas["Pair"];

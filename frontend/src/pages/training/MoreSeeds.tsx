@@ -7,8 +7,13 @@ import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
 import { plural } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
-import { countsUpTo, describePlan, MAX_SEEDS, SEEDS_FOR_A_VERDICT } from "./plan";
-import { usePresets } from "./queries";
+import {
+  countsUpTo,
+  describePlan,
+  MAX_SEEDS,
+  SEEDS_FOR_A_VERDICT,
+} from "../../features/studies/plan";
+import { usePresets } from "../../features/studies/queries";
 
 interface MoreSeedsProps {
   study: Study;

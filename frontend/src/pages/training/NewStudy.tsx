@@ -12,9 +12,15 @@ import { Panel } from "../../ui/Page";
 import { Segmented } from "../../ui/Segmented";
 import { Loaded } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
-import { recipesQuery } from "../../viewer/recipeQueries";
-import { countsUpTo, describePlan, MAX_FOLDS, MAX_SEEDS, SEEDS_FOR_A_VERDICT } from "./plan";
-import { usePresets, useTakeSnapshot } from "./queries";
+import { recipesQuery } from "../../api/recipeQueries";
+import {
+  countsUpTo,
+  describePlan,
+  MAX_FOLDS,
+  MAX_SEEDS,
+  SEEDS_FOR_A_VERDICT,
+} from "../../features/studies/plan";
+import { usePresets, useTakeSnapshot } from "../../features/studies/queries";
 import { SplitDialog } from "./SplitDialog";
 import styles from "./Training.module.css";
 

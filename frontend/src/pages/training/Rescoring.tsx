@@ -12,8 +12,8 @@ import { formatTime, plural } from "../../ui/format";
 import { CaptionedProgress, describeJob } from "../../ui/JobStatus";
 import { ErrorNotice, Notice } from "../../ui/Notice";
 import { Panel } from "../../ui/Page";
-import { leaderboardUrl } from "./address";
-import { useRescorings, useSnapshots, useTakeSnapshot } from "./queries";
+import { leaderboardUrl } from "../../features/studies/address";
+import { useRescorings, useSnapshots, useTakeSnapshot } from "../../features/studies/queries";
 
 export function Rescoring({ study }: { study: Study }) {
   const canRescore = hasRole(useProject(), "reviewer");

@@ -7,9 +7,9 @@ import { Choice } from "../../ui/Field";
 import { plural, SPLITS } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
 import { ErrorNotice } from "../../ui/Notice";
-import { describePlan, type Plan } from "./plan";
-import { useStartStudy, useTakeSnapshot } from "./queries";
-import { SnapshotSplit, SnapshotWarnings } from "./SnapshotSplit";
+import { describePlan, type Plan } from "../../features/studies/plan";
+import { useStartStudy, useTakeSnapshot } from "../../features/studies/queries";
+import { SnapshotSplit, SnapshotWarnings } from "../../features/studies/SnapshotSplit";
 
 const ENOUGH_TEST_WELDS = 5;
 const USUAL_FOLDS = 5;

@@ -3,8 +3,8 @@ import type { Study } from "../../api/types";
 import { plural } from "../../ui/format";
 import { CaptionedProgress, describeJob, describeTimeLeft } from "../../ui/JobStatus";
 import { Notice } from "../../ui/Notice";
-import { studySecondsLeft, studyShare, studyState } from "./progress";
-import { usePresets } from "./queries";
+import { studySecondsLeft, studyShare, studyState } from "../../features/studies/progress";
+import { usePresets } from "../../features/studies/queries";
 
 export function StudyProgress({ study }: { study: Study }) {
   const preset = usePresets(study.detector).data?.find(({ name }) => name === study.preset);

@@ -4,8 +4,8 @@ import { api, unwrap } from "../../api/client";
 import type { Study } from "../../api/types";
 import { Panel } from "../../ui/Page";
 import { Loaded } from "../../ui/States";
-import { AboutIntervals, FoldedComparison } from "../leaderboard/Comparison";
-import { ScoresTable } from "../leaderboard/ScoresTable";
+import { AboutIntervals, FoldedComparison } from "../../features/leaderboard/Comparison";
+import { ScoresTable } from "../../features/leaderboard/ScoresTable";
 
 export function StudyResults({ study, snapshotId }: { study: Study; snapshotId: number }) {
   const scoredCount = study.runs.filter((run) => run.scores).length;

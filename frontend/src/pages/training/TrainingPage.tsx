@@ -12,9 +12,9 @@ import { Paged } from "../../ui/Paged";
 import { Empty } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
 import { NewStudy } from "./NewStudy";
-import { presetName } from "./plan";
-import { isOutside, isStudyActive, studyState } from "./progress";
-import { studiesQuery } from "./queries";
+import { presetName } from "../../features/studies/plan";
+import { isOutside, isStudyActive, studyState } from "../../features/studies/progress";
+import { studiesQuery } from "../../features/studies/queries";
 import { StudyProgress } from "./StudyProgress";
 
 const STUDIES_A_PAGE = 10;

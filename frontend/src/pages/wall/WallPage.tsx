@@ -19,7 +19,7 @@ import { Empty } from "../../ui/States";
 import { UrlSelect } from "../../ui/UrlSelect";
 import { type Selection, useSelection } from "../../ui/useSelection";
 import { useUrlState } from "../../ui/useUrlState";
-import { formatBareLength, whereMeasured } from "../../viewer/length";
+import { formatBareLength, whereMeasured } from "../../viewer/instruments/length";
 import type { WallBox } from "./useLabelChanges";
 import styles from "./Wall.module.css";
 import { WallTools } from "./WallTools";

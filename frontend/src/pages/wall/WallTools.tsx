@@ -12,7 +12,7 @@ import type { Shortcut } from "../../ui/keyboard";
 import { ErrorNotice } from "../../ui/Notice";
 import { UndoFailure, undoShortcuts } from "../../ui/Undo";
 import type { Selection } from "../../ui/useSelection";
-import { KeyHelp } from "../../viewer/KeyHelp";
+import { KeyHelp } from "../../viewer/controls/KeyHelp";
 import { type LabelChange, useLabelChanges, type WallBox } from "./useLabelChanges";
 
 const CLASS_KEYS = [..."123456789"];

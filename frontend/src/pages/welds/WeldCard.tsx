@@ -7,7 +7,7 @@ import { Button } from "../../ui/Button";
 import { plural, SPLIT_NAMES, SPLITS } from "../../ui/format";
 import { ErrorNotice } from "../../ui/Notice";
 import type { Selection } from "../../ui/useSelection";
-import { thumbnailUrl } from "../gallery/films";
+import { thumbnailUrl } from "../../features/gallery/films";
 import { OneWeldButton } from "./Regrouping";
 import styles from "./Welds.module.css";
 

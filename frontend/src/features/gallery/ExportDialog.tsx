@@ -1,0 +1,153 @@
+import { useQuery } from "@tanstack/react-query";
+import { Download } from "lucide-react";
+import { useState } from "react";
+import { Link } from "react-router";
+
+import { api, byId, unwrap } from "../../api/client";
+import { isActive, useJob } from "../../api/jobs";
+import { useLeaks } from "../../api/leaks";
+import { useProject } from "../../api/project";
+import type { ExportOrder } from "../../api/types";
+import { useAction } from "../../api/useAction";
+import { Button, buttonClass } from "../../ui/Button";
+import { Dialog, DialogActions } from "../../ui/Dialog";
+import { Field } from "../../ui/Field";
+import { formatTime, plural } from "../../ui/format";
+import { JobProgress } from "../../ui/JobStatus";
+import { ErrorNotice, Notice } from "../../ui/Notice";
+import { recipesQuery } from "../../api/recipeQueries";
+import { useSnapshots } from "../studies/queries";
+
+type Format = ExportOrder["format"];
+
+const FORMATS: Record<Format, { label: string; hint: string }> = {
+  coco: { label: "COCO", hint: "One annotations.json, with each film's weld and split." },
+  yolo: {
+    label: "YOLO",
+    hint: "A data.yaml and a text file for each film, as Ultralytics reads them, and welds.csv. Welds with no split are given one.",
+  },
+  voc: { label: "Pascal VOC", hint: "An XML file for each film, and welds.csv." },
+  cvat: { label: "CVAT", hint: "One annotations.xml (CVAT for images), and welds.csv." },
+  csv: { label: "CSV", hint: "A row for each box, to open in a spreadsheet." },
+};
+
+function describeLosses(format: Format): string {
+  const always = "No format holds weld regions, reviews, comments or the history of labels.";
+  return format === "yolo"
+    ? `YOLO can't hold uncertain flags or ignored regions, so those regions will pass for sound. ${always}`
+    : always;
+}
+
+function describePictures({ format, pictures }: ExportOrder): string {
+  if (pictures === "originals") return "The files as they arrived, in their own polarity.";
+  if (pictures !== "decoded") return "Three-channel PNGs, as a detector gets them.";
+  return `In film polarity, ${format === "yolo" ? "windowed to 8 bits" : "at full depth"}.`;
+}
+
+export function ExportDialog({ snapshot, onClose }: { snapshot?: number; onClose: () => void }) {
+  const project = useProject();
+  const recipes = useQuery(recipesQuery(project.id));
+  const snapshots = useSnapshots();
+  const [order, setOrder] = useState<ExportOrder>({
+    format: "coco",
+    pictures: "decoded",
+    snapshot: snapshot ?? null,
+  });
+  const start = useAction({
+    mutationFn: () =>
+      unwrap(api.POST("/api/projects/{id}/exports", { ...byId(project.id), body: order })),
+  });
+  const change = (changes: Partial<ExportOrder>) => {
+    setOrder({ ...order, ...changes });
+    start.reset();
+  };
+  const job = useJob(start.data?.job.id).data ?? start.data?.job;
+  const isWorking = start.isPending || isActive(job?.state);
+  const parted = useLeaks().data?.filter(({ moved_films }) => moved_films > 0) ?? [];
+  const moved = parted.reduce((sum, { moved_films }) => sum + moved_films, 0);
+  const unread = project.film_count - project.read_count;
+  const leftOut =
+    unread > 0
+      ? `Leaves out ${plural(unread, "unread film")}, which would pass for clean.`
+      : undefined;
+  return (
+    <Dialog title="Export" onClose={onClose}>
+      <fieldset className="stack" disabled={isWorking}>
+        <Field
+          label="Films"
+          hint={order.snapshot ? "With the labels and splits they had then." : leftOut}
+        >
+          <select
+            value={order.snapshot ?? ""}
+            onChange={({ target }) => change({ snapshot: Number(target.value) || null })}
+          >
+            <option value="">The project now: {plural(project.read_count, "read film")}</option>
+            {snapshots.data?.results.map(({ id, number, created_at }) => (
+              <option key={id} value={id}>
+                Snapshot {number}, {formatTime(created_at)}
+              </option>
+            ))}
+          </select>
+        </Field>
+        <Field label="Format" hint={FORMATS[order.format].hint}>
+          <select
+            value={order.format}
+            onChange={({ target }) => change({ format: target.value as Format })}
+          >
+            {Object.entries(FORMATS).map(([format, { label }]) => (
+              <option key={format} value={format}>
+                {label}
+              </option>
+            ))}
+          </select>
+        </Field>
+        <Field label="Pictures" hint={describePictures(order)}>
+          <select
+            value={order.pictures}
+            onChange={({ target }) => change({ pictures: target.value })}
+          >
+            <option value="decoded">Decoded PNGs</option>
+            <option value="originals">Original files</option>
+            <optgroup label="Through a recipe">
+              {recipes.data?.map(({ name }) => (
+                <option key={name}>{name}</option>
+              ))}
+            </optgroup>
+          </select>
+        </Field>
+      </fieldset>
+      <Notice>{describeLosses(order.format)}</Notice>
+      {!order.snapshot && moved > 0 && (
+        <Notice tone="warning">
+          The imported split parts {plural(parted.length, "weld")}, which would flatter scores. This
+          export moves {plural(moved, "film")} to keep each in one split.{" "}
+          <Link to={`/projects/${project.id}/welds`}>See which</Link>
+        </Notice>
+      )}
+      {snapshots.data?.results.find(({ id }) => id === order.snapshot)?.leaks && (
+        <Notice tone="warning">
+          This snapshot keeps a split that parts welds, which flatters scores.
+        </Notice>
+      )}
+      <ErrorNotice error={start.error ?? recipes.error ?? snapshots.error} />
+      {job && isWorking && <JobProgress job={job} label="Exporting" />}
+      {job?.state === "failed" && <Notice tone="danger">{job.error}</Notice>}
+      {job?.state === "succeeded" && <Notice tone="good">The export is ready.</Notice>}
+      <DialogActions>
+        {start.data && job?.state === "succeeded" ? (
+          <a
+            href={`/api/exports/${start.data.id}/download`}
+            download
+            className={buttonClass({ variant: "primary" })}
+          >
+            <Download /> Download zip
+          </a>
+        ) : (
+          <Button variant="primary" busy={isWorking} onClick={() => start.mutate()}>
+            Prepare export
+          </Button>
+        )}
+      </DialogActions>
+    </Dialog>
+  );
+}

@@ -1,0 +1,41 @@
+import { ScanSearch } from "lucide-react";
+import { useNavigate } from "react-router";
+
+import { api, byId, unwrap } from "../../api/client";
+import { useProject } from "../../api/project";
+import type { Film } from "../../api/types";
+import { DialogButton } from "../../ui/DialogButton";
+import { plural } from "../../ui/format";
+import { FormDialog } from "../../ui/FormDialog";
+import { usePromoted } from "../promotion/queries";
+
+/** Hands in films that are in the project already. */
+export function InspectButton({ films }: { films: Film[] }) {
+  const project = useProject();
+  const navigate = useNavigate();
+  const promoted = usePromoted();
+  if (!promoted) return null;
+  const inspect = async () => {
+    const body = { films: films.map(({ id }) => id) };
+    await unwrap(api.POST("/api/projects/{id}/inspections", { ...byId(project.id), body }));
+    await navigate(`/projects/${project.id}/inspection`);
+  };
+  const dialog = (close: () => void) => (
+    <FormDialog
+      title={`Inspect ${plural(films.length, "film")}`}
+      submitLabel="Inspect"
+      onSubmit={inspect}
+      onClose={close}
+    >
+      <p>
+        Run {promoted.run} searches them, and their welds then await a verdict. A film that it has
+        helped to read can't become a test film.
+      </p>
+    </FormDialog>
+  );
+  return (
+    <DialogButton dialog={dialog}>
+      <ScanSearch /> Inspect
+    </DialogButton>
+  );
+}
