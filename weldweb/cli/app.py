@@ -1,18 +1,18 @@
-"""Each command's arguments. Its work is in the module of the same name."""
+"""Each command's arguments. Its work is in the module of the same name.
+
+Those modules are imported late: most can be loaded only once Django has started, and the others
+start faster without it.
+"""
 
 import sys
-from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
 from pipeline.errors import InputError
 from weldweb import __version__
-
-NEEDS_NO_INSTALLATION = {"evaluate", "preprocess"}
-NEEDS_NO_UPGRADE = {"backup", "restore"}
 
 Project = Annotated[str, Option("--project", metavar="NAME", help="The project's name.")]
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
@@ -30,11 +30,10 @@ app = typer.Typer(
 )
 
 
-def _run(command: str, *arguments: Any) -> None:
-    # Late, because these modules can be imported only once Django has started.
-    if command not in NEEDS_NO_INSTALLATION:
-        import_module("weldweb.startup").open_installation(upgrade=command not in NEEDS_NO_UPGRADE)
-    import_module(f"weldweb.cli.{command}").run(*arguments)
+def _open_installation(*, upgrade: bool = True) -> None:
+    from weldweb.startup import open_installation
+
+    open_installation(upgrade=upgrade)
 
 
 @app.callback(invoke_without_command=True)
@@ -57,7 +56,10 @@ def serve(
     inherit: Annotated[list[int] | None, Option(hidden=True)] = None,
 ) -> None:
     """Start the web server and its workers."""
-    _run("serve", demo, host, port, not no_worker, processes, inherit or [])
+    _open_installation()
+    from weldweb.cli import serve as command
+
+    command.run(demo, host, port, not no_worker, processes, inherit or [])
 
 
 @app.command()
@@ -69,7 +71,10 @@ def worker(
     ] = False,
 ) -> None:
     """Run background jobs."""
-    _run("worker", _names(queues), supervised, check)
+    _open_installation()
+    from weldweb.cli import worker as command
+
+    command.run(_names(queues), supervised, check)
 
 
 @app.command("import")
@@ -95,8 +100,12 @@ def import_(
     as_json: AsJson = False,
 ) -> None:
     """Import films and their labels. The project is created if it is new."""
-    choices = class_map or [], columns or []
-    _run("import_", paths, project, polarity, welds, *choices, replace, preview, as_json)
+    _open_installation()
+    from weldweb.cli import import_ as command
+
+    command.run(
+        paths, project, polarity, welds, class_map or [], columns or [], replace, preview, as_json
+    )
 
 
 @app.command()
@@ -109,7 +118,10 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Export the films that are marked as read, with their labels."""
-    _run("export", out_dir, project, format, pictures, snapshot, as_json)
+    _open_installation()
+    from weldweb.cli import export as command
+
+    command.run(out_dir, project, format, pictures, snapshot, as_json)
 
 
 @app.command()
@@ -120,7 +132,9 @@ def preprocess(
     polarity: Polarity = "auto",
 ) -> None:
     """Apply a recipe to a film. The PNG's R, G and B are channels 1, 2 and 3."""
-    _run("preprocess", file, output, recipe, polarity)
+    from weldweb.cli import preprocess as command
+
+    command.run(file, output, recipe, polarity)
 
 
 @app.command()
@@ -144,17 +158,21 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Train a detector on each recipe, and score them all."""
-    names = None if recipes is None else _names(recipes)
-    options = {
-        "detector": detector,
-        "recipes": names,
-        "seeds": seeds,
-        "preset": preset,
-        "folds": folds,
-        "keep_leaks": keep_leaks,
-        "bead_crop": bead_crop,
-    }
-    _run("compare", project, snapshot, options, as_json)
+    _open_installation()
+    from weldweb.cli import compare as command
+
+    command.run(
+        project,
+        snapshot,
+        as_json,
+        detector=detector,
+        recipes=None if recipes is None else _names(recipes),
+        seeds=seeds,
+        preset=preset,
+        folds=folds,
+        keep_leaks=keep_leaks,
+        bead_crop=bead_crop,
+    )
 
 
 @app.command()
@@ -164,7 +182,9 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score predictions against labels."""
-    _run("evaluate", truth, predictions, as_json)
+    from weldweb.cli import evaluate as command
+
+    command.run(truth, predictions, as_json)
 
 
 @app.command()
@@ -179,7 +199,10 @@ def detect(
     as_json: AsJson = False,
 ) -> None:
     """Find defects on whole films, and write a COCO results list."""
-    _run("detect", paths, run, output, polarity, threshold, as_json)
+    _open_installation()
+    from weldweb.cli import detect as command
+
+    command.run(paths, run, output, polarity, threshold, as_json)
 
 
 @app.command()
@@ -191,7 +214,10 @@ def report(
     ] = None,
 ) -> None:
     """Write a study's report: one page if the file ends in .html, or its figures if in .csv."""
-    _run("report", study, snapshot, output)
+    _open_installation()
+    from weldweb.cli import report as command
+
+    command.run(study, snapshot, output)
 
 
 @app.command()
@@ -200,7 +226,10 @@ def backup(
     as_json: AsJson = False,
 ) -> None:
     """Write the whole installation to one file. People can go on working."""
-    _run("backup", file, as_json)
+    _open_installation(upgrade=False)
+    from weldweb.cli import backup as command
+
+    command.run(file, as_json)
 
 
 @app.command()
@@ -212,7 +241,10 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Fill an empty installation from a backup, on any database and storage."""
-    _run("restore", file, not no_upgrade, as_json)
+    _open_installation(upgrade=False)
+    from weldweb.cli import restore as command
+
+    command.run(file, not no_upgrade, as_json)
 
 
 @app.command()
@@ -226,19 +258,28 @@ def doctor(
     as_json: AsJson = False,
 ) -> None:
     """Check stored files against their hashes, the database, the disk and the broker."""
-    _run("doctor", repair, repair_from, as_json)
+    _open_installation()
+    from weldweb.cli import doctor as command
+
+    command.run(repair, repair_from, as_json)
 
 
 @app.command()
 def password(username: str) -> None:
     """Set an account's password, for when no administrator can sign in."""
-    _run("password", username)
+    _open_installation()
+    from weldweb.cli import password as command
+
+    command.run(username)
 
 
 @app.command()
 def audit(output: Output) -> None:
     """Write the whole audit log as CSV, with that of projects that are gone."""
-    _run("audit", output)
+    _open_installation()
+    from weldweb.cli import audit as command
+
+    command.run(output)
 
 
 def _names(text: str) -> list[str]:
@@ -258,8 +299,9 @@ def main() -> None:
     except (KeyboardInterrupt, typer.Abort):
         _fail("Stopped.", status=130)
     except Exception as error:
-        # Late, as commands that need no installation start faster without Django.
-        if not (fault := import_module("weldweb.faults").fault_behind(error)):
+        from weldweb.faults import fault_behind
+
+        if not (fault := fault_behind(error)):
             raise
         _fail(fault.value)
 

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 from django.db import transaction
 
@@ -16,7 +16,17 @@ from weldweb.experiments.studies import start_study
 from weldweb.experiments.wording import about_intervals, in_words, with_interval
 
 
-def run(project_name: str, number: int | None, options: dict[str, Any], as_json: bool) -> None:
+class Options(TypedDict):
+    detector: str
+    recipes: list[str] | None
+    seeds: int
+    preset: str
+    folds: int
+    keep_leaks: bool
+    bead_crop: bool
+
+
+def run(project_name: str, number: int | None, as_json: bool, **options: Unpack[Options]) -> None:
     project = project_named(project_name)
     snapshot = None if number is None else snapshot_numbered(project, number)
     with transaction.atomic():
