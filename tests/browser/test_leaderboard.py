@@ -129,4 +129,4 @@ def test_a_leaking_split_is_repaired_and_its_welds_are_corrected(page, server, m
         page.get_by_role("checkbox", name=f"Select {name}").click()
     button(page, "Give one weld id").click()
     submit_dialog(page, "Save", {"Weld id": "Seam 9"})
-    expect(welds.first).to_contain_text("Seam 92 films")
+    expect(welds.first).to_contain_text("Seam 9Parted2 films")

@@ -19,8 +19,9 @@ function useRegroup({ films, onDone }: RegroupingProps) {
   return async (weld: string) => {
     const body = { ids: films.map((film) => film.id), weld };
     await unwrap(api.POST("/api/projects/{id}/groups", { ...byId(id), body }));
-    await refresh();
+    // First, or it would clear a selection that was begun while the list was loading.
     onDone?.();
+    await refresh();
   };
 }
 
