@@ -27,7 +27,7 @@ from pipeline.formats.pacing import paced, reporting
 from pipeline.formats.sorting import sort_files
 from pipeline.formats.sources import SourceFile
 from pipeline.formats.tables import TABLE_SUFFIXES
-from pipeline.formats.unreadable import of_unknown_format, unreadable
+from pipeline.formats.unreadable import left_out, of_unknown_format, unreadable
 from pipeline.formats.voc import read_voc
 from pipeline.formats.xml_files import read_xml
 from pipeline.formats.yolo import looks_like_labels, read_yolo
@@ -107,8 +107,7 @@ class _Reading:
         try:
             yield
         except InputError as error:
-            self._unused.pop(path, None)
-            self._dataset.problems.append(Note.of(path, error, "The file was left out."))
+            self._dataset.problems.append(left_out(path, error))
 
     def _take(self, is_wanted: Callable[[SourceFile], object]) -> list[SourceFile]:
         taken = [file for file in paced(self._unused.values()) if is_wanted(file)]
@@ -220,10 +219,11 @@ class _Reading:
         listed: splits.Listed = defaultdict(set)
         sources = {}
         for file in self._take(lambda f: f.suffix == ".txt" and splits.split_named(f.path.stem)):
-            if file.path not in self._lister.used_lists:
+            split = splits.split_named(file.path.stem)
+            if split and file.path not in self._lister.used_lists:
                 with self._noting_faults(file.path):
                     for picture in self._lister.of_list(file):
-                        listed[picture] |= {splits.split_named(file.path.stem) or "train"}
+                        listed[picture].add(split)
                         sources[picture] = file.path
         for picture, split in splits.unless_lone(splits.sure_splits(listed)).items():
             self._sheets.append(splits.sheet_of_splits(sources[picture], {picture: split}))

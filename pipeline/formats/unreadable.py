@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from pathlib import PurePosixPath
 
 from pipeline.errors import InputError
 from pipeline.formats.dataset import Entry, Note, Sheet
@@ -14,12 +15,16 @@ SHAPE_WORDS = re.compile(r"box|xmin|points|polygon|coordinates|region|\d[ \t]+\.
 PIECE = re.compile(r'[^"<>\r\n,;\t|]+')
 
 
+def left_out(path: PurePosixPath, error: InputError) -> Note:
+    return Note.of(path, error, "The file was left out.")
+
+
 def unreadable(file: SourceFile, error: InputError) -> Sheet:
     """Labels that are broken leave their films unread. Anything else only keeps them from clean."""
     text = _text_of(file)
     is_labels = file.suffix not in TABLE_SUFFIXES and SHAPE_WORDS.search(text.lower())
     entries = _entries(file, text, error if is_labels else None)
-    problem = Note.of(file.path, error, "The file was left out.")
+    problem = left_out(file.path, error)
     return Sheet(file.path, file.suffix, entries, problems=[problem], is_unreadable=True)
 
 
