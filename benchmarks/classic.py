@@ -8,7 +8,7 @@ import time
 from statistics import fmean
 
 from benchmarks.datasets import FilmSet, add_set_options, chosen_sets
-from pipeline import classic
+from pipeline.detect import classic
 from pipeline.errors import InputError
 from pipeline.metrics import score
 

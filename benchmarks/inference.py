@@ -22,7 +22,7 @@ from benchmarks.timing import timed
 from pipeline import films
 from pipeline.boxes import Box, Detection
 from pipeline.detect.cores import usable_cores
-from pipeline.detect.portable import Model, Procedure, packed
+from pipeline.detect.onnx.model import Model, Procedure, packed
 from pipeline.metrics import score
 from pipeline.pictures import encode_png
 from pipeline.preprocess import recipe_named

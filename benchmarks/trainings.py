@@ -14,7 +14,7 @@ import yaml
 from benchmarks.datasets import Film, FilmSet
 from pipeline import detect
 from pipeline.boxes import Box, Detection
-from pipeline.detect.process import child_environment
+from pipeline.detect.yolo.process import child_environment
 from pipeline.pictures import encode_png
 from pipeline.preprocess import RECIPES, recipe_named
 

@@ -5,7 +5,7 @@ from django.conf import settings as django_settings
 from hypothesis import settings as hypothesis_settings
 
 from annotations.projects.managing import create_project
-from pipeline.detect.process import NICENESS
+from pipeline.detect.yolo.process import NICENESS
 from tests.support.films import noise_png
 from tests.support.site import import_files
 from weldweb.experiments.analysis import analysis_of

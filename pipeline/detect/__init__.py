@@ -1,8 +1,6 @@
 """YOLO training and whole-film detection. Only the `yolo` child process imports torch."""
 
-from pipeline.detect.portable import Model
-from pipeline.detect.presets import PRESETS, Preset
-from pipeline.detect.running import Finder, detect, onnx_of, open_finder, search_each, train
+from pipeline.detect.onnx.model import Model
 from pipeline.detect.types import (
     EpochRecord,
     KilledError,
@@ -15,6 +13,8 @@ from pipeline.detect.types import (
     TrainingRequest,
     TrainingResult,
 )
+from pipeline.detect.yolo.presets import PRESETS, Preset
+from pipeline.detect.yolo.running import Finder, detect, onnx_of, open_finder, search_each, train
 
 __all__ = [
     "PRESETS",

@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pipeline.detect.presets import PRESETS, STARTER_WEIGHTS
-from pipeline.detect.running import train
-from pipeline.detect.starter_films import CLASS_NAMES, starter_film
 from pipeline.detect.types import LabelledPicture, Picture, PrintedLog, TrainingRequest
+from pipeline.detect.yolo.presets import PRESETS, STARTER_WEIGHTS
+from pipeline.detect.yolo.running import train
+from pipeline.detect.yolo.starter_films import CLASS_NAMES, starter_film
 from pipeline.pictures import encode_png
 
 FILM_COUNT = 460

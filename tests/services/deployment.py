@@ -82,7 +82,7 @@ class Deployment:
         return found
 
     def detector(self):
-        (found,) = wait_until(lambda: self.processes("pipeline.detect.yolo"))
+        (found,) = wait_until(lambda: self.processes("pipeline.detect.yolo.child"))
         return found
 
     def logs(self):

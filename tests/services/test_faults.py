@@ -46,7 +46,7 @@ def held_run(site):
     site.detector().suspend()
     yield run
     site.api("POST", f"{run}/cancel")
-    wait_until(lambda: not site.processes("pipeline.detect.yolo"))
+    wait_until(lambda: not site.processes("pipeline.detect.yolo.child"))
     site.wait_until_healthy()
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 from annotations.films.pictures import film_pixels, picture_key
 from annotations.models import Film
-from pipeline import classic
 from pipeline.boxes import Box, Detection
+from pipeline.detect import classic
 from pipeline.films import apply_window
 from pipeline.metrics import one_class_each
 from weldweb.assistance.models import Promotion, Search

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pipeline import detect, films
 from pipeline.boxes import Detection
-from pipeline.detect.portable import Procedure, packed
+from pipeline.detect.onnx.model import Procedure, packed
 from pipeline.errors import InputError
 from pipeline.formats import SourceFile
 from weldweb.experiments.detectors import finder_of

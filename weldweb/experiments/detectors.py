@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from pipeline import detect
-from pipeline.classic import PRESETS, Preset
+from pipeline.detect.classic import PRESETS, ClassicPreset, running
 from pipeline.errors import InputError
 from pipeline.preprocess import COMPARED_RECIPES
-from weldweb.experiments import classic
 from weldweb.experiments.models import DetectorName, Run, Study
 from weldweb.experiments.weights import local_weights
 from weldweb.jobs.kinds import JobKind
@@ -20,7 +19,7 @@ MOST_SHORT_RUNS = 3
 
 @dataclass(frozen=True)
 class Detector:
-    presets: Mapping[str, detect.Preset | Preset]
+    presets: Mapping[str, detect.Preset | ClassicPreset]
     default_recipes: Sequence[str]
     train: Callable[[detect.TrainingRequest, detect.TrainingMonitor], detect.TrainingResult]
     open_finder: Callable[[Path, Mapping[str, Any], detect.Monitor], detect.Finder]
@@ -28,11 +27,11 @@ class Detector:
 
 DETECTORS: dict[str, Detector] = {
     DetectorName.YOLO: Detector(detect.PRESETS, COMPARED_RECIPES, detect.train, detect.open_finder),
-    DetectorName.CLASSIC: Detector(PRESETS, ["raw"], classic.train, classic.open_finder),
+    DetectorName.CLASSIC: Detector(PRESETS, ["raw"], running.train, running.open_finder),
 }
 
 
-def find_preset(detector: str, name: str) -> detect.Preset | Preset:
+def find_preset(detector: str, name: str) -> detect.Preset | ClassicPreset:
     if detector not in DETECTORS:
         raise InputError(f"There is no detector {detector!r}. Choose from {', '.join(DETECTORS)}.")
     presets = DETECTORS[detector].presets

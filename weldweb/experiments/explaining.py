@@ -8,9 +8,16 @@ from numpy.typing import NDArray
 from annotations.films.pictures import layer
 from annotations.labels.saving import labels_of
 from annotations.models import Film, SnapshotFilm
-from pipeline.classic import FEATURES, METHOD_VERSION, STAGES, LabelledFilm, Model, SegmentedFilm
+from pipeline.detect.classic import (
+    FEATURES,
+    METHOD_VERSION,
+    STAGES,
+    Classifier,
+    LabelledFilm,
+    SegmentedFilm,
+)
+from pipeline.detect.classic.running import grey_of, model_file
 from pipeline.errors import InputError
-from weldweb.experiments.classic import grey_of, model_file
 from weldweb.experiments.models import DetectorName, Run
 from weldweb.experiments.preprocessing import cached_picture, recipe_key
 from weldweb.experiments.training import split_in
@@ -52,7 +59,7 @@ def stage_layer(film: Film, name: str, level: int) -> NDArray[np.uint8]:
 
 def explain(run: Run, entry: SnapshotFilm) -> dict[str, Any]:
     """Every candidate on the film, with the likeliest defects first."""
-    model, snapshot = Model.from_data(record_of(run)), entry.snapshot
+    model, snapshot = Classifier.from_data(record_of(run)), entry.snapshot
     found = SegmentedFilm(_grey(run, entry), model.segmentation).candidates()
     found = found.inside(run.region_of(entry))
     labels = labels_of(entry.revision.boxes, snapshot.class_ids)

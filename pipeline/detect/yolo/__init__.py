@@ -1,1 +1,1 @@
-"""The child process: the only code that imports torch and Ultralytics."""
+"""YOLO with the GIoU loss. Only its `child` process imports torch."""

@@ -3,7 +3,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from pipeline.classic import REGULARISERS
+from pipeline.detect.classic import REGULARISERS
 from weldweb.api.annotations.boxes import RectangleSerializer
 from weldweb.api.annotations.films import SplitField
 from weldweb.api.endpoint import Endpoint, IdField, Serializer

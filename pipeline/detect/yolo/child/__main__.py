@@ -1,0 +1,28 @@
+"""Runs one pickled job, and sends back its result or the reason it failed."""
+
+import pickle
+import sys
+import traceback
+from pathlib import Path
+
+from pipeline.detect.yolo.child.channel import send
+from pipeline.detect.yolo.child.export import as_onnx
+from pipeline.detect.yolo.child.training import run_training
+from pipeline.detect.yolo.failures import explain
+from pipeline.detect.yolo.messages import ExportJob, Failed, Finished, TrainingJob
+
+
+def main() -> None:
+    job: TrainingJob | ExportJob = pickle.loads(Path(sys.argv[1]).read_bytes())
+    try:
+        if isinstance(job, TrainingJob):
+            send(Finished(run_training(job, send)))
+        else:
+            send(Finished(as_onnx(job.weights)))
+    except Exception as error:
+        traceback.print_exc()
+        send(Failed(explain(error)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+"""Shares a batch between two threads, which meet once a step.
+
+Torch's own threads meet thousands of times a step. When anything else wants a core, as the web
+server does, that makes two of them slower than one.
+"""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
+from statistics import fmean
+
+import torch
+from numpy.random import Generator
+
+from pipeline.detect.yolo.child.devices import best_device
+from pipeline.detect.yolo.child.loss import DetectionLoss
+from pipeline.detect.yolo.child.network import Network
+from pipeline.detect.yolo.process import CPU_LANES
+from pipeline.detect.yolo.warping import Crop
+
+LANE_COUNT = CPU_LANES if best_device().type == "cpu" else 1
+LANES = ThreadPoolExecutor(LANE_COUNT)
+
+
+class Gradients:
+    def __init__(self, network: Network, class_count: int) -> None:
+        self.weights = [weights for weights in network.parameters() if weights.requires_grad]
+        # Twins share the weights, but not the batch statistics, which threads would race to update.
+        twins = [network] + [
+            deepcopy(network, {id(weights): weights for weights in self.weights})
+            for _ in range(LANE_COUNT - 1)
+        ]
+        self.losses = [DetectionLoss(twin, class_count) for twin in twins]
+
+    def compute(self, draw: Callable[[Generator], Crop], batch: int, rng: Generator) -> float:
+        """Leaves a new batch's gradients on the network's weights, and returns its loss."""
+
+        def of_share(
+            loss_of: DetectionLoss, own: Generator
+        ) -> tuple[float, Sequence[torch.Tensor]]:
+            loss = loss_of([draw(own) for _ in range(batch // LANE_COUNT)]).sum()
+            return loss.item(), torch.autograd.grad(loss / LANE_COUNT, self.weights)
+
+        shares = LANES.map(of_share, self.losses, rng.spawn(LANE_COUNT))
+        losses, gradients = zip(*shares, strict=True)
+        for weights, first, *others in zip(self.weights, *gradients, strict=True):
+            weights.grad = sum(others, start=first)
+        return fmean(losses)

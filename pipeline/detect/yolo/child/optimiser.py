@@ -1,0 +1,109 @@
+"""Steps the weights, and keeps the running average of them that is validated and saved.
+
+Hidden convolutions follow Muon (Keller Jordan and others, 2024): momentum, with every direction
+of the update given the same length. It learns more per step than AdamW, which moves the rest.
+"""
+
+import math
+from copy import deepcopy
+from itertools import repeat
+from typing import Any
+
+import torch
+from ultralytics.nn.modules import Conv
+
+from pipeline.detect.yolo.child.lanes import LANES
+from pipeline.detect.yolo.child.network import Network, centre_first_filters
+from pipeline.detect.yolo.presets import Preset
+
+WARM_UP_SHARE = 0.05
+FINAL_RATE_SHARE = 0.02
+MOMENTUM = 0.9
+WEIGHT_DECAY = 0.05
+LARGEST_GRADIENT_NORM = 10.0
+# The size of a typical AdamW update, so that one learning rate suits both.
+MUON_UPDATE_RMS = 0.2
+AVERAGED_SHARE = 0.03
+BATCH_NORM_MOMENTUM = 0.1
+
+
+class Optimiser:
+    def __init__(self, network: Network, preset: Preset) -> None:
+        self.network = network
+        self.preset = preset
+        self.steps_taken = 0
+        self.weights = list(network.parameters())
+        _, *hidden = (layer.conv.weight for layer in network.modules() if isinstance(layer, Conv))
+        self.momenta = {weights: torch.zeros_like(weights) for weights in hidden}
+        rest = [weights for weights in network.parameters() if weights not in self.momenta]
+        self.adamw = torch.optim.AdamW(rest, betas=(MOMENTUM, 0.99), weight_decay=0, fused=True)
+        self.average = deepcopy(network).eval().requires_grad_(False)
+        self._averaged, self._latest = [
+            [values for values in each.state_dict().values() if values.is_floating_point()]
+            for each in (self.average, network)
+        ]
+        # The first batch sets the statistics: their starting variance of 1 is far from a film's.
+        self._set_batch_norm_momentum(1.0)
+
+    def step(self) -> None:
+        """Follows the gradients that the weights hold."""
+        self.steps_taken += 1
+        done = self.steps_taken / self.preset.steps
+        rate_share = min(done / WARM_UP_SHARE, 1 - (1 - FINAL_RATE_SHARE) * done)
+        rate = self.preset.learning_rate * rate_share
+        torch.nn.utils.clip_grad_norm_(self.weights, LARGEST_GRADIENT_NORM, foreach=True)
+        self.adamw.param_groups[0]["lr"] = rate
+        self.adamw.step()
+        list(LANES.map(self._step_muon, self.momenta, repeat(rate)))
+        centre_first_filters(self.network)
+        averaged_steps = max(1.0, AVERAGED_SHARE * min(self.preset.steps, 5 * self.steps_taken))
+        torch._foreach_lerp_(self._averaged, self._latest, 1 / averaged_steps)
+        if self.steps_taken == 1:
+            self._set_batch_norm_momentum(BATCH_NORM_MOMENTUM)
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "steps_taken": self.steps_taken,
+            "network": self.network.state_dict(),
+            "average": self.average.state_dict(),
+            "adamw": self.adamw.state_dict(),
+            "momenta": list(self.momenta.values()),
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.steps_taken = state["steps_taken"]
+        self.network.load_state_dict(state["network"])
+        self.average.load_state_dict(state["average"])
+        self.adamw.load_state_dict(state["adamw"])
+        for own, saved in zip(self.momenta.values(), state["momenta"], strict=True):
+            own.copy_(saved)
+        self._set_batch_norm_momentum(BATCH_NORM_MOMENTUM)
+
+    def _step_muon(self, weights: torch.Tensor, rate: float) -> None:
+        assert weights.grad is not None
+        with torch.no_grad():
+            momentum = self.momenta[weights].lerp_(weights.grad, 1 - MOMENTUM)
+            # In the order that the weights lie in memory, which spares two copies.
+            direction = weights.grad.lerp(momentum, MOMENTUM).permute(0, 2, 3, 1)
+            update = _orthogonalised(direction.flatten(1))
+            length = rate * MUON_UPDATE_RMS * math.sqrt(max(update.shape))
+            weights.mul_(1 - rate * WEIGHT_DECAY)
+            weights.permute(0, 2, 3, 1).sub_(update.reshape(direction.shape), alpha=length)
+
+    def _set_batch_norm_momentum(self, momentum: float) -> None:
+        for layer in self.network.modules():
+            if isinstance(layer, torch.nn.BatchNorm2d):
+                layer.momentum = momentum
+
+
+def _orthogonalised(matrix: torch.Tensor) -> torch.Tensor:
+    """Singular values brought near 1 by Newton-Schulz steps. The stock versions work in bfloat16,
+    which most processors only emulate."""
+    if matrix.shape[0] > matrix.shape[1]:
+        return _orthogonalised(matrix.T).T
+    matrix = matrix / (matrix.norm() + 1e-7)
+    for _ in range(5):
+        gram = matrix @ matrix.T
+        polynomial = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
+        matrix = torch.addmm(matrix, polynomial, matrix, beta=3.4445)
+    return matrix

@@ -1,0 +1,207 @@
+"""The training loop. Ultralytics gives the network, loss and averaging; its trainer is not used,
+because that reads fixed pictures, picks checkpoints by its own score and contacts the network."""
+
+import math
+import platform
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, replace
+from importlib.metadata import version
+from statistics import fmean
+
+import cv2
+import numpy as np
+import torch
+import ultralytics
+
+from pipeline.detect.types import EpochRecord, TrainingError, TrainingResult
+from pipeline.detect.views import COARSE_SHRINK, working_scale
+from pipeline.detect.yolo.child import checkpoints
+from pipeline.detect.yolo.child.devices import best_device, card_fault
+from pipeline.detect.yolo.child.export import as_onnx
+from pipeline.detect.yolo.child.lanes import LANE_COUNT, Gradients
+from pipeline.detect.yolo.child.network import build_network, start_from, weights_file
+from pipeline.detect.yolo.child.optimiser import Optimiser
+from pipeline.detect.yolo.child.validation import Validation
+from pipeline.detect.yolo.crops import (
+    SHORTEST_COARSE_PX,
+    CropSampler,
+    length_of,
+    load_pool,
+    may_turn,
+)
+from pipeline.detect.yolo.messages import TRAINING_SHARE, Progress, TrainingJob
+from pipeline.detect.yolo.presets import STARTER_WEIGHTS
+from pipeline.detect.yolo.search import WINDOW_PX, Search
+
+Send = Callable[[object], None]
+
+METHOD_VERSION = 2
+"""Raise it when training or a preset changes, so that the leaderboard doesn't pool unlike runs."""
+STEPS_BEFORE_ESTIMATE = 10
+
+
+def run_training(job: TrainingJob, send: Send) -> TrainingResult:
+    request, preset = job.request, job.preset
+    started = time.monotonic()
+    send(Progress(0.0, "Reading the films", None))
+    request.work_dir.mkdir(parents=True, exist_ok=True)
+    weights = request.work_dir / "weights.pt"
+    run = Run(job, send)
+    device = torch.cuda.get_device_name() if best_device().type == "cuda" else "cpu"
+    if fault := card_fault():
+        send(fault)
+    start = "the starter model" if preset.from_starter else "random weights"
+    send(f"Training {preset.model} on {device} from {start}, with seed {request.seed}.")
+    send(f"{preset.steps} steps of {preset.batch} crops, each {preset.tile_px} px square.")
+    if run.search.scale is not None:
+        send(f"Films are seen at {run.search.scale:.0%} of their size, to suit the labels.")
+
+    identity = checkpoints.identity_of(job, METHOD_VERSION)
+    history = _resume(run, identity, send)
+    started -= history.seconds
+    for record in run.epochs():
+        history.epochs.append(record)
+        if history.chosen is None or replaces(record, history.chosen, preset.epochs):
+            history.chosen = record
+            history.chosen_weights = weights_file(run.optimiser.average, preset.tile_px)
+        history.seconds = time.monotonic() - started
+        send(checkpoints.pack(identity, history, run.rng, run.optimiser.state()))
+        send(record)
+        send(_describe(record, preset.epochs))
+    chosen = history.chosen
+    assert chosen is not None
+    send(f"Keeping the weights of epoch {chosen.epoch}.")
+    weights.write_bytes(history.chosen_weights)
+    weights.with_suffix(".onnx").write_bytes(as_onnx(weights))
+    train_seconds = time.monotonic() - started
+
+    settings = asdict(run.search) | {
+        "preset": request.preset,
+        "seed": request.seed,
+        "model": preset.model,
+        "start": start,
+        "turned_crops": run.turns,
+        "box_loss": "GIoU",
+        "optimiser": "Muon and AdamW",
+        "learning_rate": preset.learning_rate,
+        "device": device,
+        **({"graphics_card": fault} if fault else {}),
+        "threads": LANE_COUNT * torch.get_num_threads(),
+        "batch": preset.batch,
+        "steps": preset.steps,
+        "epochs": preset.epochs,
+        "chosen_epoch": chosen.epoch,
+        "validation_films": len(run.validation.views),
+    }
+    return TrainingResult(weights, settings, _versions(), train_seconds, [])
+
+
+def _resume(run: "Run", identity: str, send: Send) -> checkpoints.History:
+    if contents := run.request.checkpoint:
+        if unpacked := checkpoints.unpack(identity, contents):
+            history, run.rng, optimiser_state = unpacked
+            run.optimiser.restore(optimiser_state)
+            for record in history.epochs:
+                send(record)
+            send(f"Carrying on after epoch {len(history.epochs)}.")
+            return history
+        send("The checkpoint is damaged or from other settings, so training starts again.")
+    return checkpoints.History()
+
+
+def replaces(record: EpochRecord, chosen: EpochRecord, epochs: int) -> bool:
+    """The best of the run's last quarter is kept: on few films, an early best is mostly luck."""
+    if record.val_map50 is None or chosen.val_map50 is None or chosen.epoch <= epochs * 3 // 4:
+        return True
+    return record.val_map50 >= chosen.val_map50
+
+
+def search_for(job: TrainingJob) -> Search:
+    preset, labels = job.preset, [label for film in job.request.train for label in film.labels]
+    search = Search(list(job.request.class_names), preset.tile_px, None, flips=preset.flips)
+    if preset.resize_region:
+        return search
+    scale = working_scale(labels)
+    if not preset.coarse:
+        return replace(search, scale=scale)
+    has_large = any(length_of(label.box) * scale >= SHORTEST_COARSE_PX for label in labels)
+    coarse_shrink = COARSE_SHRINK if has_large else None
+    return replace(search, scale=scale, window_px=WINDOW_PX, coarse_shrink=coarse_shrink)
+
+
+class Run:
+    def __init__(self, job: TrainingJob, send: Send) -> None:
+        self.request, self.preset, self.send = job.request, job.preset, send
+        self.search = search_for(job)
+        labels = (label for film in self.request.train for label in film.labels)
+        self.turns = self.preset.turns and may_turn(labels)
+        self.rng = np.random.default_rng(self.request.seed)
+        torch.manual_seed(self.request.seed)
+        names = list(self.request.class_names)
+        coarse_names = [f"{name} (coarse)" for name in names if self.search.coarse_shrink]
+        self.network = build_network(self.preset.model, names + coarse_names)
+        if self.preset.from_starter:
+            start_from(self.network, STARTER_WEIGHTS, len(names))
+        self.gradients = Gradients(self.network, len(names))
+        self.optimiser = Optimiser(self.network, self.preset)
+        self.validation = Validation(job, self.search)
+        # Before any checkpoint is restored, so that the films come in the first attempt's order.
+        self.sampler = self._sampler()
+
+    def epochs(self) -> Iterator[EpochRecord]:
+        self.started, self.steps_before = time.monotonic(), self.optimiser.steps_taken
+        epochs_before = self.steps_before // self.preset.steps_per_epoch
+        for epoch in range(epochs_before + 1, self.preset.epochs + 1):
+            if epoch > 1 and self.sampler.film_count < len(self.request.train):
+                del self.sampler  # Its films must go before the next are read.
+                self.sampler = self._sampler()
+            losses = [self._step(epoch) for _ in range(self.preset.steps_per_epoch)]
+            yield EpochRecord(
+                epoch=epoch,
+                train_loss=fmean(losses),
+                val_loss=self.validation.loss(self.optimiser.average),
+                val_map50=self.validation.map50(self.optimiser.average),
+            )
+
+    def _sampler(self) -> CropSampler:
+        pool = load_pool(self.request.train, self.search.framing, self.rng)
+        return CropSampler(pool, self.preset.tile_px, self.search.coarse_shrink, self.turns)
+
+    def _step(self, epoch: int) -> float:
+        loss = self.gradients.compute(self.sampler.augmented, self.preset.batch, self.rng)
+        if not math.isfinite(loss):
+            raise TrainingError(
+                f"Training diverged in epoch {epoch}: the loss is no longer a number. "
+                "Try another seed."
+            )
+        self.optimiser.step()
+        steps = self.optimiser.steps_taken - self.steps_before
+        step_share = TRAINING_SHARE / self.preset.steps
+        done = step_share * self.optimiser.steps_taken
+        seconds_left = (time.monotonic() - self.started) * (1 - done) / (step_share * steps)
+        message = f"Training epoch {epoch} of {self.preset.epochs}"
+        self.send(Progress(done, message, seconds_left if steps >= STEPS_BEFORE_ESTIMATE else None))
+        return loss
+
+
+def _describe(record: EpochRecord, epochs: int) -> str:
+    figures = {
+        "training loss": record.train_loss,
+        "validation loss": record.val_loss,
+        "validation mAP50": record.val_map50,
+    }
+    known = ", ".join(f"{name} {value:.3f}" for name, value in figures.items() if value is not None)
+    return f"Epoch {record.epoch} of {epochs}: {known}"
+
+
+def _versions() -> dict[str, str]:
+    return {
+        "training": str(METHOD_VERSION),
+        "python": platform.python_version(),
+        "numpy": np.__version__,
+        "onnxruntime": version("onnxruntime"),
+        "opencv": cv2.__version__,
+        "torch": str(torch.__version__),
+        "ultralytics": ultralytics.__version__,
+    }

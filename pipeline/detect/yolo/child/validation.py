@@ -1,0 +1,72 @@
+"""Scores a network on validation films after each epoch."""
+
+import math
+import queue
+from copy import deepcopy
+from dataclasses import replace
+from statistics import fmean
+
+import numpy as np
+import torch
+
+from pipeline.detect.views import Pixels, View, load_labelled_view
+from pipeline.detect.yolo.child.lanes import LANE_COUNT, LANES
+from pipeline.detect.yolo.child.loss import DetectionLoss
+from pipeline.detect.yolo.child.network import Network, as_input
+from pipeline.detect.yolo.crops import CropSampler, shuffled
+from pipeline.detect.yolo.messages import TrainingJob
+from pipeline.detect.yolo.search import Outputs, Search
+from pipeline.metrics import ScoredFilm, score
+
+MOST_LOSS_BATCHES = 8
+
+
+class Validation:
+    """The same films and crops for every epoch, seed and recipe."""
+
+    def __init__(self, job: TrainingJob, search: Search) -> None:
+        preset = job.preset
+        rng = np.random.default_rng(0)
+        self.search = replace(search, flips=1)
+        self.class_count = len(search.class_names)
+        self.films = shuffled(job.request.val, rng)
+        self.views: list[View] = []
+        tiles = 0.0
+        for film in self.films:
+            self.views.append(load_labelled_view(film, search.framing))
+            tiles += self.views[-1].frame.area / search.tile_px**2
+            if tiles >= preset.validation_tiles:
+                break
+        sampler = CropSampler(self.views, search.tile_px, search.coarse_shrink, turns=False)
+        self.batches = [
+            [sampler.plain(rng) for _ in range(preset.batch)]
+            for _ in range(min(MOST_LOSS_BATCHES, math.ceil(tiles)))
+        ]
+
+    def loss(self, network: Network) -> float | None:
+        loss_of = DetectionLoss(network, self.class_count)
+        with torch.no_grad():
+            losses = [float(loss_of(batch).sum()) for batch in self.batches]
+        return fmean(losses) if losses else None
+
+    def map50(self, network: Network) -> float | None:
+        # The head keeps its last grid, which the lanes would race to replace.
+        twins: queue.SimpleQueue[Network] = queue.SimpleQueue()
+        for _ in range(LANE_COUNT):
+            twins.put(deepcopy(network))
+
+        def forward(pictures: Pixels) -> Outputs:
+            twin = twins.get()
+            try:
+                with torch.no_grad():
+                    return np.asarray(twin(as_input(pictures, twin))[0].cpu())
+            finally:
+                twins.put(twin)
+
+        results = [
+            ScoredFilm.ignoring(
+                film.labels, self.search.run(forward, view, LANES), film.ignored, self.class_count
+            )
+            for film, view in zip(self.films, self.views, strict=False)
+        ]
+        return score(self.search.class_names, results).map50

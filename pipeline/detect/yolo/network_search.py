@@ -1,0 +1,39 @@
+"""A trained network, ready to search films. It needs neither torch nor a child process."""
+
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import onnxruntime
+
+from pipeline.boxes import Detection
+from pipeline.detect.cores import usable_cores
+from pipeline.detect.types import TrainingError
+from pipeline.detect.views import Pixels, view_of
+from pipeline.detect.yolo.search import Outputs, Search
+from pipeline.films import Region
+
+MOST_THREADS = 8
+
+
+class NetworkSearch:
+    def __init__(self, onnx: bytes, settings: Mapping[str, Any]) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        # Each of our threads has windows of its own, so none waits for a core that is busy.
+        options.intra_op_num_threads = 1
+        try:
+            self._session = onnxruntime.InferenceSession(onnx, options, ["CPUExecutionProvider"])
+        except Exception as error:
+            raise TrainingError("This run's ONNX file is damaged.") from error
+        self.search = Search.from_settings(settings)
+
+    def find(self, picture: Pixels, region: Region | None = None) -> list[Detection]:
+        """What a recipe's picture shows, best first. With a region, only inside it."""
+        view = view_of(picture, region, self.search.framing)
+        with ThreadPoolExecutor(min(usable_cores(), MOST_THREADS)) as threads:
+            return self.search.run(self._forward, view, threads)
+
+    def _forward(self, pictures: Pixels) -> Outputs:
+        outputs: Outputs = self._session.run(None, {"pictures": pictures})[0]
+        return outputs
