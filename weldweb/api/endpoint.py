@@ -49,6 +49,10 @@ class Serializer(serializers.Serializer[Any]):
         return super().to_internal_value(data)
 
 
+class ModelSerializer(Serializer, serializers.ModelSerializer[Any]):
+    pass
+
+
 class FiniteFloatField(serializers.FloatField):
     def to_internal_value(self, data: Any) -> float:
         value = super().to_internal_value(data)
