@@ -118,7 +118,7 @@ class FilmMaker:
             is_read=state not in ("unread", "sent_back"),
             label_count=box_count,
             assignee_id=labeller if is_assigned else None,
-            teaching_value=self._random.random() * (state == "unread"),
+            informativeness=self._random.random() * (state == "unread"),
             created_at=self._now,
             binned_at=self._now if binned else None,
         )

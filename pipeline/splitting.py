@@ -1,4 +1,4 @@
-"""Deals welds to training, validation and test, 6:2:2, with classes as even as the welds allow."""
+"""Assigns welds to training, validation and test, 6:2:2, with classes as even as they allow."""
 
 from collections.abc import Collection, Sequence
 from itertools import combinations
@@ -11,15 +11,15 @@ TEST = 2
 # What it costs that training, validation or test lacks a class: first learn it, then test it.
 ABSENCE_COSTS = np.array([4.0, 0.5, 1.0])
 EMPTY_SPLIT_FACTOR = 1000
-# With more welds than this, dealing them in order is already even.
+# With more welds than this, placing them in order is already even.
 MAX_WELDS_TO_REFINE = 150
 MAX_REFINING_ROUNDS = 5
 
 
-def deal(
+def assign_splits(
     contents: NDArray[np.int64], fixed: Sequence[int | None], untestable: Collection[int] = ()
 ) -> list[int]:
-    """The split (0, 1 or 2) of each weld. The same input always gives the same deal.
+    """The split (0, 1 or 2) of each weld. The same input always gives the same splits.
 
     `contents` has a row per weld: its films, then its labels of each class. Of the welds that are
     not fixed, the untestable go to training or validation.
@@ -92,7 +92,7 @@ def _refine(
     return cost < first_cost
 
 
-def deal_folds(contents: NDArray[np.int64], count: int) -> list[int]:
+def assign_folds(contents: NDArray[np.int64], count: int) -> list[int]:
     """The fold of each weld, evening out films and labels. No fold is left empty."""
     present = contents[:, contents.sum(axis=0) > 0]
     shares = present / present.sum(axis=0)

@@ -43,7 +43,7 @@ def find_films(project: Project, user_id: int, query: Mapping[str, Any]) -> Quer
     if query.get("queue"):
         films = films.filter(_in_queue(project, user_id)).exclude(pk__in=blind_films(user_id))
     if query.get("teaching"):
-        films = films.order_by("-teaching_value", "name", "id")
+        films = films.order_by("-informativeness", "name", "id")
     return films
 
 
@@ -68,16 +68,16 @@ def _in_queue(project: Project, user_id: int) -> Q:
 
 
 def neighbours_of(
-    film: Film, among: QuerySet[Film], *, by_teaching: bool = False
+    film: Film, among: QuerySet[Film], *, by_informativeness: bool = False
 ) -> dict[str, int | None]:
     """Where the film stands among the others. The search for an unread film wraps round."""
     others = among.exclude(pk=film.pk).values_list("pk", flat=True)
     earlier = Q(name__lte=film.name) & (Q(name__lt=film.name) | Q(pk__lt=film.pk))
     later = Q(name__gte=film.name) & (Q(name__gt=film.name) | Q(pk__gt=film.pk))
-    if by_teaching:
-        value = film.teaching_value
-        earlier = Q(teaching_value__gte=value) & (Q(teaching_value__gt=value) | earlier)
-        later = Q(teaching_value__lte=value) & (Q(teaching_value__lt=value) | later)
+    if by_informativeness:
+        value = film.informativeness
+        earlier = Q(informativeness__gte=value) & (Q(informativeness__gt=value) | earlier)
+        later = Q(informativeness__lte=value) & (Q(informativeness__lt=value) | later)
     before, after = others.filter(earlier), others.filter(later)
     count_before = before.count()
     return {

@@ -138,8 +138,8 @@ class Film(FilmSettings):
     """Someone has seen a model's proposals on it, so it can't test a model."""
     held_back = models.BooleanField(default=False)
     """It was made a test film ahead of any snapshot, so that it would be read unaided."""
-    teaching_value = models.FloatField(default=0)
-    """How much labelling it would teach the model that last searched it."""
+    informativeness = models.FloatField(default=0)
+    """For active learning: how much the model that last searched it would gain from its labels."""
 
     # Copied from the newest revision, so that lists need no join.
     revision = models.PositiveIntegerField(default=0)
@@ -159,8 +159,8 @@ class Film(FilmSettings):
             models.Index(name="films_by_source", fields=["project", "source_sha256"]),
             models.Index(name="films_by_name", fields=["project", "name", "id", *FILTERED_BY]),
             models.Index(
-                name="films_by_teaching",
-                fields=["project", "-teaching_value", "name", "id", *FILTERED_BY],
+                name="films_by_informativeness",
+                fields=["project", "-informativeness", "name", "id", *FILTERED_BY],
             ),
             models.Index(
                 name="films_by_assignee",

@@ -8,7 +8,7 @@ import numpy as np
 
 from annotations.models import Film, LabelRevision, Project, SnapshotFilm, Split
 from pipeline.errors import InputError
-from pipeline.splitting import deal
+from pipeline.splitting import assign_splits
 from pipeline.text import fold
 
 SPLITS = Split.values
@@ -28,7 +28,7 @@ class Weld:
         return [len(counts), *(sum(own.get(id, 0) for own in counts) for id in class_ids)]
 
     @property
-    def is_guessed(self) -> bool:
+    def is_inferred(self) -> bool:
         names = {fold(r.film.weld) or r.film.file_sha256 for r in self.revisions}
         return len(names) > 1
 
@@ -65,17 +65,17 @@ def welds_of(project: Project, revisions: Sequence[LabelRevision]) -> list[Weld]
             welds[group].settled_splits.add(split)
         if group in welds and imported_split and not binned_at:
             welds[group].imported_splits.add(imported_split)
-    # By content, so that neither names nor the order of import steer the deal.
+    # By content, so that neither names nor the order of import steer the split.
     return sorted(welds.values(), key=lambda weld: min(r.film.pixel_sha256 for r in weld.revisions))
 
 
-def deal_welds(welds: Sequence[Weld], class_ids: Sequence[int]) -> list[Film]:
+def assign_welds(welds: Sequence[Weld], class_ids: Sequence[int]) -> list[Film]:
     """Sets each film's split, unsaved, and returns the films that it moved."""
     fixed = _fixed_splits(welds)
     if len(set(fixed)) == 1 and not any(weld.settled_splits for weld in welds):
         fixed = [None] * len(welds)  # Everything in one split is no split.
     if len(welds) < len(SPLITS) and None in fixed:
-        remedy = "check the Welds page" if any(w.is_guessed for w in welds) else "read more films"
+        remedy = "check the Welds page" if any(w.is_inferred for w in welds) else "read more films"
         raise InputError(
             f"The read films show {len(welds)} weld{'s' * (len(welds) > 1)}. "
             f"Training, validation and testing each need one of their own, so {remedy}."
@@ -91,7 +91,7 @@ def _place(welds: Sequence[Weld], class_ids: Sequence[int], fixed: list[int | No
     moved = []
     contents = np.array([weld.contents(class_ids) for weld in welds])
     untestable = {number for number, weld in enumerate(welds) if weld.is_assisted}
-    for weld, index in zip(welds, deal(contents, fixed, untestable), strict=True):
+    for weld, index in zip(welds, assign_splits(contents, fixed, untestable), strict=True):
         for revision in weld.revisions:
             if revision.film.split != SPLITS[index]:
                 revision.film.split = SPLITS[index]
@@ -100,7 +100,7 @@ def _place(welds: Sequence[Weld], class_ids: Sequence[int], fixed: list[int | No
 
 
 def keep_imported_splits(welds: Sequence[Weld], class_ids: Sequence[int]) -> None:
-    """Gives films, unsaved, their imported split. Only those without one are dealt."""
+    """Gives films, unsaved, their imported split. Only those without one are assigned."""
     _place(welds, class_ids, _fixed_splits(welds))
     for weld in welds:
         for revision in weld.revisions:
@@ -110,7 +110,7 @@ def keep_imported_splits(welds: Sequence[Weld], class_ids: Sequence[int]) -> Non
 def propose_splits(
     project: Project, revisions: Sequence[LabelRevision], *, for_every_weld: bool = False
 ) -> None:
-    """Gives the films, unsaved, their weld's split, or else the one that a snapshot would deal.
+    """Gives the films, unsaved, their weld's split, or else the one that a snapshot would assign.
 
     A weld that has never had a split gets one only on request, and if there are welds enough.
     """

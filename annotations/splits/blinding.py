@@ -52,13 +52,13 @@ def _lacks_test_welds(film: Film) -> bool:
         .annotate(
             helped=Count("id", filter=Q(assisted=True)),
             read=Count("id", filter=Q(is_read=True)),
-            dealt=Count("id", filter=~Q(split="")),
+            placed=Count("id", filter=~Q(split="")),
             tested=Count("id", filter=Q(split=Split.TEST)),
         )
-        .filter(Q(helped__gt=0) | Q(read__gt=0) | Q(dealt__gt=0))
+        .filter(Q(helped__gt=0) | Q(read__gt=0) | Q(placed__gt=0))
         .order_by()
     )
-    is_testable = Q(tested__gt=0) | Q(helped=0, dealt=0)
+    is_testable = Q(tested__gt=0) | Q(helped=0, placed=0)
     welds = begun.aggregate(begun=Count("*"), testable=Count("group", filter=is_testable))
     return bool(welds["testable"] < round(SHARES[TEST] * (welds["begun"] + 1)))
 

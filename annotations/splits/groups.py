@@ -11,12 +11,12 @@ from django.db.models.functions import Lower
 from scipy.cluster.hierarchy import DisjointSet
 
 from annotations.models import Film, Lookalike, Project
-from annotations.splits.inferring_welds import Clues, guess_groups
+from annotations.splits.inferring_welds import Clues, infer_groups
 from annotations.storage.bulk import update_column
 from annotations.storage.transaction_locks import lock_project
 from pipeline.text import fold
 
-GUESS_MARK = "…"
+INFERRED_MARK = "…"
 
 
 class _Member(NamedTuple):
@@ -78,7 +78,7 @@ def _changed_groups(project: Project, facts: _Facts) -> dict[int, str]:
         name = _name_of(group)
         name = f"{name} (film {group[0].pk})" if fold(name) in taken else name
         taken.add(fold(name))
-        name += GUESS_MARK * (len(group) > 1 and not any(film.weld for film in group))
+        name += INFERRED_MARK * (len(group) > 1 and not any(film.weld for film in group))
         changed |= {film.pk: name for film in group if film.group != name}
     return changed
 
@@ -101,7 +101,7 @@ def _together(project: Project, facts: _Facts) -> Iterable[Sequence[int]]:
         for pk, component_id, width, height, summary in rows
         if pk in names
     ]
-    for group in guess_groups(unlisted):
+    for group in infer_groups(unlisted):
         yield [film.id for film in group]
 
 
@@ -114,10 +114,10 @@ def _name_of(films: Sequence[_Member]) -> str:
     return (shared if shared.rstrip("0123456789-_ .") else films[0].name)[:180]
 
 
-def groups_of(project: Project, *, only_guessed: bool = False) -> QuerySet[Film, Any]:
-    """First those that a split parts, then guessed ones, then the largest.
+def groups_of(project: Project, *, only_inferred: bool = False) -> QuerySet[Film, Any]:
+    """First those that a split parts, then inferred ones, then the largest.
 
-    Guessed means that no one weld id joins its films.
+    Inferred means that no one weld id joins its films.
     """
     groups = (
         project.films.filter(binned_at=None)
@@ -130,10 +130,10 @@ def groups_of(project: Project, *, only_guessed: bool = False) -> QuerySet[Film,
             last_split=Max("split"),
         )
         .annotate(is_parted=Q(splits__gt=1))
-        .annotate(guessed=Q(films__gt=1) & (Q(unlisted__gt=0) | Q(welds__gt=1)))
-        .order_by("-is_parted", "-guessed", "-films", "group")
+        .annotate(inferred=Q(films__gt=1) & (Q(unlisted__gt=0) | Q(welds__gt=1)))
+        .order_by("-is_parted", "-inferred", "-films", "group")
     )
-    return groups.filter(guessed=True) if only_guessed else groups
+    return groups.filter(inferred=True) if only_inferred else groups
 
 
 def separate(project: Project, films: Sequence[Film], weld: str) -> None:

@@ -1,4 +1,4 @@
-"""Guesses which films show one weld, from their tags, names and pictures."""
+"""Infers which films show one weld, from their tags, names and pictures."""
 
 import re
 from collections import defaultdict
@@ -36,7 +36,7 @@ class Clues(NamedTuple):
     summary: bytes
 
 
-def guess_groups(films: Sequence[Clues]) -> Iterator[list[Clues]]:
+def infer_groups(films: Sequence[Clues]) -> Iterator[list[Clues]]:
     """Groups may overlap. In doubt it joins: a weld too many only widens the intervals."""
     components, originals = defaultdict(list), defaultdict(list)
     for film in films:

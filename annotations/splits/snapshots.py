@@ -20,14 +20,14 @@ from annotations.models import (
     SnapshotFilm,
     Split,
 )
-from annotations.splits.assigning import Weld, deal_welds, keep_imported_splits, welds_of
+from annotations.splits.assigning import Weld, assign_welds, keep_imported_splits, welds_of
 from annotations.splits.groups import Regrouping
 from annotations.splits.lookalikes import find_lookalikes
 from annotations.storage.bulk import insert_rows, update_column
 from pipeline.errors import InputError
 
 FROZEN_FIELDS = [frozen.name for frozen in FilmSettings._meta.fields]
-DEALING_FIELDS = ["weld", "group", "split", "imported_split", "assisted"]
+SPLITTING_FIELDS = ["weld", "group", "split", "imported_split", "assisted"]
 
 
 class Draft(NamedTuple):
@@ -85,7 +85,7 @@ def freeze(draft: Draft, *, keep_leaks: bool = False) -> Snapshot:
     """
     project = draft.project
     draft.regrouping.apply()  # It locks the project.
-    revisions = _as_dealt_now(project, draft.revisions)
+    revisions = _as_grouped_now(project, draft.revisions)
     if not revisions:
         raise InputError("No film is marked as read yet. Label some films and mark them as read.")
     classes = list(project.classes.values("id", "name", "polarity"))
@@ -96,7 +96,9 @@ def freeze(draft: Draft, *, keep_leaks: bool = False) -> Snapshot:
     if leaks:
         keep_imported_splits(welds, class_ids)
     else:
-        update_column(Film, "split", {film.pk: film.split for film in deal_welds(welds, class_ids)})
+        update_column(
+            Film, "split", {film.pk: film.split for film in assign_welds(welds, class_ids)}
+        )
     flattering = {r for r in revisions if r.film.assisted and r.film.split == Split.TEST}
     if project.blind_test_films:
         revisions = [revision for revision in revisions if revision not in flattering]
@@ -133,13 +135,13 @@ def freeze(draft: Draft, *, keep_leaks: bool = False) -> Snapshot:
     return snapshot
 
 
-def _as_dealt_now(project: Project, revisions: Sequence[LabelRevision]) -> list[LabelRevision]:
-    """Since the draft, a film may have been regrouped, dealt, helped by a model or binned."""
-    rows = films_of(project).order_by().values_list("pk", *DEALING_FIELDS)
+def _as_grouped_now(project: Project, revisions: Sequence[LabelRevision]) -> list[LabelRevision]:
+    """Since the draft, a film may have been regrouped, split, helped by a model or binned."""
+    rows = films_of(project).order_by().values_list("pk", *SPLITTING_FIELDS)
     now = {row[0]: row[1:] for row in rows}
     kept = [revision for revision in revisions if revision.film_id in now]
     for revision in kept:
-        vars(revision.film).update(zip(DEALING_FIELDS, now[revision.film_id], strict=True))
+        vars(revision.film).update(zip(SPLITTING_FIELDS, now[revision.film_id], strict=True))
     return kept
 
 
@@ -163,9 +165,9 @@ def _split_warnings(welds: Sequence[Weld], splits: dict[str, Any], leaks: bool) 
             f"The imported split parts {parted} of {len(welds)} welds, or pictures that repeat "
             f"each other, which flatters scores. {fate}"
         )
-    if guessed := sum(weld.is_guessed for weld in welds):
+    if inferred := sum(weld.is_inferred for weld in welds):
         warnings.append(
-            f"{guessed} of {len(welds)} welds were put together from tags, names and likeness. "
+            f"{inferred} of {len(welds)} welds were put together from tags, names and likeness. "
             "Check them on the Welds page."
         )
     if not splits[Split.VAL]["films"]:

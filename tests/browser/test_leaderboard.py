@@ -119,7 +119,7 @@ def test_a_leaking_split_is_repaired_and_its_welds_are_corrected(page, server, m
     link(dialog, "see the welds").click()
     welds = page.get_by_role("list", name="Welds").get_by_role("listitem")
     expect(welds).to_have_count(4)
-    expect(welds.first).to_contain_text("W0 + W4Guessed")
+    expect(welds.first).to_contain_text("W0 + W4Inferred")
     page.get_by_role("checkbox", name="Select again.png").click()
     assert violations(page, "Give one weld id") == []
     button(page, "Make each its own weld").click()

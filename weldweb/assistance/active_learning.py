@@ -1,4 +1,4 @@
-"""Orders unread films by what they would teach, and retrains once they have."""
+"""Orders unread films by how informative their labels would be, and retrains once they are read."""
 
 from collections import Counter
 from typing import Any
@@ -41,15 +41,15 @@ def rank_films(context: JobContext) -> None:
         for film in context.stoppable(unread)
         if (found := search_of(film, promotion))
     }
-    # Films of one weld teach much the same, so each counts for less than the one before.
+    # Films of one weld show much the same, so each counts for less than the one before.
     ahead = Counter(films.filter(is_read=True).values_list("group", flat=True))
     for film in sorted(doubts, key=lambda film: -doubts[film]):
         ahead[film.group] += 1
-        film.teaching_value = doubts[film] / ahead[film.group]
+        film.informativeness = doubts[film] / ahead[film.group]
     with context.writing_results():
         lock_project(project)
-        project.films.exclude(teaching_value=0).update(teaching_value=0)
-        update_column(Film, "teaching_value", {film.pk: film.teaching_value for film in doubts})
+        project.films.exclude(informativeness=0).update(informativeness=0)
+        update_column(Film, "informativeness", {film.pk: film.informativeness for film in doubts})
 
 
 def retrain(project: Project, author_id: int | None) -> Run:

@@ -15,7 +15,7 @@ from annotations.splits.assigning import Weld, assisted_welds
 from annotations.splits.snapshots import Draft, draft_snapshot, freeze
 from pipeline.detect import Preset
 from pipeline.errors import InputError
-from pipeline.splitting import deal_folds
+from pipeline.splitting import assign_folds
 from weldweb.experiments.detectors import DETECTORS, find_preset, in_its_queue
 from weldweb.experiments.evaluation import evaluate_run
 from weldweb.experiments.models import OUTSIDE, DetectorName, Run, Study
@@ -78,8 +78,8 @@ def _folds(snapshot: Snapshot, count: int) -> list[list[str]]:
         kind = "welds that were labelled unaided" if assisted else "welds"
         raise InputError(f"Use 2 to {most} folds: the snapshot has {len(welds)} {kind}.")
     contents = np.array([weld.contents(snapshot.class_ids) for weld in welds.values()])
-    dealt = list(zip(welds, deal_folds(contents, count), strict=True))
-    return [[name for name, own in dealt if own == fold] for fold in range(count)]
+    placed = list(zip(welds, assign_folds(contents, count), strict=True))
+    return [[name for name, own in placed if own == fold] for fold in range(count)]
 
 
 def _add_runs(study: Study, recipes: Mapping[str, Any], first_seed: int, count: int) -> None:

@@ -94,7 +94,7 @@ class InspectedFilm:
 
 @dataclass(frozen=True)
 class Weld:
-    """The films with one weld id, or a film that has none. Guessed groups have no say here."""
+    """The films with one weld id, or a film that has none. Inferred groups have no say here."""
 
     films: list[InspectedFilm]
 

@@ -9,7 +9,7 @@ from django.db import transaction
 from annotations.films.editing import update_film
 from annotations.labels.saving import lock_film
 from annotations.models import Film
-from annotations.splits.groups import GUESS_MARK
+from annotations.splits.groups import INFERRED_MARK
 from annotations.transfer.importing.results import Changes, Options, Outcome, Result
 from pipeline.formats import Note
 from pipeline.text import fold
@@ -70,7 +70,7 @@ def add_details(
 def _differing(film: Film, details: Mapping[str, Any]) -> dict[str, Any]:
     listed = {name: value for name, value in details.items() if name in IN_WORDS}
     # Exports of release 0.1.0 gave inferred groups as weld ids, with this mark.
-    if listed.get("weld", "").endswith(GUESS_MARK):
+    if listed.get("weld", "").endswith(INFERRED_MARK):
         listed["inferred_weld"] = listed.pop("weld")
     if film.weld or film.inferred_weld or listed.get("inferred_weld") == film.group:
         listed.pop("inferred_weld", None)

@@ -65,13 +65,13 @@ def test_a_rescan_under_another_name_and_weld_id_is_caught_and_can_be_let_go(pro
     assert len(groups(project)) == 5
 
 
-def test_guessed_groups_are_listed_before_larger_ones(project):
+def test_inferred_groups_are_listed_before_larger_ones(project):
     pictures = clip("pore1", 0, frames=2) | clip("crack", 1) | clip("slag", 2, frames=3)
     import_files(project, labelled(pictures))
     separate(project, list(project.films.filter(name__startswith="crack")), "W1")
-    listed = [(group["films"], group["guessed"]) for group in groups_of(project)]
+    listed = [(group["films"], group["inferred"]) for group in groups_of(project)]
     assert listed == [(3, True), (2, True), (4, False)]
-    assert groups_of(project, only_guessed=True).count() == 2
+    assert groups_of(project, only_inferred=True).count() == 2
 
 
 def video(name, seed, numbers, plate=150, angle_deg=40):

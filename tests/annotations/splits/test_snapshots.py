@@ -22,7 +22,7 @@ def splits(snapshot):
     return dict(snapshot.films.values_list("name", "split"))
 
 
-def test_welds_are_dealt_whole_and_keep_their_split_as_the_project_grows(project):
+def test_welds_are_assigned_whole_and_keep_their_split_as_the_project_grows(project):
     add_films(project, [(number, f"W{number // 2}", "") for number in range(10)])
     first = take_snapshot(project)
     assert Counter(splits(first).values()) == {"train": 6, "val": 2, "test": 2}

@@ -213,7 +213,7 @@ def test_an_inferred_weld_stays_together_and_gets_no_id(project, format):
         update_film(film, name="xyz"[number])
     regroup(copy)
     assert list(copy.films.values_list("weld", flat=True)) == ["", "", ""]
-    assert [(group["films"], group["guessed"]) for group in groups_of(copy)] == [
+    assert [(group["films"], group["inferred"]) for group in groups_of(copy)] == [
         (2, True),
         (1, False),
     ]

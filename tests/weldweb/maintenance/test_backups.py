@@ -44,7 +44,7 @@ def all_rows():
 
 def test_every_table_and_value_comes_back(films, project, tmp_path, start_afresh):
     odd = {"z": [1e-320, 0.1 + 0.2, 2**62], "a": "\\u0000 \t\n 선체 🔥 \u2028"}
-    Film.objects.update(teaching_value=1 / 3, summary=bytes(range(256)), weld="\\N\t\r\n")
+    Film.objects.update(informativeness=1 / 3, summary=bytes(range(256)), weld="\\N\t\r\n")
     Film.objects.filter(pk=films[0].pk).update(region=Value(None, JSONField()))
     Film.objects.filter(pk=films[1].pk).update(region=None)
     Film.objects.filter(pk=films[2].pk).update(region=[[0.5, 0], [9, 0], [9, 9]])

@@ -114,7 +114,7 @@ class FilmQuery(BinQuery):
         default=False, help_text="Yours to label, and if you may review, those awaiting a verdict."
     )
     teaching = serializers.BooleanField(
-        default=False, help_text="In place of by name, those first that would teach the model most."
+        default=False, help_text="Active learning: the most informative first, in place of by name."
     )
 
 
@@ -247,4 +247,4 @@ class FilmNeighbours(Endpoint):
             among = among.filter(
                 pk__in=weld_of(self.find(Inspection, query["inspection"])).film_ids
             )
-        return Response(gallery.neighbours_of(film, among, by_teaching=query["teaching"]))
+        return Response(gallery.neighbours_of(film, among, by_informativeness=query["teaching"]))

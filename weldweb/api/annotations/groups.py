@@ -16,7 +16,9 @@ from weldweb.api.endpoint import Endpoint, IdField, Serializer, one_line_field
 class GroupSerializer(Serializer):
     name = serializers.CharField(source="group", help_text="List its films with `?group=`.")
     films = serializers.IntegerField()
-    guessed = serializers.BooleanField(help_text="No one weld id joins all its films.")
+    guessed = serializers.BooleanField(
+        source="inferred", help_text="No one weld id joins all its films."
+    )
     split = SplitField(
         source="last_split", allow_null=True, help_text="Null too if an imported split parts it."
     )
@@ -42,7 +44,7 @@ class PartedWeldSerializer(Serializer):
 
 
 class GroupQuery(Serializer):
-    only_guessed = serializers.BooleanField(default=False)
+    only_guessed = serializers.BooleanField(source="only_inferred", default=False)
 
 
 class RegroupingSerializer(Serializer):

@@ -17,7 +17,7 @@ export function Filters({ matchCount }: { matchCount?: number }) {
   const members = useMembers();
   const { params, update } = useUrlState();
   const people = members.map(({ user_id, username }) => [user_id, username] as const);
-  const isTeaching = params.has("teaching");
+  const isActiveLearning = params.has("teaching");
   const editor = members.find(({ user_id }) => String(user_id) === params.get("editor"));
   return (
     <div role="search" className="row">
@@ -58,9 +58,9 @@ export function Filters({ matchCount }: { matchCount?: number }) {
         </Button>
       )}
       <Button
-        aria-pressed={isTeaching}
-        title="Put first the unread films that would teach the model most"
-        onClick={() => update({ teaching: isTeaching ? null : "true" })}
+        aria-pressed={isActiveLearning}
+        title="Active learning: put first the unread films that the model would learn most from"
+        onClick={() => update({ teaching: isActiveLearning ? null : "true" })}
       >
         <GraduationCap /> Most to learn
       </Button>

@@ -30,7 +30,7 @@ import { filterIn } from "./filter";
 import { Filters } from "./Filters";
 import styles from "./Gallery.module.css";
 import { OpenReadings } from "./Queue";
-import { TeachingOrder } from "./TeachingOrder";
+import { ActiveLearningOrder } from "./ActiveLearningOrder";
 import { useBinMoves } from "./useBinMoves";
 
 export function GalleryPage() {
@@ -87,7 +87,7 @@ export function GalleryPage() {
         {!binned && project.film_count > 0 && (
           <Filters matchCount={isFiltered ? films.data?.count : undefined} />
         )}
-        {filter.teaching && <TeachingOrder />}
+        {filter.teaching && <ActiveLearningOrder />}
         {filter.queue && <OpenReadings />}
         <Paged
           query={films}

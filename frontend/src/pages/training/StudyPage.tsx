@@ -166,7 +166,7 @@ function SnapshotPanel({ study, snapshot }: { study: Study; snapshot: Schemas["S
   const { id, number } = snapshot;
   const summary =
     id === study.snapshot
-      ? `Frozen for this study.${study.folds > 0 ? " Its folds are dealt from all these welds, whatever their split." : ""}`
+      ? `Frozen for this study.${study.folds > 0 ? " Its folds are drawn from all these welds, whatever their split." : ""}`
       : `Those of snapshot ${number}. The study was scored on its validation and test films.`;
   const query = useQuery({
     queryKey: ["snapshots", id],

@@ -39,7 +39,7 @@ export function WeldCard(props: WeldCardProps) {
         <h2 className="truncate" title={group.name}>
           {group.name}
         </h2>
-        {group.guessed && <Badge tone="warning">Guessed</Badge>}
+        {group.guessed && <Badge tone="warning">Inferred</Badge>}
         {leak && <Badge tone="warning">Parted</Badge>}
         <span className="muted small">
           {plural(group.films, "film")}

@@ -49,7 +49,7 @@ export function WeldsPage() {
   const selection = useSelection(shown.flat(), (film) => String(film.id));
   const canCorrect = hasRole(project, "reviewer") && project.film_count > 0;
   const advice =
-    " Where a film has no weld id, its group is guessed from tags, names and likeness.";
+    " Where a film has no weld id, its group is inferred from tags, names and likeness.";
 
   return (
     <Page

@@ -91,4 +91,4 @@ def test_films_are_ordered_by_doubt_and_a_read_weld_counts_for_less(owner, proje
     put(owner, project.films.get(pk=second), [box(film)], is_read=True)
     owner.post(f"{url}/films", {"ids": [first, second], "weld": "W"})
     assert ranked()[-1] == second
-    assert project.films.get(pk=first).teaching_value == doubts[0] / 2
+    assert project.films.get(pk=first).informativeness == doubts[0] / 2

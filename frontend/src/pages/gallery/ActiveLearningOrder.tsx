@@ -11,7 +11,7 @@ import { Panel } from "../../ui/Page";
 import { RetrainButton } from "../../features/promotion/RetrainButton";
 
 /** Brings the order up to date, and explains it. */
-export function TeachingOrder() {
+export function ActiveLearningOrder() {
   const project = useProject();
   const { mutate, data, error } = useAction({
     mutationFn: () => unwrap(api.POST("/api/projects/{id}/ranking", byId(project.id))),
