@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks.datasets import Film, FilmSet, add_set_options, chosen_sets
 from benchmarks.trainings import STOCK, VARIANTS, Outcome, outcome_of
-from pipeline.detect import PRESETS
+from pipeline.detect.yolo.presets import PRESETS
 from pipeline.metrics import (
     Sample,
     ScoredFilm,

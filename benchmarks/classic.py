@@ -22,7 +22,7 @@ FOUR_TYPES = {
 
 def report(film_set: FilmSet, preset_name: str, seeds: int) -> None:
     names, given = film_set
-    preset = classic.PRESETS[preset_name]
+    preset = classic.ClassicSettings(**classic.PRESETS[preset_name].settings)
     splits: dict[str, list[classic.LabelledFilm]] = {"train": [], "val": [], "test": []}
     seconds = dict.fromkeys(splits, 0.0)
     for stages, labels, split, _ in given:

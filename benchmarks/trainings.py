@@ -21,7 +21,7 @@ from pipeline.preprocess import RECIPES, recipe_named
 STOCK = "stock"
 NO_FLIPS = "no-flips"
 WITHOUT: dict[str, dict[str, Any]] = {
-    "no-starter": {"from_starter": False},
+    "no-starter": {"start_from": "random"},
     "no-coarse": {"coarse": False},
     "no-turns": {"turns": False},
 }
@@ -85,8 +85,8 @@ def _train_ours(given: FilmSet, variant: str, preset: str, seed: int, folder: Pa
             trained / "weights.pt", settings, request.predict, detect.PrintedLog()
         )
     else:
-        changed = replace(detect.PRESETS[preset], **WITHOUT.get(variant, {}))
-        result = detect.train(request, detect.PrintedLog(), changed)
+        changed = replace(request, settings=WITHOUT.get(variant, {}))
+        result = detect.train(changed, detect.PrintedLog())
         settings, lists = result.settings, result.detections
     found = {
         place: [[*box, *rest] for box, *rest in detections]

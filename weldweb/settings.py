@@ -162,6 +162,7 @@ SPECTACULAR_SETTINGS = {
         "DecisionEnum": "weldweb.inspection.models.Decision",
         "OfferStateEnum": "weldweb.assistance.offers.OfferState",
         "OriginKindEnum": "weldweb.assistance.origins.OriginKind",
+        "SettingTypeEnum": "weldweb.api.experiments.detectors.SETTING_TYPES",
         "ColourEnum": ["black", "white"],
         "PolarityChoiceEnum": "annotations.transfer.importing.PolarityChoice",
     },

@@ -1,13 +1,19 @@
 """What goes into training and detection, and what comes out."""
 
 import sys
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pipeline.boxes import Box, Detection, Label
 from pipeline.films.region import Region
+
+Finder = Callable[[NDArray[np.uint8], Region | None], list[Detection]]
+"""From a recipe's picture, and the region to search in it, to detections."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,8 @@ class TrainingRequest:
     """The last that an earlier attempt kept, to carry on from."""
     keep_checkpoint: Callable[[bytes], None] | None = None
     """Called after each epoch, in the caller's thread."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """In place of the preset's, as `Detector.resolve` gives them."""
 
 
 @dataclass(frozen=True)

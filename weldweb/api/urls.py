@@ -24,6 +24,7 @@ from weldweb.api.audit import log
 from weldweb.api.experiments import (
     classic,
     contrast,
+    detectors,
     evaluations,
     leaderboard,
     predictions,
@@ -148,7 +149,8 @@ ROUTES = {
     "projects/<int:id>/verdicts": inspections.Verdicts,
     "verdicts/<int:id>": inspections.VerdictDetail,
     "verdicts/<int:id>/report.pdf": inspections.VerdictReport,
-    "presets": studies.Presets,
+    "detectors": detectors.Detectors,
+    "presets": detectors.Presets,
     "projects/<int:id>/studies": studies.Studies,
     "studies/<int:id>": studies.StudyDetail,
     "studies/<int:id>/cancel": studies.StudyCancel,

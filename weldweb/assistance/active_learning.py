@@ -13,7 +13,7 @@ from annotations.storage.bulk import update_column
 from annotations.storage.transaction_locks import lock_project
 from weldweb.assistance.promotions import promoted
 from weldweb.assistance.searching import search, search_of
-from weldweb.experiments.models import DetectorName, Run
+from weldweb.experiments.models import Run
 from weldweb.experiments.studies import start_study
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
@@ -66,7 +66,7 @@ def _retrain(draft: Draft, author_id: int | None) -> Run:
         model, recipe = promotion.run.study, promotion.run.recipe
         options = {"detector": model.detector, "preset": model.preset, "bead_crop": model.bead_crop}
     else:
-        recipe, options = "raw", {"detector": DetectorName.CLASSIC, "preset": "demo"}
+        recipe, options = "raw", {"detector": "classic", "preset": "demo"}
     studies = snapshot.studies.filter(folds=[], **options)
     same = Run.objects.filter(study__in=studies, recipe=recipe, seed=0)
     if run := same.exclude(evaluation_job__state__in=[JobState.FAILED, JobState.CANCELLED]).last():

@@ -151,7 +151,7 @@ def compare(
         bool, Option("--keep-leaks", help="Keep an imported split that parts welds.")
     ] = False,
     bead_crop: Annotated[bool, Option("--bead-crop", help="Show only weld regions.")] = False,
-    detector: Annotated[Literal["yolo", "classic"], Option()] = "yolo",
+    detector: Annotated[str, Option(help="yolo or classic.")] = "yolo",
     snapshot: Annotated[
         int | None, Option(metavar="NUMBER", help="Train on this snapshot, and take no new one.")
     ] = None,

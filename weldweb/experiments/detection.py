@@ -9,7 +9,7 @@ from pipeline.detect.onnx.model import Procedure, packed
 from pipeline.errors import InputError
 from pipeline.formats import SourceFile
 from weldweb.experiments.detectors import finder_of
-from weldweb.experiments.models import DetectorName, Run
+from weldweb.experiments.models import Run
 from weldweb.experiments.weights import local_weights
 
 
@@ -41,11 +41,11 @@ def detect_in_files(
 
 def as_onnx(run: Run, threshold: float | None) -> bytes:
     """The run as a file that `pipeline.detect.Model` opens."""
-    if run.study.detector != DetectorName.YOLO:
-        raise InputError("Only YOLO runs can be downloaded as ONNX.")
     try:
         with local_weights(run) as weights:
-            network = detect.onnx_of(weights, detect.PrintedLog())
+            network = detect.detector_named(run.study.detector).onnx_of(
+                weights, detect.PrintedLog()
+            )
     except detect.TrainingError as error:
         raise InputError(str(error)) from error
     return packed(network, run.settings, procedure_of(run, threshold))

@@ -16,9 +16,9 @@ from pipeline.detect.classic import (
     LabelledFilm,
     SegmentedFilm,
 )
-from pipeline.detect.classic.running import grey_of, model_file
+from pipeline.detect.classic.detector import DETECTOR, grey_of, model_file
 from pipeline.errors import InputError
-from weldweb.experiments.models import DetectorName, Run
+from weldweb.experiments.models import Run
 from weldweb.experiments.preprocessing import cached_picture, recipe_key
 from weldweb.experiments.training import split_in
 from weldweb.experiments.weights import local_weights
@@ -29,7 +29,7 @@ STAGE_PREFIX = "run:"
 
 def record_of(run: Run) -> dict[str, Any]:
     """The model's file, which also holds how it was chosen."""
-    if run.study.detector != DetectorName.CLASSIC or not run.weights:
+    if run.study.detector != DETECTOR.name or not run.weights:
         raise InputError(f"Run {run.pk} is no trained run of the classic detector.")
     with local_weights(run) as weights:
         return model_file(weights)

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from annotations.models import Snapshot
 from pipeline.errors import InputError
 from pipeline.metrics import COLOURS, Difference, Sample, class_comparisons, difference, estimate
-from weldweb.experiments.models import OUTSIDE, DetectorName, Evaluation, Run, Study
+from weldweb.experiments.models import OUTSIDE, Evaluation, Run, Study
 
 Films = Evaluation.Films
 Counts = NDArray[np.int64]
@@ -142,7 +142,8 @@ def _configuration(run: Run) -> str:
     study = run.study
     settings = [study.snapshot_id, study.preset, study.bead_crop, len(study.folds)]
     # Saved addresses hold the keys of YOLO's rows, which don't name it.
-    settings += [study.detector] * (study.detector != DetectorName.YOLO)
+    settings += [study.detector] * (study.detector != "yolo")
+    settings += [study.settings] * bool(study.overrides)
     identity = json.dumps(
         [*settings, run.recipe, run.recipe_parameters, run.versions], sort_keys=True
     )

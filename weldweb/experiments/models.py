@@ -6,6 +6,7 @@ from pydantic_core import from_json
 
 from annotations.models import Film, FilmSettings, Project, Snapshot, SnapshotFilm
 from pipeline.boxes import Box, Detection
+from pipeline.detect import DEFAULT_DETECTOR, Settings, detector_named
 from pipeline.films import Region
 from pipeline.preprocess import Recipe
 from weldweb.accounts.models import User
@@ -13,11 +14,6 @@ from weldweb.jobs.models import Job, JobState
 
 OUTSIDE = "outside"
 """In place of a preset, marks predictions that were uploaded."""
-
-
-class DetectorName(models.TextChoices):
-    YOLO = "yolo"
-    CLASSIC = "classic"
 
 
 class ProjectRecipe(models.Model):
@@ -37,8 +33,15 @@ class Study(models.Model):
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="studies")
     snapshot = models.ForeignKey(Snapshot, models.PROTECT, related_name="studies")
-    detector = models.CharField(max_length=10, choices=DetectorName, default=DetectorName.YOLO)
+    detector = models.CharField(max_length=40, default=DEFAULT_DETECTOR)
     preset = models.CharField(max_length=20)
+    """One of the detector's own."""
+    saved_preset = models.CharField(max_length=40, blank=True)
+    """The name of the project's preset that was chosen, which may since have changed or gone."""
+    settings = models.JSONField(default=dict)
+    """All the detector's settings. Empty in a study from before they could be overridden."""
+    overrides = models.JSONField(default=dict)
+    """Those of the settings that differ from `preset`'s."""
     bead_crop = models.BooleanField(default=False)
     """Whether the detector sees only each film's weld region."""
     folds = models.JSONField(default=list)
@@ -52,6 +55,16 @@ class Study(models.Model):
 
     class Meta:
         ordering = ["-id"]
+
+    @property
+    def preset_name(self) -> str:
+        return self.saved_preset or self.preset
+
+    @property
+    def full_settings(self) -> Settings:
+        """A setting that is newer than the study has its preset's value."""
+        preset = detector_named(self.detector).presets.get(self.preset)
+        return {**(preset.settings if preset else {}), **self.settings}
 
 
 class Run(models.Model):

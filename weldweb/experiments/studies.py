@@ -13,12 +13,12 @@ from django.db.models import Max
 from annotations.models import Project, Snapshot
 from annotations.splits.assigning import Weld, assisted_welds
 from annotations.splits.snapshots import Draft, draft_snapshot, freeze
-from pipeline.detect import Preset
+from pipeline.detect import DEFAULT_DETECTOR, detector_named
 from pipeline.errors import InputError
 from pipeline.splitting import assign_folds
-from weldweb.experiments.detectors import DETECTORS, find_preset, in_its_queue
+from weldweb.experiments.detectors import in_its_queue
 from weldweb.experiments.evaluation import evaluate_run
-from weldweb.experiments.models import OUTSIDE, DetectorName, Run, Study
+from weldweb.experiments.models import OUTSIDE, Run, Study
 from weldweb.experiments.recipes import find_recipe
 from weldweb.experiments.study_pictures import preprocess_study
 from weldweb.experiments.training import train_run
@@ -33,7 +33,7 @@ RUNS_TO_ESTIMATE_FROM = 5
 def start_study(
     project: Project,
     *,
-    detector: str = DetectorName.YOLO,
+    detector: str = DEFAULT_DETECTOR,
     preset: str = "quick",
     recipes: Sequence[str] | None = None,
     seeds: int = 1,
@@ -44,8 +44,9 @@ def start_study(
     author_id: int | None = None,
 ) -> Study:
     """Takes a snapshot unless it is given one. Seeds count from 0."""
-    settings = find_preset(detector, preset)
-    names = DETECTORS[detector].default_recipes if recipes is None else recipes
+    trainer = detector_named(detector)
+    settings = trainer.resolve(preset, {})
+    names = trainer.default_recipes if recipes is None else recipes
     found = [find_recipe(project, name) for name in names]
     if not found:
         raise InputError("Choose at least one recipe.")
@@ -58,7 +59,8 @@ def start_study(
             snapshot=snapshot,
             detector=detector,
             preset=preset,
-            bead_crop=bead_crop or (isinstance(settings, Preset) and settings.resize_region),
+            settings=settings,
+            bead_crop=bead_crop or trainer.needs_bead_crop(settings),
             folds=_folds(snapshot, folds) if folds else [],
             author_id=author_id,
             job=enqueue(preprocess_study, project),
@@ -131,7 +133,8 @@ def seconds_per_run(detector: str, preset: str) -> float | None:
         for start, end in spans[:RUNS_TO_ESTIMATE_FROM]
         if end and start
     ]
-    return median(seconds) if seconds else find_preset(detector, preset).estimated_seconds
+    trainer = detector_named(detector)
+    return median(seconds) if seconds else trainer.estimate_seconds(trainer.resolve(preset, {}))
 
 
 def resume_runs(runs: Iterable[Run]) -> None:

@@ -10,7 +10,6 @@ from pipeline import detect
 from pipeline.boxes import Detection
 from weldweb import __version__
 from weldweb.experiments import weights
-from weldweb.experiments.detectors import DETECTORS
 from weldweb.experiments.models import Prediction, Run
 from weldweb.experiments.preprocessing import open_picture, recipe_key
 from weldweb.jobs.context import JobContext
@@ -97,9 +96,10 @@ def _train(run: Run, context: JobContext) -> None:
         work_dir=folder,
         checkpoint=weights.checkpoint_of(run),
         keep_checkpoint=monitor.keep_checkpoint,
+        settings=run.study.settings,
     )
     with failing_plainly():
-        result = DETECTORS[run.study.detector].train(request, monitor)
+        result = detect.detector_named(run.study.detector).train(request, monitor)
     weights.store_weights(run, result.weights, context.job.attempt)
     run.settings, run.train_seconds = result.settings, result.train_seconds
     run.versions = {"weldweb": __version__, **result.versions}

@@ -3,10 +3,11 @@
 from pipeline.detect.classic.examples import Coverage, LabelledFilm
 from pipeline.detect.classic.features import FEATURES, Candidates
 from pipeline.detect.classic.model import METHOD_VERSION, Classifier
-from pipeline.detect.classic.presets import PRESETS, ClassicPreset
+from pipeline.detect.classic.presets import PRESETS
 from pipeline.detect.classic.proposing import Candidate, propose
 from pipeline.detect.classic.regularisers import REGULARISERS
 from pipeline.detect.classic.segmenting import Segmentation, SegmentedFilm
+from pipeline.detect.classic.settings import ClassicSettings
 from pipeline.detect.classic.stages import STAGES
 from pipeline.detect.classic.training import train
 
@@ -18,7 +19,7 @@ __all__ = [
     "STAGES",
     "Candidate",
     "Candidates",
-    "ClassicPreset",
+    "ClassicSettings",
     "Classifier",
     "Coverage",
     "LabelledFilm",

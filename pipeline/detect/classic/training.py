@@ -12,8 +12,8 @@ from pipeline.detect.classic.grid import Cell, Grid, confusion, correlations, me
 from pipeline.detect.classic.model import Classifier
 from pipeline.detect.classic.network import Network
 from pipeline.detect.classic.pca import PrincipalComponents
-from pipeline.detect.classic.presets import USUAL_SETTING, ClassicPreset, Setting
 from pipeline.detect.classic.regularisers import REGULARISERS, Examples
+from pipeline.detect.classic.settings import USUAL_POINT, ClassicSettings, GridPoint
 from pipeline.errors import InputError
 
 Progress = Callable[[float, str], None]
@@ -29,55 +29,55 @@ ADVICE = {
 
 class Trained(NamedTuple):
     model: Classifier
-    setting: Setting
+    point: GridPoint
     grid: Grid | None
     """None if no validation candidate was a defect, so that there was nothing to choose by."""
 
 
 class _Trainer:
-    def __init__(self, pool: Pool, preset: ClassicPreset, rng: np.random.Generator) -> None:
-        self.pool, self.preset, self.rng = pool, preset, rng
+    def __init__(self, pool: Pool, settings: ClassicSettings, rng: np.random.Generator) -> None:
+        self.pool, self.settings, self.rng = pool, settings, rng
         self.components = PrincipalComponents(pool.inputs)
 
     def salient_examples(self) -> Indices:
         odds = np.sqrt(self.pool.salience) + LEAST_ODDS
-        return self.pool.draw(self.preset.false_examples, odds, self.rng)
+        return self.pool.draw(self.settings.false_examples, odds, self.rng)
 
-    def hard_examples(self, setting: Setting, network: Network) -> Indices:
+    def hard_examples(self, point: GridPoint, network: Network) -> Indices:
         """Mostly the false candidates that this network takes for defects."""
-        outputs = network(self.components.keeping(setting.percent)(self.pool.inputs))
+        outputs = network(self.components.keeping(point.percent)(self.pool.inputs))
         odds = (1 - outputs[:, -1]).clip(0) + LEAST_ODDS
-        return self.pool.draw(self.preset.false_examples, odds, self.rng)
+        return self.pool.draw(self.settings.false_examples, odds, self.rng)
 
-    def fit(self, setting: Setting, drawn: Indices) -> Network:
-        inputs = self.components.keeping(setting.percent)(self.pool.inputs[drawn])
+    def fit(self, point: GridPoint, drawn: Indices) -> Network:
+        inputs = self.components.keeping(point.percent)(self.pool.inputs[drawn])
         examples = Examples(inputs, self.pool.targets[drawn], self.pool.is_watched[drawn])
-        start = Network.random(inputs.shape[1], setting.units, examples.targets.shape[1], self.rng)
-        return REGULARISERS[setting.regulariser](start, examples, self.preset.steps)
+        start = Network.random(inputs.shape[1], point.units, examples.targets.shape[1], self.rng)
+        return REGULARISERS[point.regulariser](start, examples, self.settings.steps)
 
     def search(self, val: Pool, progress: Progress) -> list[Cell]:
         """Every setting learns from the same examples."""
-        pilot = self.fit(USUAL_SETTING, self.salient_examples())
-        drawn, settings = self.hard_examples(USUAL_SETTING, pilot), self.preset.settings
+        pilot = self.fit(USUAL_POINT, self.salient_examples())
+        drawn, points = self.hard_examples(USUAL_POINT, pilot), self.settings.points
         cells: list[Cell] = []
         # Shares that keep the same components are one network.
         known: dict[tuple[str, int, int], list[float | None]] = {}
-        for done, setting in enumerate(settings):
-            progress(done / len(settings), f"Trying setting {done + 1} of {len(settings)}")
-            inputs = self.components.count_for(setting.percent)
-            if (key := (setting.regulariser, inputs, setting.units)) not in known:
-                projected = self.components.keeping(setting.percent)(val.inputs)
-                known[key] = correlations(self.fit(setting, drawn)(projected), val.targets)
-            cells.append(Cell(*setting, inputs, known[key], mean_of_known(known[key])))
+        for done, point in enumerate(points):
+            progress(done / len(points), f"Trying setting {done + 1} of {len(points)}")
+            inputs = self.components.count_for(point.percent)
+            if (key := (point.regulariser, inputs, point.units)) not in known:
+                projected = self.components.keeping(point.percent)(val.inputs)
+                known[key] = correlations(self.fit(point, drawn)(projected), val.targets)
+            cells.append(Cell(*point, inputs, known[key], mean_of_known(known[key])))
         return cells
 
-    def committee(self, setting: Setting, progress: Progress) -> Network:
+    def committee(self, point: GridPoint, progress: Progress) -> Network:
         """Each member after the first dwells on the false calls of those before it."""
-        members = [self.fit(setting, self.salient_examples())]
-        while len(members) < self.preset.members:
+        members = [self.fit(point, self.salient_examples())]
+        while len(members) < self.settings.members:
             progress(1, "Training the chosen setting")
-            drawn = self.hard_examples(setting, Network.averaging(members))
-            members.append(self.fit(setting, drawn))
+            drawn = self.hard_examples(point, Network.averaging(members))
+            members.append(self.fit(point, drawn))
         return Network.averaging(members)
 
 
@@ -85,7 +85,7 @@ def train(
     films: Sequence[LabelledFilm],
     val_films: Sequence[LabelledFilm],
     class_count: int,
-    preset: ClassicPreset,
+    settings: ClassicSettings,
     seed: int,
     progress: Progress,
 ) -> Trained:
@@ -95,18 +95,18 @@ def train(
     if not pool.is_defect.any():
         raise InputError(
             "No candidate on the training films outlines a labelled defect, so there is nothing "
-            f"to learn from. {ADVICE[preset.segmentation]}"
+            f"to learn from. {ADVICE[settings.segmentation]}"
         )
     # The matrices are small, so further threads only wait for one another.
     with threadpool_limits(1, "blas"):
-        trainer, setting = _Trainer(pool, preset, rng), USUAL_SETTING
+        trainer, point = _Trainer(pool, settings, rng), USUAL_POINT
         can_choose = len(np.unique(val.targets[:, -1])) > 1
         if cells := trainer.search(val, progress) if can_choose else []:
             chosen = max(range(len(cells)), key=lambda index: cells[index].mean)
-            setting = preset.settings[chosen]
-        network = trainer.committee(setting, progress)
-    model = Classifier(preset.segmentation, trainer.components.keeping(setting.percent), network)
+            point = settings.points[chosen]
+        network = trainer.committee(point, progress)
+    model = Classifier(settings.segmentation, trainer.components.keeping(point.percent), network)
     if not cells:
-        return Trained(model, setting, None)
+        return Trained(model, point, None)
     counts = confusion(network(model.projection(val.inputs)), val.targets)
-    return Trained(model, setting, Grid(cells, chosen, counts))
+    return Trained(model, point, Grid(cells, chosen, counts))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.detect.types import TrainingRequest
-from pipeline.detect.yolo.presets import Preset
+from pipeline.detect.yolo.settings import YoloSettings
 
 TRAINING_SHARE = 0.95
 """Of the progress bar. The rest is the search of the films."""
@@ -14,7 +14,7 @@ TRAINING_SHARE = 0.95
 @dataclass(frozen=True)
 class TrainingJob:
     request: TrainingRequest
-    preset: Preset
+    settings: YoloSettings
 
 
 @dataclass(frozen=True)

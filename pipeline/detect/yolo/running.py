@@ -1,45 +1,32 @@
-"""The two things callers do: train a detector, and run one on whole films."""
+"""Trains a network in the child process, and opens a trained one for searching."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
-from pipeline.boxes import Detection
+from pipeline.detect.searching import search_each
 from pipeline.detect.types import (
     EpochRecord,
+    Finder,
     Monitor,
-    Picture,
     TrainingError,
     TrainingMonitor,
     TrainingRequest,
     TrainingResult,
 )
-from pipeline.detect.views import Pixels, read_picture
 from pipeline.detect.yolo.messages import TRAINING_SHARE, ExportJob, TrainingJob
 from pipeline.detect.yolo.network_search import NetworkSearch
-from pipeline.detect.yolo.presets import PRESETS, Preset
 from pipeline.detect.yolo.process import run_in_child
-from pipeline.errors import InputError
-from pipeline.films import Region
-
-Finder = Callable[[Pixels, Region | None], list[Detection]]
-"""From a recipe's picture, and the region to search in it, to detections."""
+from pipeline.detect.yolo.settings import YoloSettings
 
 
 def train(
-    request: TrainingRequest, monitor: TrainingMonitor, preset: Preset | None = None
+    request: TrainingRequest, settings: YoloSettings, monitor: TrainingMonitor
 ) -> TrainingResult:
-    """Trains, then runs the chosen checkpoint on `request.predict`.
-
-    `preset` takes the place of the one that the request names.
-    """
-    if preset is None and request.preset not in PRESETS:
-        raise InputError(
-            f"There is no preset {request.preset!r}. Choose from {', '.join(PRESETS)}."
-        )
+    """Trains, then runs the chosen checkpoint on `request.predict`."""
     if not any(film.labels for film in request.train):
         raise TrainingError(
             "The training films have no labels, so there is nothing to learn from. "
@@ -52,21 +39,14 @@ def train(
         elif request.keep_checkpoint:
             request.keep_checkpoint(message)
 
-    job = TrainingJob(replace(request, keep_checkpoint=None), preset or PRESETS[request.preset])
+    job = TrainingJob(replace(request, keep_checkpoint=None), settings)
     result: TrainingResult = run_in_child(job, monitor, take)
     find = open_finder(result.weights, result.settings, monitor)
     started = time.monotonic()
     detections = search_each(find, request.predict, monitor, TRAINING_SHARE)
     seconds = round((time.monotonic() - started) / len(detections), 3) if detections else None
-    settings = result.settings | {"seconds_per_film": seconds}
-    return replace(result, settings=settings, detections=detections)
-
-
-def detect(
-    weights: Path, settings: dict[str, Any], pictures: Sequence[Picture], monitor: Monitor
-) -> list[list[Detection]]:
-    """Each picture's detections in film pixels, best first, down to the run's score floor."""
-    return search_each(open_finder(weights, settings, monitor), pictures, monitor)
+    record = result.settings | {"seconds_per_film": seconds}
+    return replace(result, settings=record, detections=detections)
 
 
 def open_finder(weights: Path, settings: Mapping[str, Any], monitor: Monitor) -> Finder:
@@ -84,15 +64,3 @@ def onnx_of(weights: Path, monitor: Monitor) -> bytes:
             partial.write(contents)
         Path(partial.name).replace(path)
     return path.read_bytes()
-
-
-def search_each(
-    find: Finder, pictures: Sequence[Picture], monitor: Monitor, done_before: float = 0
-) -> list[list[Detection]]:
-    found, total, started = [], len(pictures), time.monotonic()
-    for done, picture in enumerate(pictures):
-        seconds_left = (time.monotonic() - started) / done * (total - done) if done else None
-        fraction = done_before + (1 - done_before) * done / total
-        monitor.progress(fraction, f"Searching film {done + 1} of {total}", seconds_left)
-        found.append(find(read_picture(picture), picture.region))
-    return found

@@ -19,6 +19,7 @@ PUBLIC = {
 }
 ANY_ACCOUNT = {
     "/api/password",
+    "/api/detectors",
     "/api/presets",
     "/api/class-sets",
     "/api/projects",

@@ -20,7 +20,7 @@ from weldweb.api.experiments.scores import (
     VerdictOnFigureSerializer,
 )
 from weldweb.experiments import leaderboard
-from weldweb.experiments.models import DetectorName, Evaluation
+from weldweb.experiments.models import Evaluation
 from weldweb.experiments.outside import add_outside_model
 from weldweb.experiments.runs import snapshots_in_full
 
@@ -61,8 +61,8 @@ class RowSerializer(Serializer):
     key = serializers.CharField()
     recipe = serializers.CharField(help_text="Or an outside model's name.")
     study = serializers.IntegerField(source="study.pk", help_text="The latest that it draws on.")
-    detector = serializers.ChoiceField(DetectorName.choices, source="study.detector")
-    preset = serializers.CharField(source="study.preset")
+    detector = serializers.CharField(source="study.detector")
+    preset = serializers.CharField(source="study.preset_name")
     bead_crop = serializers.BooleanField(source="study.bead_crop")
     folds = serializers.SerializerMethodField(help_text="0 without cross-validation.")
     trained_on = serializers.IntegerField(source="study.snapshot.number")

@@ -14,7 +14,7 @@ from weldweb.api.experiments.scores import SplitScoresSerializer
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.assistance.promotions import frozen_threshold
 from weldweb.experiments.detection import as_onnx
-from weldweb.experiments.models import DetectorName, Run, Study
+from weldweb.experiments.models import Run, Study
 from weldweb.experiments.outside import withdraw_outside_model
 from weldweb.experiments.runs import evaluations_of, runs_in_full, scores_of, snapshots_of, state_of
 from weldweb.experiments.studies import cancel_runs, resume_runs
@@ -46,8 +46,8 @@ class RunSerializer(Serializer):
     recipe = serializers.CharField()
     seed = serializers.IntegerField()
     fold = serializers.IntegerField(allow_null=True)
-    detector = serializers.ChoiceField(DetectorName.choices, source="study.detector")
-    preset = serializers.CharField(source="study.preset")
+    detector = serializers.CharField(source="study.detector")
+    preset = serializers.CharField(source="study.preset_name")
     bead_crop = serializers.BooleanField(source="study.bead_crop")
     state = serializers.SerializerMethodField()
     job = JobSerializer(source="current_job", help_text="The step that the run is at.")

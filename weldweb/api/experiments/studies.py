@@ -8,25 +8,15 @@ from rest_framework.response import Response
 from annotations.models import Role
 from weldweb.api.annotations.snapshots import SnapshotNameSerializer
 from weldweb.api.endpoint import Endpoint, Serializer
+from weldweb.api.experiments.detectors import DetectorChoice
 from weldweb.api.experiments.leaderboard import DifferenceSerializer
 from weldweb.api.experiments.runs import RunSerializer, ScoredOnQuery, ScoresEndpoint
 from weldweb.api.experiments.scores import CurvesRenderer
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.experiments import studies
-from weldweb.experiments.detectors import DETECTORS
 from weldweb.experiments.leaderboard import differences_in
-from weldweb.experiments.models import DetectorName, Study
+from weldweb.experiments.models import Study
 from weldweb.experiments.runs import runs_in_full, snapshots_of
-
-
-class DetectorChoice(Serializer):
-    detector = serializers.ChoiceField(DetectorName.choices, default=DetectorName.YOLO.value)
-
-
-class PresetSerializer(Serializer):
-    name = serializers.CharField()
-    description = serializers.CharField()
-    estimated_seconds = serializers.FloatField(allow_null=True, help_text="For one run.")
 
 
 class StudySummarySerializer(Serializer):
@@ -34,8 +24,8 @@ class StudySummarySerializer(Serializer):
     project = serializers.IntegerField(source="project_id")
     snapshot = serializers.IntegerField(source="snapshot_id")
     snapshot_number = serializers.IntegerField(source="snapshot.number")
-    detector = serializers.ChoiceField(DetectorName.choices)
-    preset = serializers.CharField()
+    detector = serializers.CharField()
+    preset = serializers.CharField(source="preset_name")
     bead_crop = serializers.BooleanField()
     folds = serializers.SerializerMethodField(help_text="0 without cross-validation.")
     created_at = serializers.DateTimeField()
@@ -63,7 +53,7 @@ class NewStudySerializer(DetectorChoice):
         child=serializers.CharField(),
         max_length=20,
         required=False,
-        help_text="By default raw, typical and proposed for YOLO, and raw for classic.",
+        help_text="By default, the detector's `default_recipes`.",
     )
     seeds = serializers.IntegerField(min_value=1, max_value=studies.MAX_SEEDS, default=1)
     folds = serializers.IntegerField(
@@ -87,28 +77,6 @@ class StudyDifferenceSerializer(DifferenceSerializer):
 def studies_in_full() -> QuerySet[Study]:
     runs = Prefetch("runs", runs_in_full())
     return Study.objects.select_related("snapshot", "job").prefetch_related(runs)
-
-
-class Presets(Endpoint):
-    pagination_class = None
-
-    @extend_schema(
-        summary="List a detector's presets",
-        parameters=[DetectorChoice],
-        responses=PresetSerializer(many=True),
-    )
-    def get(self, request: Request) -> Response:
-        detector = self.query(DetectorChoice)["detector"]
-        return Response(
-            [
-                {
-                    "name": n,
-                    "description": p.description,
-                    "estimated_seconds": studies.seconds_per_run(detector, n),
-                }
-                for n, p in DETECTORS[detector].presets.items()
-            ]
-        )
 
 
 class Studies(Endpoint):

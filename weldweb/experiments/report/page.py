@@ -5,8 +5,9 @@ from typing import Any
 from django.template.loader import render_to_string
 
 from annotations.models import Snapshot, Split
+from pipeline.detect import DEFAULT_DETECTOR, detector_named
 from weldweb.experiments.leaderboard import Films, Row, differences_in
-from weldweb.experiments.models import OUTSIDE, DetectorName, Study
+from weldweb.experiments.models import OUTSIDE, Study
 from weldweb.experiments.report import charts
 from weldweb.experiments.report.examples import examples
 from weldweb.experiments.report.table import scored_rows
@@ -22,6 +23,7 @@ def report_html(study: Study, snapshot: Snapshot, hidden_film_ids: Collection[in
         unscored = study.runs.exclude(evaluations__snapshot=snapshot)
     entries = list(snapshot.films.select_related("film", "revision"))
     fold_of = {weld: number for number, welds in enumerate(study.folds, 1) for weld in welds}
+    detector = detector_named(study.detector)
     context = {
         "study": study,
         "snapshot": snapshot,
@@ -38,7 +40,12 @@ def report_html(study: Study, snapshot: Snapshot, hidden_film_ids: Collection[in
         "examples": list(examples(rows, hidden_film_ids)),
         "command": None if study.preset == OUTSIDE else _command(study, rows),
         "export_command": _export_command(snapshot),
-        "runs": study.runs.exclude(weights=""),
+        "detector": None if study.detector == DEFAULT_DETECTOR else detector.title,
+        "chosen_title": (detector.chosen_setting or "").replace("_", " "),
+        "runs": [
+            (run, run.settings.get(detector.chosen_setting, ""))
+            for run in study.runs.exclude(weights="")
+        ],
         "first_run": rows[0].runs[0],
         "films": [
             (entry, fold_of.get(entry.group, Split.TRAIN) if fold_of else entry.split)
@@ -75,7 +82,7 @@ def _export_command(snapshot: Snapshot) -> str:
 
 def _command(study: Study, rows: Sequence[Row]) -> str:
     words = ["weldweb", "compare", *_naming(study.snapshot), "--preset", study.preset]
-    words += ["--detector", study.detector] * (study.detector != DetectorName.YOLO)
+    words += ["--detector", study.detector] * (study.detector != DEFAULT_DETECTOR)
     words += ["--recipes", ",".join(row.recipe for row in rows)]
     words += ["--seeds", str(1 + max(run.seed for row in rows for run in row.runs))]
     words += ["--folds", str(len(study.folds))] * bool(study.folds)

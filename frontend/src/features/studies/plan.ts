@@ -1,3 +1,4 @@
+import { DEFAULT_DETECTOR } from "../../api/trainingQueries";
 import type { Study } from "../../api/types";
 import { formatDuration, plural } from "../../ui/format";
 
@@ -12,9 +13,9 @@ export interface Plan {
   folds: number;
 }
 
-/** YOLO is the usual detector, so only the other is named. */
+/** The default detector goes without saying. */
 export function presetName({ detector, preset }: Pick<Study, "detector" | "preset">): string {
-  return detector === "classic" ? `classic ${preset}` : preset;
+  return detector === DEFAULT_DETECTOR ? preset : `${detector} ${preset}`;
 }
 
 export function countsUpTo(most: number): number[] {

@@ -4,7 +4,7 @@ import { useNavigate } from "react-router";
 import { api, byId, unwrap, WHOLE_LIST } from "../../api/client";
 import { isActive, POLL_MS } from "../../api/jobs";
 import { projectKey, useProject } from "../../api/project";
-import type { Detector, StudyOrder } from "../../api/types";
+import type { StudyOrder } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import { isStudyActive } from "./progress";
@@ -36,14 +36,6 @@ export function useRescorings() {
     queryFn: () => unwrap(api.GET("/api/projects/{id}/rescorings", byId(id))),
     refetchInterval: ({ state }) =>
       state.data?.some(({ job }) => isActive(job.state)) ? POLL_MS : false,
-  });
-}
-
-export function usePresets(detector: Detector) {
-  return useQuery({
-    queryKey: ["presets", detector],
-    queryFn: () => unwrap(api.GET("/api/presets", { params: { query: { detector } } })),
-    staleTime: Infinity,
   });
 }
 

@@ -2,11 +2,12 @@ import { useQuery } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 
 import { hasRole, useProject } from "../../api/project";
+import { DEFAULT_DETECTOR, usePresets } from "../../api/trainingQueries";
 import { Button, ButtonLink } from "../../ui/Button";
 import { formatDuration } from "../../ui/format";
 import { ErrorNotice, Notice } from "../../ui/Notice";
 import { isStudyActive, studyState } from "../../features/studies/progress";
-import { studiesQuery, usePresets, useStartStudy } from "../../features/studies/queries";
+import { studiesQuery, useStartStudy } from "../../features/studies/queries";
 
 const PRESET = "demo";
 const RECENT_STUDIES = 5;
@@ -15,7 +16,7 @@ const RECENT_STUDIES = 5;
 export function DemoInvitation() {
   const project = useProject();
   const studies = useQuery(studiesQuery(project.id, { page_size: RECENT_STUDIES })).data?.results;
-  const runSeconds = usePresets("yolo").data?.find(
+  const runSeconds = usePresets(DEFAULT_DETECTOR).data?.find(
     ({ name }) => name === PRESET,
   )?.estimated_seconds;
   const start = useStartStudy({ thenLeaderboard: true });

@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
-import { Grid3x3, Layers, Trophy } from "lucide-react";
+import { Trophy } from "lucide-react";
 
 import { api, byId, unwrap } from "../../api/client";
 import { isActive, POLL_MS } from "../../api/jobs";
 import { useIdParam } from "../../api/project";
+import { useDetectors } from "../../api/trainingQueries";
 import type { RunDetail, StudyDetail } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
 import { ButtonLink } from "../../ui/Button";
@@ -65,7 +66,7 @@ function RunView({ run, study, onCancel, onResume }: RunProps & { study: StudyDe
   const snapshot = useScoredOn(study);
   const { params, update } = useUrlState();
   const is_outside = run.preset === "outside";
-  const isClassic = run.detector === "classic";
+  const detector = useDetectors().data?.find(({ name }) => name === run.detector);
   // A cross-validation's pooled scores are kept with its first fold.
   const scored = [run, ...runs].find(
     ({ recipe, seed, scores }) => recipe === run.recipe && seed === run.seed && scores,
@@ -103,19 +104,15 @@ function RunView({ run, study, onCancel, onResume }: RunProps & { study: StudyDe
           )}
           {isActive(run.state) && <CancelButton noun="run" onCancel={onCancel} />}
           <ResumeButton runs={[run]} onResume={onResume} />
-          {isClassic && run.has_weights && (
-            <>
-              <ButtonLink to="grid">
-                <Grid3x3 /> Grid
+          {run.has_weights &&
+            detector?.pages.map(({ path, title }) => (
+              <ButtonLink key={path} to={path}>
+                {title}
               </ButtonLink>
-              <ButtonLink to="films">
-                <Layers /> Stages and candidates
-              </ButtonLink>
-            </>
-          )}
+            ))}
           {is_outside && <WithdrawButton run={run} />}
           <PromoteButton run={run} />
-          {!isClassic && run.has_weights && (
+          {detector?.exports_onnx && run.has_weights && (
             <DownloadLink href={`/api/runs/${run.id}/onnx`}>Download ONNX</DownloadLink>
           )}
           {run.has_weights && (
@@ -132,7 +129,9 @@ function RunView({ run, study, onCancel, onResume }: RunProps & { study: StudyDe
       <ScoredOnNotice study={study} />
       {isActive(run.state) && <JobProgress job={run.job} label="This run" />}
       {run.state === "failed" && <Notice tone="danger">{run.job.error}</Notice>}
-      {!is_outside && !isClassic && <Learning run={run} drawn={drawnWith(run, runs, overlay)} />}
+      {!is_outside && detector?.has_epochs && (
+        <Learning run={run} drawn={drawnWith(run, runs, overlay)} />
+      )}
       {scored && (
         <Results
           run={scored}

@@ -2,6 +2,7 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 
 import { api, byId, unwrap } from "../../api/client";
+import { usePresets } from "../../api/trainingQueries";
 import type { Study } from "../../api/types";
 import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
@@ -13,7 +14,6 @@ import {
   MAX_SEEDS,
   SEEDS_FOR_A_VERDICT,
 } from "../../features/studies/plan";
-import { usePresets } from "../../features/studies/queries";
 
 interface MoreSeedsProps {
   study: Study;

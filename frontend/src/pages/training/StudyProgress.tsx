@@ -1,10 +1,10 @@
 import { isActive } from "../../api/jobs";
+import { usePresets } from "../../api/trainingQueries";
 import type { Study } from "../../api/types";
 import { plural } from "../../ui/format";
 import { CaptionedProgress, describeJob, describeTimeLeft } from "../../ui/JobStatus";
 import { Notice } from "../../ui/Notice";
 import { studySecondsLeft, studyShare, studyState } from "../../features/studies/progress";
-import { usePresets } from "../../features/studies/queries";
 
 export function StudyProgress({ study }: { study: Study }) {
   const preset = usePresets(study.detector).data?.find(({ name }) => name === study.preset);

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pipeline.detect.yolo.child.channel import send
 from pipeline.detect.yolo.child.export import as_onnx
+from pipeline.detect.yolo.child.failures import explain
 from pipeline.detect.yolo.child.training import run_training
-from pipeline.detect.yolo.failures import explain
 from pipeline.detect.yolo.messages import ExportJob, Failed, Finished, TrainingJob
 
 

@@ -29,7 +29,7 @@ def identity_of(job: TrainingJob, method_version: int) -> str:
         [(film.picture.path.name, film.picture.region, film.labels, film.ignored) for film in own]
         for own in (request.train, request.val)
     ]
-    facts = (method_version, job.preset, request.seed, list(request.class_names), films)
+    facts = (method_version, job.settings, request.seed, list(request.class_names), films)
     return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 

@@ -15,8 +15,8 @@ from numpy.random import Generator
 from pipeline.detect.yolo.child.devices import best_device
 from pipeline.detect.yolo.child.loss import DetectionLoss
 from pipeline.detect.yolo.child.network import Network
+from pipeline.detect.yolo.crops.warping import Crop
 from pipeline.detect.yolo.process import CPU_LANES
-from pipeline.detect.yolo.warping import Crop
 
 LANE_COUNT = CPU_LANES if best_device().type == "cpu" else 1
 LANES = ThreadPoolExecutor(LANE_COUNT)

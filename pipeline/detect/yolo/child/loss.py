@@ -10,7 +10,7 @@ from ultralytics.utils.loss import BboxLoss, v8DetectionLoss
 from ultralytics.utils.metrics import bbox_iou
 
 from pipeline.detect.yolo.child.network import Network, as_input
-from pipeline.detect.yolo.warping import Crop
+from pipeline.detect.yolo.crops.warping import Crop
 
 # Telling a defect from grain is the hard part, so the class term weighs more than the stock 0.5.
 GAINS = {"box": 7.5, "cls": 2.0, "dfl": 1.5}

@@ -14,7 +14,7 @@ from ultralytics.nn.modules import Conv
 
 from pipeline.detect.yolo.child.lanes import LANES
 from pipeline.detect.yolo.child.network import Network, centre_first_filters
-from pipeline.detect.yolo.presets import Preset
+from pipeline.detect.yolo.settings import YoloSettings
 
 WARM_UP_SHARE = 0.05
 FINAL_RATE_SHARE = 0.02
@@ -28,9 +28,9 @@ BATCH_NORM_MOMENTUM = 0.1
 
 
 class Optimiser:
-    def __init__(self, network: Network, preset: Preset) -> None:
+    def __init__(self, network: Network, settings: YoloSettings) -> None:
         self.network = network
-        self.preset = preset
+        self.settings = settings
         self.steps_taken = 0
         self.weights = list(network.parameters())
         _, *hidden = (layer.conv.weight for layer in network.modules() if isinstance(layer, Conv))
@@ -48,15 +48,15 @@ class Optimiser:
     def step(self) -> None:
         """Follows the gradients that the weights hold."""
         self.steps_taken += 1
-        done = self.steps_taken / self.preset.steps
+        done = self.steps_taken / self.settings.steps
         rate_share = min(done / WARM_UP_SHARE, 1 - (1 - FINAL_RATE_SHARE) * done)
-        rate = self.preset.learning_rate * rate_share
+        rate = self.settings.learning_rate * rate_share
         torch.nn.utils.clip_grad_norm_(self.weights, LARGEST_GRADIENT_NORM, foreach=True)
         self.adamw.param_groups[0]["lr"] = rate
         self.adamw.step()
         list(LANES.map(self._step_muon, self.momenta, repeat(rate)))
         centre_first_filters(self.network)
-        averaged_steps = max(1.0, AVERAGED_SHARE * min(self.preset.steps, 5 * self.steps_taken))
+        averaged_steps = max(1.0, AVERAGED_SHARE * min(self.settings.steps, 5 * self.steps_taken))
         torch._foreach_lerp_(self._averaged, self._latest, 1 / averaged_steps)
         if self.steps_taken == 1:
             self._set_batch_norm_momentum(BATCH_NORM_MOMENTUM)

@@ -23,7 +23,7 @@ from pipeline.detect.yolo.child.lanes import LANE_COUNT, Gradients
 from pipeline.detect.yolo.child.network import build_network, start_from, weights_file
 from pipeline.detect.yolo.child.optimiser import Optimiser
 from pipeline.detect.yolo.child.validation import Validation
-from pipeline.detect.yolo.crops import (
+from pipeline.detect.yolo.crops.sampling import (
     SHORTEST_COARSE_PX,
     CropSampler,
     length_of,
@@ -33,6 +33,7 @@ from pipeline.detect.yolo.crops import (
 from pipeline.detect.yolo.messages import TRAINING_SHARE, Progress, TrainingJob
 from pipeline.detect.yolo.presets import STARTER_WEIGHTS
 from pipeline.detect.yolo.search import WINDOW_PX, Search
+from pipeline.detect.yolo.settings import STARTER
 
 Send = Callable[[object], None]
 
@@ -42,7 +43,7 @@ STEPS_BEFORE_ESTIMATE = 10
 
 
 def run_training(job: TrainingJob, send: Send) -> TrainingResult:
-    request, preset = job.request, job.preset
+    request, settings = job.request, job.settings
     started = time.monotonic()
     send(Progress(0.0, "Reading the films", None))
     request.work_dir.mkdir(parents=True, exist_ok=True)
@@ -51,9 +52,9 @@ def run_training(job: TrainingJob, send: Send) -> TrainingResult:
     device = torch.cuda.get_device_name() if best_device().type == "cuda" else "cpu"
     if fault := card_fault():
         send(fault)
-    start = "the starter model" if preset.from_starter else "random weights"
-    send(f"Training {preset.model} on {device} from {start}, with seed {request.seed}.")
-    send(f"{preset.steps} steps of {preset.batch} crops, each {preset.tile_px} px square.")
+    start = "the starter model" if settings.start_from == STARTER else "random weights"
+    send(f"Training {settings.network} on {device} from {start}, with seed {request.seed}.")
+    send(f"{settings.steps} steps of {settings.batch} crops, each {settings.tile_px} px square.")
     if run.search.scale is not None:
         send(f"Films are seen at {run.search.scale:.0%} of their size, to suit the labels.")
 
@@ -62,13 +63,13 @@ def run_training(job: TrainingJob, send: Send) -> TrainingResult:
     started -= history.seconds
     for record in run.epochs():
         history.epochs.append(record)
-        if history.chosen is None or replaces(record, history.chosen, preset.epochs):
+        if history.chosen is None or replaces(record, history.chosen, settings.epochs):
             history.chosen = record
-            history.chosen_weights = weights_file(run.optimiser.average, preset.tile_px)
+            history.chosen_weights = weights_file(run.optimiser.average, settings.tile_px)
         history.seconds = time.monotonic() - started
         send(checkpoints.pack(identity, history, run.rng, run.optimiser.state()))
         send(record)
-        send(_describe(record, preset.epochs))
+        send(_describe(record, settings.epochs))
     chosen = history.chosen
     assert chosen is not None
     send(f"Keeping the weights of epoch {chosen.epoch}.")
@@ -76,25 +77,25 @@ def run_training(job: TrainingJob, send: Send) -> TrainingResult:
     weights.with_suffix(".onnx").write_bytes(as_onnx(weights))
     train_seconds = time.monotonic() - started
 
-    settings = asdict(run.search) | {
+    used = asdict(run.search) | {
         "preset": request.preset,
         "seed": request.seed,
-        "model": preset.model,
+        "model": settings.network,
         "start": start,
         "turned_crops": run.turns,
         "box_loss": "GIoU",
         "optimiser": "Muon and AdamW",
-        "learning_rate": preset.learning_rate,
+        "learning_rate": settings.learning_rate,
         "device": device,
         **({"graphics_card": fault} if fault else {}),
         "threads": LANE_COUNT * torch.get_num_threads(),
-        "batch": preset.batch,
-        "steps": preset.steps,
-        "epochs": preset.epochs,
+        "batch": settings.batch,
+        "steps": settings.steps,
+        "epochs": settings.epochs,
         "chosen_epoch": chosen.epoch,
         "validation_films": len(run.validation.views),
     }
-    return TrainingResult(weights, settings, _versions(), train_seconds, [])
+    return TrainingResult(weights, used, _versions(), train_seconds, [])
 
 
 def _resume(run: "Run", identity: str, send: Send) -> checkpoints.History:
@@ -118,12 +119,12 @@ def replaces(record: EpochRecord, chosen: EpochRecord, epochs: int) -> bool:
 
 
 def search_for(job: TrainingJob) -> Search:
-    preset, labels = job.preset, [label for film in job.request.train for label in film.labels]
-    search = Search(list(job.request.class_names), preset.tile_px, None, flips=preset.flips)
-    if preset.resize_region:
+    settings, labels = job.settings, [label for film in job.request.train for label in film.labels]
+    search = Search(list(job.request.class_names), settings.tile_px, None, flips=settings.flips)
+    if settings.resize_region:
         return search
     scale = working_scale(labels)
-    if not preset.coarse:
+    if not settings.coarse:
         return replace(search, scale=scale)
     has_large = any(length_of(label.box) * scale >= SHORTEST_COARSE_PX for label in labels)
     coarse_shrink = COARSE_SHRINK if has_large else None
@@ -132,31 +133,33 @@ def search_for(job: TrainingJob) -> Search:
 
 class Run:
     def __init__(self, job: TrainingJob, send: Send) -> None:
-        self.request, self.preset, self.send = job.request, job.preset, send
+        self.request, self.settings, self.send = job.request, job.settings, send
         self.search = search_for(job)
         labels = (label for film in self.request.train for label in film.labels)
-        self.turns = self.preset.turns and may_turn(labels)
+        self.turns = self.settings.turns and may_turn(labels)
         self.rng = np.random.default_rng(self.request.seed)
         torch.manual_seed(self.request.seed)
         names = list(self.request.class_names)
         coarse_names = [f"{name} (coarse)" for name in names if self.search.coarse_shrink]
-        self.network = build_network(self.preset.model, names + coarse_names)
-        if self.preset.from_starter:
+        self.network = build_network(self.settings.network, names + coarse_names)
+        if self.settings.start_from == STARTER:
             start_from(self.network, STARTER_WEIGHTS, len(names))
         self.gradients = Gradients(self.network, len(names))
-        self.optimiser = Optimiser(self.network, self.preset)
+        self.optimiser = Optimiser(self.network, self.settings)
         self.validation = Validation(job, self.search)
         # Before any checkpoint is restored, so that the films come in the first attempt's order.
         self.sampler = self._sampler()
 
     def epochs(self) -> Iterator[EpochRecord]:
         self.started, self.steps_before = time.monotonic(), self.optimiser.steps_taken
-        epochs_before = self.steps_before // self.preset.steps_per_epoch
-        for epoch in range(epochs_before + 1, self.preset.epochs + 1):
+        for epoch in range(1, self.settings.epochs + 1):
+            steps = self.settings.steps_after(epoch) - self.optimiser.steps_taken
+            if steps <= 0:
+                continue
             if epoch > 1 and self.sampler.film_count < len(self.request.train):
                 del self.sampler  # Its films must go before the next are read.
                 self.sampler = self._sampler()
-            losses = [self._step(epoch) for _ in range(self.preset.steps_per_epoch)]
+            losses = [self._step(epoch) for _ in range(steps)]
             yield EpochRecord(
                 epoch=epoch,
                 train_loss=fmean(losses),
@@ -166,10 +169,10 @@ class Run:
 
     def _sampler(self) -> CropSampler:
         pool = load_pool(self.request.train, self.search.framing, self.rng)
-        return CropSampler(pool, self.preset.tile_px, self.search.coarse_shrink, self.turns)
+        return CropSampler(pool, self.settings.tile_px, self.search.coarse_shrink, self.turns)
 
     def _step(self, epoch: int) -> float:
-        loss = self.gradients.compute(self.sampler.augmented, self.preset.batch, self.rng)
+        loss = self.gradients.compute(self.sampler.augmented, self.settings.batch, self.rng)
         if not math.isfinite(loss):
             raise TrainingError(
                 f"Training diverged in epoch {epoch}: the loss is no longer a number. "
@@ -177,10 +180,10 @@ class Run:
             )
         self.optimiser.step()
         steps = self.optimiser.steps_taken - self.steps_before
-        step_share = TRAINING_SHARE / self.preset.steps
+        step_share = TRAINING_SHARE / self.settings.steps
         done = step_share * self.optimiser.steps_taken
         seconds_left = (time.monotonic() - self.started) * (1 - done) / (step_share * steps)
-        message = f"Training epoch {epoch} of {self.preset.epochs}"
+        message = f"Training epoch {epoch} of {self.settings.epochs}"
         self.send(Progress(done, message, seconds_left if steps >= STEPS_BEFORE_ESTIMATE else None))
         return loss
 

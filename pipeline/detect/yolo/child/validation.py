@@ -13,7 +13,7 @@ from pipeline.detect.views import Pixels, View, load_labelled_view
 from pipeline.detect.yolo.child.lanes import LANE_COUNT, LANES
 from pipeline.detect.yolo.child.loss import DetectionLoss
 from pipeline.detect.yolo.child.network import Network, as_input
-from pipeline.detect.yolo.crops import CropSampler, shuffled
+from pipeline.detect.yolo.crops.sampling import CropSampler, shuffled
 from pipeline.detect.yolo.messages import TrainingJob
 from pipeline.detect.yolo.search import Outputs, Search
 from pipeline.metrics import ScoredFilm, score
@@ -25,7 +25,7 @@ class Validation:
     """The same films and crops for every epoch, seed and recipe."""
 
     def __init__(self, job: TrainingJob, search: Search) -> None:
-        preset = job.preset
+        settings = job.settings
         rng = np.random.default_rng(0)
         self.search = replace(search, flips=1)
         self.class_count = len(search.class_names)
@@ -35,11 +35,11 @@ class Validation:
         for film in self.films:
             self.views.append(load_labelled_view(film, search.framing))
             tiles += self.views[-1].frame.area / search.tile_px**2
-            if tiles >= preset.validation_tiles:
+            if tiles >= settings.validation_tiles:
                 break
         sampler = CropSampler(self.views, search.tile_px, search.coarse_shrink, turns=False)
         self.batches = [
-            [sampler.plain(rng) for _ in range(preset.batch)]
+            [sampler.plain(rng) for _ in range(settings.batch)]
             for _ in range(min(MOST_LOSS_BATCHES, math.ceil(tiles)))
         ]
 

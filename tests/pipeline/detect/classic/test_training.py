@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,6 +7,7 @@ from pipeline.boxes import Box, Label
 from pipeline.detect.classic import (
     PRESETS,
     Candidates,
+    ClassicSettings,
     Classifier,
     Coverage,
     LabelledFilm,
@@ -16,12 +16,17 @@ from pipeline.detect.classic import (
 )
 from pipeline.detect.classic.grid import confusion, correlations
 from pipeline.detect.classic.pca import PrincipalComponents
-from pipeline.detect.classic.presets import USUAL_SETTING
+from pipeline.detect.classic.settings import GRIDS, USUAL_POINT
 from pipeline.errors import InputError
 from pipeline.metrics import score
 from pipeline.simulate import simulate_film
 
-SMALL = replace(PRESETS["smoke"], percents=(80, 99.9), members=2)
+SMALL = ClassicSettings(grid="two", members=2, steps=45, false_examples=1000)
+
+
+@pytest.fixture(autouse=True)
+def grid_of_two(monkeypatch):
+    monkeypatch.setitem(GRIDS, "two", ((80, 99.9), (14,)))
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +48,7 @@ def trained(films, val_films, seed=0):
 def test_a_model_chosen_on_validation_films_finds_both_classes_on_new_ones(films):
     model, setting, grid = trained(films[:5], films[5:7])
     assert len(grid.cells) == 6
-    assert setting == SMALL.settings[np.argmax([cell.mean for cell in grid.cells])]
+    assert setting == SMALL.points[np.argmax([cell.mean for cell in grid.cells])]
     assert grid.cells[0].inputs < grid.cells[1].inputs
     assert [value is None for value in grid.cells[0].correlations] == [False, False, True, False]
     assert np.sum(grid.confusion) == Coverage.of(films[5:7]).candidates
@@ -57,7 +62,7 @@ def test_a_model_chosen_on_validation_films_finds_both_classes_on_new_ones(films
 
 def test_without_validation_labels_the_usual_setting_is_trained_and_seeds_repeat(films):
     first, again, other = (trained(films[:2], [], seed) for seed in (0, 0, 1))
-    assert (first.setting, first.grid) == (USUAL_SETTING, None)
+    assert (first.point, first.grid) == (USUAL_POINT, None)
     assert first.model.as_data() == again.model.as_data() != other.model.as_data()
 
 
@@ -80,7 +85,7 @@ def test_a_box_round_the_whole_bead_touches_no_label():
 
 
 def test_the_thorough_preset_is_the_papers_grid():
-    assert len(set(PRESETS["thorough"].settings)) == 3 * 8 * 8
+    assert len(set(ClassicSettings(**PRESETS["thorough"].settings).points)) == 3 * 8 * 8
 
 
 def test_components_are_counted_by_the_variance_of_standardised_features():

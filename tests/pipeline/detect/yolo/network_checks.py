@@ -11,7 +11,6 @@ import torch
 
 from pipeline.boxes import Box, Label
 from pipeline.detect import (
-    PRESETS,
     EpochRecord,
     LabelledPicture,
     Picture,
@@ -22,6 +21,8 @@ from pipeline.detect.yolo.child.loss import GAINS, GiouBoxLoss
 from pipeline.detect.yolo.child.network import as_input, load_network
 from pipeline.detect.yolo.child.training import Run, replaces, run_training
 from pipeline.detect.yolo.messages import TrainingJob
+from pipeline.detect.yolo.presets import PRESETS
+from pipeline.detect.yolo.settings import YoloSettings
 from pipeline.films.region import Region
 from pipeline.pictures import encode_png
 
@@ -30,7 +31,7 @@ folder = Path(sys.argv[1])
 picture = Picture(folder / "film.png", Region(((20, 20), (180, 20), (180, 80), (20, 80))))
 films = [LabelledPicture(picture, (Label(Box(50, 40, 12, 12), 0),))]
 request = TrainingRequest(["pore"], films, films, [picture], "smoke", 0, folder)
-two_steps = replace(PRESETS["smoke"], epochs=1, steps_per_epoch=2)
+two_steps = YoloSettings(epochs=1, steps=2, batch=4)
 report = {}
 
 cells = torch.ones(1, 1, dtype=torch.bool)
@@ -52,7 +53,7 @@ with torch.nn.modules.module.register_module_forward_pre_hook(watch):
 report["training_inputs"] = [levels for training, levels in inputs if training]
 report["other_inputs"] = [levels for training, levels in inputs if not training]
 
-paper = replace(PRESETS["paper"], tile_px=64, epochs=1, steps_per_epoch=1)
+paper = YoloSettings(**PRESETS["paper"].settings | {"tile_px": 64, "epochs": 1, "steps": 1})
 result = run_training(TrainingJob(request, paper), lambda _: None)
 report["paper"] = result.settings
 grain = np.random.default_rng(0).integers(0, 256, (3, 64, 64, 3), np.uint8)

@@ -5,9 +5,9 @@ import pytest
 from pipeline.boxes import Box, Label, as_array, iou
 from pipeline.detect import LabelledPicture, Picture
 from pipeline.detect.views import Framing, View, load_view, working_scale
-from pipeline.detect.yolo import crops
-from pipeline.detect.yolo.crops import CropSampler, load_pool, may_turn
-from pipeline.detect.yolo.warping import Source, slant, warped
+from pipeline.detect.yolo.crops import sampling
+from pipeline.detect.yolo.crops.sampling import CropSampler, load_pool, may_turn
+from pipeline.detect.yolo.crops.warping import Source, slant, warped
 from pipeline.films.region import Region
 from pipeline.pictures import encode_png
 
@@ -123,7 +123,7 @@ def test_the_region_is_stretched_to_one_tile_and_boxes_map_back(film):
 
 
 def test_a_large_project_is_read_a_part_at_a_time_with_its_rare_class(film, monkeypatch):
-    monkeypatch.setattr(crops, "POOL_BYTES", 3 * 600 * 200 * 3)
+    monkeypatch.setattr(sampling, "POOL_BYTES", 3 * 600 * 200 * 3)
     films = [LabelledPicture(Picture(film), ())] * 50
     films.append(LabelledPicture(Picture(film), (Label(Box(300, 90, 20, 10), 0),)))
     pool = load_pool(films, Framing(128, 1.0), np.random.default_rng(0))

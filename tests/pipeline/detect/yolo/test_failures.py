@@ -2,7 +2,7 @@ import errno
 
 import pytest
 
-from pipeline.detect.yolo.failures import explain
+from pipeline.detect.yolo.child.failures import explain
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from pipeline.boxes import Box, Label
 from pipeline.detect.types import LabelledPicture
 from pipeline.detect.views import Framing, View, load_labelled_view
-from pipeline.detect.yolo.exposure import exposed, random_factor
-from pipeline.detect.yolo.warping import Crop, Matrix, Source, warped
+from pipeline.detect.yolo.crops.exposure import exposed, random_factor
+from pipeline.detect.yolo.crops.warping import Crop, Matrix, Source, warped
 
 Point = NDArray[np.float64]
 

@@ -1,0 +1,20 @@
+"""Runs any detector over a list of pictures."""
+
+import time
+from collections.abc import Sequence
+
+from pipeline.boxes import Detection
+from pipeline.detect.types import Finder, Monitor, Picture
+from pipeline.detect.views import read_picture
+
+
+def search_each(
+    find: Finder, pictures: Sequence[Picture], monitor: Monitor, done_before: float = 0
+) -> list[list[Detection]]:
+    found, total, started = [], len(pictures), time.monotonic()
+    for done, picture in enumerate(pictures):
+        seconds_left = (time.monotonic() - started) / done * (total - done) if done else None
+        fraction = done_before + (1 - done_before) * done / total
+        monitor.progress(fraction, f"Searching film {done + 1} of {total}", seconds_left)
+        found.append(find(read_picture(picture), picture.region))
+    return found
