@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.timing import timed
 from pipeline import films
-from pipeline.preprocess import RECIPES, Stages, denoise
+from pipeline.preprocess import Recipe, Stages, denoise
 
 
 def main() -> None:
@@ -20,7 +20,7 @@ def main() -> None:
     parser.add_argument("film", type=Path)
     with parser.parse_args().film.open("rb") as stream:
         decoded = films.decode(stream)
-    image = Stages.of_file(decoded, "film").equalised(RECIPES["typical"])
+    image = Stages.of_file(decoded, "film").apply(Recipe("clahe"))[..., 0].copy()
     print(f"{image.shape[1]} × {image.shape[0]} px, {cv2.getNumThreads()} threads\n")
     print("| h | OpenCV | weldweb | Faster by | Pixels that differ |\n|---|---|---|---|---|")
     for h in (3, 5, 10):

@@ -109,7 +109,7 @@ def add_scored_runs(snapshot: Snapshot) -> None:
         for seed, recipe in product(range(3), ("raw", "typical", "proposed")):
             run = study.runs.create(
                 recipe=recipe,
-                recipe_parameters=asdict(RECIPES[recipe]),
+                recipe_parameters=RECIPES[recipe].record,
                 seed=seed,
                 training_job=job("train"),
                 evaluation_job=job("evaluate"),

@@ -7,7 +7,6 @@ import os
 import shutil
 import tempfile
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +27,7 @@ FRAME_COUNT = 90
 READING_MS = 1000
 # Denoising over a small reach, as it takes less time to make and is the same to show.
 RECIPES = {
-    f"quick-{method}": asdict(Recipe(method, denoise_patch_px=3, denoise_search_px=5))
+    f"quick-{method}": Recipe(method, denoise_patch_px=3, denoise_search_px=5).record
     for method in ("typical", "proposed")
 }
 # Fitted, all boxes show. At 51% a pane holds the most samples that it ever does.

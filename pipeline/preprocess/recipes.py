@@ -1,124 +1,171 @@
-import math
-from dataclasses import dataclass
-from typing import Literal
+"""A recipe is a method with values for its parameters."""
 
-import cv2
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
 
-from pipeline.errors import InputError
-from pipeline.films import (
-    DecodedFilm,
-    Pixels,
-    Polarity,
-    Window,
-    apply_window,
-    default_window,
-    in_film_polarity,
-)
-from pipeline.preprocess.denoising import denoise
-from pipeline.preprocess.residuals import residuals
+from pipeline.preprocess.method import Method, RecipeError, Traits
+from pipeline.preprocess.parameters import Parameter, Value
+from pipeline.preprocess.registry import BUILT_IN, FIRST_METHODS, installed_methods, method_named
 
 ALGORITHM_VERSION = 1
-"""Part of every cache key. Raise it when a recipe's pixels change."""
-
-Method = Literal["raw", "clahe", "typical", "proposed", "proposed-algorithm1", "residual"]
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """A method and its parameters. The paper gives no values, so the defaults are ours."""
-
-    method: Method
-    clahe_clip: float = 2.0
-    clahe_grid: int = 8
-    denoise_h: float = 5.0
-    denoise_patch_px: int = 7
-    denoise_search_px: int = 21
-    threshold: float = 127.5
-    background_px: int = 96
-
-    @property
-    def equalises(self) -> bool:
-        return self.method not in ("raw", "residual")
-
-    @property
-    def denoises(self) -> bool:
-        return self.equalises and self.method != "clahe"
-
-    @property
-    def thresholds(self) -> bool:
-        return self.method in ("proposed", "proposed-algorithm1")
-
-    @property
-    def denoise_settings(self) -> tuple[float, int, int]:
-        return self.denoise_h, self.denoise_patch_px, self.denoise_search_px
-
-    def channel_for(self, is_dark: bool) -> int:
-        """The index of the processed channel that serves dark or light defects."""
-        return (1 if is_dark else 2) if self.thresholds or self.method == "residual" else 0
-
-
-RECIPES: dict[str, Recipe] = {
-    "raw": Recipe("raw"),
-    "typical": Recipe("typical"),
-    "proposed": Recipe("proposed"),
-    "proposed-algorithm1": Recipe("proposed-algorithm1"),
-    "residual": Recipe("residual"),
-}
+"""Part of every cache key. Raise it when a built-in recipe's pixels change."""
 COMPARED_RECIPES = ("raw", "typical", "proposed")
 RECOMMENDED_RECIPE = "residual"
+MAX_TEXT = 200
+
+FIRST_PARAMETERS = {each.name: each for name in FIRST_METHODS for each in BUILT_IN[name].parameters}
+"""The record of each of the first methods holds all of these, even those that it doesn't use.
+The API promises them, and the keys of cached pictures and leaderboard rows are made from them."""
+
+
+class Recipe:
+    """`Recipe("typical", denoise_h=8)` fills in the rest from the method that is installed.
+
+    `Recipe(**recipe.record)` gives the same recipe again, even if its plug-in has gone or changed
+    since. It can then be read and compared, and only applying it fails.
+    """
+
+    def __init__(self, /, method: str, version: str | None = None, **values: Any) -> None:
+        self.method = method
+        self.version = version
+        self.values: Mapping[str, Value] = values
+        if version is None:
+            installed = _method(method)
+            self.version, self.values = installed.version, _checked(installed, values)
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "Recipe":
+        """For a record that may be malformed, such as one in an uploaded model."""
+        version = record.get("version", "")
+        names = [record.get("method"), *record]
+        if (
+            not all(isinstance(name, str) and 0 < len(name) <= MAX_TEXT for name in names)
+            or not all(isinstance(value, Value) for value in record.values())
+            or not (isinstance(version, str) and len(version) <= MAX_TEXT and version.isprintable())
+        ):
+            raise RecipeError("A recipe is a `method` with a plain value for each parameter.")
+        return cls(**record)
+
+    def __deepcopy__(self, _: object) -> dict[str, Value]:
+        """Until `packed` in detect/onnx writes `recipe.record` in place of `asdict`."""
+        return self.record
+
+    @property
+    def record(self) -> dict[str, Value]:
+        """As it is stored, and as the API gives it."""
+        version = {} if self.version is None else {"version": self.version}
+        return {"method": self.method, **self.values, **version}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Recipe) and self.record == other.record
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.record.items()))
+
+    def __repr__(self) -> str:
+        return f"Recipe(**{self.record})"
+
+    def checked_method(self) -> Method:
+        """Raises `RecipeError` unless the very code that this recipe stands for is at hand."""
+        installed = method_named(self.method)
+        if installed is None:
+            raise RecipeError(
+                f"The recipe {self.method!r} needs {self.version}, which is not installed. "
+                "Install it wherever weldweb runs, and restart the server and its workers."
+            )
+        if installed.version != self.version:
+            raise RecipeError(
+                f"The recipe {self.method!r} is needed in the version {self.version}, but "
+                f"{installed.version or 'the built-in one'} is loaded here, and its pictures may "
+                "differ. Install one version everywhere and restart the server and its workers. "
+                "A run needs the version that it was trained with."
+            )
+        _checked(installed, self.values)
+        return installed
+
+    @property
+    def problem(self) -> str | None:
+        """Why it can't be applied here, if so."""
+        try:
+            self.checked_method()
+        except RecipeError as error:
+            return str(error)
+        return None
+
+    def upgraded(self) -> "Recipe":
+        """The same values in the version that is installed."""
+        if method_named(self.method) is None:
+            self.checked_method()
+        return Recipe(self.method, None, **self.values)
+
+    def at_stage(self, method: str) -> "Recipe":
+        """The method of one of its stages, with the values that the two have in common."""
+        known = [each.method for each in self.checked_method().stages if each.method]
+        known = ["clahe", "typical"] if self.method in FIRST_METHODS else known
+        if method not in known:
+            others = f"Choose from {', '.join(known)}." if known else "This recipe has none."
+            raise RecipeError(f"There is no stage {method!r}. {others}")
+        taken = recorded_parameters(_method(method))
+        return Recipe(method, None, **{k: v for k, v in self.values.items() if k in taken})
+
+    @property
+    def uses_scale(self) -> bool:
+        """Whether the film's `mm_per_px` may change its picture."""
+        return self.method not in FIRST_METHODS
+
+    @property
+    def traits(self) -> Traits:
+        """The plainest, if its plug-in has gone or changed."""
+        with suppress(RecipeError):
+            return self.checked_method().traits
+        return Traits()
+
+    def channel_for(self, is_dark: bool) -> int:
+        """The index of the channel that serves dark or bright defects."""
+        return (self.traits.dark_channel if is_dark else self.traits.bright_channel) - 1
+
+
+def _method(name: str) -> Method:
+    method = method_named(name)
+    if method is None:
+        names = ", ".join([*installed_recipes(), "default"])
+        raise RecipeError(f"There is no recipe {name!r}. Choose from {names}.")
+    return method
+
+
+def recorded_parameters(method: Method) -> dict[str, Parameter]:
+    own = {each.name: each for each in method.parameters}
+    return FIRST_PARAMETERS | own if method.name in FIRST_METHODS else own
+
+
+def _checked(method: Method, given: Mapping[str, Any]) -> dict[str, Value]:
+    parameters, values = recorded_parameters(method), {}
+    subject = f"The recipe {method.name!r}" + (f" of {method.version}" if method.version else "")
+    for name in given:
+        if name not in parameters:
+            known = ", ".join(each.name for each in method.parameters) or "none"
+            raise RecipeError(f"{subject} has no parameter {name!r}. It has {known}.")
+    for name, parameter in parameters.items():
+        try:
+            values[name] = parameter.checked(given.get(name, parameter.default))
+        except ValueError as error:
+            raise RecipeError(f"{subject} can't be used so: {name} {error}.") from None
+    return values
+
+
+RECIPES = {name: Recipe(name) for name, method in BUILT_IN.items() if method.traits.offered}
+"""The built-in ones."""
+
+
+def installed_recipes() -> dict[str, Recipe]:
+    """The built-in ones and the plug-ins, each with its defaults."""
+    return {name: Recipe(name) for name, each in installed_methods().items() if each.traits.offered}
 
 
 def recipe_named(name: str) -> tuple[str, Recipe]:
     """The recipe's own name, which differs for `default`, and its parameters."""
     own_name = RECOMMENDED_RECIPE if name == "default" else name
-    if own_name not in RECIPES:
-        raise InputError(f"There is no recipe {name!r}. Choose from {', '.join(RECIPES)}, default.")
-    return own_name, RECIPES[own_name]
-
-
-class Stages:
-    """Applies recipes to one film, denoising once for all that share parameters."""
-
-    def __init__(self, pixels: Pixels, window: Window | None = None) -> None:
-        """The film at full depth, in film polarity. An 8-bit one needs no window."""
-        self.pixels = pixels
-        self.film = apply_window(pixels, window) if window else np.asarray(pixels, np.uint8)
-        self._denoised: dict[tuple[float, ...], NDArray[np.uint8]] = {}
-
-    @classmethod
-    def of_file(cls, decoded: DecodedFilm, polarity: Polarity) -> "Stages":
-        """For a film that is in no project, with the window that an import would give it."""
-        pixels = in_film_polarity(decoded, polarity)
-        return cls(pixels, default_window(pixels, decoded))
-
-    def equalised(self, recipe: Recipe) -> NDArray[np.uint8]:
-        clahe = cv2.createCLAHE(recipe.clahe_clip, (recipe.clahe_grid, recipe.clahe_grid))
-        return np.asarray(clahe.apply(self.film), np.uint8)
-
-    def denoised(self, recipe: Recipe) -> NDArray[np.uint8]:
-        key = (recipe.clahe_clip, recipe.clahe_grid, *recipe.denoise_settings)
-        if key not in self._denoised:
-            self._denoised[key] = denoise(self.equalised(recipe), *recipe.denoise_settings)
-        return self._denoised[key]
-
-    def apply(self, recipe: Recipe) -> NDArray[np.uint8]:
-        """Height × width × channels 1, 2 and 3."""
-        if recipe.method == "raw":
-            return np.dstack([self.film] * 3)
-        if recipe.method == "residual":
-            channels = [self.film, *residuals(self.pixels, recipe.background_px)]
-            return np.asarray(cv2.merge(channels), np.uint8)
-        processed = self.denoised(recipe) if recipe.denoises else self.equalised(recipe)
-        return compose(recipe, self.film, processed)
-
-
-def compose(
-    recipe: Recipe, film: NDArray[np.uint8], processed: NDArray[np.uint8]
-) -> NDArray[np.uint8]:
-    if not recipe.thresholds:
-        return np.dstack([processed] * 3)
-    black = np.minimum(processed, math.floor(recipe.threshold))
-    white = np.maximum(processed, math.ceil(recipe.threshold))
-    return np.dstack([film if recipe.method == "proposed" else processed, black, white])
+    if not _method(own_name).traits.offered:
+        raise RecipeError(f"There is no recipe {name!r}. That is only a stage of others.")
+    return own_name, Recipe(own_name)

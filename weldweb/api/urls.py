@@ -73,6 +73,7 @@ ROUTES = {
     "projects/<int:id>/dashboard": dashboard.Dashboard,
     "projects/<int:id>/boxes": wall.Boxes,
     "projects/<int:id>/recipes": recipes.Recipes,
+    "projects/<int:id>/recipes/unavailable": recipes.UnavailableRecipes,
     "projects/<int:id>/imports": imports.Imports,
     "imports/<int:id>": imports.ImportDetail,
     "imports/<int:id>/files": imports.ImportFiles,

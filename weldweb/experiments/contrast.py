@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict
 from statistics import median
 from typing import Any
 
@@ -129,7 +128,7 @@ def start_survey(project: Project, recipe_names: Sequence[str]) -> ContrastSurve
     pictures = stage_pictures([find_recipe(project, name) for name in recipe_names])
     return project.surveys.create(
         pictures=[
-            {"name": name, "title": title, "parameters": asdict(parameters)}
+            {"name": name, "title": title, "parameters": parameters.record}
             for parameters, (name, title) in pictures.items()
         ],
         job=enqueue(survey_contrast, project),

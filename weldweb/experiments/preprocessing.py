@@ -6,7 +6,6 @@ import json
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import asdict
 from typing import BinaryIO
 
 import numpy as np
@@ -23,7 +22,7 @@ from annotations.storage.files import open_stored, stored_files, touch_stored
 from pipeline.boxes import Box
 from pipeline.films import apply_window
 from pipeline.pictures import decode_png, encode_png, stamped
-from pipeline.preprocess import ALGORITHM_VERSION, Recipe, Stages, preview
+from pipeline.preprocess import ALGORITHM_VERSION, Recipe, RecipeError, Stages
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.models import ACTIVE_STATES, Job
@@ -31,7 +30,9 @@ from weldweb.jobs.queueing import enqueue
 
 
 def recipe_key(film: Film, recipe: Recipe, as_in: FilmSettings | None = None) -> str:
-    identity = [picture_key(film, as_in), asdict(recipe), ALGORITHM_VERSION]
+    identity = [picture_key(film, as_in), recipe.record, ALGORITHM_VERSION]
+    if recipe.uses_scale:
+        identity.append((as_in or film).mm_per_px)
     return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:32]
 
 
@@ -74,9 +75,8 @@ def windowed_film(film: Film) -> NDArray[np.uint8]:
 
 
 def preview_on(film: Film, recipe: Recipe, area: Box) -> NDArray[np.uint8]:
-    if recipe.method == "residual":
-        return preview(Stages(film_layer(film), film.window), recipe, area)
-    return preview(Stages(windowed_film(film)), recipe, area)
+    stages = Stages(film_layer(film), mm_per_px=film.mm_per_px, eight_bit=windowed_film(film))
+    return stages.apply(recipe, area)
 
 
 def fill_cache(film: Film, recipes: Iterable[Recipe], as_in: FilmSettings | None = None) -> None:
@@ -92,7 +92,15 @@ def _make_pictures(
     film: Film, recipes: Iterable[Recipe], as_in: FilmSettings | None
 ) -> list[bytes]:
     """Caches them, and gives their PNGs."""
-    stages = Stages(film_pixels(film, as_in), (as_in or film).window)
+    state = as_in or film
+    stages = Stages(film_pixels(film, as_in), state.window, state.mm_per_px)
+
+    def apply(recipe: Recipe) -> NDArray[np.uint8]:
+        recipe.checked_method()
+        try:
+            return stages.apply(recipe)
+        except RecipeError as error:
+            raise RecipeError(f"{film.name}: {error}") from error
 
     def store(recipe: Recipe, picture: NDArray[np.uint8]) -> bytes:
         name = cached_name(film, recipe, as_in)
@@ -108,7 +116,7 @@ def _make_pictures(
 
     # Packing a picture takes as long as making it, so the two overlap.
     with ThreadPoolExecutor() as pool:
-        storing = [pool.submit(store, recipe, stages.apply(recipe)) for recipe in recipes]
+        storing = [pool.submit(store, recipe, apply(recipe)) for recipe in recipes]
         return [each.result() for each in storing]
 
 
@@ -119,7 +127,8 @@ def request_pictures(film: Film, recipes: Sequence[Recipe], snapshot_id: int | N
         "film": film.pk,
         "snapshot": snapshot_id,
         "picture": picture_key(film),
-        "recipes": [asdict(recipe) for recipe in recipes],
+        "mm_per_px": film.mm_per_px,
+        "recipes": [recipe.record for recipe in recipes],
     }
     active = Job.objects.filter(kind=preprocess_film.name, state__in=ACTIVE_STATES)
     for job in active.filter(arguments__film=film.pk, cancel_requested=False):

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
 from statistics import median
 from typing import Any
 
@@ -65,7 +64,7 @@ def start_study(
             author_id=author_id,
             job=enqueue(preprocess_study, project),
         )
-        _add_runs(study, {each.name: asdict(each.parameters) for each in found}, 0, seeds)
+        _add_runs(study, {each.name: each.parameters.record for each in found}, 0, seeds)
     return study
 
 
@@ -112,6 +111,8 @@ def add_seeds(study: Study, count: int) -> None:
     study.refresh_from_db(from_queryset=Study.objects.select_for_update())
     if study.preset == OUTSIDE:
         raise InputError("An outside model is not trained here.")
+    for run in study.runs.filter(seed=0):
+        run.frozen_recipe.checked_method()
     retry(Job.objects.filter(pk=study.job_id))
     recipes = dict(study.runs.values_list("recipe", "recipe_parameters"))
     _add_runs(study, recipes, study.runs.aggregate(last=Max("seed"))["last"] + 1, count)

@@ -4,7 +4,7 @@ import pytest
 
 from pipeline.boxes import Box
 from pipeline.errors import InputError
-from pipeline.preprocess import RECIPES, Recipe, Stages, preview, recipe_named
+from pipeline.preprocess import RECIPES, Recipe, Stages, recipe_named
 
 
 @pytest.fixture(scope="module")
@@ -52,4 +52,4 @@ def test_default_names_a_recipe_and_an_unknown_name_lists_them():
 def test_a_preview_has_the_pixels_of_the_full_run(film, method, area):
     recipe = Recipe(method, clahe_clip=3.0, denoise_h=9, threshold=140.5)
     whole = Stages(film).apply(recipe)[area.y : area.bottom, area.x : area.right]
-    assert np.array_equal(preview(Stages(film), recipe, area), whole)
+    assert np.array_equal(Stages(film).apply(recipe, area), whole)

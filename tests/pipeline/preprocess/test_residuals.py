@@ -5,7 +5,7 @@ from pipeline.boxes import Box
 from pipeline.films import Window
 from pipeline.metrics import measure_contrast
 from pipeline.preprocess import RECIPES, Stages
-from pipeline.preprocess.residuals import residuals
+from pipeline.preprocess.methods.residual import residuals
 
 PORE, TUNGSTEN = Box(100, 116, 8, 8), Box(300, 116, 8, 8)
 

@@ -22,7 +22,7 @@ from weldweb.api.annotations.boxes import RectangleSerializer, box_on
 from weldweb.api.annotations.films import AsInSnapshotQuery, FilmEndpoint, picture_version
 from weldweb.api.endpoint import Serializer
 from weldweb.api.experiments.contrast import COLOURS
-from weldweb.api.experiments.recipes import ParametersSerializer
+from weldweb.api.experiments.recipes import ParametersField
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.experiments import preprocessing
 from weldweb.experiments.explaining import STAGE_PREFIX, stage_layer
@@ -64,7 +64,8 @@ class HistogramSerializer(Serializer):
 
 
 class PreviewSerializer(Serializer):
-    parameters = ParametersSerializer()
+    parameters = ParametersField()
+    stage = serializers.CharField(required=False, help_text="As in a picture's `NAME@STAGE`.")
     x = serializers.IntegerField(min_value=0)
     y = serializers.IntegerField(min_value=0)
     width = serializers.IntegerField(min_value=1)
@@ -212,7 +213,8 @@ class Preview(FilmEndpoint):
     )
     def post(self, request: Request, id: int) -> HttpResponse:
         film, body = self.shown_film(id), self.body(PreviewSerializer)
-        recipe, area = Recipe(**body.pop("parameters")), Box(**body)
+        recipe, stage = Recipe(**body.pop("parameters")), body.pop("stage", None)
+        recipe, area = recipe.at_stage(stage) if stage else recipe, Box(**body)
         if area.right > film.width or area.bottom > film.height or area.area > MAX_PREVIEW_PIXELS:
             raise InputError(
                 f"The area must lie on the film, within {MAX_PREVIEW_PIXELS:,} pixels."

@@ -5,10 +5,12 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import cv2
+import numpy as np
+from numpy.typing import NDArray
 
 from annotations.models import SnapshotFilm
 from pipeline.boxes import Box
-from pipeline.preprocess import RECIPES, Recipe
+from pipeline.preprocess import RECIPES, RecipeError
 from weldweb.experiments.analysis import Seen, analysis_of
 from weldweb.experiments.leaderboard import Row
 from weldweb.experiments.preprocessing import cached_picture
@@ -39,12 +41,13 @@ def examples(rows: Sequence[Row], hidden_film_ids: Collection[int]) -> Iterator[
             found = [
                 d.box for d in own.lenient.film.detections if d.score >= analysis.usual_threshold
             ]
+            picture, shown = _picture(seen.entry, row)
             panes.append(
                 {
                     "recipe": row.recipe,
-                    "is_residual": _recipe_of(row).method == "residual",
+                    "shown": shown,
                     "threshold": analysis.usual_threshold,
-                    "jpeg": _jpeg(seen.entry, row, view),
+                    "jpeg": _jpeg(picture, view),
                     "detections": [box for box in found if box.clipped(view)],
                 }
             )
@@ -67,17 +70,24 @@ def _busiest_part(seen: Seen) -> Box:
     return max(views, key=lambda view: sum(bool(box.clipped(view)) for box in boxes))
 
 
-def _recipe_of(row: Row) -> Recipe:
-    return RECIPES["raw"] if row.is_outside else row.runs[0].frozen_recipe
+def _picture(entry: SnapshotFilm, row: Row) -> tuple[NDArray[np.uint8], str]:
+    """With words for what it shows, unless that is the recipe's whole picture."""
+    recipe = RECIPES["raw"] if row.is_outside else row.runs[0].frozen_recipe
+    try:
+        picture = cached_picture(entry.film, recipe, entry)
+    except RecipeError:
+        film = cached_picture(entry.film, RECIPES["raw"], entry)
+        return film, "on the film, as the recipe can't be applied"
+    channel = recipe.traits.shown_channel
+    if channel is None:
+        return picture, ""
+    stages = recipe.checked_method().stages
+    titles = [each.title for each in stages if each.channel == channel and not each.method]
+    return picture[..., [channel - 1] * 3], titles[0].lower() if titles else f"channel {channel}"
 
 
-def _jpeg(entry: SnapshotFilm, row: Row, view: Box) -> str:
-    recipe = _recipe_of(row)
-    left, top, right, bottom = map(int, (view.x, view.y, view.right, view.bottom))
-    part = cached_picture(entry.film, recipe, entry)[top:bottom, left:right]
-    if recipe.method == "residual":
-        # In colour its channels are a glaring green, on which the boxes are lost.
-        part = part[..., [recipe.channel_for(True)] * 3]
+def _jpeg(picture: NDArray[np.uint8], view: Box) -> str:
+    part = picture[int(view.y) : int(view.bottom), int(view.x) : int(view.right)]
     _, jpeg = cv2.imencode(
         ".jpg", cv2.cvtColor(part, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 88]
     )

@@ -1,5 +1,3 @@
-from dataclasses import asdict
-
 import numpy as np
 import pytest
 
@@ -7,7 +5,7 @@ from pipeline.pictures import decode_png, encode_png
 from pipeline.preprocess import Recipe
 from tests.support.site import box, import_files, run_jobs, save
 
-PARAMETERS = asdict(Recipe("proposed", clahe_clip=3.0, denoise_h=8.0))
+PARAMETERS = Recipe("proposed", clahe_clip=3.0, denoise_h=8.0).record
 
 
 def test_a_saved_recipe_gives_the_pixels_that_its_preview_showed(owner, film):

@@ -5,11 +5,15 @@ threshold, so a faint pore comes out as strong as it stands above the grain.
 """
 
 import math
-from typing import Any
+from typing import Annotated, Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+
+from pipeline.preprocess.film import RecipeFilm
+from pipeline.preprocess.method import Stage, describe
+from pipeline.preprocess.parameters import Slider
 
 Field = NDArray[np.float32]
 
@@ -26,6 +30,20 @@ HEADROOM_LEVELS = 48
 """Each channel shows this much of the other polarity, so that the grain stays whole."""
 STEPS_PER_GRAIN = 32
 NARROW_SHRINK = 4
+
+
+@describe(
+    channels=["Film", "Black defects", "White defects"],
+    stages=[Stage("Dark residual", 2), Stage("Bright residual", 3)],
+    dark_channel=2,
+    bright_channel=3,
+    shown_channel=2,  # In colour its channels are a glaring green, on which boxes are lost.
+)
+def residual(
+    film: RecipeFilm, background_px: Annotated[int, Slider(32, 512, 8, "Widest defect, px")] = 96
+) -> NDArray[np.uint8]:
+    """The film, with what is darker and brighter than the bead around it, at full depth."""
+    return np.asarray(cv2.merge([film.eight_bit, *residuals(film.pixels, background_px)]), np.uint8)
 
 
 def residuals(pixels: NDArray[Any], background_px: int) -> list[NDArray[np.uint8]]:
