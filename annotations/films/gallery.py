@@ -14,15 +14,14 @@ from annotations.splits.groups import regroup
 from annotations.storage.transaction_locks import lock_project
 from pipeline.errors import InputError
 
+EXACT_FILTERS = ["is_read", "split", "state", "group", "not_for_training"]
 TO_LABEL = [FilmState.UNREAD, FilmState.SENT_BACK]
 TO_REVIEW = [FilmState.SUBMITTED, FilmState.WITHDRAWN]
 
 
 def find_films(project: Project, user_id: int, query: Mapping[str, Any]) -> QuerySet[Film]:
     films = project.films.filter(binned_at__isnull=not query.get("binned"))
-    films = films.filter(
-        **{key: query[key] for key in ("is_read", "split", "state", "group") if key in query}
-    )
+    films = films.filter(**{key: query[key] for key in EXACT_FILTERS if key in query})
     if search := query.get("search"):
         films = films.filter(Q(name__icontains=search) | Q(weld__icontains=search))
     if "weld" in query:
@@ -61,7 +60,7 @@ def quicker_count(
 
 
 def _in_queue(project: Project, user_id: int) -> Q:
-    """A person's own films that need labelling, and for a reviewer all that await a verdict."""
+    """A person's own films that need labelling, and for a reviewer all that await a review."""
     own = Q(assignee=user_id, state__in=TO_LABEL)
     role = Role(project.memberships.get(user=user_id).role)
     return own | Q(state__in=TO_REVIEW) if role.includes(Role.REVIEWER) else own

@@ -138,6 +138,8 @@ class Film(FilmSettings):
     """Someone has seen a model's proposals on it, so it can't test a model."""
     held_back = models.BooleanField(default=False)
     """It was made a test film ahead of any snapshot, so that it would be read unaided."""
+    not_for_training = models.BooleanField(default=False, db_default=False)
+    """New snapshots leave it out, of every split, and say so."""
     informativeness = models.FloatField(default=0)
     """For active learning: how much the model that last searched it would gain from its labels."""
 
@@ -163,12 +165,20 @@ class Film(FilmSettings):
                 fields=["project", "-informativeness", "name", "id", *FILTERED_BY],
             ),
             models.Index(
+                name="films_not_for_training",
+                fields=["project", "name", "id"],
+                condition=Q(not_for_training=True),
+            ),
+            models.Index(
                 name="films_by_assignee",
                 fields=["project", "assignee", "state", "binned_at", "is_read", "label_count"],
             ),
             models.Index(
                 name="films_by_group",
-                fields=["project", "group", "binned_at", "split", "is_read", "assisted", "weld"],
+                fields=[
+                    *("project", "group", "binned_at", "split", "is_read", "assisted", "weld"),
+                    "not_for_training",
+                ],
             ),
         ]
 

@@ -1,9 +1,18 @@
+from collections.abc import Iterable
 from copy import copy
+from functools import cached_property
+from typing import Any
 
 from django.db import models
 
-from annotations.models.films import Film, FilmSettings, LabelRevision
+from annotations.models.films import Film, FilmSettings, LabelRevision, StoredBox
 from annotations.models.projects import Project
+from pipeline.boxes import Box, Label
+
+
+def members_of(snapshot_class: dict[str, Any]) -> list[dict[str, Any]]:
+    """The project's classes that it stands for: several if it is merged, and else itself."""
+    return list(snapshot_class.get("members", [snapshot_class]))
 
 
 class Snapshot(models.Model):
@@ -13,9 +22,11 @@ class Snapshot(models.Model):
     number = models.PositiveIntegerField()
     fingerprint = models.CharField(max_length=64)
     classes = models.JSONField()
-    """The id, name and polarity of each class, in order."""
+    """The id, name and polarity of each class, in order. A merged class also has `members`."""
     splits = models.JSONField()
     """For each split, how many films, welds and labels of each class it has."""
+    left_out = models.JSONField(default=dict)
+    """How many read films were flagged as not for training, by their split or "none"."""
     leaks = models.BooleanField(default=False)
     """An imported split was kept, on request, though it parts welds."""
     repaired = models.BooleanField(default=False)
@@ -38,7 +49,30 @@ class Snapshot(models.Model):
 
     @property
     def class_ids(self) -> list[int]:
+        """The project's class that each proposes. For the other way, see `class_indexes`."""
         return [defect_class["id"] for defect_class in self.classes]
+
+    @property
+    def merged_classes(self) -> list[dict[str, Any]]:
+        return [defect_class for defect_class in self.classes if "members" in defect_class]
+
+    @cached_property
+    def class_indexes(self) -> dict[int, int]:
+        """By the id of a project's class, the index of the class that its labels count as."""
+        return {m["id"]: index for index, each in enumerate(self.classes) for m in members_of(each)}
+
+    @property
+    def label_polarities(self) -> dict[int, str]:
+        """By the id of a project's class. A label keeps its own, whatever it is merged with."""
+        return {m["id"]: m["polarity"] for each in self.classes for m in members_of(each)}
+
+    def labels_of(self, boxes: Iterable[StoredBox]) -> list[Label]:
+        """The defects among a revision's boxes, in this snapshot's classes."""
+        return [
+            Label(Box(box["x"], box["y"], box["width"], box["height"]), self.class_indexes[id])
+            for box in boxes
+            if (id := box["class_id"]) is not None
+        ]
 
 
 class SnapshotFilm(FilmSettings):

@@ -1,6 +1,6 @@
 """Decides which split each weld of a project lies in."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -12,6 +12,8 @@ from pipeline.splitting import assign_splits
 from pipeline.text import fold
 
 SPLITS = Split.values
+TEST_FIRST = [Split.TEST.value, Split.TRAIN.value, Split.VAL.value]
+NO_SPLIT = "none"
 
 
 @dataclass
@@ -28,6 +30,13 @@ class Weld:
         return [len(counts), *(sum(own.get(id, 0) for own in counts) for id in class_ids)]
 
     @property
+    def label_counts(self) -> Counter[int | None]:
+        counts: Counter[int | None] = Counter()
+        for revision in self.revisions:
+            counts.update(revision.class_counts)
+        return counts
+
+    @property
     def is_inferred(self) -> bool:
         names = {fold(r.film.weld) or r.film.file_sha256 for r in self.revisions}
         return len(names) > 1
@@ -35,9 +44,9 @@ class Weld:
     @property
     def fixed_split(self) -> str | None:
         """Test welds stay test welds, also when one turns out to be the same as another."""
-        for split in (Split.TEST, Split.TRAIN, Split.VAL):
+        for split in TEST_FIRST:
             if split in self.settled_splits:
-                return split.value
+                return split
         return next(iter(self.imported_splits)) if len(self.imported_splits) == 1 else None
 
 
@@ -77,7 +86,7 @@ def assign_welds(welds: Sequence[Weld], class_ids: Sequence[int]) -> list[Film]:
     if len(welds) < len(SPLITS) and None in fixed:
         remedy = "check the Welds page" if any(w.is_inferred for w in welds) else "read more films"
         raise InputError(
-            f"The read films show {len(welds)} weld{'s' * (len(welds) > 1)}. "
+            f"The read films that are for training show {len(welds)} weld{'s' * (len(welds) > 1)}. "
             f"Training, validation and testing each need one of their own, so {remedy}."
         )
     return _place(welds, class_ids, fixed)
@@ -107,6 +116,24 @@ def keep_imported_splits(welds: Sequence[Weld], class_ids: Sequence[int]) -> Non
             revision.film.split = revision.film.imported_split or revision.film.split
 
 
+def follow_their_welds(project: Project, read: Sequence[LabelRevision]) -> list[Film]:
+    """Gives the films that are not for training, unsaved, their weld's split. Returns those moved.
+
+    Their labels have no say in where a weld goes, and a weld of only such films gets no new split.
+    """
+    flagged = [revision for revision in read if revision.film.not_for_training]
+    placed = {r.film.group: r.film.split for r in read if not r.film.not_for_training}
+    moved = []
+    for weld in welds_of(project, flagged) if flagged else []:
+        imported = next((split for split in TEST_FIRST if split in weld.imported_splits), "")
+        split = placed.get(weld.revisions[0].film.group) or weld.fixed_split or imported
+        for film in (revision.film for revision in weld.revisions):
+            if split and film.split != split:
+                film.split = split
+                moved.append(film)
+    return moved
+
+
 def propose_splits(
     project: Project, revisions: Sequence[LabelRevision], *, for_every_weld: bool = False
 ) -> None:
@@ -114,7 +141,12 @@ def propose_splits(
 
     A weld that has never had a split gets one only on request, and if there are welds enough.
     """
-    welds = welds_of(project, revisions)
+    usable = [revision for revision in revisions if not revision.film.not_for_training]
+    _propose(project, welds_of(project, usable), for_every_weld)
+    follow_their_welds(project, revisions)
+
+
+def _propose(project: Project, welds: Sequence[Weld], for_every_weld: bool) -> None:
     unsplit = [
         weld
         for weld in welds

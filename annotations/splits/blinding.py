@@ -38,6 +38,8 @@ def may_assist(film: Film) -> bool:
     weld = project.films.filter(group=film.group)
     if weld.filter(split=Split.TEST).exists():
         return False
+    if film.not_for_training:
+        return True  # Held back, it would test nothing.
     if weld.filter(Q(assisted=True) | ~Q(split="")).exists() or not _lacks_test_welds(film):
         return True
     update_film(film, split=Split.TEST, held_back=True)
@@ -46,7 +48,8 @@ def may_assist(film: Film) -> bool:
 
 def _lacks_test_welds(film: Film) -> bool:
     """Among the welds that people have begun on, and this one."""
-    others = film.project.films.filter(binned_at=None).exclude(group=film.group)
+    usable = film.project.films.filter(binned_at=None, not_for_training=False)
+    others = usable.exclude(group=film.group)
     begun = (
         others.values("group")
         .annotate(

@@ -3,6 +3,7 @@
 import gc
 import hashlib
 import json
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -20,14 +21,31 @@ from annotations.models import (
     SnapshotFilm,
     Split,
 )
-from annotations.splits.assigning import Weld, assign_welds, keep_imported_splits, welds_of
+from annotations.models.snapshots import members_of
+from annotations.splits.assigning import (
+    NO_SPLIT,
+    Weld,
+    assign_welds,
+    follow_their_welds,
+    keep_imported_splits,
+    welds_of,
+)
 from annotations.splits.groups import Regrouping
 from annotations.splits.lookalikes import find_lookalikes
+from annotations.splits.merging_classes import Class, Merge, merge_in_words, merged_classes
+from annotations.splits.warnings import (
+    assistance_warnings,
+    class_warnings,
+    left_out_warnings,
+    split_warnings,
+)
 from annotations.storage.bulk import insert_rows, update_column
+from annotations.storage.transaction_locks import lock_project
 from pipeline.errors import InputError
 
 FROZEN_FIELDS = [frozen.name for frozen in FilmSettings._meta.fields]
-SPLITTING_FIELDS = ["weld", "group", "split", "imported_split", "assisted"]
+ENTRY_FIELDS = [*FROZEN_FIELDS, "film_id", "revision_id"]
+SPLITTING_FIELDS = ["weld", "group", "split", "imported_split", "assisted", "not_for_training"]
 
 
 class Draft(NamedTuple):
@@ -72,22 +90,28 @@ def snapshot_numbered(project: Project, number: int) -> Snapshot:
     raise InputError(f"{project.name} has no snapshot {number}.")
 
 
-def take_snapshot(project: Project, *, keep_leaks: bool = False) -> Snapshot:
-    return freeze(draft_snapshot(project), keep_leaks=keep_leaks)
+def take_snapshot(
+    project: Project, *, keep_leaks: bool = False, merge: Merge | None = None
+) -> Snapshot:
+    return freeze(draft_snapshot(project), keep_leaks=keep_leaks, merge=merge)
 
 
 @_without_collecting()
 @transaction.atomic
-def freeze(draft: Draft, *, keep_leaks: bool = False) -> Snapshot:
+def freeze(draft: Draft, *, keep_leaks: bool = False, merge: Merge | None = None) -> Snapshot:
     """Freezes the read films. If nothing has changed since a snapshot, returns that one.
 
     With `keep_leaks`, an imported split stands even where it parts the films of one weld.
+    Welds are split by the project's own classes, so `merge` moves none.
     """
     project = draft.project
     draft.regrouping.apply()  # It locks the project.
-    revisions = _as_grouped_now(project, draft.revisions)
-    if not revisions:
+    read = _as_grouped_now(project, draft.revisions)
+    revisions = [revision for revision in read if not revision.film.not_for_training]
+    if not read:
         raise InputError("No film is marked as read yet. Label some films and mark them as read.")
+    if not revisions:
+        raise InputError("Every read film is flagged “not for training”.")
     classes = list(project.classes.values("id", "name", "polarity"))
     class_ids = [entry["id"] for entry in classes]
     welds = welds_of(project, revisions)
@@ -95,10 +119,11 @@ def freeze(draft: Draft, *, keep_leaks: bool = False) -> Snapshot:
     leaks = keep_leaks and can_keep_leaks
     if leaks:
         keep_imported_splits(welds, class_ids)
+        follow_their_welds(project, read)
     else:
-        update_column(
-            Film, "split", {film.pk: film.split for film in assign_welds(welds, class_ids)}
-        )
+        moved = assign_welds(welds, class_ids) + follow_their_welds(project, read)
+        update_column(Film, "split", {film.pk: film.split for film in moved})
+    left_out = Counter(r.film.split or NO_SPLIT for r in read if r.film.not_for_training)
     flattering = {r for r in revisions if r.film.assisted and r.film.split == Split.TEST}
     if project.blind_test_films:
         revisions = [revision for revision in revisions if revision not in flattering]
@@ -110,33 +135,86 @@ def freeze(draft: Draft, *, keep_leaks: bool = False) -> Snapshot:
         | {"film_id": revision.film_id, "revision_id": revision.pk}
         for revision in revisions
     ]
-    fingerprint = hashlib.sha256(json.dumps([classes, entries]).encode()).hexdigest()
-    if same := project.snapshots.filter(fingerprint=fingerprint).first():
+    # Flagged films with no split were never in a study, and more of them need no new leaderboard.
+    withdrawn = sorted(each for each in left_out.items() if each[0] != NO_SPLIT)
+    splits = _summaries(welds, classes)
+    snapshot = Snapshot(
+        project=project,
+        fingerprint=_fingerprint(classes, entries, *withdrawn),
+        classes=classes,
+        splits=splits,
+        left_out=dict(left_out),
+        leaks=leaks,
+        repaired=can_keep_leaks and not leaks,
+        warnings=split_warnings(welds, splits, leaks)
+        + left_out_warnings(left_out)
+        + assistance_warnings(project, len(flattering))
+        + class_warnings(splits, [entry["name"] for entry in classes]),
+    )
+    return _stored(_merged(snapshot, merge, welds) if merge else snapshot, entries)
+
+
+@transaction.atomic
+def with_classes_merged(snapshot: Snapshot, merge: Merge | None) -> Snapshot:
+    """The snapshot that has the same films, labels and split as this one, and merged classes."""
+    if not merge:
+        return snapshot
+    if snapshot.merged_classes:
+        raise InputError(
+            f"Snapshot {snapshot.number} has merged classes already: {merge_in_words(snapshot)}."
+        )
+    lock_project(snapshot.project)
+    welds: dict[str, Weld] = defaultdict(Weld)
+    entries = []
+    for entry in snapshot.films.select_related("revision").iterator():
+        entries.append({name: getattr(entry, name) for name in ENTRY_FIELDS})
+        entry.revision.film = Film(pk=entry.film_id, split=entry.split)
+        welds[entry.group].revisions.append(_lightened(entry.revision))
+    return _stored(_merged(snapshot, merge, list(welds.values())), entries)
+
+
+def _merged(plain: Snapshot, merge: Merge, welds: Sequence[Weld]) -> Snapshot:
+    """Unsaved."""
+    counts = dict(zip(plain.class_ids, plain.splits[Split.TRAIN]["labels"], strict=True))
+    classes = merged_classes(plain.classes, merge, counts)
+    splits = _summaries(welds, classes)
+    outdated = class_warnings(plain.splits, plain.class_names)
+    members = [[each["name"], *(m["id"] for m in members_of(each))] for each in classes]
+    return Snapshot(
+        project=plain.project,
+        fingerprint=_fingerprint(plain.fingerprint, members),
+        classes=classes,
+        splits=splits,
+        left_out=plain.left_out,
+        leaks=plain.leaks,
+        repaired=plain.repaired,
+        warnings=[warning for warning in plain.warnings if warning not in outdated]
+        + class_warnings(splits, [each["name"] for each in classes]),
+    )
+
+
+def _fingerprint(*contents: object) -> str:
+    return hashlib.sha256(json.dumps(contents).encode()).hexdigest()
+
+
+def _stored(snapshot: Snapshot, entries: Sequence[dict[str, Any]]) -> Snapshot:
+    earlier = snapshot.project.snapshots
+    if same := earlier.filter(fingerprint=snapshot.fingerprint).first():
         return same
-    splits = {split: _summarise(welds, split, class_ids) for split in Split.values}
-    if not any(splits[Split.TRAIN]["labels"]):
+    if not any(snapshot.splits[Split.TRAIN]["labels"]):
         raise InputError(
             "The training films have no labelled defect, so there is nothing to learn."
         )
-    snapshot = project.snapshots.create(
-        number=project.snapshots.count() + 1,
-        fingerprint=fingerprint,
-        classes=classes,
-        splits=splits,
-        leaks=leaks,
-        repaired=can_keep_leaks and not leaks,
-        warnings=_split_warnings(welds, splits, leaks)
-        + _assistance_warnings(project, len(flattering))
-        + _class_warnings(splits, [entry["name"] for entry in classes]),
-    )
+    snapshot.number = earlier.count() + 1
+    snapshot.save()
     stored = (e | {"region": e["region"] and json.dumps(e["region"])} for e in entries)
     rows = ((snapshot.pk, *entry.values()) for entry in stored)
-    insert_rows(SnapshotFilm, ["snapshot_id", *entries[0]], rows)
+    insert_rows(SnapshotFilm, ["snapshot_id", *ENTRY_FIELDS], rows)
     return snapshot
 
 
 def _as_grouped_now(project: Project, revisions: Sequence[LabelRevision]) -> list[LabelRevision]:
-    """Since the draft, a film may have been regrouped, split, helped by a model or binned."""
+    """Since the draft, a film may have been regrouped, split, flagged, assisted or binned."""
     rows = films_of(project).order_by().values_list("pk", *SPLITTING_FIELDS)
     now = {row[0]: row[1:] for row in rows}
     kept = [revision for revision in revisions if revision.film_id in now]
@@ -145,54 +223,19 @@ def _as_grouped_now(project: Project, revisions: Sequence[LabelRevision]) -> lis
     return kept
 
 
-def _summarise(welds: Sequence[Weld], split: str, class_ids: Sequence[int]) -> dict[str, Any]:
+def _summaries(welds: Sequence[Weld], classes: Sequence[Class]) -> dict[str, Any]:
+    return {split: _summarise(welds, split, classes) for split in Split.values}
+
+
+def _summarise(welds: Sequence[Weld], split: str, classes: Sequence[Class]) -> dict[str, Any]:
     parts = [Weld([r for r in weld.revisions if r.film.split == split]) for weld in welds]
-    rows = [part.contents(class_ids) for part in parts if part.revisions]
-    films, *labels = [[row[column] for row in rows] for column in range(1 + len(class_ids))]
+    parts = [part for part in parts if part.revisions]
+    member_ids = [[member["id"] for member in members_of(each)] for each in classes]
+    rows = [part.label_counts for part in parts]
+    labels = [[sum(row[id] for id in ids) for row in rows] for ids in member_ids]
     return {
-        "films": sum(films),
-        "welds": len(rows),
+        "films": sum(len(part.revisions) for part in parts),
+        "welds": len(parts),
         "labels": [sum(counts) for counts in labels],
         "class_welds": [sum(map(bool, counts)) for counts in labels],
     }
-
-
-def _split_warnings(welds: Sequence[Weld], splits: dict[str, Any], leaks: bool) -> list[str]:
-    warnings = []
-    if parted := sum(len(weld.imported_splits) > 1 for weld in welds):
-        fate = "It is kept, as you asked." if leaks else "Each now lies in a single split."
-        warnings.append(
-            f"The imported split parts {parted} of {len(welds)} welds, or pictures that repeat "
-            f"each other, which flatters scores. {fate}"
-        )
-    if inferred := sum(weld.is_inferred for weld in welds):
-        warnings.append(
-            f"{inferred} of {len(welds)} welds were put together from tags, names and likeness. "
-            "Check them on the Welds page."
-        )
-    if not splits[Split.VAL]["films"]:
-        warnings.append("There are no validation films, so the last checkpoint is the one scored.")
-    if not splits[Split.TEST]["films"]:
-        warnings.append("There are no test films. Add more films, or use cross-validation.")
-    return warnings
-
-
-def _assistance_warnings(project: Project, count: int) -> list[str]:
-    fate = "They are left out." if project.blind_test_films else "They are kept, as you asked."
-    fault = f"Test films that were labelled with a model's proposals flatter scores: {count} here."
-    return [f"{fault} {fate}"] if count else []
-
-
-def _class_warnings(splits: dict[str, Any], names: Sequence[str]) -> list[str]:
-    warnings = []
-    for split, outcome in ((Split.TRAIN, "learnt"), (Split.TEST, "tested")):
-        absent = [
-            name + " (one weld only)" * (sum(own["class_welds"][i] for own in splits.values()) == 1)
-            for i, name in enumerate(names)
-            if not splits[split]["labels"][i]
-        ]
-        if splits[split]["films"] and absent:
-            warnings.append(
-                f"Can't be {outcome}, with no {split.label} label: {', '.join(absent)}."
-            )
-    return warnings

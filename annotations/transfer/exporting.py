@@ -74,7 +74,8 @@ def export_files(
         find_lookalikes(project, lambda message: progress(0, message))
         regroup(project)
     rows = _snapshot_rows(snapshot) if snapshot else _project_rows(project, format == "yolo")
-    iso_numbers = dict(project.classes.values_list("pk", "iso_number"))
+    merged_ids = [each["id"] for each in snapshot.merged_classes] if snapshot else []
+    iso_numbers = dict(project.classes.exclude(pk__in=merged_ids).values_list("pk", "iso_number"))
     classes = snapshot.classes if snapshot else list(project.classes.values())
     class_ids = [each["id"] for each in classes]
     group_sizes = Counter(row.state.group for row in rows)
@@ -89,7 +90,7 @@ def export_files(
                 suffix=picture.suffix,
                 width=row.film.width,
                 height=row.film.height,
-                labels=labels_of(boxes, class_ids),
+                labels=snapshot.labels_of(boxes) if snapshot else labels_of(boxes, class_ids),
                 details=_details(row, picture, is_grouped=group_sizes[row.state.group] > 1),
                 uncertain=frozenset(
                     i for i, box in enumerate(defects_in(boxes)) if box["uncertain"]
@@ -124,5 +125,7 @@ def _details(row: _Row, picture: Picture, *, is_grouped: bool) -> FilmDetails:
         "thickness_mm": row.film.thickness_mm,
         "component_id": row.film.component_id,
         "polarity": picture.polarity,
+        # A snapshot's film had no flag, and its export never changes.
+        "not_for_training": row.state is row.film and row.film.not_for_training,
     }
     return cast(FilmDetails, {name: value for name, value in details.items() if value})

@@ -31,6 +31,7 @@ MEANINGS = {
     "thickness_mm": Meaning("Thickness in mm", "thickness, wall thickness, wall thickness mm, thk"),
     "component_id": Meaning("Component id", "component"),
     "polarity": Meaning("Polarity", ""),
+    "not_for_training": Meaning("Not for training", "do not train, exclude from training"),
     "class": Meaning("Class of defect", "label, category, defect, defect type, flaw, type, name"),
     "xmin": Meaning("Box: left edge", "x1, xtl, left, bbox x, box x, x"),
     "ymin": Meaning("Box: top edge", "y1, ytl, top, bbox y, box y, y"),

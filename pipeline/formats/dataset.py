@@ -90,6 +90,7 @@ class FilmDetails(TypedDict, total=False):
     polarity: Polarity
     inferred_weld: str
     """Films that share it stay in one split, though nobody has said that they show one weld."""
+    not_for_training: bool
 
 
 DETAILS = tuple(FilmDetails.__annotations__)

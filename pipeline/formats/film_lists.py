@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import cast
 
 from pipeline.errors import InputError
+from pipeline.formats.attributes import YES
 from pipeline.formats.cell_formats import Shown
 from pipeline.formats.dataset import DETAILS, SPLIT_NAMES, FilmDetails
 from pipeline.formats.numbers import NumberReader
@@ -17,9 +18,11 @@ NO_ID = re.compile(
     r"#[a-z/0_]+[!?]|#n/?[avd]|#+|[-–—?\"〃″]+|ditto|n/a|nan|null|none|unknown|tb[acd]"
 )
 SHORTENED = re.compile(r"\d([.,]\d+)?e\+\d\d")
-CHOICES: dict[str, tuple[Mapping[str, str], str]] = {
+NO = ("0", "0.0", "false", "no", "n")
+CHOICES: dict[str, tuple[Mapping[str, object], str]] = {
     "split": (SPLIT_NAMES, "train, val or test"),
     "polarity": ({"film": "film", "inverted": "inverted"}, "film or inverted"),
+    "not_for_training": (dict.fromkeys(YES, True) | dict.fromkeys(NO, False), "yes or no"),
 }
 
 

@@ -17,7 +17,9 @@ from pipeline.text import fold
 MANIFEST_SUFFIXES = {".yaml", ".yml"}
 MAX_PATHS = 1000
 MAX_PATH_LENGTH = 1000
-KEYS = {"names", "nc", "path", "kpt_shape", *SPLIT_NAMES}
+LEFT_OUT = "left_out"
+"""Under this key, which trainers pass over, exports list the films that are not for training."""
+KEYS = {"names", "nc", "path", "kpt_shape", LEFT_OUT, *SPLIT_NAMES}
 
 
 class Manifest(NamedTuple):
@@ -46,9 +48,11 @@ def read_manifest(file: SourceFile) -> Manifest:
         raise InputError("It is not valid YAML.") from error
     entries = {fold(key): content[key] for key in content} if isinstance(content, dict) else {}
     base, paths = "".join(_texts(entries, "path")), dict[str, set[Split]]()
-    for key, split in SPLIT_NAMES.items():
+    for key in (*SPLIT_NAMES, LEFT_OUT):
         for path in _texts(entries, key):
-            paths.setdefault(f"{base}/{path}" if base else path, set()).add(split)
+            splits = paths.setdefault(f"{base}/{path}" if base else path, set())
+            if key != LEFT_OUT:
+                splits.add(SPLIT_NAMES[key])
     class_list = ClassList(
         file.path,
         {name: {} for name in _class_names(entries)},

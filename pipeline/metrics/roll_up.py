@@ -1,6 +1,6 @@
 """Folds fine classes into black and white."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -16,16 +16,21 @@ def rolled_up(film: ScoredFilm, polarities: Sequence[str]) -> ScoredFilm:
     colours = {index: COLOURS.index(own) for index, own in enumerate(polarities) if own in COLOURS}
     unknown = [label for label in film.labels if label.class_index not in colours]
     regions = dict.fromkeys(label.box for label in (*film.ignored, *unknown))
-    known = [each for each in film.detections if each.class_index in colours]
     return ScoredFilm.ignoring(
         [Label(box, colours[index]) for box, index in film.labels if index in colours],
-        [
-            each._replace(class_index=colours[each.class_index])
-            for each in one_class_each(known, [colours[each.class_index] for each in known])
-        ],
+        in_other_classes(film.detections, colours),
         list(regions),
         len(COLOURS),
     )
+
+
+def in_other_classes(
+    detections: Sequence[Detection], indexes: Mapping[int, int]
+) -> list[Detection]:
+    """Classes with no new index are dropped. Those that share one call each defect once."""
+    known = [each for each in detections if each.class_index in indexes]
+    kept = one_class_each(known, [indexes[each.class_index] for each in known])
+    return [each._replace(class_index=indexes[each.class_index]) for each in kept]
 
 
 def one_class_each(detections: Sequence[Detection], groups: Sequence[int]) -> list[Detection]:

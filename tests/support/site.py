@@ -1,6 +1,6 @@
 """Shortcuts for tests that run inside Django."""
 
-from annotations.labels.saving import labels_of, save_labels, stored_box
+from annotations.labels.saving import save_labels, stored_box
 from annotations.transfer.importing import Importer, Options, known_films
 from pipeline.boxes import Box
 from pipeline.formats import read_dataset
@@ -36,7 +36,7 @@ def run_jobs():
 
 
 def perfect(entry, score=0.9):
-    labels = labels_of(entry.revision.boxes, entry.snapshot.class_ids)
+    labels = entry.snapshot.labels_of(entry.revision.boxes)
     return [[*label.box, label.class_index, score] for label in labels]
 
 

@@ -54,7 +54,7 @@ def _account_change(body: Body) -> Rule:
 
 
 def _films_change(body: Body) -> Rule:
-    keeps = "ids weld mm_per_px is_read assignee_id"
+    keeps = "ids weld mm_per_px not_for_training is_read assignee_id"
     if "binned" not in body:
         return Rule(Topic.FILMS, "Changed films", keeps)
     return Rule(Topic.BIN, "Moved films to the bin" if body["binned"] else "Restored films", keeps)
@@ -131,7 +131,7 @@ RULES: dict[str, Rule | Callable[[Body], Rule]] = {
     "POST readings/{id}/finish": Rule(Topic.REVIEWS, "Finished a second reading"),
     "POST readings/{id}/settle": Rule(Topic.REVIEWS, "Settled a second reading"),
     "POST projects/{id}/snapshots": Rule(
-        Topic.TRAINING, "Took a snapshot", "leaks", annotations.Snapshot
+        Topic.TRAINING, "Took a snapshot", "leaks merge", annotations.Snapshot
     ),
     "POST projects/{id}/studies": Rule(
         Topic.TRAINING, "Started a study", "detector preset recipes seeds", Study

@@ -8,6 +8,7 @@ from django.db import transaction
 from annotations.films.editing import films_of
 from annotations.models import Film, Project
 from annotations.splits.blinding import blind_welds
+from annotations.splits.merging_classes import merge_like
 from annotations.splits.snapshots import Draft, draft_snapshot, freeze
 from annotations.storage.bulk import update_column
 from annotations.storage.transaction_locks import lock_project
@@ -33,7 +34,7 @@ def start_ranking(project: Project) -> Job:
 def rank_films(context: JobContext) -> None:
     project = context.job.project
     promotion = promoted(project)
-    films = films_of(project).defer("summary")
+    films = films_of(project).filter(not_for_training=False).defer("summary")
     unread = list(films.filter(is_read=False).exclude(group__in=blind_welds(project)))
     search(unread, promotion, context)
     doubts = {
@@ -59,8 +60,9 @@ def retrain(project: Project, author_id: int | None) -> Run:
 
 @transaction.atomic
 def _retrain(draft: Draft, author_id: int | None) -> Run:
-    project, snapshot = draft.project, freeze(draft)
+    project = draft.project
     promotion = promoted(project)
+    snapshot = freeze(draft, merge=merge_like(promotion.run.study.snapshot) if promotion else None)
     options: dict[str, Any]
     if promotion:
         model, recipe = promotion.run.study, promotion.run.recipe

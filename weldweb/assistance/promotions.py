@@ -82,6 +82,14 @@ def _caveats(run: Run, defect_count: int) -> Iterator[str]:
         yield "Some validation films were labelled with proposals, which flatters their rate."
     if snapshot.films.filter(split=Split.TEST, film__assisted=True).exists():
         yield "Some test films were labelled with proposals, which flatters their rate."
+    for merged in snapshot.merged_classes:
+        names = {member["id"]: member["name"] for member in merged["members"]}
+        yield (
+            f"The model doesn't tell {', '.join(names.values())} apart. It proposes them all as "
+            f"{names[merged['id']]}, so check the class of each."
+        )
+    if snapshot.left_out.keys() & {Split.VAL, Split.TEST}:
+        yield "Some validation or test films were flagged “not for training”, and not counted."
     if snapshot.leaks:
         yield "The split parts welds, which flatters the rates."
     if snapshot.films.filter(film__simulated=True).exists():

@@ -24,7 +24,7 @@ NAMES = {
 }
 WATCHED = {
     "DefectClass": ["name", "polarity", "iso_number"],
-    "Film": ["name", "weld", "mm_per_px", "polarity"],
+    "Film": ["name", "weld", "mm_per_px", "polarity", "not_for_training"],
     "Membership": ["role"],
     "Project": ["name", "description", "blind_test_films"],
     "User": ["is_admin", "is_active"],

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.db.models import QuerySet
 
-from annotations.labels.saving import ignored_in, labels_of
+from annotations.labels.saving import ignored_in
 from annotations.models import Snapshot, SnapshotFilm
 from annotations.storage.bulk import in_batches
 from pipeline.metrics import COLOURS, ScoredFilm, rank, resampled_ap50, rolled_up, weld_draws
@@ -41,7 +41,7 @@ def judged_films(run: Run, snapshot: Snapshot, split: str) -> Iterator[Judged]:
         Judged(
             row.entry,
             ScoredFilm.ignoring(
-                labels_of(row.entry.revision.boxes, snapshot.class_ids),
+                snapshot.labels_of(row.entry.revision.boxes),
                 row.detections,
                 ignored_in(row.entry.revision.boxes),
                 len(snapshot.classes),

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotations.films.pictures import layer
-from annotations.labels.saving import labels_of
 from annotations.models import Film, SnapshotFilm
 from pipeline.detect.classic import (
     FEATURES,
@@ -62,7 +61,7 @@ def explain(run: Run, entry: SnapshotFilm) -> dict[str, Any]:
     model, snapshot = Classifier.from_data(record_of(run)), entry.snapshot
     found = SegmentedFilm(_grey(run, entry), model.segmentation).candidates()
     found = found.inside(run.region_of(entry))
-    labels = labels_of(entry.revision.boxes, snapshot.class_ids)
+    labels = snapshot.labels_of(entry.revision.boxes)
     truths = LabelledFilm(found, labels).targets(len(snapshot.classes)).argmax(axis=1).tolist()
     outputs, reported = model.outputs(found), {index for index, _ in model.chosen(found)}
     boxes = found.boxes.tolist()

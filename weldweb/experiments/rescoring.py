@@ -8,8 +8,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotations.models import Project, Snapshot, SnapshotFilm, Split
+from annotations.splits.merging_classes import indexes_between
 from annotations.storage.transaction_locks import lock_project
 from pipeline.errors import InputError
+from pipeline.metrics.roll_up import in_other_classes
 from weldweb.experiments.detectors import finder_of, in_its_queue
 from weldweb.experiments.evaluation import evaluate_run
 from weldweb.experiments.models import Run, Study
@@ -108,6 +110,7 @@ def start_rescoring(study: Study, snapshot: Snapshot) -> list[Job]:
     if snapshot.pk == study.snapshot_id:
         raise InputError(f"The study was trained on snapshot {snapshot.number}. Choose another.")
     _refuse_seen_welds(study, snapshot)
+    indexes_between(study.snapshot, snapshot)  # It refuses classes that don't fit.
     lock_project(study.project)
     jobs = [
         job
@@ -144,18 +147,7 @@ def search_snapshot(context: JobContext) -> None:
         found.append(
             find(cached_picture(entry.film, run.frozen_recipe, entry), run.region_of(entry))
         )
-    new_index = {
-        old: snapshot.class_ids.index(class_id)
-        for old, class_id in enumerate(run.study.snapshot.class_ids)
-        if class_id in snapshot.class_ids
-    }
-    renumbered = [
-        [
-            d._replace(class_index=new_index[d.class_index])
-            for d in own
-            if d.class_index in new_index
-        ]
-        for own in found
-    ]
+    indexes = indexes_between(run.study.snapshot, snapshot)
+    renumbered = [in_other_classes(own, indexes) for own in found]
     with context.writing_results():
         store_predictions(run, entries, renumbered)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
-from annotations.models import Snapshot
+from annotations.models import Film, Snapshot
 from annotations.storage.counting import count_of
 from weldweb.experiments.models import Evaluation, Run, Study
 from weldweb.jobs.models import JobState
@@ -19,10 +19,15 @@ def runs_in_full() -> QuerySet[Run]:
 
 
 def snapshots_in_full() -> QuerySet[Snapshot]:
-    """Each with the number of runs that were trained or scored on it."""
+    """Each with the number of runs that were trained or scored on it, and of its flagged films."""
     scored = Evaluation.objects.filter(run=OuterRef("pk"), snapshot=OuterRef(OuterRef("pk")))
     runs = Run.objects.filter(Q(study__snapshot=OuterRef("pk")) | Exists(scored))
-    return Snapshot.objects.annotate(run_count=count_of(runs))
+    flagged = Film.objects.filter(
+        project=OuterRef("project"),
+        not_for_training=True,
+        snapshot_entries__snapshot=OuterRef("pk"),
+    )
+    return Snapshot.objects.annotate(run_count=count_of(runs), flagged_since=count_of(flagged))
 
 
 def state_of(run: Run) -> JobState:

@@ -14,7 +14,7 @@ def preprocess_study(context: JobContext) -> None:
     study = Study.objects.get(job=context.job)
     recipes = dict.fromkeys(NamedRecipe(run.recipe, run.frozen_recipe) for run in study.runs.all())
     pictures = {title: recipe for recipe, (_, title) in stage_pictures(list(recipes)).items()}
-    polarities = {each["id"]: each["polarity"] for each in study.snapshot.classes}
+    polarities = study.snapshot.label_polarities
     entries = list(study.snapshot.films.select_related("film", "revision"))
     measured: list[dict[str, Any]] = []
     for done, entry in enumerate(entries):

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from annotations.labels.saving import ignored_in, labels_of
+from annotations.labels.saving import ignored_in
 from annotations.models import SnapshotFilm, Split
 from annotations.storage.files import write_scratch
 from pipeline import detect
@@ -78,7 +78,7 @@ def _train(run: Run, context: JobContext) -> None:
         return [
             detect.LabelledPicture(
                 pictures[entry],
-                tuple(labels_of(entry.revision.boxes, snapshot.class_ids)),
+                tuple(snapshot.labels_of(entry.revision.boxes)),
                 tuple(ignored_in(entry.revision.boxes)),
             )
             for entry in entries

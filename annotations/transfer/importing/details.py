@@ -21,6 +21,7 @@ IN_WORDS = {
     "mm_per_px": "scale in mm/px",
     "thickness_mm": "thickness in mm",
     "component_id": "component",
+    "not_for_training": "flag “not for training”",
 }
 SET_ALONG_WITH = {"imported_split": "split", "scale_source": "mm_per_px"}
 
@@ -85,6 +86,8 @@ def _differing(film: Film, details: Mapping[str, Any]) -> dict[str, Any]:
 
 def _shown(value: object) -> str:
     """A scale that was worked out from tags is seldom quite the round number that a list gives."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 

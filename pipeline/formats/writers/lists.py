@@ -7,11 +7,13 @@ from pipeline.formats.dataset import DETAILS
 from pipeline.formats.exported import ExportedClass, ExportedFilm
 from pipeline.formats.tables import csv_content
 
+# An empty `inferred_weld` would invite weld ids that belong in `weld`.
+ONLY_IF_USED = ("inferred_weld", "not_for_training")
+
 
 def detail_columns(films: Sequence[ExportedFilm]) -> list[str]:
-    """An empty `inferred_weld` is left out, as it would invite weld ids that belong in `weld`."""
-    is_inferred = any("inferred_weld" in film.details for film in films)
-    return [column for column in DETAILS if column != "inferred_weld" or is_inferred]
+    used = {column for film in films for column in film.details}
+    return [column for column in DETAILS if column in used or column not in ONLY_IF_USED]
 
 
 def film_list_content(films: Sequence[ExportedFilm]) -> bytes:

@@ -28,7 +28,7 @@ def voc_files(
                 SubElement(node, "bndbox"), xmin=box.x, ymin=box.y, xmax=box.right, ymax=box.bottom
             )
         yield f"Annotations/{film.stem}.xml", xml_content(root)
-        if split := film.details.get("split"):
+        if (split := film.details.get("split")) and not film.details.get("not_for_training"):
             stems_of[split] = f"{stems_of.get(split, '')}{film.stem}\n"
     for name, stems in stems_of.items():
         yield f"ImageSets/Main/{name}.txt", stems.encode()

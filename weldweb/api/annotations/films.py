@@ -68,6 +68,7 @@ class FilmSerializer(Serializer):
     )
     simulated = serializers.BooleanField()
     assisted = serializers.BooleanField(help_text="Someone has seen a model's proposals on it.")
+    not_for_training = serializers.BooleanField(help_text="New snapshots leave it out.")
     binned_at = serializers.DateTimeField(allow_null=True)
     picture_version = serializers.SerializerMethodField(
         help_text="Add it as `?v=` to a picture's address, and browsers may keep the picture."
@@ -103,6 +104,7 @@ class FilmQuery(BinQuery):
     search = serializers.CharField(required=False, max_length=255, help_text="In name or weld id.")
     is_read = serializers.BooleanField(required=False)
     split = SplitField(required=False)
+    not_for_training = serializers.BooleanField(required=False)
     outside = serializers.BooleanField(default=False, help_text="With labels outside the region.")
     state = serializers.ChoiceField(FilmState.choices, required=False)
     class_id = IdField(required=False, help_text="With a label of this class.")
@@ -111,7 +113,7 @@ class FilmQuery(BinQuery):
     assignee = IdField(required=False, help_text="A user's id, or 0 for nobody.")
     editor = IdField(required=False, help_text="Whose labels this user has edited.")
     queue = serializers.BooleanField(
-        default=False, help_text="Yours to label, and if you may review, those awaiting a verdict."
+        default=False, help_text="Yours to label, and if you may review, those awaiting a review."
     )
     teaching = serializers.BooleanField(
         default=False, help_text="Active learning: the most informative first, in place of by name."
@@ -125,6 +127,9 @@ class NeighbourQuery(FilmQuery):
 class FilmDetailsSerializer(Serializer):
     weld = one_line_field(200, allow_blank=True, required=False)
     mm_per_px = FiniteFloatField(min_value=1e-5, max_value=100, allow_null=True, required=False)
+    not_for_training = serializers.BooleanField(
+        required=False, help_text="New snapshots leave it out of every split, and say so."
+    )
 
 
 class FilmChangeSerializer(FilmDetailsSerializer):

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -8,9 +9,12 @@ from rest_framework.response import Response
 from annotations.labels.saving import defects_in
 from annotations.models import ClassPolarity, Role, Snapshot, SnapshotFilm
 from annotations.review.readings import blind_films
+from annotations.splits.merging_classes import merge_like
 from annotations.splits.snapshots import take_snapshot
+from pipeline.errors import InputError
+from pipeline.formats.class_names import MAX_CLASSES
 from weldweb.api.annotations.films import SplitField
-from weldweb.api.endpoint import Endpoint, Serializer
+from weldweb.api.endpoint import Endpoint, IdField, Serializer
 from weldweb.api.paging import IdsFirst
 from weldweb.experiments.runs import snapshots_in_full
 
@@ -18,6 +22,28 @@ from weldweb.experiments.runs import snapshots_in_full
 class SnapshotClassSerializer(Serializer):
     name = serializers.CharField()
     polarity = serializers.ChoiceField(ClassPolarity.choices)
+    merges = serializers.SerializerMethodField(
+        help_text="The project's classes that it merges. Empty if it is one of them."
+    )
+
+    def get_merges(self, snapshot_class: dict[str, Any]) -> list[str]:
+        return [member["name"] for member in snapshot_class.get("members", [])]
+
+
+class LeftOutSerializer(Serializer):
+    train = serializers.IntegerField(default=0)
+    val = serializers.IntegerField(default=0)
+    test = serializers.IntegerField(default=0)
+    none = serializers.IntegerField(default=0, help_text="Those whose weld had no split.")
+
+
+def merge_field() -> serializers.DictField:
+    return serializers.DictField(
+        child=serializers.ListField(child=serializers.CharField(), max_length=MAX_CLASSES),
+        required=False,
+        help_text='Classes to train and score as one, as in `{"crack": ["long crack", "cross '
+        'crack"]}`. `*` stands for all that are not named. The labels stay as they are.',
+    )
 
 
 class SplitSummarySerializer(Serializer):
@@ -46,6 +72,8 @@ class SnapshotSerializer(SnapshotNameSerializer):
     run_count = serializers.IntegerField()
     classes = SnapshotClassSerializer(many=True)
     splits = SplitSummariesSerializer()
+    left_out = LeftOutSerializer(help_text="The read films that were flagged as not for training.")
+    flagged_since = serializers.IntegerField(help_text="Its films that have that flag by now.")
     leaks = serializers.BooleanField(help_text="An imported split that parts welds was kept.")
     repaired = serializers.BooleanField(help_text="Such a split was mended.")
     warnings = serializers.ListField(child=serializers.CharField())
@@ -67,6 +95,8 @@ class NewSnapshotSerializer(Serializer):
     keep_leaks = serializers.BooleanField(
         default=False, help_text="Keep an imported split even though it parts welds."
     )
+    merge = merge_field()
+    merge_like = IdField(required=False, help_text="Merge classes as this earlier snapshot did.")
 
 
 class SplitQuery(Serializer):
@@ -84,9 +114,13 @@ class Snapshots(Endpoint):
         responses={201: SnapshotSerializer},
     )
     def post(self, request: Request, id: int) -> Response:
-        snapshot = take_snapshot(
-            self.project(id, Role.REVIEWER), **self.body(NewSnapshotSerializer)
-        )
+        project, body = self.project(id, Role.REVIEWER), self.body(NewSnapshotSerializer)
+        if "merge_like" in body:
+            if body.get("merge"):
+                raise InputError("Give either `merge` or `merge_like`.")
+            earlier = get_object_or_404(project.snapshots, pk=body.pop("merge_like"))
+            body["merge"] = merge_like(earlier)
+        snapshot = take_snapshot(project, **body)
         return Response(
             SnapshotSerializer(snapshots_in_full().get(pk=snapshot.pk)).data, status=201
         )

@@ -11,6 +11,9 @@ type FilmsFilter = paths["/api/projects/{id}/films"]["get"]["parameters"]["query
 export const WELD_HINT =
   "Films of one weld stay in one split, so that a detector is never tested on a weld it trained on.";
 
+export const NOT_FOR_TRAINING_HINT =
+  "New studies neither train nor score on such films, and say how many they left out. The labels stay.";
+
 export function filmsQuery(id: number, query: FilmsFilter) {
   return queryOptions({
     queryKey: [...projectKey(id), "films", query],

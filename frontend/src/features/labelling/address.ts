@@ -11,6 +11,7 @@ const FILTERS = [
   "is_read",
   "split",
   "outside",
+  "not_for_training",
   "class_id",
   "weld",
   "assignee",

@@ -8,8 +8,8 @@ test("rows without a score come last in both directions", () => {
   expect(sortBy(scores, (score) => score, true)).toEqual([0, 0.2, 0.7, null]);
 });
 
-const PORE = { name: "pore", polarity: "black" } as const;
-const SPATTER = { name: "spatter", polarity: "white" } as const;
+const PORE = { name: "pore", polarity: "black" as const, merges: [] };
+const SPATTER = { name: "spatter", polarity: "white" as const, merges: [] };
 const FIGURE = { value: 0.5, low: 0.4, high: 0.6, labels: 9, welds: 4 };
 const seed = (ap: number) => ({
   seed: 0,

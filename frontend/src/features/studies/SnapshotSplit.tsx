@@ -2,15 +2,17 @@ import { Link } from "react-router";
 
 import type { Snapshot } from "../../api/types";
 import { ClassName } from "../../ui/ClassName";
-import { formatCount, SPLIT_NAMES, SPLITS } from "../../ui/format";
+import { formatCount, plural, SPLIT_NAMES, SPLITS } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Table } from "../../ui/Page";
 
+type Splits = Snapshot["splits"];
+
 export function SnapshotSplit({ snapshot }: { snapshot: Snapshot }) {
-  const cells = (count: (split: Snapshot["splits"]["test"]) => number | undefined) =>
+  const cells = (count: (summary: Splits["test"], split: keyof Splits) => number | undefined) =>
     SPLITS.map((split) => (
       <td key={split} className="number">
-        {formatCount(count(snapshot.splits[split]) ?? 0)}
+        {formatCount(count(snapshot.splits[split], split) ?? 0)}
       </td>
     ));
   return (
@@ -34,10 +36,19 @@ export function SnapshotSplit({ snapshot }: { snapshot: Snapshot }) {
           <th scope="row">Films</th>
           {cells((split) => split.films)}
         </tr>
-        {snapshot.classes.map(({ name }, index) => (
+        {SPLITS.some((split) => snapshot.left_out[split]) && (
+          <tr>
+            <th scope="row">
+              Films left out <span className="muted">as not for training</span>
+            </th>
+            {cells((_, split) => snapshot.left_out[split])}
+          </tr>
+        )}
+        {snapshot.classes.map(({ name, merges }, index) => (
           <tr key={name}>
             <th scope="row">
               <ClassName index={index} name={name} /> <span className="muted">labels</span>
+              {merges.length > 0 && <div className="muted small">{merges.join(" + ")}</div>}
             </th>
             {cells((split) => split.labels[index])}
           </tr>
@@ -48,24 +59,34 @@ export function SnapshotSplit({ snapshot }: { snapshot: Snapshot }) {
 }
 
 export function SnapshotWarnings({ snapshot }: { snapshot: Snapshot }) {
-  if (snapshot.warnings.length === 0) return null;
+  if (snapshot.warnings.length === 0 && snapshot.flagged_since === 0) return null;
   return (
     <Notice tone={snapshot.leaks ? "danger" : "warning"}>
       {snapshot.warnings.map((warning) => (
         <Warning key={warning} text={warning} />
       ))}
+      {snapshot.flagged_since > 0 && (
+        <Warning
+          text={`This snapshot holds ${plural(snapshot.flagged_since, "film")} flagged ${FLAG} since. It never changes, but the next one leaves them out.`}
+        />
+      )}
     </Notice>
   );
 }
 
-const WELDS_PAGE = "Welds page";
+const FLAG = "“not for training”";
+const LINKS = [
+  ["Welds page", "../welds"],
+  [FLAG, "..?not_for_training=true"],
+] as const;
 
 function Warning({ text }: { text: string }) {
-  const [before, after] = text.split(WELDS_PAGE, 2);
+  const [words, address] = LINKS.find(([words]) => text.includes(words)) ?? LINKS[0];
+  const [before, after] = text.split(words, 2);
   return (
     <p>
       {before}
-      {after !== undefined && <Link to="../welds">{WELDS_PAGE}</Link>}
+      {after !== undefined && <Link to={address}>{words}</Link>}
       {after}
     </p>
   );

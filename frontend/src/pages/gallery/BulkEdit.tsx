@@ -1,4 +1,4 @@
-import { ArchiveRestore, Check, Ruler, Tag, Trash2, UserRound } from "lucide-react";
+import { ArchiveRestore, Ban, Check, Ruler, Tag, Trash2, UserRound } from "lucide-react";
 import type { ReactNode } from "react";
 
 import { useLabellers } from "../../api/members";
@@ -11,7 +11,7 @@ import type { FormValues } from "../../ui/Form";
 import { plural } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
 import { DeleteForGood } from "../../features/gallery/DeleteForGood";
-import { WELD_HINT } from "../../features/gallery/films";
+import { NOT_FOR_TRAINING_HINT, WELD_HINT } from "../../features/gallery/films";
 
 export type FilmChanges = Omit<Schemas["FilmsChangeRequest"], "ids">;
 
@@ -113,6 +113,35 @@ export function BulkEdit({ films, isBinned, onChange, onMove }: BulkEditProps) {
       />
     </fieldset>,
   );
+  const scoredCount = films.filter(({ split }) => split === "test" || split === "val").length;
+  const areAllFlagged = films.every((film) => film.not_for_training);
+  const flag = form(
+    `Use of ${these} in studies`,
+    (value) => ({ not_for_training: value("flag") === "yes" }),
+    <fieldset>
+      <legend className="visually-hidden">Use in studies</legend>
+      <Choice
+        type="radio"
+        name="flag"
+        value="yes"
+        defaultChecked={!areAllFlagged}
+        label="Not for training"
+        hint={`${NOT_FOR_TRAINING_HINT}${
+          scoredCount > 0
+            ? ` This takes ${plural(scoredCount, "film")} out of validation or test, which flatters scores if they are hard ones.`
+            : ""
+        }`}
+      />
+      <Choice
+        type="radio"
+        name="flag"
+        value="no"
+        defaultChecked={areAllFlagged}
+        label="For training"
+        hint="Once read, each goes into new studies, in the split of its weld."
+      />
+    </fieldset>,
+  );
 
   return (
     <>
@@ -129,6 +158,9 @@ export function BulkEdit({ films, isBinned, onChange, onMove }: BulkEditProps) {
       </DialogButton>
       <DialogButton dialog={mark}>
         <Check /> Mark as
+      </DialogButton>
+      <DialogButton dialog={flag}>
+        <Ban /> Training
       </DialogButton>
       {isReviewer && (
         <Button variant="danger" onClick={onMove}>

@@ -1,4 +1,13 @@
-import { ArchiveRestore, Check, Columns3, EyeOff, Pencil, Trash2, UserRound } from "lucide-react";
+import {
+  ArchiveRestore,
+  Ban,
+  Check,
+  Columns3,
+  EyeOff,
+  Pencil,
+  Trash2,
+  UserRound,
+} from "lucide-react";
 import { Link } from "react-router";
 
 import { api, byId, unwrap } from "../../api/client";
@@ -16,7 +25,12 @@ import { FormDialog } from "../../ui/FormDialog";
 import { queryString } from "../../ui/query";
 import { useEdits } from "../../ui/useEdits";
 import type { Selection } from "../../ui/useSelection";
-import { isStrip, thumbnailUrl, WELD_HINT } from "../../features/gallery/films";
+import {
+  isStrip,
+  NOT_FOR_TRAINING_HINT,
+  thumbnailUrl,
+  WELD_HINT,
+} from "../../features/gallery/films";
 import styles from "./Gallery.module.css";
 
 interface FilmCardProps {
@@ -49,11 +63,16 @@ export function FilmCard({ film, isBinned, assignee, search, selection, onMove }
       )}
       <div className={styles.picture} style={{ aspectRatio: Math.max(aspect, 1) }}>
         <img src={thumbnailUrl(film)} alt="" loading="lazy" draggable={false} />
-        {film.outside_count > 0 && (
-          <span className={styles.outside}>
+        <span className={styles.signs}>
+          {film.not_for_training && (
+            <Badge title={NOT_FOR_TRAINING_HINT}>
+              <Ban /> Not for training
+            </Badge>
+          )}
+          {film.outside_count > 0 && (
             <Badge tone="warning">{plural(film.outside_count, "label")} outside the region</Badge>
-          </span>
-        )}
+          )}
+        </span>
       </div>
       <div className={styles.caption}>
         <span className={styles.name}>

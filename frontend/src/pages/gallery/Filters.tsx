@@ -47,6 +47,7 @@ export function Filters({ matchCount }: { matchCount?: number }) {
         unset="Any split"
         options={Object.entries(SPLIT_NAMES)}
       />
+      <TrainingFilter />
       {params.has("weld") && (
         <Button aria-pressed onClick={() => update({ weld: null })}>
           Weld {params.get("weld")} <X />
@@ -69,6 +70,24 @@ export function Filters({ matchCount }: { matchCount?: number }) {
         {matchCount !== undefined && plural(matchCount, "film")}
       </span>
     </div>
+  );
+}
+
+/** Offered only while some film has the flag. */
+function TrainingFilter() {
+  const { params } = useUrlState();
+  const flagged = useQuery(filmsQuery(useProject().id, { not_for_training: true, page_size: 1 }));
+  if (!flagged.data?.count && !params.has("not_for_training")) return null;
+  return (
+    <UrlSelect
+      label="Use in studies"
+      name="not_for_training"
+      unset="Any use"
+      options={[
+        ["false", "For training"],
+        ["true", "Not for training"],
+      ]}
+    />
   );
 }
 

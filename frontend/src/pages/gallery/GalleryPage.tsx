@@ -182,7 +182,7 @@ function NoFilms(props: { binned: boolean; search: string; isFilling: boolean })
         title={hasRole(project, "reviewer") ? "Nothing to label or review" : "Nothing to label"}
       >
         Your queue holds the films assigned to you that are not read or were sent back.
-        {hasRole(project, "reviewer") && " It also holds every film that awaits a verdict."}
+        {hasRole(project, "reviewer") && " It also holds every film that awaits a review."}
       </Empty>
     );
   }

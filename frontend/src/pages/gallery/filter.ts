@@ -14,6 +14,9 @@ export function filterIn(params: URLSearchParams, project: Project) {
     editor: numberIn(params, "editor"),
     split: SPLITS.find((split) => split === params.get("split")),
     outside: params.has("outside") || undefined,
+    not_for_training: params.has("not_for_training")
+      ? params.get("not_for_training") !== "false"
+      : undefined,
     queue: params.has("queue") || undefined,
     teaching: params.has("teaching") || undefined,
   };

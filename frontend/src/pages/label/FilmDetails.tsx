@@ -7,6 +7,7 @@ import type { LabelStore } from "../../editor/labelStore";
 import { ErrorNotice } from "../../ui/Notice";
 import type { UndoHistory } from "../../ui/undoHistory";
 import { whereMeasured } from "../../viewer/instruments/length";
+import { NOT_FOR_TRAINING_HINT } from "../../features/gallery/films";
 import styles from "../../features/labelling/Label.module.css";
 import { PolarityDialog } from "./PolarityDialog";
 import { useFilmField } from "./useFilmField";
@@ -28,6 +29,9 @@ export function FilmDetails({ film, store, history, canEdit, onEditRegion }: Fil
   const [typed, setTyped] = useState<string | null>(null);
   const setWeld = useFilmField(film, history, "weld", (weld) =>
     unwrap(api.PATCH("/api/films/{id}", { ...byId(film.id), body: { weld } })),
+  );
+  const setFlag = useFilmField(film, history, "not_for_training", (not_for_training) =>
+    unwrap(api.PATCH("/api/films/{id}", { ...byId(film.id), body: { not_for_training } })),
   );
   const save = (weld: string) =>
     setWeld.mutate(weld, { onSuccess: () => setTyped((now) => (now === weld ? null : now)) });
@@ -102,8 +106,20 @@ export function FilmDetails({ film, store, history, canEdit, onEditRegion }: Fil
             <dd>{SPLITS[film.split]}</dd>
           </>
         )}
+        <dt>Studies</dt>
+        <dd>
+          <label className={styles.flag} title={NOT_FOR_TRAINING_HINT}>
+            <input
+              type="checkbox"
+              checked={setFlag.isPending ? setFlag.variables : film.not_for_training}
+              disabled={!canEdit}
+              onChange={({ target }) => setFlag.mutate(target.checked)}
+            />
+            Not for training
+          </label>
+        </dd>
       </dl>
-      <ErrorNotice error={setWeld.error} />
+      <ErrorNotice error={setWeld.error ?? setFlag.error} />
       {isFlipping && (
         <PolarityDialog film={film} store={store} onClose={() => setFlipping(false)} />
       )}

@@ -7,7 +7,7 @@ import { useAction } from "../../api/useAction";
 import type { UndoHistory } from "../../ui/undoHistory";
 import { filmQuery } from "../../api/filmQueries";
 
-const TITLES = { region: "weld region", weld: "weld id" };
+const TITLES = { region: "weld region", weld: "weld id", not_for_training: "flag" };
 
 /** Changes a field of the open film as a step of undo. `save` may take `Other` orders than values. */
 export function useFilmField<Field extends keyof typeof TITLES, Other = never>(
