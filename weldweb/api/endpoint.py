@@ -1,12 +1,12 @@
-"""What every view shares: parsing, paging, the audit log, and the one check of membership."""
+"""What every view shares: serializers, parsing, paging, the audit log, and finding its row."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, cast
 
-from django.db.models import Model, QuerySet
+from django.db.models import F, QuerySet
 from rest_framework import serializers
-from rest_framework.exceptions import NotFound, ParseError, PermissionDenied
+from rest_framework.exceptions import ParseError, PermissionDenied
 from rest_framework.generics import GenericAPIView
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import FormParser, JSONParser, MultiPartParser
@@ -14,27 +14,19 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.status import is_success
 
-from annotations.models import Film, Membership, Project, Role
+from annotations.models import Film, Project, Role
 from annotations.review.readings import blind_films
 from pipeline.text import is_one_line
 from weldweb.accounts.models import User
+from weldweb.api.access import Row, authorise, with_members
 from weldweb.api.auditing import Audit
-from weldweb.api.errors import NOT_FOUND
 from weldweb.api.paging import IdsFirst
 from weldweb.api.unknown_fields import Inputs, refuse_unknown, without_unchanged
 
 MAX_ID = 2**62
-Row = TypeVar("Row", bound=Model)
 
-# Every save begins with this, and building it with the ORM took a sixth of the server's time.
-FILM_AND_ACCESS = """
-SELECT film.*, membership.role, reading.reader_id
-FROM annotations_film film
-JOIN annotations_project project ON project.id = film.project_id AND project.binned_at IS NULL
-JOIN annotations_membership membership ON membership.project_id = project.id
-LEFT JOIN annotations_secondreading reading ON reading.film_id = film.id
-WHERE film.id = %s AND membership.user_id = %s
-"""
+# Made once, since every save of labels begins with it.
+FILMS = with_members(Film.objects.annotate(second_reader_id=F("reading__reader")))
 
 
 # Every serializer is one of these, so unknown fields are refused at any depth. It has no docstring,
@@ -72,13 +64,6 @@ def one_line_field(max_length: int, **options: Any) -> serializers.CharField:
             raise serializers.ValidationError("It must be one line, with no control codes.")
 
     return serializers.CharField(max_length=max_length, validators=[check], **options)
-
-
-def check_role(own_role: str | None, role: Role) -> None:
-    if own_role is None:
-        raise NotFound(NOT_FOUND)
-    if not Role(own_role).includes(role):
-        raise PermissionDenied(f"This needs the role of {role}, and yours is {own_role}.")
 
 
 class AnyAccept(DefaultContentNegotiation):
@@ -156,32 +141,23 @@ class Endpoint(GenericAPIView[Any]):
         """What serializers need to know of the user."""
         return {"user_id": self.user.pk}
 
-    def require(self, project_id: int, role: Role, *, even_binned: bool = False) -> None:
-        """Outsiders get the same answer as for something that doesn't exist."""
-        memberships = Membership.objects.filter(project__pk=project_id, user=self.user)
-        if not even_binned:
-            memberships = memberships.filter(project__binned_at=None)
-        check_role(memberships.values_list("role", flat=True).first(), role)
+    def find(self, rows: type[Row] | QuerySet[Row], id: int, role: Role = Role.VIEWER) -> Row:
+        """A row of a project in which the user holds the role."""
+        queryset = rows._default_manager.all() if isinstance(rows, type) else rows
+        return authorise(with_members(queryset), id, self.user.pk, role)[0]
 
     def project(self, id: int, role: Role = Role.VIEWER, *, even_binned: bool = False) -> Project:
-        self.require(id, role, even_binned=even_binned)
-        return Project.objects.get(pk=id)
+        projects = with_members(Project.objects.all())
+        return authorise(projects, id, self.user.pk, role, even_binned=even_binned)[0]
 
-    def find(self, rows: type[Row] | QuerySet[Row], id: int, role: Role = Role.VIEWER) -> Row:
-        """A row that has a `project_id`, if the user holds the role there."""
-        queryset = rows._default_manager.all() if isinstance(rows, type) else rows
-        row = queryset.filter(pk=id).first()
-        if row is None:
-            raise NotFound(NOT_FOUND)
-        self.require(cast(Any, row).project_id, role)
-        return row
+    def require(self, project_id: int, role: Role) -> Role:
+        """Gives the user's own role, which is at least that."""
+        return authorise(with_members(Project.objects.all()), project_id, self.user.pk, role)[1]
 
     def sighted_film(self, id: int, role: Role = Role.VIEWER) -> Film:
         """A film whose labels the user may see."""
-        films: list[Any] = list(Film.objects.raw(FILM_AND_ACCESS, [min(id, MAX_ID), self.user.pk]))
-        check_role(films[0].role if films else None, role)
-        film: Film = films[0]
-        if films[0].reader_id == self.user.pk:
+        film, _ = authorise(FILMS, id, self.user.pk, role)
+        if cast(Any, film).second_reader_id == self.user.pk:
             self.refuse_second_reader(film=film)
         return film
 

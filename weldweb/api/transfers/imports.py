@@ -215,7 +215,7 @@ class ImportStart(Endpoint):
     )
     def post(self, request: Request, id: int) -> Response:
         batch = self.find(Import, id, Role.LABELLER)
-        is_owner = batch.project.memberships.filter(user=self.user, role=Role.OWNER).exists()
+        is_owner = self.require(batch.project_id, Role.LABELLER) == Role.OWNER
         imports.start_import(batch, may_change_classes=is_owner, **self.body(ImportStartSerializer))
         return Response(ImportSerializer(batch).data)
 
