@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, cast
 
+from django.db import models
 from django.db.models import F, QuerySet
 from rest_framework import serializers
 from rest_framework.exceptions import ParseError, PermissionDenied
@@ -13,6 +14,7 @@ from rest_framework.parsers import FormParser, JSONParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.status import is_success
+from rest_framework.validators import UniqueValidator
 
 from annotations.models import Film, Project, Role
 from annotations.review.readings import blind_films
@@ -41,10 +43,6 @@ class Serializer(serializers.Serializer[Any]):
         return super().to_internal_value(data)
 
 
-class ModelSerializer(Serializer, serializers.ModelSerializer[Any]):
-    pass
-
-
 class FiniteFloatField(serializers.FloatField):
     def to_internal_value(self, data: Any) -> float:
         value = super().to_internal_value(data)
@@ -58,12 +56,50 @@ class IdField(serializers.IntegerField):
         super().__init__(min_value=0, max_value=MAX_ID, **options)
 
 
-def one_line_field(max_length: int, **options: Any) -> serializers.CharField:
-    def check(text: str) -> None:
-        if not is_one_line(text):
-            raise serializers.ValidationError("It must be one line, with no control codes.")
+def _check_one_line(text: str) -> None:
+    if not is_one_line(text):
+        raise serializers.ValidationError("It must be one line, with no control codes.")
 
-    return serializers.CharField(max_length=max_length, validators=[check], **options)
+
+def one_line_field(max_length: int, **options: Any) -> serializers.CharField:
+    return serializers.CharField(max_length=max_length, validators=[_check_one_line], **options)
+
+
+# It takes its fields from a model, and leaves saving to the services. Unlike REST framework's own:
+# - Every field is required, so that the schema promises it in answers. For a request, relax that
+#   with `required` or `default` in `Meta.extra_kwargs`.
+# - A foreign key, listed as `project` or `project_id`, is a plain id. Look it up with `find`.
+# - A `CharField` takes one line, and a float must be finite.
+# - Services check what must be unique, under a lock.
+class ModelSerializer(Serializer, serializers.ModelSerializer[Any]):
+    serializer_field_mapping = {
+        **serializers.ModelSerializer.serializer_field_mapping,
+        models.FloatField: FiniteFloatField,
+    }
+
+    def build_field(self, field_name: str, info: Any, model_class: Any, nested_depth: int) -> Any:
+        if relation := info.forward_relations.get(field_name.removesuffix("_id")):
+            key = relation.model_field
+            source = {} if field_name == key.attname else {"source": key.attname}
+            return serializers.IntegerField, {"allow_null": key.null, **source}
+        return super().build_field(field_name, info, model_class, nested_depth)
+
+    def build_standard_field(self, field_name: str, model_field: Any) -> Any:
+        field_class, options = super().build_standard_field(field_name, model_field)
+        # The bounds are those of the database's integers, and so differ between databases.
+        for name in ("required", "label", "min_value", "max_value"):
+            options.pop(name, None)
+        checks = options.get("validators", [])
+        options["validators"] = [each for each in checks if not isinstance(each, UniqueValidator)]
+        if field_class is serializers.CharField and isinstance(model_field, models.CharField):
+            options["validators"].append(_check_one_line)
+        return field_class, options
+
+    def get_uniqueness_extra_kwargs(self, names: Any, declared: Any, extra_kwargs: Any) -> Any:
+        return extra_kwargs, {}
+
+    def get_validators(self) -> list[Any]:
+        return []
 
 
 class AnyAccept(DefaultContentNegotiation):
