@@ -74,6 +74,11 @@ def _series(films: Sequence[Clues]) -> Iterator[tuple[list[Clues], list[Step]]]:
                 yield frames, steps
 
 
+def are_next_frames(summary: bytes, other: bytes) -> bool:
+    """Whether two pictures are as alike as neighbours in a video."""
+    return _keeps_within(steps_between([summary, other])[0], NEXT_FRAME)
+
+
 def _could_be_video(step: Step) -> bool:
     return _keeps_within(step, VIDEO) or _keeps_within(step, DRIFTING_VIDEO)
 

@@ -52,6 +52,8 @@ class Overlap(NamedTuple):
     """The place of the other picture in the index."""
     to_other: Affine
     """From this picture's (x, y) to the other's."""
+    shared: NDArray[np.float32]
+    """The x and y, in this picture, of the landmarks that agree on that."""
 
 
 class CopyFinder:
@@ -73,7 +75,7 @@ class CopyFinder:
         """The earlier pictures that share their pixels with it. Of many copies, a few will do."""
         copies: list[int] = []
         misses = 0
-        for other, to_other in self._index.overlaps(picture):
+        for other, to_other, _ in self._index.overlaps(picture):
             if len(copies) >= _ENOUGH_LINKS and self._joined.connected(picture, other):
                 continue
             mine, theirs = self._reduced(picture), self._reduced(other)
@@ -96,8 +98,11 @@ class LandmarkIndex:
 
     def overlaps(self, picture: int) -> Iterator[Overlap]:
         """With earlier pictures, the likeliest first."""
-        own = self._pictures[picture]
-        guises, mine, theirs = self._hits(own, before=picture)
+        return self.overlaps_of(self._pictures[picture], before=picture)
+
+    def overlaps_of(self, own: Landmarks, before: int) -> Iterator[Overlap]:
+        """Likewise for a picture that need not be in the index."""
+        guises, mine, theirs = self._hits(own, before)
         pairings = self._owners[theirs].astype(np.int64) * 8 + guises
         found, counts = np.unique(pairings, return_counts=True)
         fitted = set()
@@ -108,7 +113,7 @@ class LandmarkIndex:
             fit = None if other in fitted else _fit(own[mine[chosen]], self._marks[theirs[chosen]])
             if fit is not None:
                 fitted.add(other)
-                yield Overlap(other, fit)
+                yield Overlap(other, *fit)
 
     def _hits(self, marks: Landmarks, before: int) -> tuple[NDArray[np.intp], ...]:
         """For each pair of like landmarks: the guise, its place in `marks`, and in the index."""
@@ -124,19 +129,19 @@ class LandmarkIndex:
         return guises[alike], mine[alike], theirs[alike]
 
 
-def _fit(mine: Landmarks, theirs: Landmarks) -> Affine | None:
-    """The map that most pairs of landmarks agree on, if it could be a copy's."""
+def _fit(mine: Landmarks, theirs: Landmarks) -> tuple[Affine, NDArray[np.float32]] | None:
+    """The map that most pairs of landmarks agree on, and their places, if it could be a copy's."""
     here, there = (np.column_stack([m["x"], m["y"]]).astype(np.float32) for m in (mine, theirs))
     misfit_px = 1.5 + _MISFIT_SHARE * math.sqrt(np.ptp(there, axis=0).prod())
     to_other, agree = cv2.estimateAffine2D(here, there, ransacReprojThreshold=misfit_px)
     if to_other is None or not np.isfinite(to_other).all():
         return None
-    shared = len(np.unique(here[agree.ravel() > 0], axis=0))
+    shared = np.unique(here[agree.ravel() > 0], axis=0)
     stretches = np.hypot(*to_other[:, :2])
     # A copy may be turned or squeezed, but its corners stay square.
     is_square = abs(np.linalg.det(to_other[:, :2])) > 0.99 * stretches.prod()
-    is_sound = shared >= _MIN_SHARED and is_square and np.abs(np.log(stretches)).max() < 4
-    return np.asarray(to_other, np.float64) if is_sound else None
+    is_sound = len(shared) >= _MIN_SHARED and is_square and np.abs(np.log(stretches)).max() < 4
+    return (np.asarray(to_other, np.float64), shared) if is_sound else None
 
 
 class Reduced(NamedTuple):

@@ -53,7 +53,10 @@ def check_contents(api):
     assert [run["recipe"] for run in runs] == ["residual", "raw", "Theirs"]
     # The outside model found three pores of four: the 76 points of recall from 0 to 0.75.
     assert [run["scores"]["test"]["map50"] for run in runs] == pytest.approx([1, 1, 76 / 101])
-    assert len(api("GET", "snapshots/1/leaderboard")["rows"]) == 3
+    assert [(run["kind"], run["preset"]) for run in runs][2] == ("outside", "outside")
+    rows = {row["recipe"]: row for row in api("GET", "snapshots/1/leaderboard")["rows"]}
+    assert [rows[run["recipe"]]["is_outside"] for run in runs] == [False, False, True]
+    assert (len(rows), rows["Theirs"]["key"]) == (3, "b53f68b406dc")
     promotions = listed("projects/1/promotions")
     assert [(each["run"], not each["retired_at"]) for each in promotions] == [(2, True), (1, False)]
     (verdict,) = listed("projects/1/verdicts")

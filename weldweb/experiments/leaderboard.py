@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from annotations.models import Snapshot
 from pipeline.errors import InputError
 from pipeline.metrics import COLOURS, Difference, Sample, class_comparisons, difference, estimate
-from weldweb.experiments.models import OUTSIDE, Evaluation, Run, Study
+from weldweb.experiments.models import Evaluation, Run, Study, StudyKind
 
 Films = Evaluation.Films
 Counts = NDArray[np.int64]
@@ -43,11 +43,11 @@ class Row:
 
     @property
     def recipe(self) -> str:
-        return self.runs[-1].recipe
+        return self.runs[-1].name
 
     @property
     def is_outside(self) -> bool:
-        return self.study.preset == OUTSIDE
+        return self.study.is_outside
 
     @property
     def leaks(self) -> bool:
@@ -140,12 +140,15 @@ def _figure(evaluation: Evaluation, names: Sequence[str], column: int | None) ->
 
 def _configuration(run: Run) -> str:
     study = run.study
-    settings = [study.snapshot_id, study.preset, study.bead_crop, len(study.folds)]
+    preset = study.kind if study.is_outside else study.preset
+    settings = [study.snapshot_id, preset, study.bead_crop, len(study.folds)]
+    if study.library_model_id:
+        settings += [study.library_model_id, study.class_mapping]
     # Saved addresses hold the keys of YOLO's rows, which don't name it.
     settings += [study.detector] * (study.detector != "yolo")
     settings += [study.settings] * bool(study.overrides)
     identity = json.dumps(
-        [*settings, run.recipe, run.recipe_parameters, run.versions], sort_keys=True
+        [*settings, run.name, run.recipe_parameters, run.versions], sort_keys=True
     )
     return hashlib.sha256(identity.encode()).hexdigest()[:12]
 
@@ -207,12 +210,19 @@ def row_with(rows: Sequence[Row], key: str) -> Row:
     return row
 
 
-def _pairs_among(rows: Iterable[Row]) -> int:
-    """How many pairs of recipes the rows' studies compare, counting those still to be scored."""
+def _pairs_among(rows: Sequence[Row]) -> int:
+    """How many pairs of recipes the rows' studies compare, counting those still to be scored.
+
+    The library's models count as one study, or trying many would turn up a winner by chance.
+    """
     runs = Run.objects.filter(study__in={run.study_id for row in rows for run in row.runs})
-    settings = ("snapshot", "detector", "preset", "bead_crop")
-    recipes = set(runs.values_list("recipe", *(f"study__{name}" for name in settings)))
-    return max(math.comb(len(recipes), 2), 1)
+    settings = ("snapshot", "detector", "preset", "bead_crop", "model_name")
+    others = runs.exclude(study__kind=StudyKind.LIBRARY)
+    count = len(set(others.values_list("recipe", *(f"study__{name}" for name in settings))))
+    if any(row.study.kind == StudyKind.LIBRARY for row in rows):
+        scored = rows[0].snapshot.evaluations.filter(run__study__kind=StudyKind.LIBRARY)
+        count += scored.values("run").distinct().count()
+    return max(math.comb(count, 2), 1)
 
 
 def compare_rows(first: Row, second: Row, split: str | None = None) -> dict[str, Any]:

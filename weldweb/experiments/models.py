@@ -11,9 +11,15 @@ from pipeline.films import Region
 from pipeline.preprocess import Recipe
 from weldweb.accounts.models import User
 from weldweb.jobs.models import Job, JobState
+from weldweb.library.models import LibraryModel
 
-OUTSIDE = "outside"
-"""In place of a preset, marks predictions that were uploaded."""
+
+class StudyKind(models.TextChoices):
+    TRAINED = "trained"
+    OUTSIDE = "outside"
+    """One run, whose predictions were uploaded."""
+    LIBRARY = "library"
+    """One run, whose predictions a model of the library made."""
 
 
 class ProjectRecipe(models.Model):
@@ -33,8 +39,16 @@ class Study(models.Model):
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="studies")
     snapshot = models.ForeignKey(Snapshot, models.PROTECT, related_name="studies")
+    kind = models.CharField(max_length=10, choices=StudyKind, default=StudyKind.TRAINED)
+    model_name = models.CharField(max_length=100, blank=True)
+    """What a model that was not trained here was called when it was scored."""
+    library_model = models.ForeignKey(LibraryModel, models.PROTECT, null=True, related_name="+")
+    class_mapping = models.JSONField(default=list)
+    """For each class of the library's model, the index of the snapshot's, or None."""
+    start_from = models.ForeignKey(LibraryModel, models.PROTECT, null=True, related_name="+")
+    """The model whose weights training starts from. Its runs inherit what that has seen."""
     detector = models.CharField(max_length=40, default=DEFAULT_DETECTOR)
-    preset = models.CharField(max_length=20)
+    preset = models.CharField(max_length=20, blank=True)
     """One of the detector's own."""
     saved_preset = models.CharField(max_length=40, blank=True)
     """The name of the project's preset that was chosen, which may since have changed or gone."""
@@ -57,8 +71,20 @@ class Study(models.Model):
         ordering = ["-id"]
 
     @property
+    def is_outside(self) -> bool:
+        """Whether its model was trained elsewhere, or at least not by this study."""
+        return self.kind != StudyKind.TRAINED
+
+    @property
     def preset_name(self) -> str:
-        return self.saved_preset or self.preset
+        """The API has always given `outside` where there is no preset."""
+        return StudyKind.OUTSIDE.value if self.is_outside else self.saved_preset or self.preset
+
+    @property
+    def pictures_known(self) -> bool:
+        """Whether all that its models have seen is known, so that they can't be scored on it."""
+        model = self.library_model or self.start_from
+        return model.pictures_known if model else not self.is_outside
 
     @property
     def full_settings(self) -> Settings:
@@ -69,7 +95,7 @@ class Study(models.Model):
 
 class Run(models.Model):
     study = models.ForeignKey(Study, models.PROTECT, related_name="runs")
-    recipe = models.CharField(max_length=100)
+    recipe = models.CharField(max_length=100, blank=True)
     recipe_parameters = models.JSONField()
     seed = models.PositiveIntegerField()
     fold = models.PositiveSmallIntegerField(null=True)
@@ -84,9 +110,15 @@ class Run(models.Model):
     onnx_sha256 = models.CharField(max_length=64, blank=True)
     """Of the ONNX file that was made from the weights. Without it, that file is made again."""
     train_seconds = models.FloatField(null=True)
+    shared_as = models.ForeignKey(LibraryModel, models.SET_NULL, null=True, related_name="runs")
 
     class Meta:
         ordering = ["id"]
+
+    @property
+    def name(self) -> str:
+        """Its recipe's, or that of the model which was trained elsewhere."""
+        return self.recipe or self.study.model_name
 
     @property
     def frozen_recipe(self) -> Recipe:

@@ -13,7 +13,7 @@ from pipeline.formats.coco import CocoCategory, CocoImage
 from pipeline.formats.coco_results import Truth, pair_with_truth, read_results
 from pipeline.formats.exported import distinct_stems
 from weldweb.experiments.evaluation import evaluate_run
-from weldweb.experiments.models import OUTSIDE, Run
+from weldweb.experiments.models import Run, StudyKind
 from weldweb.experiments.training import store_predictions
 from weldweb.jobs.models import Job, JobState
 from weldweb.jobs.queueing import enqueue
@@ -79,15 +79,17 @@ def add_outside_model(
     scored = [entry for entry in entries if entry.split in splits]
     with transaction.atomic():
         lock_project(snapshot.project)
-        if snapshot.studies.filter(preset=OUTSIDE, runs__recipe=name).exists():
+        if snapshot.studies.filter(kind=StudyKind.OUTSIDE, model_name=name).exists():
             raise InputError(f"This snapshot has an outside model called {name!r} already.")
         job = enqueue(evaluate_run, snapshot.project)
         study = snapshot.studies.create(
-            project=snapshot.project, preset=OUTSIDE, job=job, author_id=author_id
+            project=snapshot.project,
+            kind=StudyKind.OUTSIDE,
+            model_name=name,
+            job=job,
+            author_id=author_id,
         )
-        run = study.runs.create(
-            recipe=name, recipe_parameters={}, seed=0, training_job=job, evaluation_job=job
-        )
+        run = study.runs.create(recipe_parameters={}, seed=0, training_job=job, evaluation_job=job)
         job.arguments = {"run": run.pk, "snapshot": snapshot.pk}
         job.save(update_fields=["arguments"])
         store_predictions(run, scored, [found[entry] for entry in scored])
@@ -98,12 +100,18 @@ def add_outside_model(
 def withdraw_outside_model(run: Run) -> None:
     """Trained runs stay, since dropping the unlucky ones would flatter their recipe."""
     study = run.study
-    if study.preset != OUTSIDE:
+    if not study.is_outside:
         raise InputError("Only an outside model can be withdrawn.")
     # Held, so that no worker claims it meanwhile.
-    job = Job.objects.select_for_update().filter(pk=study.job_id).first()
-    if job and job.state == JobState.RUNNING:
+    jobs = Job.objects.select_for_update().filter(pk__in=[study.job_id, run.evaluation_job_id])
+    if any(job.state == JobState.RUNNING for job in jobs):
         raise InputError("The model is being scored. Withdraw it when that has finished.")
+    if study.kind == StudyKind.LIBRARY and run.predictions.exists():
+        raise InputError(
+            "A library model's row can't be withdrawn once it has searched the films, since "
+            "keeping only the best of many tries would flatter it."
+        )
     study.runs.all().delete()
     study.delete()
-    Job.objects.filter(pk=study.job_id).delete()
+    for job_id in (run.evaluation_job_id, study.job_id):
+        Job.objects.filter(pk=job_id).delete()

@@ -17,7 +17,7 @@ from pipeline.errors import InputError
 from pipeline.splitting import assign_folds
 from weldweb.experiments.detectors import in_its_queue
 from weldweb.experiments.evaluation import evaluate_run
-from weldweb.experiments.models import OUTSIDE, Run, Study
+from weldweb.experiments.models import Run, Study
 from weldweb.experiments.recipes import find_recipe
 from weldweb.experiments.study_pictures import preprocess_study
 from weldweb.experiments.training import train_run
@@ -109,7 +109,7 @@ def _add_runs(study: Study, recipes: Mapping[str, Any], first_seed: int, count: 
 @transaction.atomic
 def add_seeds(study: Study, count: int) -> None:
     study.refresh_from_db(from_queryset=Study.objects.select_for_update())
-    if study.preset == OUTSIDE:
+    if study.is_outside:
         raise InputError("An outside model is not trained here.")
     for run in study.runs.filter(seed=0):
         run.frozen_recipe.checked_method()

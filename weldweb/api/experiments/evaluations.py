@@ -14,7 +14,7 @@ from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Serializer
 from weldweb.api.experiments.scores import ScoresSerializer
 from weldweb.experiments import cases
 from weldweb.experiments.analysis import Analysis, analysis_of
-from weldweb.experiments.models import OUTSIDE, Evaluation
+from weldweb.experiments.models import Evaluation
 
 KINDS = ["hit", "miss", "false_call", "wrong_class"]
 CASE_KINDS = [*KINDS, "unlabelled", "nothing_seen", "loose_box"]
@@ -38,7 +38,7 @@ class EvaluationSerializer(Serializer):
     project = serializers.IntegerField(source="evaluation.project_id")
     run = serializers.IntegerField(source="evaluation.run_id")
     study = serializers.IntegerField(source="evaluation.run.study_id")
-    recipe = serializers.CharField(source="evaluation.run.recipe")
+    recipe = serializers.CharField(source="evaluation.run.name")
     seed = serializers.IntegerField(source="evaluation.run.seed")
     snapshot = serializers.IntegerField(source="evaluation.snapshot_id")
     snapshot_number = serializers.IntegerField(source="evaluation.snapshot.number")
@@ -64,7 +64,7 @@ class EvaluationSerializer(Serializer):
     size_steps = numbers()
 
     def get_is_outside(self, analysis: Analysis) -> bool:
-        return analysis.evaluation.run.study.preset == OUTSIDE
+        return analysis.evaluation.run.study.is_outside
 
     def get_splits(self, analysis: Analysis) -> dict[str, int]:
         own = analysis.evaluation

@@ -20,7 +20,7 @@ from weldweb.api.experiments.scores import (
     VerdictOnFigureSerializer,
 )
 from weldweb.experiments import leaderboard
-from weldweb.experiments.models import Evaluation
+from weldweb.experiments.models import Evaluation, StudyKind
 from weldweb.experiments.outside import add_outside_model
 from weldweb.experiments.runs import snapshots_in_full
 
@@ -66,7 +66,12 @@ class RowSerializer(Serializer):
     bead_crop = serializers.BooleanField(source="study.bead_crop")
     folds = serializers.SerializerMethodField(help_text="0 without cross-validation.")
     trained_on = serializers.IntegerField(source="study.snapshot.number")
-    is_outside = serializers.BooleanField()
+    kind = serializers.ChoiceField(StudyKind.choices, source="study.kind")
+    is_outside = serializers.BooleanField(help_text="Uploaded predictions, or a library model.")
+    pictures_known = serializers.BooleanField(
+        source="study.pictures_known",
+        help_text="If not, its model may have trained on these films, which flatters its scores.",
+    )
     leaks = serializers.BooleanField(help_text="Scored on a split that parts welds.")
     train_seconds = serializers.FloatField(allow_null=True)
     seconds_per_film = serializers.FloatField(allow_null=True)

@@ -12,7 +12,7 @@ from weldweb.api.annotations.films import SplitField
 from weldweb.api.annotations.snapshots import SnapshotNameSerializer
 from weldweb.api.endpoint import Endpoint, IdField, Serializer
 from weldweb.api.experiments.studies import StudySummarySerializer
-from weldweb.experiments.models import OUTSIDE, Evaluation, Prediction, Study
+from weldweb.experiments.models import Evaluation, Prediction, Study
 from weldweb.experiments.training import split_in
 
 
@@ -25,7 +25,7 @@ class DetectionSerializer(RectangleSerializer):
 
 class PredictionSerializer(Serializer):
     run = serializers.IntegerField(source="run_id")
-    recipe = serializers.CharField(source="run.recipe")
+    recipe = serializers.CharField(source="run.name")
     seed = serializers.IntegerField(source="run.seed")
     snapshot = serializers.IntegerField(source="entry.snapshot_id")
     validation = serializers.SerializerMethodField(
@@ -40,7 +40,7 @@ class PredictionSerializer(Serializer):
         return next((e.pk for e in own if e.snapshot_id == prediction.entry.snapshot_id), None)
 
     def get_is_outside(self, prediction: Prediction) -> bool:
-        return prediction.run.study.preset == OUTSIDE
+        return prediction.run.study.is_outside
 
     @extend_schema_field(SplitField())
     def get_split(self, prediction: Prediction) -> str:
@@ -68,7 +68,7 @@ class FilmStudySerializer(StudySummarySerializer):
     snapshots = serializers.SerializerMethodField(help_text="Where it has searched this film.")
 
     def get_recipes(self, study: Study) -> list[str]:
-        return list(dict.fromkeys(study.runs.values_list("recipe", flat=True)))
+        return list(dict.fromkeys(run.name for run in study.runs.only("recipe", "study")))
 
     @extend_schema_field(SnapshotNameSerializer(many=True))
     def get_snapshots(self, study: Study) -> object:

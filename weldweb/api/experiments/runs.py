@@ -14,7 +14,7 @@ from weldweb.api.experiments.scores import SplitScoresSerializer
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.assistance.promotions import frozen_threshold
 from weldweb.experiments.detection import as_onnx
-from weldweb.experiments.models import Run, Study
+from weldweb.experiments.models import Run, Study, StudyKind
 from weldweb.experiments.outside import withdraw_outside_model
 from weldweb.experiments.runs import evaluations_of, runs_in_full, scores_of, snapshots_of, state_of
 from weldweb.experiments.studies import cancel_runs, resume_runs
@@ -43,7 +43,8 @@ class RunSerializer(Serializer):
     project = serializers.IntegerField(source="project_id")
     snapshot = serializers.IntegerField(source="study.snapshot_id", help_text="It trained on this.")
     snapshot_number = serializers.IntegerField(source="study.snapshot.number")
-    recipe = serializers.CharField()
+    kind = serializers.ChoiceField(StudyKind.choices, source="study.kind")
+    recipe = serializers.CharField(source="name", help_text="Or an outside model's name.")
     seed = serializers.IntegerField()
     fold = serializers.IntegerField(allow_null=True)
     detector = serializers.CharField(source="study.detector")

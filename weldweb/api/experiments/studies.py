@@ -15,7 +15,7 @@ from weldweb.api.experiments.scores import CurvesRenderer
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.experiments import studies
 from weldweb.experiments.leaderboard import differences_in
-from weldweb.experiments.models import Study
+from weldweb.experiments.models import Study, StudyKind
 from weldweb.experiments.runs import runs_in_full, snapshots_of
 
 
@@ -24,6 +24,7 @@ class StudySummarySerializer(Serializer):
     project = serializers.IntegerField(source="project_id")
     snapshot = serializers.IntegerField(source="snapshot_id")
     snapshot_number = serializers.IntegerField(source="snapshot.number")
+    kind = serializers.ChoiceField(StudyKind.choices)
     detector = serializers.CharField()
     preset = serializers.CharField(source="preset_name")
     bead_crop = serializers.BooleanField()

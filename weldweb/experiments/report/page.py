@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from annotations.models import Snapshot, Split
 from pipeline.detect import DEFAULT_DETECTOR, detector_named
 from weldweb.experiments.leaderboard import Films, Row, differences_in
-from weldweb.experiments.models import OUTSIDE, Study
+from weldweb.experiments.models import Study
 from weldweb.experiments.report import charts
 from weldweb.experiments.report.examples import examples
 from weldweb.experiments.report.table import scored_rows
@@ -38,7 +38,7 @@ def report_html(study: Study, snapshot: Snapshot, hidden_film_ids: Collection[in
         "legend": [charts.style_of(index) | {"name": row.recipe} for index, row in enumerate(rows)],
         "charts": [*charts.precision_charts(rows), *charts.loss_charts(rows)],
         "examples": list(examples(rows, hidden_film_ids)),
-        "command": None if study.preset == OUTSIDE else _command(study, rows),
+        "command": None if study.is_outside else _command(study, rows),
         "export_command": _export_command(snapshot),
         "detector": None if study.detector == DEFAULT_DETECTOR else detector.title,
         "chosen_title": (detector.chosen_setting or "").replace("_", " "),

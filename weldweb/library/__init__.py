@@ -1,0 +1,1 @@
+"""The models that every project of the installation can use."""

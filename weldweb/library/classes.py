@@ -1,0 +1,53 @@
+"""Mapping a library model's classes onto a project's."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from django.db import transaction
+
+from annotations.models import Project
+from annotations.storage.transaction_locks import lock_project
+from pipeline.boxes import Detection
+from pipeline.errors import InputError
+from pipeline.metrics import one_class_each
+from pipeline.text import fold
+from weldweb.library.models import LibraryModel
+
+
+def _loosely(name: str) -> str:
+    return re.sub(r"[\s_-]+", " ", fold(name))
+
+
+def class_mapping(model: LibraryModel, project: Project) -> list[int | None]:
+    """For each of the model's classes, the id of the project's, or None to leave it out.
+
+    Until someone has said otherwise, classes go by name.
+    """
+    names = dict(project.classes.values_list("pk", "name"))
+    if saved := model.mappings.filter(project=project).first():
+        return [id if id in names else None for id in saved.class_ids]
+    exact = {name: id for id, name in names.items()}
+    loose = {_loosely(name): id for id, name in names.items()}
+    return [exact.get(name, loose.get(_loosely(name))) for name in model.class_names]
+
+
+@transaction.atomic
+def save_mapping(model: LibraryModel, project: Project, class_ids: Sequence[int | None]) -> None:
+    if len(class_ids) != len(model.class_names):
+        raise InputError(
+            f"{model.title} has {len(model.class_names)} classes, and {len(class_ids)} are mapped."
+        )
+    lock_project(project)
+    if not set(class_ids) <= {None, *project.classes.values_list("pk", flat=True)}:
+        raise InputError("The project has no such class. It may have been deleted meanwhile.")
+    model.mappings.update_or_create(project=project, defaults={"class_ids": list(class_ids)})
+
+
+def renumbered(found: Iterable[Detection], indexes: Sequence[int | None]) -> list[Detection]:
+    """`indexes` has the new index of each of the model's classes, or None to leave it out.
+
+    A defect that is called by two classes which become one is called once.
+    """
+    kept = [(each, new) for each in found if (new := indexes[each.class_index]) is not None]
+    best = set(one_class_each([each for each, _ in kept], [new for _, new in kept]))
+    return [each._replace(class_index=new) for each, new in kept if each in best]
