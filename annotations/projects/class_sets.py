@@ -39,7 +39,7 @@ CLASS_SETS = {
         ],
     ),
     "four-types": ClassSet(
-        "The four types of the 2008 classifier paper",
+        "Slag, porosity and cracks, in four types",
         [
             ReadyClass("slag", "black", "301"),
             ReadyClass("porosity", "black"),

@@ -9,27 +9,27 @@ from pipeline.errors import InputError
 
 
 @transaction.atomic
-def review_film(film: Film, verdict: str, seen_revision: int, author_id: int, text: str) -> None:
-    """`verdict` is the state that the film enters."""
+def review_film(film: Film, state: str, seen_revision: int, author_id: int, text: str) -> None:
+    """`state` is the one that the film enters."""
     require_newest(film, seen_revision)
-    if (film.state, verdict) == (FilmState.APPROVED, FilmState.SUBMITTED):
+    if (film.state, state) == (FilmState.APPROVED, FilmState.SUBMITTED):
         # Approving makes no revision, so a page that has not heard of it still looks current.
         raise StaleViewError("These labels have been approved already.")
     if text:
         add_comment(film, author_id, text)
-    if verdict == FilmState.SENT_BACK:
+    if state == FilmState.SENT_BACK:
         if not film.comments.filter(resolved=False).exists():
             raise InputError("Say what needs changing, in a comment.")
         film.assignee_id = film.assignee_id or _last_labeller(film)
-    if film.state == verdict:
+    if film.state == state:
         return
     # Labels that are known to be wrong must not be trained or scored on.
     film.state, assignee_id = FilmState.READ, film.assignee_id
     film.save(update_fields=["state"])
-    set_read(film, verdict != FilmState.SENT_BACK, author_id)
-    film.state, film.assignee_id = verdict, assignee_id
+    set_read(film, state != FilmState.SENT_BACK, author_id)
+    film.state, film.assignee_id = state, assignee_id
     film.save(update_fields=["state", "assignee"])
-    film.review_events.create(kind=verdict, revision=film.revision, author_id=author_id)
+    film.review_events.create(kind=state, revision=film.revision, author_id=author_id)
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""Intervals and verdicts from resampled scores.
+"""Intervals and comparisons from resampled scores.
 
 With a handful of welds or seeds, the bootstrap's percentiles lie too close together and call equal
 recipes different. So it gives the spread alone, and Student's t gives the width.
@@ -93,7 +93,7 @@ def difference(
 ) -> Difference:
     """The first less the second, paired on the same resamples of the same welds.
 
-    When it is one of several `comparisons`, they share the chance of a false verdict equally
+    When it is one of several `comparisons`, they share the chance of a false difference equally
     (Bonferroni's correction), and so all their intervals hold together.
     """
     value = float(np.mean(first.values) - np.mean(second.values))
@@ -116,9 +116,9 @@ def difference(
 
 
 def class_comparisons(pairs: int, labels_by_class: Sequence[LabelsByWeld]) -> int:
-    """The `comparisons` for a verdict on one class, where that on mAP is one of `pairs`.
+    """The `comparisons` for a difference in one class, where that in mAP is one of `pairs`.
 
-    All such verdicts share a fifth of mAP's error rate, so that they add little to a study's.
+    All such comparisons share a fifth of mAP's error rate, so that they add little to a study's.
     """
     weld_counts = [count for own in labels_by_class if (count := _weld_count(own))]
     if len(weld_counts) <= 1:

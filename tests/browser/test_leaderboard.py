@@ -31,7 +31,7 @@ def rows(page, table):
     return page.get_by_role("table", name=table).locator("tbody tr")
 
 
-def test_a_study_gives_its_verdict_and_report(page):
+def test_a_study_gives_its_comparison_and_report(page):
     page.goto("/projects/1/studies/1")
     expect(rows(page, "Results")).to_contain_text(["typical", "raw"])
     page.get_by_text("typical is better than raw.").click()

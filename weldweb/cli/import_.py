@@ -150,9 +150,9 @@ def _print_remarks(items: Sequence[Item]) -> None:
 
 def _columns_in_words(table: dict[str, Any]) -> str:
     sheet = f", sheet {table['worksheet']}" if table["worksheet"] else ""
-    verdict = "" if table["is_understood"] else " (not understood, so not used)"
+    remark = "" if table["is_understood"] else " (not understood, so not used)"
     lines = (f"  {each['heading']} = {each['meaning'] or '(unused)'}" for each in table["columns"])
-    return "\n".join([f"Columns of {table['path']}{sheet}{verdict}:", *lines])
+    return "\n".join([f"Columns of {table['path']}{sheet}{remark}:", *lines])
 
 
 def _print_summary(title: str, counts: dict[str, int], found: Found) -> None:

@@ -1,4 +1,4 @@
-"""Figures and verdicts as people read them."""
+"""Figures and comparisons as people read them."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

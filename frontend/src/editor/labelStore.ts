@@ -97,7 +97,7 @@ export class LabelStore {
     return this.sync();
   }
 
-  /** Saves, and gives the revision that holds `seen`: the one that a verdict on it must name. */
+  /** Saves, and gives the revision that holds `seen`: the one that a review on it must name. */
   async savedRevision(seen = this.labels.get()): Promise<number> {
     await this.sync();
     if (this.state.get().kind !== "saved") {

@@ -19,10 +19,10 @@ PRESETS = {
         false_examples=1000,
     ),
     "demo": _preset("One size of network, under each of the three regularisers."),
-    "quick": _preset("Twelve settings from the paper's grid.", grid="small"),
-    "thorough": _preset("The paper's whole grid of 192 settings.", grid="whole"),
+    "quick": _preset("Tries twelve settings of the network, and keeps the best.", grid="small"),
+    "thorough": _preset("Tries all 192 settings of the network, and keeps the best.", grid="whole"),
     "paper": _preset(
-        "The paper's plain Otsu and its whole grid, for comparison: it finds little.",
+        "Segments with one Otsu threshold and tries all 192 settings. A baseline: it finds little.",
         grid="whole",
         segmentation="otsu",
         members=1,

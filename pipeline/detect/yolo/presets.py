@@ -40,7 +40,7 @@ PRESETS = {
         validation_tiles=5000,
     ),
     "paper": _preset(
-        "The paper's protocol: the weld region resized to 1280×1280. Needs a GPU.",
+        "YOLOv5s from random weights, on the weld region resized to 1280×1280. Needs a GPU.",
         network="yolov5s.yaml",
         start_from=RANDOM,
         steps=10_000,

@@ -49,7 +49,7 @@ def test_the_interval_of_a_mean_is_students():
     assert estimate(sample(by_weld), [9] * 4)[1:] == pytest.approx(expected, abs=0.003)
 
 
-def test_several_comparisons_share_the_chance_of_a_false_verdict():
+def test_several_comparisons_share_the_chance_of_a_false_difference():
     gains = [0.02, 0.05, 0.06, 0.03, 0.09]
     pair = sample(0.5 + np.array(gains)), sample([0.5] * 5)
     alone, among_six = (difference(*pair, [9] * 5, comparisons) for comparisons in (1, 6))
@@ -58,7 +58,7 @@ def test_several_comparisons_share_the_chance_of_a_false_verdict():
     assert among_six.estimate[1:] == pytest.approx(expected, abs=0.002)
 
 
-def test_classes_that_can_get_a_verdict_share_one_percent_unless_one_is_all_there_is():
+def test_classes_that_can_be_compared_share_one_percent_unless_one_is_all_there_is():
     common, rare, absent = [1, 2, 3], [4, 0, 0], [0, 0, 0]
     assert 0.05 / class_comparisons(3, [common, common, rare]) == pytest.approx(0.01 / 6)
     assert class_comparisons(3, [common, absent]) == 3
@@ -78,7 +78,7 @@ def test_pairing_sees_a_small_steady_gain_across_very_different_welds():
         ((-0.1, 0.1), [9] * 4, "More seeds"),
     ],
 )
-def test_too_little_evidence_gives_no_verdict_and_says_what_would_help(offsets, labels, advice):
+def test_too_little_evidence_cannot_tell_and_says_what_would_help(offsets, labels, advice):
     result = difference(sample([0.55] * 4, offsets), sample([0.5] * 4, offsets), labels)
     assert result.verdict == "cannot tell"
     assert advice in result.advice

@@ -12,7 +12,7 @@ from weldweb.api.endpoint import Endpoint, FiniteFloatField, Serializer
 MAX_COMMENT_LENGTH = 4000
 
 
-class VerdictSerializer(SeenSerializer):
+class ReviewSerializer(SeenSerializer):
     verdict = serializers.ChoiceField(
         ["submitted", "approved", "sent_back"], help_text="All but the first need a reviewer."
     )
@@ -50,11 +50,11 @@ class Review(FilmEndpoint):
     @extend_schema(
         summary="Submit, approve or send back a film",
         description="Sending back marks the film as unread, and the others as read.",
-        request=VerdictSerializer,
+        request=ReviewSerializer,
         responses=FilmSerializer,
     )
     def post(self, request: Request, id: int) -> Response:
-        film, body = self.sighted_film(id, Role.LABELLER), self.body(VerdictSerializer)
+        film, body = self.sighted_film(id, Role.LABELLER), self.body(ReviewSerializer)
         if body["verdict"] != FilmState.SUBMITTED:
             self.require(film.project_id, Role.REVIEWER)
         approving.review_film(

@@ -8,7 +8,7 @@ import { IntervalBar } from "./IntervalBar";
 import styles from "./Leaderboard.module.css";
 import { casesUrl, evaluationOf, nameAmong, type Row } from "./ranking";
 
-type Verdict = Schemas["VerdictOnFigure"];
+type Compared = Schemas["VerdictOnFigure"];
 
 const TONES = { better: "good", worse: "danger", "cannot tell": "neutral" } as const;
 const LEAST_REACH = 0.1;
@@ -25,15 +25,15 @@ function signed(value: number | null): string {
   return Number(size) === 0 ? size : `${value < 0 ? "−" : "+"}${size}`;
 }
 
-function describeInterval({ low, high }: Verdict): string {
+function describeInterval({ low, high }: Compared): string {
   return low === null ? "" : `${signed(low)} to ${signed(high)}`;
 }
 
-function VerdictInWords({ pair, difference: { map50 } }: ComparisonProps) {
+function Conclusion({ pair, difference: { map50 } }: ComparisonProps) {
   const [first, second] = pair.map((row) => nameAmong(row, pair));
   return (
     <>
-      <span className={styles.verdict}>
+      <span className={styles.conclusion}>
         {map50.verdict === "cannot tell"
           ? `Cannot tell ${first} from ${second}.`
           : `${first} is ${map50.verdict} than ${second}.`}
@@ -52,7 +52,7 @@ export function Comparison(props: ComparisonProps) {
   return (
     <>
       <p role="status">
-        <VerdictInWords {...props} />
+        <Conclusion {...props} />
       </p>
       <Differences {...props} />
       <AboutIntervals difference={props.difference} />
@@ -65,18 +65,18 @@ export function AboutIntervals({ difference: { pairs } }: Pick<ComparisonProps, 
     <p className="muted small">
       {pairs > 1 &&
         `The intervals of the differences are widened to hold for all ${pairs} pairs of recipes at once. `}
-      A verdict on one class takes more evidence than one on mAP. This keeps the chance of any false
-      verdict at about 5%.
+      A difference in one class takes more evidence than one in mAP. This keeps the chance of any
+      false difference at about 5%.
     </p>
   );
 }
 
-/** The verdict alone, until it is opened. */
+/** The conclusion alone, until it is opened. */
 export function FoldedComparison(props: ComparisonProps) {
   return (
     <details className={styles.pair}>
       <summary>
-        <VerdictInWords {...props} />
+        <Conclusion {...props} />
       </summary>
       <Differences {...props} />
     </details>
@@ -113,7 +113,7 @@ function Differences({ snapshot, pair, difference }: ComparisonProps) {
           <th scope="col" colSpan={2}>
             Interval of {nameAmong(first, pair)} less {nameAmong(second, pair)}
           </th>
-          <th scope="col">Verdict</th>
+          <th scope="col">Comparison</th>
           <th scope="col">Defects</th>
         </tr>
       </thead>

@@ -2,7 +2,7 @@ import { DEFAULT_DETECTOR } from "../../api/trainingQueries";
 import type { Study } from "../../api/types";
 import { formatDuration, plural } from "../../ui/format";
 
-export const SEEDS_FOR_A_VERDICT = 3;
+export const SEEDS_FOR_A_COMPARISON = 3;
 export const MAX_SEEDS = 20;
 export const MAX_FOLDS = 10;
 

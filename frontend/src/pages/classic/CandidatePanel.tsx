@@ -78,8 +78,8 @@ interface CandidateFactsProps {
 
 export function CandidateFacts({ explanation, candidate, number }: CandidateFactsProps) {
   const names = outputNames(explanation.class_names);
-  const verdict = [
-    ["Verdict", names[candidate.verdict]],
+  const summary = [
+    ["Classified as", names[candidate.verdict]],
     ["Label at IoU 0.5", explanation.class_names[candidate.truth] ?? "none"],
     ["In the run's ranked list", candidate.is_reported ? "yes" : "no"],
   ];
@@ -94,7 +94,7 @@ export function CandidateFacts({ explanation, candidate, number }: CandidateFact
   return (
     <section className={styles.facts} aria-label="Selected candidate" tabIndex={0}>
       <h2>Candidate {formatCount(number)}</h2>
-      {[verdict, outputs, features].map((facts, group) => (
+      {[summary, outputs, features].map((facts, group) => (
         <dl key={group}>
           {facts.map(([title, value], at) => (
             <div key={at}>

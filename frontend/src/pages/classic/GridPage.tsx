@@ -46,7 +46,7 @@ function RunGrid({ run }: { run: RunDetail }) {
             <>
               <CorrelationMaps grid={grid} names={outputNames(class_names)} />
               <BestSettings grid={grid} names={outputNames(class_names)} />
-              <Verdicts grid={grid} names={outputNames(class_names)} />
+              <Confusion grid={grid} names={outputNames(class_names)} />
             </>
           ) : (
             <Empty icon={Grid3x3} title="No grid was searched">
@@ -122,7 +122,7 @@ function BestSettings({ grid, names }: GridProps) {
   );
 }
 
-function Verdicts({ grid: { confusion }, names }: GridProps) {
+function Confusion({ grid: { confusion }, names }: GridProps) {
   const cell = (truth: number, given: number) => {
     const row = confusion[truth]!;
     const count = row[given]!;

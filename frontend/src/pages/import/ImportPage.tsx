@@ -28,7 +28,7 @@ import {
   type Start,
   useUpload,
 } from "../../features/importing/uploads";
-import { Verdict, Working } from "./Verdict";
+import { ImportResult, Working } from "./ImportResult";
 
 const FAILURES_SHOWN = 50;
 
@@ -152,7 +152,7 @@ function Started({ item, job, onStart }: { item: Import; job: Job; onStart: Star
         <Working key={job.id} item={item} job={job} />
       ) : (
         <>
-          <Verdict item={item} job={job} onStart={onStart} />
+          <ImportResult item={item} job={job} onStart={onStart} />
           {!isPreview(item) && item.polarities.length > 0 && <PolarityPanel item={item} />}
           <Columns item={item} />
         </>

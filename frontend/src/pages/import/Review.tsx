@@ -16,7 +16,7 @@ import { DiscardButton } from "./DiscardButton";
 import styles from "../../features/importing/Import.module.css";
 import { countsOf, describeFaults } from "../../features/importing/outcomes";
 import type { Start } from "../../features/importing/uploads";
-import { Working } from "./Verdict";
+import { Working } from "./ImportResult";
 
 /** What an import would do, and the choices to make before it does. They outlast a new preview. */
 export function Review({ item, job, onStart }: { item: Import; job: Job; onStart: Start }) {

@@ -28,7 +28,7 @@ export function SignDialog({ weld, onClose }: SignDialogProps) {
     };
     return unwrap(api.POST("/api/inspections/{id}/verdict", { ...byId(id), body })).then(refresh);
   };
-  const defects = films.reduce((sum, { film }) => sum + film.label_count, 0);
+  const indications = films.reduce((sum, { film }) => sum + film.label_count, 0);
   return (
     <FormDialog
       title={`Verdict on weld ${name}`}
@@ -37,8 +37,8 @@ export function SignDialog({ weld, onClose }: SignDialogProps) {
       onClose={onClose}
     >
       <p>
-        {plural(defects, "defect")} recorded on {plural(films.length, "film")}. A signed verdict
-        can't be changed or deleted.
+        {plural(indications, "indication")} recorded on {plural(films.length, "film")}. A signed
+        verdict can't be changed or deleted.
       </p>
       <fieldset>
         <legend>The weld is</legend>

@@ -89,7 +89,7 @@ function FilmPanel({ inspected, weldId }: { inspected: InspectedFilm; weldId: nu
         <>
           {open_count > 0 && <Badge tone="warning">{open_count} to decide</Badge>}
           <Badge tone={film.is_read ? "good" : "neutral"}>
-            {film.is_read ? "Read" : "Not read"}, {plural(film.label_count, "defect")} recorded
+            {film.is_read ? "Read" : "Not read"}, {plural(film.label_count, "indication")} recorded
           </Badge>
           <ButtonLink variant={isDone ? "quiet" : "plain"} to={url}>
             {isDone ? "Open" : "Read"}

@@ -106,7 +106,7 @@ function NewComment({ comments }: { comments: Commenting }) {
           send();
         }}
       />
-      <div className={styles.verdicts}>
+      <div className={styles.actions}>
         {pin ? (
           <Button onClick={() => comments.setPin(null)}>
             <MapPinOff /> Unpin

@@ -23,20 +23,17 @@ const SOURCES: Record<Save["made_by"], string> = {
 
 interface HistoryListProps {
   filmId: number;
-  verdicts: Schemas["ReviewEvent"][];
+  events: Schemas["ReviewEvent"][];
   past: Past;
 }
 
-export function HistoryList({ filmId, verdicts, past }: HistoryListProps) {
+export function HistoryList({ filmId, events, past }: HistoryListProps) {
   const query = useInfiniteQuery(savesQuery(filmId));
   // Pages shift as saves are made, so one may come twice.
   const saves = new Map(
     query.data?.pages.flatMap(({ results }) => results.map((save) => [save.number, save] as const)),
   );
-  const sittings = sittingsOf(
-    [...saves.values()],
-    new Set(verdicts.map(({ revision }) => revision)),
-  );
+  const sittings = sittingsOf([...saves.values()], new Set(events.map(({ revision }) => revision)));
   const { span } = past;
 
   return (
@@ -51,7 +48,7 @@ export function HistoryList({ filmId, verdicts, past }: HistoryListProps) {
           const isOpen = span && span.to <= number && span.to >= sitting.at(-1)!.number;
           return (
             <Fragment key={number}>
-              {verdicts
+              {events
                 .filter(({ revision }) => revision === number)
                 .map(({ id, kind, author, created_at }) => (
                   <li key={id} className={styles.event} title={formatTime(created_at)}>

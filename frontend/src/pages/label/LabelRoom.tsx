@@ -260,9 +260,7 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
             </>
           )}
           {tab === "comments" && <CommentList comments={comments} view={view} canEdit={canEdit} />}
-          {tab === "history" && (
-            <HistoryList filmId={film.id} verdicts={review.verdicts} past={past} />
-          )}
+          {tab === "history" && <HistoryList filmId={film.id} events={review.events} past={past} />}
         </aside>
       </div>
       <ViewBar view={view}>

@@ -18,7 +18,7 @@ interface ReviewPanelProps {
   store: LabelStore;
   review: Review;
   comments: Commenting;
-  /** A verdict is on the present labels, so none is given while others are on screen. */
+  /** A review is on the present labels, so none is given while others are on screen. */
   showsPast: boolean;
 }
 
@@ -28,7 +28,7 @@ export function ReviewPanel({ film, store, review, comments, showsPast }: Review
   const { title, colour, Icon } = FILM_STATES[film.state];
   const isDisabled = judge.isPending || showsPast;
   const awaited = judge.isPending && judge.variables.verdict;
-  const last = review.verdicts.find(({ kind }) => kind === film.state);
+  const last = review.events.find(({ kind }) => kind === film.state);
   // A click that also focuses the window brings in others' edits before the button comes up.
   const seenAtPress = useRef<Labels>(undefined);
   return (
@@ -45,7 +45,7 @@ export function ReviewPanel({ film, store, review, comments, showsPast }: Review
         )}
       </p>
       {film.state === "approved" && <p className="muted">Any edit withdraws the approval.</p>}
-      <div className={styles.verdicts}>
+      <div className={styles.actions}>
         {submit && (
           <Button
             title="Submit for review (Shift+S)"
@@ -79,7 +79,7 @@ export function ReviewPanel({ film, store, review, comments, showsPast }: Review
           title="Send the film back"
           submitLabel="Send back"
           onSubmit={async (value) => {
-            // A comment that was typed and never sent belongs to this verdict, with its pin.
+            // A comment that was typed and never sent belongs to this review, with its pin.
             if (comments.text.trim()) await comments.add.mutateAsync();
             await judge.mutateAsync({ verdict: "sent_back", comment: value("comment") });
           }}

@@ -2,15 +2,15 @@ import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
 
 import { api, unwrap, WHOLE_LIST } from "../../api/client";
 
-/** A film's verdicts, comments and history are cached below this key. */
+/** A film's reviews, comments and history are cached below this key. */
 export function reviewKey(filmId: number) {
   return ["reviews", filmId] as const;
 }
 
-export function verdictsQuery(id: number) {
+export function reviewEventsQuery(id: number) {
   const params = { path: { id }, query: WHOLE_LIST };
   return queryOptions({
-    queryKey: [...reviewKey(id), "verdicts"],
+    queryKey: [...reviewKey(id), "events"],
     queryFn: async () => (await unwrap(api.GET("/api/films/{id}/review", { params }))).results,
   });
 }

@@ -43,7 +43,7 @@ export function useEditing(
   return { editor, tool, canDraw };
 }
 
-/** Whether the save itself explains all that has changed, with no verdict among it. */
+/** Whether the save itself explains all that has changed, with no review among it. */
 function differsOnlyInLabels(saved: Film, shown: Film): boolean {
   const { label_count, outside_count, is_read } = saved;
   const state = saved.state === "read" || saved.state === "unread" ? saved.state : shown.state;

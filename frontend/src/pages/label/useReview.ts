@@ -9,10 +9,10 @@ import type { Labels } from "../../editor/labels";
 import type { LabelStore } from "../../editor/labelStore";
 import type { UndoHistory } from "../../ui/undoHistory";
 import { filmQuery, NEIGHBOURS_KEY } from "../../api/filmQueries";
-import { reviewKey, verdictsQuery } from "./reviewQueries";
+import { reviewKey, reviewEventsQuery } from "./reviewQueries";
 
 interface Order {
-  verdict: Schemas["VerdictRequest"]["verdict"];
+  verdict: Schemas["ReviewRequest"]["verdict"];
   comment?: string;
   /** The labels that were judged, if not those on screen now. */
   seen?: Labels;
@@ -26,10 +26,10 @@ export function useReview(film: Film, store: LabelStore, history: UndoHistory) {
   const project = useProject();
   const queryClient = useQueryClient();
   const isBlind = film.my_reading !== null;
-  const { data: verdicts = [] } = useQuery({ ...verdictsQuery(film.id), enabled: !isBlind });
+  const { data: events = [] } = useQuery({ ...reviewEventsQuery(film.id), enabled: !isBlind });
   const [isSendingBack, setSendingBack] = useState(false);
   const reload = async () => {
-    // A verdict may make a revision, and a refused one means that somebody else has.
+    // A review may make a revision, and a refused one means that somebody else has.
     await store.refresh();
     void queryClient.invalidateQueries({ queryKey: NEIGHBOURS_KEY });
     await Promise.all([
@@ -68,7 +68,7 @@ export function useReview(film: Film, store: LabelStore, history: UndoHistory) {
     if (!judge.isPending) judge.mutate(order);
   };
   return {
-    verdicts,
+    events,
     judge,
     isSendingBack,
     stopSendingBack: () => setSendingBack(false),

@@ -159,7 +159,7 @@ function Caution({ snapshot, rows }: { snapshot: Snapshot; rows: Row[] }) {
   return (
     <Notice action={action}>
       {single &&
-        "With one seed, a row's intervals leave out luck in training, and it gets no verdict. Three seeds will do. "}
+        "With one seed, a row's intervals leave out luck in training, and no comparison can tell it from another. Three seeds will do. "}
       {project.simulated && "These films are simulated, so the scores say nothing of real welds."}
     </Notice>
   );

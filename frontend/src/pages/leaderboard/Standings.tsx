@@ -24,7 +24,7 @@ interface StandingsProps {
   rows: Row[];
 }
 
-/** Rows that were scored on the same films: their table, a verdict on two, and their curves. */
+/** Rows that were scored on the same films: their table, a comparison of two, and their curves. */
 export function Standings({ snapshot, rows }: StandingsProps) {
   const { params, update } = useUrlState();
   // The snapshot goes into the address too, or a copy of it would open on whichever is the latest.

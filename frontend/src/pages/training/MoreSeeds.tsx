@@ -12,7 +12,7 @@ import {
   countsUpTo,
   describePlan,
   MAX_SEEDS,
-  SEEDS_FOR_A_VERDICT,
+  SEEDS_FOR_A_COMPARISON,
 } from "../../features/studies/plan";
 
 interface MoreSeedsProps {
@@ -34,7 +34,7 @@ export function MoreSeeds(props: MoreSeedsProps) {
 }
 
 function SeedsDialog({ study, onAdded, onClose }: MoreSeedsProps & { onClose: () => void }) {
-  const [count, setCount] = useState(Math.max(1, SEEDS_FOR_A_VERDICT - seedCount(study)));
+  const [count, setCount] = useState(Math.max(1, SEEDS_FOR_A_COMPARISON - seedCount(study)));
   const preset = usePresets(study.detector).data?.find(({ name }) => name === study.preset);
   const recipes = [...new Set(study.runs.map(({ recipe }) => recipe))];
   const add = () =>
@@ -45,7 +45,7 @@ function SeedsDialog({ study, onAdded, onClose }: MoreSeedsProps & { onClose: ()
     <FormDialog title="Add seeds" submitLabel="Start training" onSubmit={add} onClose={onClose}>
       <Field
         label="Seeds to add"
-        hint={`The study has ${plural(seedCount(study), "seed")}. A verdict wants three, and more narrow the intervals.`}
+        hint={`The study has ${plural(seedCount(study), "seed")}. A comparison wants three, and more narrow the intervals.`}
       >
         <select value={count} onChange={({ target }) => setCount(Number(target.value))}>
           {countsUpTo(MAX_SEEDS - seedCount(study)).map((each) => (

@@ -54,7 +54,7 @@ export function SplitDialog({ taken, order, secondsPerRun, onClose }: SplitDialo
           type="checkbox"
           label={`Cross-validate in ${plural(folds, "fold")}`}
           aside={hasFewWelds ? "Suggested" : undefined}
-          hint={`${hasFewWelds ? `With ${plural(testWelds, "test weld")}, a verdict is unlikely. ` : ""}This sets the split aside and tests all ${weldCount} welds in turn.`}
+          hint={`${hasFewWelds ? `With ${plural(testWelds, "test weld")}, a comparison will hardly tell recipes apart. ` : ""}This sets the split aside and tests all ${weldCount} welds in turn.`}
           checked={usesFolds}
           onChange={({ target }) => setUsesFolds(target.checked)}
         />
@@ -64,7 +64,7 @@ export function SplitDialog({ taken, order, secondsPerRun, onClose }: SplitDialo
           type="checkbox"
           label="Keep the imported split"
           aside="Not advised"
-          hint="It leaks: scores will be too high, are marked as such, and get no verdict. Use it only to match a published figure."
+          hint="It leaks: scores will be too high, are marked as such, and can't be compared. Use it only to match a published figure."
           checked={snapshot.leaks}
           disabled={retake.isPending}
           onChange={({ target }) =>
@@ -75,7 +75,7 @@ export function SplitDialog({ taken, order, secondsPerRun, onClose }: SplitDialo
       <ErrorNotice error={retake.error} />
       <p role="status">
         {describePlan(plan, secondsPerRun)}.
-        {order.seeds === 1 && " One seed gives scores, but no verdict."}
+        {order.seeds === 1 && " One seed gives scores, but can't tell a difference from luck."}
       </p>
     </FormDialog>
   );

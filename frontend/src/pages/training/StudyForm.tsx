@@ -86,7 +86,7 @@ export function StudyForm({ detector, presets, recipes }: StudyFormProps) {
         <div className={styles.columns}>
           <Field
             label="Seeds"
-            hint="A verdict wants three seeds: with one, there is no telling a difference from luck. You can add more later."
+            hint="A comparison wants three seeds: with one, there is no telling a difference from luck. You can add more later."
           >
             <select value={seeds} onChange={({ target }) => setSeeds(Number(target.value))}>
               {countsUpTo(MAX_SEEDS).map((count) => (

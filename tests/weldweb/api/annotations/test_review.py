@@ -10,7 +10,7 @@ def labeller(client_as):
 
 @pytest.fixture
 def act(film):
-    """Saves boxes or gives a verdict, on the film as it is now."""
+    """Saves boxes or gives a review, on the film as it is now."""
 
     def act(client, what, **more):
         url = f"/api/films/{film.pk}"

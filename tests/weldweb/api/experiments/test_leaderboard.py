@@ -20,7 +20,7 @@ def test_a_leaderboard_that_was_read_takes_in_the_next_scores(owner, scored_stud
     assert [row["recipe"] for row in rows_of(owner, study)] == ["typical", "raw"]
 
 
-def test_seeds_fold_into_rows_that_give_a_verdict(owner, scored_study):
+def test_seeds_fold_into_rows_that_can_be_compared(owner, scored_study):
     study = scored_study(typical_finds_both, recipes=["raw", "typical"], seeds=2)
     typical, raw = rows_of(owner, study)
     test = raw["scores"]["test"]
@@ -163,7 +163,7 @@ def test_a_case_is_shown_in_its_snapshots_polarity_after_the_film_is_flipped(own
 
 
 @pytest.mark.slow
-def test_the_pairs_of_a_study_share_one_chance_of_a_false_verdict(owner, scored_study):
+def test_the_pairs_of_a_study_share_one_chance_of_a_false_difference(owner, scored_study):
     """Typical gains 0.5 in four seeds of five, which alone is significant, at p = 0.016."""
 
     def rows_for(run, entry):

@@ -1,6 +1,6 @@
 """How often equal recipes are called different, and a true gain is found, on simulated results.
 
-python -m benchmarks.verdicts [--studies 400]
+python -m benchmarks.comparisons [--studies 400]
 
 Welds differ in how many defects they have and how hard those are. Each recipe suits some welds and
 defects better than the other does, and each seed is lucky or not, all averaging out to nothing.
@@ -85,18 +85,18 @@ def outcomes(weld_count: int, better_skill: float, studies: int) -> Counter[tupl
         better = figures_of(classes, better_skill, draws)
         for count in RECIPE_COUNTS:
             recipes, pairs = equal[:count], comb(count, 2)
-            on_map = any_verdict(recipes, labels, [0], pairs)
+            on_map = any_difference(recipes, labels, [0], pairs)
             per_class = class_comparisons(pairs, labels[1:])
-            on_a_class = any_verdict(recipes, labels, range(1, 1 + CLASSES), per_class)
+            on_a_class = any_difference(recipes, labels, range(1, 1 + CLASSES), per_class)
             gain = difference(better[0], equal[0][0], labels[0], pairs)
-            counts[count, "uncorrected"] += any_verdict(recipes, labels, [0], 1)
+            counts[count, "uncorrected"] += any_difference(recipes, labels, [0], 1)
             counts[count, "on mAP"] += on_map
             counts[count, "on anything"] += on_map or on_a_class
             counts[count, "gain"] += gain.verdict == "better"
     return counts
 
 
-def any_verdict(
+def any_difference(
     recipes: Sequence[Sequence[Sample]],
     labels: Sequence[NDArray[np.int64]],
     figures: Sequence[int],
@@ -117,8 +117,8 @@ def main() -> None:
     better = brentq(lambda skill: true_ap50(skill) - usual - 0.1, USUAL_SKILL, 3, xtol=1e-3)
     print(f"True AP50 {usual:.2f}; {SEEDS} seeds; {studies} studies a cell, of 200 resamples.\n")
     columns = {
-        "uncorrected": "Any false verdict on mAP, uncorrected",
-        "on mAP": "Any false verdict on mAP",
+        "uncorrected": "Any false difference on mAP, uncorrected",
+        "on mAP": "Any false difference on mAP",
         "on anything": "On mAP or a class",
         "gain": "A 10-point gain found",
     }

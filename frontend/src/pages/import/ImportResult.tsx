@@ -37,7 +37,7 @@ export function Working({ item, job }: { item: Import; job: Job }) {
 }
 
 /** How an import ended, and what can be done about it. */
-export function Verdict({ item, job, onStart }: { item: Import; job: Job; onStart: Start }) {
+export function ImportResult({ item, job, onStart }: { item: Import; job: Job; onStart: Start }) {
   const project = useProject();
   const canEdit = hasRole(project, "labeller");
   const isFinished = item.stage === "done" || item.stage === "undone";
