@@ -5,11 +5,11 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from annotations.models import Film
+from annotations.models import Film, LabelRevision
 from pipeline.boxes import Box
 from pipeline.errors import InputError
 from pipeline.formats.dataset import MAX_BOXES_PER_FILM
-from weldweb.api.endpoint import FiniteFloatField, Serializer
+from weldweb.api.endpoint import FiniteFloatField, ModelSerializer, Serializer
 
 
 class RectangleSerializer(Serializer):
@@ -38,11 +38,12 @@ class StoredBoxesField(serializers.JSONField):
     """They are stored just as they are answered, which spares a film's thousands of fields."""
 
 
-class VersionSerializer(Serializer):
-    number = serializers.IntegerField()
-    is_read = serializers.BooleanField()
+class VersionSerializer(ModelSerializer):
     boxes = StoredBoxesField()
-    created_at = serializers.DateTimeField()
+
+    class Meta:
+        model = LabelRevision
+        fields = ["number", "is_read", "boxes", "created_at"]
 
 
 class LabelSaveSerializer(Serializer):

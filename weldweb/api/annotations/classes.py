@@ -6,22 +6,23 @@ from rest_framework.response import Response
 from annotations.models import ClassPolarity, DefectClass, Role
 from annotations.projects import classes
 from annotations.projects.class_sets import CLASS_SETS, add_class_set
-from weldweb.api.endpoint import Endpoint, Serializer, one_line_field
+from weldweb.api.endpoint import Endpoint, ModelSerializer, Serializer
 
 
-class DefectClassSerializer(Serializer):
-    id = serializers.IntegerField()
-    index = serializers.IntegerField()
-    name = serializers.CharField()
-    polarity = serializers.ChoiceField(ClassPolarity.choices)
+class DefectClassSerializer(ModelSerializer):
     iso_number = serializers.CharField(help_text="Its number in ISO 6520-1, or empty.")
     used = serializers.BooleanField(help_text="A class that labels have used can't be deleted.")
 
+    class Meta:
+        model = DefectClass
+        fields = ["id", "index", "name", "polarity", "iso_number", "used"]
 
-class ClassDetailsSerializer(Serializer):
-    name = one_line_field(100)
-    polarity = serializers.ChoiceField(ClassPolarity.choices, required=False)
-    iso_number = serializers.CharField(max_length=10, required=False, allow_blank=True)
+
+class ClassDetailsSerializer(ModelSerializer):
+    class Meta:
+        model = DefectClass
+        fields = ["name", "polarity", "iso_number"]
+        extra_kwargs = {"polarity": {"required": False}, "iso_number": {"required": False}}
 
 
 class ReadyClassSerializer(Serializer):

@@ -14,7 +14,14 @@ from annotations.review.readings import blind_films
 from pipeline.films import TILE_PX, level_count
 from pipeline.preprocess import ALGORITHM_VERSION
 from weldweb.api.annotations.projects import BinQuery
-from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Serializer, one_line_field
+from weldweb.api.endpoint import (
+    Endpoint,
+    FiniteFloatField,
+    IdField,
+    ModelSerializer,
+    Serializer,
+    one_line_field,
+)
 from weldweb.api.paging import IdsFirst
 from weldweb.inspection.models import Inspection
 from weldweb.inspection.welds import weld_of
@@ -32,49 +39,38 @@ class SplitField(serializers.ChoiceField):
         return value or None
 
 
-class FilmSerializer(Serializer):
-    id = serializers.IntegerField()
-    project = serializers.IntegerField(source="project_id")
-    name = serializers.CharField()
-    width = serializers.IntegerField()
-    height = serializers.IntegerField()
-    bit_depth = serializers.IntegerField()
+class FilmSerializer(ModelSerializer):
     polarity = serializers.ChoiceField(FilmPolarity.choices, help_text="That of the file.")
-    polarity_source = serializers.CharField()
-    window_low = serializers.IntegerField()
-    window_high = serializers.IntegerField()
-    mm_per_px = serializers.FloatField(allow_null=True)
-    scale_source = serializers.CharField()
     scale_at_detector = serializers.BooleanField(
         help_text="The magnification is unknown, so flaws may be smaller than the scale says."
     )
-    component_id = serializers.CharField()
-    thickness_mm = serializers.FloatField(allow_null=True)
-    weld = serializers.CharField()
     group = serializers.CharField(help_text="Names the films that stay in one split with it.")
     split = SplitField(allow_null=True)
     region = serializers.ListField(
         child=serializers.ListField(child=serializers.FloatField()), allow_null=True
     )
-    region_edited = serializers.BooleanField()
-    is_read = serializers.BooleanField()
-    label_count = serializers.IntegerField()
     outside_count = serializers.IntegerField(help_text="Labels outside the weld region.")
-    revision = serializers.IntegerField()
-    state = serializers.ChoiceField(FilmState.choices)
-    assignee_id = serializers.IntegerField(allow_null=True)
     my_reading = serializers.SerializerMethodField(
         help_text="Your open second reading. Until you finish it, its counts and revision show 0."
     )
-    simulated = serializers.BooleanField()
     assisted = serializers.BooleanField(help_text="Someone has seen a model's proposals on it.")
     not_for_training = serializers.BooleanField(help_text="New snapshots leave it out.")
-    binned_at = serializers.DateTimeField(allow_null=True)
     picture_version = serializers.SerializerMethodField(
         help_text="Add it as `?v=` to a picture's address, and browsers may keep the picture."
     )
     tile_size = serializers.SerializerMethodField()
     levels = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Film
+        fields = [
+            *("id", "project", "name", "width", "height", "bit_depth", "polarity"),
+            *("polarity_source", "window_low", "window_high", "mm_per_px", "scale_source"),
+            *("scale_at_detector", "component_id", "thickness_mm", "weld", "group", "split"),
+            *("region", "region_edited", "is_read", "label_count", "outside_count", "revision"),
+            *("state", "assignee_id", "my_reading", "simulated", "assisted", "not_for_training"),
+            *("binned_at", "picture_version", "tile_size", "levels"),
+        ]
 
     def to_representation(self, instance: Film) -> dict[str, Any]:
         shown = super().to_representation(instance)

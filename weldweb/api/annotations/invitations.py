@@ -12,22 +12,26 @@ from annotations.projects import invitations
 from weldweb.accounts.users import create_user
 from weldweb.api.accounts.users import password_field, username_field
 from weldweb.api.auditing import actor_of
-from weldweb.api.endpoint import Endpoint, Serializer
+from weldweb.api.endpoint import Endpoint, ModelSerializer, Serializer
 from weldweb.audit.models import Topic
 from weldweb.audit.subjects import name_of
 
 
-class InvitationSerializer(Serializer):
-    id = serializers.IntegerField(read_only=True)
-    role = serializers.ChoiceField(Role.choices)
-    project = serializers.IntegerField(source="project_id", read_only=True)
+class InvitationSerializer(ModelSerializer):
     project_name = serializers.CharField(source="project.name", read_only=True)
     author = serializers.CharField(source="author.username", read_only=True)
-    expires_at = serializers.DateTimeField(read_only=True)
+
+    class Meta:
+        model = Invitation
+        fields = ["id", "role", "project", "project_name", "author", "expires_at"]
+        read_only_fields = ["project", "expires_at"]
 
 
 class NewInvitationSerializer(InvitationSerializer):
     secret = serializers.CharField(help_text="Shown only this once. The link is /join#SECRET.")
+
+    class Meta(InvitationSerializer.Meta):
+        fields = [*InvitationSerializer.Meta.fields, "secret"]
 
 
 class SecretSerializer(Serializer):

@@ -21,12 +21,18 @@ class RevisionSerializer(VersionSerializer):
     author = serializers.CharField(source="author.username", allow_null=True)
     outside_region = serializers.SerializerMethodField(help_text="The ids of such boxes.")
 
+    class Meta(VersionSerializer.Meta):
+        fields = [*VersionSerializer.Meta.fields, "author", "outside_region"]
+
     def get_outside_region(self, revision: LabelRevision) -> list[str]:
         return saving.ids_outside_region(revision.film, revision.boxes)
 
 
 class SavedSerializer(RevisionSerializer):
     film = FilmSerializer(help_text="As the save left it.")
+
+    class Meta(RevisionSerializer.Meta):
+        fields = [*RevisionSerializer.Meta.fields, "film"]
 
 
 # Made once, as copying their fields for each save took a sixth of its time. Whoever may save is not

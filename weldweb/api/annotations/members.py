@@ -5,7 +5,7 @@ from rest_framework.response import Response
 
 from annotations.models import Membership, Role
 from annotations.projects import managing
-from weldweb.api.endpoint import Endpoint, Serializer
+from weldweb.api.endpoint import Endpoint, ModelSerializer, Serializer
 
 
 class RoleChangeSerializer(Serializer):
@@ -16,13 +16,15 @@ class NewMemberSerializer(RoleChangeSerializer):
     username = serializers.CharField(max_length=150)
 
 
-class MemberSerializer(RoleChangeSerializer):
-    id = serializers.IntegerField()
-    user_id = serializers.IntegerField()
+class MemberSerializer(ModelSerializer):
     username = serializers.CharField(source="user.username")
     is_active = serializers.BooleanField(
         source="user.is_active", help_text="False if the account is disabled."
     )
+
+    class Meta:
+        model = Membership
+        fields = ["role", "id", "user_id", "username", "is_active"]
 
 
 class Members(Endpoint):

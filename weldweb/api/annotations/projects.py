@@ -3,23 +3,25 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.models import Role
+from annotations.models import Project, Role
 from annotations.projects import managing
 from weldweb.api.annotations.classes import DefectClassSerializer
-from weldweb.api.endpoint import Endpoint, Serializer
+from weldweb.api.endpoint import Endpoint, ModelSerializer, Serializer
 
 
-class ProjectSerializer(Serializer):
-    id = serializers.IntegerField()
-    name = serializers.CharField()
-    description = serializers.CharField()
-    simulated = serializers.BooleanField()
-    blind_test_films = serializers.BooleanField()
+class ProjectSerializer(ModelSerializer):
     role = serializers.ChoiceField(Role.choices, help_text="Yours.")
     film_count = serializers.IntegerField()
     read_count = serializers.IntegerField()
     label_count = serializers.IntegerField()
     classes = DefectClassSerializer(many=True)
+
+    class Meta:
+        model = Project
+        fields = [
+            *("id", "name", "description", "simulated", "blind_test_films", "role", "film_count"),
+            *("read_count", "label_count", "classes"),
+        ]
 
 
 class ProjectDetailsSerializer(Serializer):

@@ -16,7 +16,7 @@ from weldweb.api.annotations.boxes import (
     VersionSerializer,
 )
 from weldweb.api.annotations.labels import ClashSerializer
-from weldweb.api.endpoint import Endpoint, FiniteFloatField, Serializer
+from weldweb.api.endpoint import Endpoint, FiniteFloatField, ModelSerializer, Serializer
 from weldweb.assistance.models import Rejection
 from weldweb.inspection.models import Verdict
 
@@ -35,20 +35,21 @@ class PairSerializer(Serializer):
     choice = serializers.ChoiceField(CHOICES, allow_null=True, help_text="Once it is settled.")
 
 
-class ReadingSerializer(Serializer):
-    id = serializers.IntegerField()
-    film = serializers.IntegerField(source="film_id")
+class ReadingSerializer(ModelSerializer):
     film_name = serializers.CharField(source="film.name")
-    reader_id = serializers.IntegerField()
     reader = serializers.CharField(source="reader.username")
-    stage = serializers.ChoiceField(SecondReading.Stage.choices)
-    revision = serializers.IntegerField()
     differences = serializers.SerializerMethodField(help_text="0 until it is finished.")
     can_withdraw = serializers.SerializerMethodField(
         help_text="The reader has not begun, or can no longer finish."
     )
     settled_by = serializers.CharField(source="settled_by.username", allow_null=True)
-    settled_at = serializers.DateTimeField(allow_null=True)
+
+    class Meta:
+        model = SecondReading
+        fields = [
+            *("id", "film", "film_name", "reader_id", "reader", "stage", "revision", "differences"),
+            *("can_withdraw", "settled_by", "settled_at"),
+        ]
 
     def get_differences(self, reading: SecondReading) -> int:
         return sum(not pair.agrees for pair in agreement.pairing_of(reading).counted)
@@ -64,6 +65,9 @@ class ReadingDetailSerializer(ReadingSerializer):
         help_text="Regions to ignore, and differences inside them. These need no choice, and do "
         "not count towards agreement.",
     )
+
+    class Meta(ReadingSerializer.Meta):
+        fields = [*ReadingSerializer.Meta.fields, "pairs", "ignored"]
 
 
 def described(reading: SecondReading) -> dict[str, Any]:

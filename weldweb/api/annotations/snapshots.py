@@ -14,7 +14,7 @@ from annotations.splits.snapshots import take_snapshot
 from pipeline.errors import InputError
 from pipeline.formats.class_names import MAX_CLASSES
 from weldweb.api.annotations.films import SplitField
-from weldweb.api.endpoint import Endpoint, IdField, Serializer
+from weldweb.api.endpoint import Endpoint, IdField, ModelSerializer, Serializer
 from weldweb.api.paging import IdsFirst
 from weldweb.experiments.runs import snapshots_in_full
 
@@ -61,14 +61,15 @@ class SplitSummariesSerializer(Serializer):
     test = SplitSummarySerializer()
 
 
-class SnapshotNameSerializer(Serializer):
-    id = serializers.IntegerField()
+class SnapshotNameSerializer(ModelSerializer):
     number = serializers.IntegerField(help_text="Counts from 1 in each project.")
+
+    class Meta:
+        model = Snapshot
+        fields = ["id", "number"]
 
 
 class SnapshotSerializer(SnapshotNameSerializer):
-    project = serializers.IntegerField(source="project_id")
-    created_at = serializers.DateTimeField()
     run_count = serializers.IntegerField()
     classes = SnapshotClassSerializer(many=True)
     splits = SplitSummariesSerializer()
@@ -78,13 +79,22 @@ class SnapshotSerializer(SnapshotNameSerializer):
     repaired = serializers.BooleanField(help_text="Such a split was mended.")
     warnings = serializers.ListField(child=serializers.CharField())
 
+    class Meta(SnapshotNameSerializer.Meta):
+        fields = [
+            *SnapshotNameSerializer.Meta.fields,
+            *("project", "created_at", "run_count", "classes", "splits", "left_out"),
+            *("flagged_since", "leaks", "repaired", "warnings"),
+        ]
 
-class SnapshotFilmSerializer(Serializer):
-    film_id = serializers.IntegerField()
-    name = serializers.CharField()
+
+class SnapshotFilmSerializer(ModelSerializer):
     weld = serializers.CharField(source="group")
     split = SplitField()
     label_count = serializers.SerializerMethodField()
+
+    class Meta:
+        model = SnapshotFilm
+        fields = ["film_id", "name", "weld", "split", "label_count"]
 
     def get_label_count(self, entry: SnapshotFilm) -> int:
         is_hidden = entry.film_id in self.context["blind_film_ids"]
