@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.models import Role
-from weldweb.api.endpoint import Endpoint, Serializer
+from weldweb.api.endpoint import Endpoint, ModelSerializer, Serializer
 from weldweb.jobs.models import ACTIVE_STATES, Job, JobState
 from weldweb.jobs.presence import attended_queues
 from weldweb.jobs.queueing import cancel
@@ -14,19 +14,16 @@ from weldweb.jobs.queueing import cancel
 LABELLERS_KINDS = {"import", "export", "preview", "flip", "undo", "contrast", "search", "rank"}
 
 
-class JobSerializer(Serializer):
-    id = serializers.IntegerField()
-    kind = serializers.CharField()
-    state = serializers.ChoiceField(JobState.choices)
+class JobSerializer(ModelSerializer):
     progress = serializers.FloatField(help_text="From 0 to 1.")
-    message = serializers.CharField()
-    seconds_left = serializers.FloatField(allow_null=True)
-    error = serializers.CharField()
-    cancel_requested = serializers.BooleanField()
-    created_at = serializers.DateTimeField()
-    started_at = serializers.DateTimeField(allow_null=True)
-    finished_at = serializers.DateTimeField(allow_null=True)
     unattended = serializers.SerializerMethodField(help_text="It waits, and no worker listens.")
+
+    class Meta:
+        model = Job
+        fields = [
+            *("id", "kind", "state", "progress", "message", "seconds_left", "error"),
+            *("cancel_requested", "created_at", "started_at", "finished_at", "unattended"),
+        ]
 
     def get_unattended(self, job: Job) -> bool:
         return job.state == JobState.QUEUED and not job.command and job.queue not in self._attended

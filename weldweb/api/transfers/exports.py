@@ -8,20 +8,22 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.storage.files import open_stored
-from weldweb.api.endpoint import Endpoint, Serializer
+from weldweb.api.endpoint import Endpoint, ModelSerializer
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.transfers.exports import start_export
-from weldweb.transfers.models import Export, ExportFormat
+from weldweb.transfers.models import Export
 
 
-class ExportSerializer(Serializer):
-    id = serializers.IntegerField(read_only=True)
-    format = serializers.ChoiceField(ExportFormat.choices)
+class ExportSerializer(ModelSerializer):
     pictures = serializers.CharField(
         max_length=100, default="decoded", help_text="`decoded`, `originals` or a recipe's name."
     )
     snapshot = serializers.IntegerField(source="snapshot_id", allow_null=True, default=None)
     job = JobSerializer(read_only=True)
+
+    class Meta:
+        model = Export
+        fields = ["id", "format", "pictures", "snapshot", "job"]
 
 
 class Exports(Endpoint):

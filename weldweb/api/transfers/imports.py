@@ -13,10 +13,10 @@ from annotations.review.readings import blind_films
 from annotations.transfer.importing import FAULTS, Outcome, PolarityChoice
 from pipeline.formats import COLUMN_MEANINGS
 from weldweb.api.annotations.films import FilmSerializer, PolarityChangeSerializer
-from weldweb.api.endpoint import Endpoint, Serializer, one_line_field
+from weldweb.api.endpoint import Endpoint, ModelSerializer, Serializer, one_line_field
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.transfers import imports
-from weldweb.transfers.models import Import, Stage
+from weldweb.transfers.models import Import, ImportItem, Stage
 from weldweb.transfers.polarity import start_flip, start_flip_back, undoable_flips
 from weldweb.transfers.undo import start_undo
 from weldweb.transfers.uploads import add_upload
@@ -106,22 +106,25 @@ class ImportStartSerializer(Serializer):
     )
 
 
-class ImportSerializer(Serializer):
-    id = serializers.IntegerField()
-    project = serializers.IntegerField(source="project_id")
-    polarity = serializers.ChoiceField(PolarityChoice.choices)
+class ImportSerializer(ModelSerializer):
     job = JobSerializer(allow_null=True)
     stage = serializers.ChoiceField(Stage.choices, help_text="In `review`, nothing is stored yet.")
     found = FoundSerializer(allow_null=True)
     class_map = serializers.DictField(child=serializers.CharField(allow_null=True))
     columns = serializers.DictField(child=serializers.CharField(allow_null=True))
-    replace = serializers.BooleanField()
     inspect = serializers.BooleanField(source="is_for_inspection")
     counts = serializers.SerializerMethodField()
     polarities = serializers.SerializerMethodField()
     flip_job = JobSerializer(allow_null=True, help_text="The latest change of polarity.")
     undoable_flips = serializers.SerializerMethodField(help_text="How many films that flipped.")
-    created_at = serializers.DateTimeField()
+
+    class Meta:
+        model = Import
+        fields = [
+            *("id", "project", "polarity", "job", "stage", "found", "class_map", "columns"),
+            *("replace", "inspect", "counts", "polarities", "flip_job", "undoable_flips"),
+            "created_at",
+        ]
 
     def get_undoable_flips(self, batch: Import) -> int:
         return undoable_flips(batch)
@@ -154,13 +157,12 @@ class UploadSerializer(Serializer):
     )
 
 
-class ImportItemSerializer(Serializer):
-    id = serializers.IntegerField()
-    path = serializers.CharField()
-    line = serializers.IntegerField(allow_null=True)
-    outcome = serializers.ChoiceField(Outcome.choices)
-    message = serializers.CharField()
+class ImportItemSerializer(ModelSerializer):
     film = FilmSerializer(allow_null=True)
+
+    class Meta:
+        model = ImportItem
+        fields = ["id", "path", "line", "outcome", "message", "film"]
 
 
 class ImportItemQuery(Serializer):
