@@ -4,19 +4,25 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from weldweb.accounts.models import ApiToken
 from weldweb.accounts.tokens import create_token
-from weldweb.api.endpoint import Endpoint, Serializer
+from weldweb.api.endpoint import Endpoint, ModelSerializer
 
 
-class TokenSerializer(Serializer):
-    id = serializers.IntegerField(read_only=True)
+class TokenSerializer(ModelSerializer):
     name = serializers.CharField(max_length=100)
-    created_at = serializers.DateTimeField(read_only=True)
-    last_used_at = serializers.DateTimeField(read_only=True, allow_null=True)
+
+    class Meta:
+        model = ApiToken
+        fields = ["id", "name", "created_at", "last_used_at"]
+        read_only_fields = ["last_used_at"]
 
 
 class NewTokenSerializer(TokenSerializer):
     secret = serializers.CharField(help_text="Shown only this once.")
+
+    class Meta(TokenSerializer.Meta):
+        fields = [*TokenSerializer.Meta.fields, "secret"]
 
 
 class Tokens(Endpoint):

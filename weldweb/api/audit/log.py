@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from annotations.models import Role
 from weldweb.api.accounts.users import IsAdministrator
-from weldweb.api.endpoint import Endpoint, Serializer
+from weldweb.api.endpoint import Endpoint, ModelSerializer, Serializer
 from weldweb.audit import log
 from weldweb.audit.models import Event, Topic
 
@@ -21,16 +21,14 @@ class EventDetailSerializer(Serializer):
     value = serializers.CharField()
 
 
-class EventSerializer(Serializer):
-    id = serializers.IntegerField()
-    at = serializers.DateTimeField()
+class EventSerializer(ModelSerializer):
     actor = serializers.CharField(help_text="Empty for a command, or if nobody was signed in.")
     via = serializers.CharField(help_text="The browser, a token or a command.")
-    address = serializers.CharField()
-    topic = serializers.ChoiceField(Topic.choices)
-    action = serializers.CharField()
-    subject = serializers.CharField()
     details = EventDetailSerializer(many=True)
+
+    class Meta:
+        model = Event
+        fields = ["id", "at", "actor", "via", "address", "topic", "action", "subject", "details"]
 
 
 class EventQuery(Serializer):

@@ -12,29 +12,32 @@ from annotations.storage.files import open_checked
 from weldweb.api.accounts.passwords import checked_user
 from weldweb.api.accounts.users import password_field
 from weldweb.api.annotations.films import MAX_FILMS_AT_ONCE, FilmSerializer
-from weldweb.api.endpoint import Endpoint, IdField, Serializer, one_line_field
+from weldweb.api.endpoint import Endpoint, IdField, ModelSerializer, Serializer, one_line_field
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.inspection import welds
 from weldweb.inspection.models import Decision, Inspection, Verdict
 from weldweb.inspection.verdicts import sign
 
 
-class WeldVerdictSerializer(Serializer):
-    id = serializers.IntegerField()
-    weld = serializers.CharField()
-    decision = serializers.ChoiceField(Decision.choices)
-    remarks = serializers.CharField()
-    reader = serializers.CharField()
+class WeldVerdictSerializer(ModelSerializer):
     signer = serializers.CharField(source="signer.username")
-    signed_at = serializers.DateTimeField()
     version = serializers.CharField(help_text="The weld's, when it was signed.")
-    pdf_sha256 = serializers.CharField()
     inspection = serializers.IntegerField(help_text="Leads to the weld as it is now.")
     is_superseded = serializers.BooleanField()
+
+    class Meta:
+        model = Verdict
+        fields = [
+            *("id", "weld", "decision", "remarks", "reader", "signer", "signed_at", "version"),
+            *("pdf_sha256", "inspection", "is_superseded"),
+        ]
 
 
 class WeldVerdictDetailSerializer(WeldVerdictSerializer):
     record = serializers.DictField(help_text="What the PDF says of the films and the model.")
+
+    class Meta(WeldVerdictSerializer.Meta):
+        fields = [*WeldVerdictSerializer.Meta.fields, "record"]
 
 
 class WaitingWeldSerializer(Serializer):

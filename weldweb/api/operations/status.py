@@ -5,8 +5,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from weldweb.api.accounts.users import IsAdministrator
-from weldweb.api.endpoint import Endpoint, Serializer
-from weldweb.jobs.models import Queue
+from weldweb.api.endpoint import Endpoint, ModelSerializer, Serializer
+from weldweb.jobs.models import Job, Queue, Worker
 from weldweb.operations.activity import activity
 from weldweb.operations.health import health
 from weldweb.operations.usage import disk_usage
@@ -21,13 +21,12 @@ class HealthSerializer(Serializer):
     training_worker = serializers.BooleanField()
 
 
-class WorkerSerializer(Serializer):
+class WorkerSerializer(ModelSerializer):
     name = serializers.CharField(help_text="Its computer and process.")
-    queue = serializers.ChoiceField(Queue.choices)
-    slots = serializers.IntegerField()
-    version = serializers.CharField()
-    disk_free_bytes = serializers.IntegerField()
-    started_at = serializers.DateTimeField()
+
+    class Meta:
+        model = Worker
+        fields = ["name", "queue", "slots", "version", "disk_free_bytes", "started_at"]
 
 
 class QueueLoadSerializer(Serializer):
@@ -39,13 +38,10 @@ class QueueLoadSerializer(Serializer):
     failed_lately = serializers.IntegerField(help_text="In the last 24 hours.")
 
 
-class RunningJobSerializer(Serializer):
-    id = serializers.IntegerField()
-    kind = serializers.CharField()
-    worker = serializers.CharField()
-    attempt = serializers.IntegerField()
-    progress = serializers.FloatField()
-    seconds_left = serializers.FloatField(allow_null=True)
+class RunningJobSerializer(ModelSerializer):
+    class Meta:
+        model = Job
+        fields = ["id", "kind", "worker", "attempt", "progress", "seconds_left"]
 
 
 class ActivitySerializer(Serializer):
