@@ -17,13 +17,13 @@ COARSEST_STRIDE_PX = 16
 
 def tile_grid(frame: Box, tile_px: int) -> Grid:
     """Squares of the size that the network was trained on. They reach past a smaller frame."""
-    return _grid(frame, tile_px, tile_px, OVERLAP_SHARE * tile_px)
+    return overlapping_grid(frame, tile_px, tile_px, OVERLAP_SHARE * tile_px)
 
 
 def window_grid(frame: Box, most_px: int) -> Grid:
     """Few large windows, which spend far less on overlap than tiles do."""
     width, height = (_window_side(int(side), most_px) for side in (frame.width, frame.height))
-    return _grid(frame, width, height, WINDOW_OVERLAP_PX)
+    return overlapping_grid(frame, width, height, WINDOW_OVERLAP_PX)
 
 
 def _window_side(length_px: int, most_px: int) -> int:
@@ -33,7 +33,7 @@ def _window_side(length_px: int, most_px: int) -> int:
     return math.ceil(side / COARSEST_STRIDE_PX) * COARSEST_STRIDE_PX
 
 
-def _grid(frame: Box, width: int, height: int, overlap_px: float) -> Grid:
+def overlapping_grid(frame: Box, width: int, height: int, overlap_px: float) -> Grid:
     return {
         (column, row): Box(x, y, width, height)
         for row, y in enumerate(_starts(int(frame.height), height, overlap_px))

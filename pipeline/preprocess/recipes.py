@@ -47,10 +47,6 @@ class Recipe:
             raise RecipeError("A recipe is a `method` with a plain value for each parameter.")
         return cls(**record)
 
-    def __deepcopy__(self, _: object) -> dict[str, Value]:
-        """Until `packed` in detect/onnx writes `recipe.record` in place of `asdict`."""
-        return self.record
-
     @property
     def record(self) -> dict[str, Value]:
         """As it is stored, and as the API gives it."""

@@ -1,77 +1,93 @@
-"""A run as one ONNX file that carries all it needs, and the means to use it on film files."""
+"""A model as one ONNX file that carries all it needs, and the means to use it on films."""
 
 import json
+import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from importlib import import_module
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pipeline import films
 from pipeline.boxes import Detection
-from pipeline.detect.yolo.network_search import NetworkSearch
+from pipeline.detect.onnx.export_search import ExportSearch
+from pipeline.detect.onnx.graph import MAX_FILE_BYTES, metadata_of, read_graph, with_metadata
+from pipeline.detect.onnx.own_search import OwnSearch
+from pipeline.detect.onnx.record import (
+    FORMAT_VERSION,
+    LEAST_SCALE,
+    METADATA_KEY,
+    MOST_SCALE,
+    Procedure,
+    read_record,
+)
+from pipeline.detect.views import Pixels
 from pipeline.errors import InputError
-from pipeline.preprocess import ALGORITHM_VERSION, Recipe, Stages
+from pipeline.films.limits import MAX_PIXELS
+from pipeline.preprocess import ALGORITHM_VERSION
 
-METADATA_KEY = "weldweb"
-FORMAT_VERSION = 1
+__all__ = ["STARTER_MODEL", "Model", "Procedure", "amended", "packed"]
 
-
-@dataclass(frozen=True)
-class Procedure:
-    """All that leads from a file to the network, and from its scores to indications."""
-
-    recipe: Recipe
-    bead_crop: bool
-    usual_polarity: films.Polarity
-    """That of the run's films, which a doubtful film is taken to have."""
-    threshold: float | None = None
-
-    def picture_of(
-        self, decoded: films.DecodedFilm, polarity: films.Polarity | None
-    ) -> tuple[Any, films.Region | None]:
-        """The recipe's picture, and the region to search."""
-        if polarity is None:
-            guess = films.guess_polarity(decoded)
-            polarity = guess.polarity if guess.sure else self.usual_polarity
-        stages = Stages.of_file(decoded, polarity)
-        region = films.find_region(stages.pixels) if self.bead_crop else None
-        return stages.apply(self.recipe), region
+STARTER_MODEL = Path(__file__).parents[1] / "yolo" / "starter.onnx"
+"""The starter as a file that `Model` opens."""
 
 
-def _onnx() -> Any:
-    """Late, as it would add half a second to the start of every command."""
-    return import_module("onnx")
+def packed(network: bytes, settings: Mapping[str, Any], procedure: Procedure, **more: Any) -> bytes:
+    """The file that `Model` opens. `more` gives further fields of its `Record`."""
+    # Readers of the first format would search these wrongly, and can ignore all else that is new.
+    is_new = procedure.mm_per_px or "ultralytics" in more
+    versions = {"format": FORMAT_VERSION if is_new else 1, "recipe_version": ALGORITHM_VERSION}
+    record = versions | vars(procedure) | {"recipe": procedure.recipe.record, "settings": settings}
+    return with_metadata(read_graph(network), METADATA_KEY, json.dumps(record | more))
 
 
-def packed(network: bytes, settings: Mapping[str, Any], procedure: Procedure) -> bytes:
-    model = _onnx().load_from_string(network)
-    versions = {"format": FORMAT_VERSION, "recipe_version": ALGORITHM_VERSION}
-    record = {**versions, **asdict(procedure), "settings": settings}
-    _onnx().helper.set_model_props(model, {METADATA_KEY: json.dumps(record)})
-    return bytes(model.SerializeToString())
+def amended(contents: bytes, **changes: Any) -> bytes:
+    """A model's file with fields of its `Record` changed, such as `trained_on` or `threshold`."""
+    graph = read_graph(contents)
+    record = read_record(metadata_of(graph)).model_dump(exclude_unset=True) | changes
+    return with_metadata(graph, METADATA_KEY, json.dumps(record))
 
 
 class Model:
-    """A downloaded run. Opening it takes a moment, so keep it for all your films."""
+    """A model's file, from its path or contents. Opening takes a moment, so keep it for all films.
 
-    def __init__(self, path: str | Path) -> None:
-        contents = Path(path).read_bytes()
+    A file that is unsound, or a network that misbehaves, raises `InputError`.
+    """
+
+    def __init__(self, path: str | Path | bytes) -> None:
+        if isinstance(path, bytes):
+            self._open(path)
+            return
+        with Path(path).open("rb") as stream:
+            contents = stream.read(MAX_FILE_BYTES + 1)
         try:
-            properties = _onnx().load_from_string(contents).metadata_props
-            record = json.loads({each.key: each.value for each in properties}[METADATA_KEY])
-        except Exception as error:
-            raise InputError(f"{path} is not a run that was downloaded as ONNX.") from error
-        if record["format"] > FORMAT_VERSION or record["recipe_version"] > ALGORITHM_VERSION:
-            raise InputError(f"{path} comes from a newer weldweb. Upgrade this one.")
-        self.procedure = Procedure(
-            Recipe(**record["recipe"]),
-            record["bead_crop"],
-            record["usual_polarity"],
-            record["threshold"],
+            self._open(contents)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from error
+
+    def _open(self, contents: bytes) -> None:
+        self.record = record = read_record(metadata_of(read_graph(contents)))
+        self.procedure = record.procedure
+        self.class_names = record.settings.class_names
+        self._search = (
+            ExportSearch(contents, record.settings, record.ultralytics)
+            if record.ultralytics
+            else OwnSearch(contents, record.settings)
         )
-        self.class_names: list[str] = record["settings"]["class_names"]
-        self._detector = NetworkSearch(contents, record["settings"])
+
+    def find(
+        self, picture: Pixels, region: films.Region | None = None, mm_per_px: float | None = None
+    ) -> list[Detection]:
+        """All that a picture after `procedure.recipe` shows, best first, in its own pixels.
+
+        With a region, only inside it. Given the film's scale, a model that states its own sees
+        the picture resampled to that.
+        """
+        scale = self.record.settings.scale
+        if scale is not None:
+            fitting = math.sqrt(MAX_PIXELS / (picture.shape[0] * picture.shape[1]))
+            wanted = scale * self.procedure.zoom_for(mm_per_px)
+            scale = min(max(wanted, LEAST_SCALE), MOST_SCALE, max(fitting, 1))
+        return self._search.find(picture, region, scale)
 
     def detect(
         self,
@@ -80,15 +96,22 @@ class Model:
         frame: int | None = None,
         polarity: films.Polarity | None = None,
         threshold: float | None = None,
+        mm_per_px: float | None = None,
     ) -> list[Detection]:
-        """Best first, down to `threshold`, or else to the run's frozen one, if it has one."""
+        """Best first, down to `threshold`, or else to the run's frozen one, if it has one.
+
+        `mm_per_px` is for a file that states no scale.
+        """
         if polarity not in (None, "film", "inverted"):
             raise InputError(f"A polarity is 'film' or 'inverted', not {polarity!r}.")
+        if mm_per_px is not None and not 0 < mm_per_px < math.inf:
+            raise InputError(f"mm_per_px is a number above 0, not {mm_per_px}.")
         with Path(path).open("rb") as stream:
             # The other frames must not pass for clean.
             if frame is None and (count := films.frame_count(stream)) > 1:
                 raise InputError(f"{path} has {count} frames. Name one, from frame=0.")
             decoded = films.decode(stream, frame or 0)
-        found = self._detector.find(*self.procedure.picture_of(decoded, polarity))
+        decoded = replace(decoded, mm_per_px=decoded.mm_per_px or mm_per_px)
+        found = self.find(*self.procedure.picture_of(decoded, polarity), decoded.mm_per_px)
         least = self.procedure.threshold if threshold is None else threshold
         return [detection for detection in found if detection.score >= (least or 0)]

@@ -1,6 +1,6 @@
 """What passes, pickled, between the caller and the child process that runs the network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,27 @@ class TrainingJob:
 @dataclass(frozen=True)
 class ExportJob:
     weights: Path
+
+
+@dataclass(frozen=True)
+class ConversionJob:
+    """For weights that a user brings, which may be anyone's."""
+
+    weights: Path
+
+
+Job = TrainingJob | ExportJob | ConversionJob
+
+
+@dataclass(frozen=True)
+class Conversion:
+    task: str
+    onnx: bytes = b""
+    """An ordinary Ultralytics export, or for a run's weights the network alone."""
+    run_tile_px: int | None = None
+    """None unless they are a run's."""
+    output_names: list[str] = field(default_factory=list)
+    strides: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

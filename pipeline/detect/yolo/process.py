@@ -17,7 +17,7 @@ from typing import IO, Any
 
 from pipeline.detect.cores import usable_cores
 from pipeline.detect.types import EpochRecord, KilledError, Monitor, TrainingError
-from pipeline.detect.yolo.messages import ExportJob, Failed, Finished, Progress, TrainingJob
+from pipeline.detect.yolo.messages import Failed, Finished, Job, Progress
 
 PROGRESS_INTERVAL_SECONDS = 0.5
 PACKAGE_ROOT = Path(__file__).resolve().parents[3]
@@ -32,9 +32,7 @@ Take = Callable[[EpochRecord | bytes], None]
 """Receives each epoch's checkpoint, and then its record."""
 
 
-def run_in_child(
-    job: TrainingJob | ExportJob, monitor: Monitor, take: Take = lambda _: None
-) -> Any:
+def run_in_child(job: Job, monitor: Monitor, take: Take = lambda _: None) -> Any:
     """The job's result. However this call ends, the child has ended too."""
     with TemporaryDirectory(prefix="weldweb-detect-") as scratch:
         job_file = Path(scratch, "job.pickle")

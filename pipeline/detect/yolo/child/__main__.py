@@ -6,17 +6,20 @@ import traceback
 from pathlib import Path
 
 from pipeline.detect.yolo.child.channel import send
+from pipeline.detect.yolo.child.conversion import convert
 from pipeline.detect.yolo.child.export import as_onnx
 from pipeline.detect.yolo.child.failures import explain
 from pipeline.detect.yolo.child.training import run_training
-from pipeline.detect.yolo.messages import ExportJob, Failed, Finished, TrainingJob
+from pipeline.detect.yolo.messages import ConversionJob, Failed, Finished, Job, TrainingJob
 
 
 def main() -> None:
-    job: TrainingJob | ExportJob = pickle.loads(Path(sys.argv[1]).read_bytes())
+    job: Job = pickle.loads(Path(sys.argv[1]).read_bytes())
     try:
         if isinstance(job, TrainingJob):
             send(Finished(run_training(job, send)))
+        elif isinstance(job, ConversionJob):
+            send(Finished(convert(job.weights)))
         else:
             send(Finished(as_onnx(job.weights)))
     except Exception as error:

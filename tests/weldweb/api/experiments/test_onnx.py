@@ -3,11 +3,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import onnx
 import pytest
 
 from pipeline.detect import Model, PrintedLog
-from pipeline.errors import InputError
 from tests.support.films import source, three_welds
 from tests.support.site import import_files, run_jobs
 from weldweb.experiments.detection import detect_in_files
@@ -51,10 +49,3 @@ def test_the_documented_script_gives_the_runs_indications(owner, project, home, 
     stored.write_bytes(sound[:60_000] + bytes(400) + sound[60_400:])
     assert owner.get(f"{address}/onnx").getvalue() == model.read_bytes()
     assert stored.read_bytes() == sound
-
-
-@pytest.mark.parametrize("contents", [b"no model", onnx.ModelProto().SerializeToString()])
-def test_other_files_are_refused(tmp_path, contents):
-    (tmp_path / "run.onnx").write_bytes(contents)
-    with pytest.raises(InputError, match="not a run that was downloaded as ONNX"):
-        Model(tmp_path / "run.onnx")
