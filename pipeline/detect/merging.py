@@ -2,17 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import DisjointSet
-from scipy.spatial import KDTree
 
 from pipeline.boxes import Box, BoxArray, Detection, areas, as_array, intersections, iou
+from pipeline.detect.suppression import Overlaps, Suppression
 
-Indexes = NDArray[np.intp]
 Cell = tuple[int, int]
 """A tile's column and row."""
 
@@ -28,7 +26,6 @@ EDGE_PX = 6.4
 JOINING_IOU = 0.3
 # Keeps a doubtful box from stretching a sure one.
 JOINING_SCORE_RATIO = 0.2
-COMPARED_AT_ONCE = 128
 
 
 class Piece(NamedTuple):
@@ -69,42 +66,21 @@ def suppress_duplicates(detections: Sequence[Detection]) -> list[Detection]:
 def _suppress_in_class(ranked: Sequence[Detection]) -> Iterator[Detection]:
     boxes = as_array(detection.box for detection in ranked)
     votes = np.array([detection.score for detection in ranked]) ** VOTING_POWER
-    centres = KDTree(boxes[:, :2] + boxes[:, 2:] / 2)
-    free = np.ones(len(ranked), dtype=bool)
-    for start in range(0, len(ranked), COMPARED_AT_ONCE):
-        heads = start + np.flatnonzero(free[start : start + COMPARED_AT_ONCE])
-        for head, beaten, overlaps in _beaten_by(heads, boxes, centres, free):
-            if not free[head]:
-                continue
-            voters = beaten[free[beaten] & (overlaps >= VOTING_IOU)]
-            free[beaten] = False
-            if len(voters):
-                voters = np.append(voters, head)
-                mean_box = votes[voters] @ boxes[voters] / votes[voters].sum()
-                yield ranked[head]._replace(box=Box(*mean_box.tolist()))
-            else:
-                yield ranked[head]
+    for head, voters in Suppression(_beats, reach=1, voting_iou=VOTING_IOU).survivors(boxes):
+        if len(voters):
+            voters = np.append(voters, head)
+            mean_box = votes[voters] @ boxes[voters] / votes[voters].sum()
+            yield ranked[head]._replace(box=Box(*mean_box.tolist()))
+        else:
+            yield ranked[head]
 
 
-def _beaten_by(
-    heads: Indexes, boxes: BoxArray, centres: KDTree, free: NDArray[np.bool_]
-) -> Iterator[tuple[int, Indexes, NDArray[np.float64]]]:
-    """Each head, the worse boxes that repeat it or are parts of it, and their IoU with it."""
-    near = centres.query_ball_point(centres.data[heads], boxes[heads, 2:].max(axis=1), p=np.inf)
-    better = np.repeat(heads, [len(each) for each in near])
-    worse = np.fromiter(chain.from_iterable(near), np.intp)
-    is_open = (worse > better) & free[worse]
-    better, worse = better[is_open], worse[is_open]
-    first, second = boxes[better], boxes[worse]
-    overlaps = iou(first, second)
-    is_part = (intersections(first, second) >= PART_SHARE * areas(second)) & (
-        areas(second) >= PART_LEAST_AREA_RATIO * areas(first)
+def _beats(better: BoxArray, worse: BoxArray, overlaps: Overlaps) -> NDArray[np.bool_]:
+    """Whether the worse box repeats the better one, or is a part of it."""
+    is_part = (intersections(better, worse) >= PART_SHARE * areas(worse)) & (
+        areas(worse) >= PART_LEAST_AREA_RATIO * areas(better)
     )
-    is_beaten = (overlaps >= DUPLICATE_IOU) | is_part
-    better, worse, overlaps = better[is_beaten], worse[is_beaten], overlaps[is_beaten]
-    starts, ends = (np.searchsorted(better, heads, side).tolist() for side in ("left", "right"))
-    for head, start, end in zip(heads.tolist(), starts, ends, strict=True):
-        yield head, worse[start:end], overlaps[start:end]
+    return (overlaps >= DUPLICATE_IOU) | is_part
 
 
 def _span(box: Box, axis: int) -> tuple[float, float]:

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from pipeline.boxes import Box
 from pipeline.films.bead import Floats, sketch_of
 from pipeline.films.film import Pixels
+from pipeline.films.medians import median_background
 
 _SKETCH_PIXELS = 300_000
 _GROUND_SPANS_PX = (32, 96)
@@ -102,8 +103,7 @@ def _unblurred_boldness(glyph: _Glyph) -> float:
 
 def _ground(sketch: Floats, span_px: int) -> Floats:
     """What the picture would be without marks smaller than the span."""
-    levels = np.rint(sketch[::2, ::2] * 255).astype(np.uint8)
-    median = cv2.medianBlur(levels, span_px // 2 + 1).astype(np.float32) / 255
+    median = median_background(sketch[::2, ::2] * 255, span_px // 2 + 1) / 255
     return np.asarray(cv2.resize(median, sketch.shape[::-1]), np.float32)
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.boxes import Box
+from pipeline.films.medians import median_background
 
 WORKING_SIDE_PX = 24
 MARGIN_SIDES = 2
@@ -59,8 +60,8 @@ def _odd(size_px: float) -> int:
 
 
 def _is_below_median(patch: NDArray[Any], inside: NDArray[np.bool_], size_px: int) -> bool:
-    levels = ((patch - patch.min()) * (255 / np.ptp(patch))).astype(np.uint8)
-    residual = levels.astype(float) - cv2.medianBlur(levels, size_px)
+    levels = np.floor((patch - patch.min()) * (255 / np.ptp(patch)))
+    residual = levels.astype(float) - median_background(levels, size_px)
     return bool((residual[inside] ** 3).sum() < 0)
 
 

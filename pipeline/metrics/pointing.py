@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.boxes import Box
+from pipeline.films.medians import median_background
 
 # Each scale sees the same number of working pixels, so large defects cost no more than small.
 SHRINK_FACTORS = (1, 2, 4)
@@ -76,8 +77,8 @@ def _around(values: NDArray[Any], row: int, column: int, reach: int) -> NDArray[
 
 
 def _background(patch: NDArray[np.float32]) -> NDArray[np.float32]:
-    """A median keeps the bead's edges out of the residual. OpenCV's wide one takes 8 bits only."""
+    """A median keeps the bead's edges out of the residual."""
     low, span = float(patch.min()), max(float(np.ptp(patch)), 1e-6)
-    median = cv2.medianBlur(np.rint((patch - low) * (255 / span)).astype(np.uint8), BACKGROUND_PX)
-    smooth = cv2.GaussianBlur(median.astype(np.float32), (0, 0), 2)
+    median = median_background((patch - low) * (255 / span), BACKGROUND_PX)
+    smooth = cv2.GaussianBlur(median, (0, 0), 2)
     return np.asarray(smooth * (span / 255) + low, np.float32)

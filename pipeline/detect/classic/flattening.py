@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 from scipy.ndimage import median_filter
 
-from pipeline.detect.classic.cleaning import Floats, as_bytes, blurred, enlarged, floats, shrunk
+from pipeline.detect.classic.cleaning import Floats, blurred, enlarged, floats, shrunk
+from pipeline.films.medians import median_background
 
 FINE_STEPS_PER_LEVEL = 12
 NOISE_CELL = 16
@@ -61,19 +62,19 @@ def flatten(stretched: Floats, gain: float, angle_rad: float, scale: Scale) -> F
     if scale.is_lengthwise:
         background = _lengthwise_background(picture, scale, angle_rad)
     else:
-        background = _median_background(picture, scale)
+        background = _fine_background(picture, scale)
     residual = (blurred(picture, scale.smoothing) if scale.smoothing else picture) - background
     residual /= gain
     background /= gain
     return Flattened(scale, background, residual, _noise(residual))
 
 
-def _median_background(picture: Floats, scale: Scale) -> Floats:
-    """OpenCV's wide median takes 8 bits, so a second one in finer steps mends the first's."""
+def _fine_background(picture: Floats, scale: Scale) -> Floats:
+    """The median comes in whole levels, so a second one in finer steps mends the first's."""
     small = shrunk(picture, scale.step)
-    rough = blurred(floats(cv2.medianBlur(as_bytes(small), scale.window)), 1.0)
-    left_over = as_bytes(floats((small - rough) * FINE_STEPS_PER_LEVEL + 128))
-    mend = (floats(cv2.medianBlur(left_over, scale.window)) - 128) / FINE_STEPS_PER_LEVEL
+    rough = blurred(median_background(small, scale.window), 1.0)
+    left_over = (small - rough) * FINE_STEPS_PER_LEVEL + 128
+    mend = (median_background(left_over, scale.window) - 128) / FINE_STEPS_PER_LEVEL
     return enlarged(floats(rough + mend), scale.step, picture.shape)
 
 
