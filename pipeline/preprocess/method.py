@@ -10,6 +10,8 @@ from pipeline.preprocess.parameters import Parameter, parameters_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 CHANNELS = (1, 2, 3)
+MAX_STAGE_NAME = 19
+"""So that `RECIPE@STAGE` fits where a picture's name is stored."""
 
 
 class RecipeError(InputError):
@@ -53,6 +55,8 @@ class Traits:
             *CHANNELS,
         ):
             raise ValueError("a channel is 1, 2 or 3")
+        if any(len(each.method or "") > MAX_STAGE_NAME for each in self.stages or ()):
+            raise ValueError(f"a stage's method has a name of up to {MAX_STAGE_NAME} characters")
 
 
 def describe(**traits: Any) -> Callable[[Function], Function]:

@@ -159,6 +159,11 @@ def installed_recipes() -> dict[str, Recipe]:
     return {name: Recipe(name) for name, each in installed_methods().items() if each.traits.offered}
 
 
+def scale_readers() -> dict[str, str | None]:
+    """The name and version of every method that may read a film's scale, as plug-ins all may."""
+    return {k: each.version for k, each in installed_methods().items() if k not in FIRST_METHODS}
+
+
 def recipe_named(name: str) -> tuple[str, Recipe]:
     """The recipe's own name, which differs for `default`, and its parameters."""
     own_name = RECOMMENDED_RECIPE if name == "default" else name

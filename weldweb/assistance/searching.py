@@ -26,7 +26,8 @@ LEAST_DOUBTED_SCORE = 0.05
 
 def searched_picture(film: Film, promotion: Promotion | None) -> str:
     region = film.region if promotion and promotion.run.study.bead_crop else None
-    return hashlib.sha256(f"{picture_key(film)} {region}".encode()).hexdigest()[:32]
+    scale = f" {film.mm_per_px}" if promotion and promotion.run.frozen_recipe.uses_scale else ""
+    return hashlib.sha256(f"{picture_key(film)} {region}{scale}".encode()).hexdigest()[:32]
 
 
 def search_of(film: Film, promotion: Promotion | None) -> Search | None:

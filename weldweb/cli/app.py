@@ -130,11 +130,14 @@ def preprocess(
     output: Output,
     recipe: Annotated[str, Option(help="raw, typical, proposed, residual, ...")] = "default",
     polarity: Polarity = "auto",
+    mm_per_px: Annotated[
+        float | None, Option(help="For a recipe that needs a scale, if the file states none.")
+    ] = None,
 ) -> None:
     """Apply a recipe to a film. The PNG's R, G and B are channels 1, 2 and 3."""
     from weldweb.cli import preprocess as command
 
-    command.run(file, output, recipe, polarity)
+    command.run(file, output, recipe, polarity, mm_per_px)
 
 
 @app.command()

@@ -8,11 +8,19 @@ from pipeline.pictures import encode_png
 from pipeline.preprocess import Stages, recipe_named
 from weldweb.cli.output import check_output_file, messages
 
+MAX_MM_PER_PX = 100
+
 
 def run(
-    path: Path, output: Path, recipe_name: str, polarity: films.Polarity | Literal["auto"]
+    path: Path,
+    output: Path,
+    recipe_name: str,
+    polarity: films.Polarity | Literal["auto"],
+    mm_per_px: float | None,
 ) -> None:
     _, recipe = recipe_named(recipe_name)
+    if mm_per_px is not None and not 0 < mm_per_px <= MAX_MM_PER_PX:
+        raise InputError(f"A scale is above 0 and at most {MAX_MM_PER_PX} mm a pixel.")
     file = SourceFile.on_disk(path)
     if output.suffix.lower() != ".png":
         raise InputError(f"The output is a PNG, so {output} should end in .png.")
@@ -29,4 +37,4 @@ def run(
         guess = films.guess_polarity(decoded)
         polarity = guess.polarity
         messages.print(f"Polarity: {polarity} ({guess.source}).")
-    output.write_bytes(encode_png(Stages.of_file(decoded, polarity).apply(recipe)))
+    output.write_bytes(encode_png(Stages.of_file(decoded, polarity, mm_per_px).apply(recipe)))

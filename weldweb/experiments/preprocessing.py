@@ -23,6 +23,7 @@ from pipeline.boxes import Box
 from pipeline.films import apply_window
 from pipeline.pictures import decode_png, encode_png, stamped
 from pipeline.preprocess import ALGORITHM_VERSION, Recipe, RecipeError, Stages
+from pipeline.preprocess.recipes import scale_readers
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.models import ACTIVE_STATES, Job
@@ -34,6 +35,14 @@ def recipe_key(film: Film, recipe: Recipe, as_in: FilmSettings | None = None) ->
     if recipe.uses_scale:
         identity.append((as_in or film).mm_per_px)
     return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def picture_version(film: Film) -> str:
+    """For addresses that browsers keep. It changes whenever any recipe's picture may."""
+    version = f"{picture_key(film)[:12]}-{ALGORITHM_VERSION}"
+    if readers := scale_readers():
+        version += "-" + hashlib.sha256(f"{readers} {film.mm_per_px}".encode()).hexdigest()[:8]
+    return version
 
 
 def cached_name(film: Film, recipe: Recipe, as_in: FilmSettings | None = None) -> str:
@@ -91,16 +100,9 @@ def _uncached(film: Film, recipes: Iterable[Recipe], as_in: FilmSettings | None)
 def _make_pictures(
     film: Film, recipes: Iterable[Recipe], as_in: FilmSettings | None
 ) -> list[bytes]:
-    """Caches them, and gives their PNGs."""
-    state = as_in or film
+    """Caches them, and gives their PNGs. A recipe that fails doesn't hold up the others."""
+    state, problems = as_in or film, []
     stages = Stages(film_pixels(film, as_in), state.window, state.mm_per_px)
-
-    def apply(recipe: Recipe) -> NDArray[np.uint8]:
-        recipe.checked_method()
-        try:
-            return stages.apply(recipe)
-        except RecipeError as error:
-            raise RecipeError(f"{film.name}: {error}") from error
 
     def store(recipe: Recipe, picture: NDArray[np.uint8]) -> bytes:
         name = cached_name(film, recipe, as_in)
@@ -116,8 +118,16 @@ def _make_pictures(
 
     # Packing a picture takes as long as making it, so the two overlap.
     with ThreadPoolExecutor() as pool:
-        storing = [pool.submit(store, recipe, apply(recipe)) for recipe in recipes]
-        return [each.result() for each in storing]
+        storing = []
+        for recipe in recipes:
+            try:
+                storing.append(pool.submit(store, recipe, stages.apply(recipe)))
+            except RecipeError as error:
+                problems.append(recipe.problem or f"{film.name}: {error}")
+        pngs = [each.result() for each in storing]
+    if problems:
+        raise RecipeError(" ".join(dict.fromkeys(problems)))
+    return pngs
 
 
 @transaction.atomic

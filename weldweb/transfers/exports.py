@@ -39,18 +39,23 @@ def start_export(
     """Makes a zip to download, or fills a folder when a command runs the job itself."""
     if snapshot is None and not read_revisions(project).exists():
         raise InputError("No film is marked as read, so there is nothing to export.")
-    _picture_maker(project, format, pictures)
-    job = enqueue(run_export, project, folder=folder and str(folder))
+    recipe = _recipe_for(project, pictures)
+    job = enqueue(
+        run_export, project, folder=folder and str(folder), recipe=recipe and recipe.record
+    )
     return project.exports.create(format=format, pictures=pictures, snapshot=snapshot, job=job)
 
 
-def _picture_maker(project: Project, format: str, pictures: str) -> exporting.PictureMaker:
-    if pictures == "originals":
+def _recipe_for(project: Project, pictures: str) -> Recipe | None:
+    is_plain = pictures in ("originals", "decoded")
+    return None if is_plain else find_recipe(project, pictures).parameters
+
+
+def _plain_picture_maker(export: Export) -> exporting.PictureMaker:
+    if export.pictures == "originals":
         return exporting.original_picture
-    if pictures == "decoded":
-        # Ultralytics would keep only the high byte of deeper pictures.
-        return exporting.windowed_picture if format == "yolo" else exporting.decoded_picture
-    return partial(_recipe_picture, find_recipe(project, pictures).parameters)
+    # Ultralytics would keep only the high byte of deeper pictures.
+    return exporting.windowed_picture if export.format == "yolo" else exporting.decoded_picture
 
 
 def _recipe_picture(recipe: Recipe, film: Film, state: FilmSettings) -> exporting.Picture:
@@ -62,7 +67,10 @@ def _recipe_picture(recipe: Recipe, film: Film, state: FilmSettings) -> exportin
 def run_export(context: JobContext) -> None:
     export = Export.objects.get(job=context.job)
     _discard_old_archives()
-    maker = _picture_maker(export.project, export.format, export.pictures)
+    # The version that was asked for, even if this worker has another.
+    record = context.job.arguments.get("recipe")
+    recipe = Recipe(**record) if record else _recipe_for(export.project, export.pictures)
+    maker = partial(_recipe_picture, recipe) if recipe else _plain_picture_maker(export)
     files = exporting.export_files(
         export.project, export.snapshot, export.format, maker, context.steady_progress
     )

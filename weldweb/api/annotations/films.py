@@ -7,12 +7,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.films import editing, gallery
-from annotations.films.pictures import picture_key
 from annotations.models import Film, FilmState, Role, Split
 from annotations.models.films import FilmPolarity
 from annotations.review.readings import blind_films
 from pipeline.films import TILE_PX, level_count
-from pipeline.preprocess import ALGORITHM_VERSION
 from weldweb.api.annotations.projects import BinQuery
 from weldweb.api.endpoint import (
     Endpoint,
@@ -23,6 +21,7 @@ from weldweb.api.endpoint import (
     one_line_field,
 )
 from weldweb.api.paging import IdsFirst
+from weldweb.experiments.preprocessing import picture_version
 from weldweb.inspection.models import Inspection
 from weldweb.inspection.welds import weld_of
 
@@ -90,10 +89,6 @@ class FilmSerializer(ModelSerializer):
 
     def get_levels(self, film: Film) -> int:
         return level_count(film.width, film.height)
-
-
-def picture_version(film: Film) -> str:
-    return f"{picture_key(film)[:12]}-{ALGORITHM_VERSION}"
 
 
 class FilmQuery(BinQuery):

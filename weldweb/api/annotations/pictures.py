@@ -19,13 +19,14 @@ from pipeline.films import TILE_PX, level_count
 from pipeline.pictures import encode_png
 from pipeline.preprocess import Recipe
 from weldweb.api.annotations.boxes import RectangleSerializer, box_on
-from weldweb.api.annotations.films import AsInSnapshotQuery, FilmEndpoint, picture_version
+from weldweb.api.annotations.films import AsInSnapshotQuery, FilmEndpoint
 from weldweb.api.endpoint import Serializer
 from weldweb.api.experiments.contrast import COLOURS
 from weldweb.api.experiments.recipes import ParametersField
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.experiments import preprocessing
 from weldweb.experiments.explaining import STAGE_PREFIX, stage_layer
+from weldweb.experiments.preprocessing import picture_version
 from weldweb.experiments.recipes import find_picture
 
 VERSION = OpenApiParameter("v", str, description="The film's `picture_version`.")
@@ -38,6 +39,7 @@ Answer = TypeVar("Answer", bound=HttpResponseBase)
 
 class PicturesWantedSerializer(Serializer):
     recipes = serializers.ListField(child=serializers.CharField(), max_length=20)
+    start = serializers.BooleanField(default=True, help_text="False only asks which are ready.")
 
 
 class PicturesSerializer(Serializer):
@@ -135,11 +137,11 @@ class Pictures(FilmEndpoint):
         responses=PicturesSerializer,
     )
     def post(self, request: Request, id: int) -> Response:
-        film, names = self.shown_film(id), self.body(PicturesWantedSerializer)["recipes"]
-        recipes = {name: find_picture(film.project, name) for name in names}
+        film, body = self.shown_film(id), self.body(PicturesWantedSerializer)
+        recipes = {name: find_picture(film.project, name) for name in body["recipes"]}
         ready = [name for name in recipes if preprocessing.is_cached(film, recipes[name])]
         job = None
-        if len(ready) < len(recipes):
+        if body["start"] and len(ready) < len(recipes):
             snapshot_id = self.query(AsInSnapshotQuery).get("snapshot")
             job = preprocessing.request_pictures(film, list(recipes.values()), snapshot_id)
         return Response(PicturesSerializer({"ready": ready, "job": job}).data)

@@ -7,9 +7,9 @@ from annotations.labels import wall
 from annotations.models import CurrentBox, Role
 from pipeline.errors import InputError
 from weldweb.api.annotations.boxes import RectangleSerializer
-from weldweb.api.annotations.films import picture_version
 from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Serializer
 from weldweb.api.paging import IdsFirst
+from weldweb.experiments.preprocessing import picture_version
 
 MAX_BOXES_AT_ONCE = 1000
 

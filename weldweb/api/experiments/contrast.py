@@ -6,11 +6,12 @@ from rest_framework.response import Response
 from annotations.models import ClassPolarity, Role
 from annotations.review.readings import blind_films
 from weldweb.api.annotations.boxes import BoxSerializer, RectangleSerializer, box_on
-from weldweb.api.annotations.films import AsInSnapshotQuery, FilmEndpoint, picture_version
+from weldweb.api.annotations.films import AsInSnapshotQuery, FilmEndpoint
 from weldweb.api.endpoint import Endpoint, Serializer
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.experiments import contrast
 from weldweb.experiments.models import ContrastSurvey, DefectContrast
+from weldweb.experiments.preprocessing import picture_version
 
 COLOURS = ["black", "white"]
 

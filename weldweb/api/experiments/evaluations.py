@@ -9,12 +9,12 @@ from annotations.models import ClassPolarity
 from annotations.review.readings import blind_films
 from pipeline.metrics import COLOURS
 from weldweb.api.annotations.boxes import RectangleSerializer
-from weldweb.api.annotations.films import picture_version
 from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Serializer
 from weldweb.api.experiments.scores import ScoresSerializer
 from weldweb.experiments import cases
 from weldweb.experiments.analysis import Analysis, analysis_of
 from weldweb.experiments.models import Evaluation
+from weldweb.experiments.preprocessing import picture_version
 
 KINDS = ["hit", "miss", "false_call", "wrong_class"]
 CASE_KINDS = [*KINDS, "unlabelled", "nothing_seen", "loose_box"]

@@ -26,6 +26,12 @@ class DetectionSerializer(RectangleSerializer):
 class PredictionSerializer(Serializer):
     run = serializers.IntegerField(source="run_id")
     recipe = serializers.CharField(source="run.name")
+    recipe_version = serializers.CharField(
+        source="run.recipe_parameters.version",
+        default=None,
+        allow_null=True,
+        help_text="Of a plug-in.",
+    )
     seed = serializers.IntegerField(source="run.seed")
     snapshot = serializers.IntegerField(source="entry.snapshot_id")
     validation = serializers.SerializerMethodField(
