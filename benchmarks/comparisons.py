@@ -92,7 +92,7 @@ def outcomes(weld_count: int, better_skill: float, studies: int) -> Counter[tupl
             counts[count, "uncorrected"] += any_difference(recipes, labels, [0], 1)
             counts[count, "on mAP"] += on_map
             counts[count, "on anything"] += on_map or on_a_class
-            counts[count, "gain"] += gain.verdict == "better"
+            counts[count, "gain"] += gain.conclusion == "better"
     return counts
 
 
@@ -103,7 +103,7 @@ def any_difference(
     comparisons: int,
 ) -> bool:
     return any(
-        difference(one[at], other[at], labels[at], comparisons).verdict != "cannot tell"
+        difference(one[at], other[at], labels[at], comparisons).conclusion != "cannot tell"
         for one, other in combinations(recipes, 2)
         for at in figures
     )

@@ -41,7 +41,7 @@ class Estimate(NamedTuple):
 
 class Difference(NamedTuple):
     estimate: Estimate
-    verdict: Literal["better", "worse", "cannot tell"]
+    conclusion: Literal["better", "worse", "cannot tell"]
     advice: str
     """Why there is no telling, and what would help."""
 

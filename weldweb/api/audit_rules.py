@@ -134,8 +134,9 @@ RULES: dict[str, Rule | Callable[[Body], Rule]] = {
         Topic.TRAINING, "Took a snapshot", "leaks merge", annotations.Snapshot
     ),
     "POST projects/{id}/studies": Rule(
-        Topic.TRAINING, "Started a study", "detector preset recipes seeds", Study
+        Topic.TRAINING, "Started a study", "name detector preset recipes seeds merge", Study
     ),
+    "PATCH studies/{id}": Rule(Topic.TRAINING, "Changed a study's name or notes"),
     "POST studies/{id}/seeds": Rule(Topic.TRAINING, "Added seeds", "count"),
     "POST studies/{id}/cancel": Rule(Topic.TRAINING, "Cancelled a study"),
     "POST runs/{id}/cancel": Rule(Topic.TRAINING, "Cancelled a run"),

@@ -27,6 +27,7 @@ WATCHED = {
     "Film": ["name", "weld", "mm_per_px", "polarity", "not_for_training"],
     "Membership": ["role"],
     "Project": ["name", "description", "blind_test_films"],
+    "Study": ["name", "notes"],
     "User": ["is_admin", "is_active"],
 }
 

@@ -158,6 +158,12 @@ def compare(
     snapshot: Annotated[
         int | None, Option(metavar="NUMBER", help="Train on this snapshot, and take no new one.")
     ] = None,
+    merge: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=CLASS,CLASS", help="Train and score classes as one. * is all."),
+    ] = None,
+    name: Annotated[str, Option(help="What to call the study.")] = "",
+    notes: Annotated[str, Option(help="What the study is for.")] = "",
     as_json: AsJson = False,
 ) -> None:
     """Train a detector on each recipe, and score them all."""
@@ -175,6 +181,9 @@ def compare(
         folds=folds,
         keep_leaks=keep_leaks,
         bead_crop=bead_crop,
+        merge=command.read_merges(merge or []),
+        name=name,
+        notes=notes,
     )
 
 

@@ -1,9 +1,14 @@
+import csv
+from collections.abc import Sequence
 from typing import Any, TypedDict, Unpack
 
 from django.db import transaction
 
 from annotations.projects.managing import project_named
+from annotations.splits.merging_classes import Merge, merge_in_words
 from annotations.splits.snapshots import snapshot_numbered
+from pipeline.errors import InputError
+from pipeline.text import is_one_line
 from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic
 from weldweb.audit.subjects import name_of
@@ -24,6 +29,20 @@ class Options(TypedDict):
     folds: int
     keep_leaks: bool
     bead_crop: bool
+    merge: Merge
+    name: str
+    notes: str
+
+
+def read_merges(written: Sequence[str]) -> Merge:
+    """Each is NAME=CLASS,CLASS. A class with a comma in its name goes in double quotes."""
+    merge: dict[str, list[str]] = {}
+    for each in written:
+        name, has_classes, classes = each.partition("=")
+        if not has_classes or not is_one_line(each):
+            raise InputError(f"Write --merge as NAME=CLASS,CLASS or NAME=*, not as {each!r}.")
+        merge.setdefault(name.strip(), []).extend(*csv.reader([classes], skipinitialspace=True))
+    return merge
 
 
 def run(project_name: str, number: int | None, as_json: bool, **options: Unpack[Options]) -> None:
@@ -41,6 +60,8 @@ def run(project_name: str, number: int | None, as_json: bool, **options: Unpack[
         COMMAND.record(Topic.TRAINING, "Started a study", name_of(study), study.project, details)
     for warning in study.snapshot.warnings:
         messages.print(warning)
+    if flagged := study.snapshot.films.filter(film__not_for_training=True).count():
+        messages.print(f"The snapshot keeps films flagged “not for training” since: {flagged}.")
     run_here(titles)
     if as_json:
         print_json({"study": study.pk, "runs": _runs(study), "differences": differences_in(study)})
@@ -71,9 +92,12 @@ def _print_results(study: Study) -> None:
         figures = [scores["map50"], *scores["classes"].values()]
         run_ids = ",".join(str(each.pk) for each in row.runs)
         validation = row.figure("val", None)["value"]
-        table.append([row.recipe, run_ids, validation, *map(with_interval, figures)])
+        table.append([row.name, run_ids, validation, *map(with_interval, figures)])
     headline = "held-out" if study.folds else "test"
-    print(f"Study {study.pk}, on snapshot {study.snapshot.number}. Brackets hold 95% intervals.")
+    title = f"Study {study.pk}" + f" ({study.name})" * bool(study.name)
+    print(f"{title}, on snapshot {study.snapshot.number}. Brackets hold 95% intervals.")
+    if merged := merge_in_words(study.snapshot):
+        print(f"Merged classes: {merged}.")
     print_table(["recipe", "runs", "val mAP50", f"{headline} mAP50", *names], table)
     if differences := differences_in(study):
         print(*map(in_words, differences), about_intervals(differences), sep="\n")

@@ -111,8 +111,7 @@ def measure_defects(
 def measure_label_levels(entry: SnapshotFilm, snapshot: Snapshot) -> None:
     """Records the contrast level on film of each of the entry's labels, once."""
     if not LabelContrasts.objects.filter(entry=entry).exists():
-        polarities = {each["id"]: each["polarity"] for each in snapshot.classes}
-        raw = {"raw": RECIPES["raw"]}
+        polarities, raw = snapshot.label_polarities, {"raw": RECIPES["raw"]}
         measured = measure_defects(entry.film, entry, entry.revision.boxes, polarities, raw)
         levels = [each["level"] for each in measured]
         LabelContrasts.objects.get_or_create(entry=entry, defaults={"levels": levels})

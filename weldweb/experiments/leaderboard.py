@@ -18,6 +18,7 @@ from annotations.models import Snapshot
 from pipeline.errors import InputError
 from pipeline.metrics import COLOURS, Difference, Sample, class_comparisons, difference, estimate
 from weldweb.experiments.models import Evaluation, Run, Study, StudyKind
+from weldweb.experiments.row_names import name_rows
 
 Films = Evaluation.Films
 Counts = NDArray[np.int64]
@@ -29,6 +30,8 @@ class Row:
 
     key: str
     snapshot: Snapshot
+    name: str = ""
+    """Tells it from the rows that it is shown with."""
     by_seed: dict[int, dict[str, Evaluation]] = field(default_factory=dict)
     labels_by_weld: dict[str, Counts] = field(default_factory=dict)
     """For each split, classes and then colours × welds."""
@@ -158,7 +161,9 @@ def rows_of(snapshot: Snapshot, study: Study | None = None) -> list[Row]:
 
     A seed that was trained twice counts once: it is the same model, and no further evidence.
     """
-    runs = Prefetch("run", Run.objects.defer("epochs").prefetch_related("study__snapshot"))
+    runs = Prefetch(
+        "run", Run.objects.defer("epochs").prefetch_related("study__snapshot", "study__start_from")
+    )
     evaluations = snapshot.evaluations.defer("labels_by_weld").prefetch_related(runs)
     rows: dict[str, Row] = {}
     # Sorted here, since the database would copy each long row to do it.
@@ -168,6 +173,8 @@ def rows_of(snapshot: Snapshot, study: Study | None = None) -> list[Row]:
         own = rows.setdefault(key, Row(key, snapshot)).by_seed.setdefault(each.run.seed, {})
         own[each.split] = each
     _add_labels(rows.values())
+    for key, name in name_rows(snapshot, {key: row.runs[-1] for key, row in rows.items()}).items():
+        rows[key].name = name
 
     def standing(row: Row) -> tuple[bool, float]:
         ranked_on = row.evaluations(Films.HELD_OUT) or row.evaluations(Films.VAL)
@@ -216,9 +223,10 @@ def _pairs_among(rows: Sequence[Row]) -> int:
     The library's models count as one study, or trying many would turn up a winner by chance.
     """
     runs = Run.objects.filter(study__in={run.study_id for row in rows for run in row.runs})
-    settings = ("snapshot", "detector", "preset", "bead_crop", "model_name")
+    settings = ("snapshot", "detector", "preset", "bead_crop", "model_name", "overrides")
     others = runs.exclude(study__kind=StudyKind.LIBRARY)
-    count = len(set(others.values_list("recipe", *(f"study__{name}" for name in settings))))
+    tried = others.values_list("recipe", *(f"study__{name}" for name in settings))
+    count = len({json.dumps(each, sort_keys=True) for each in tried})
     if any(row.study.kind == StudyKind.LIBRARY for row in rows):
         scored = rows[0].snapshot.evaluations.filter(run__study__kind=StudyKind.LIBRARY)
         count += scored.values("run").distinct().count()
@@ -228,7 +236,7 @@ def _pairs_among(rows: Sequence[Row]) -> int:
 def compare_rows(first: Row, second: Row, split: str | None = None) -> dict[str, Any]:
     """The first less the second: in mAP50, and in each class's AP50.
 
-    The verdicts on mAP50 share one error rate among all the pairs of a study.
+    The comparisons of mAP50 share one error rate among all the pairs of a study.
     """
     split = split or first.headline
     if not (first.evaluations(split) and second.evaluations(split)):
@@ -245,7 +253,7 @@ def compare_rows(first: Row, second: Row, split: str | None = None) -> dict[str,
         if first.leaks:
             advice = "The split leaks, so this may measure memory. Use a repaired snapshot."
             result = Difference(result.estimate, "cannot tell", advice)
-        return result.estimate._asdict() | {"verdict": result.verdict, "advice": result.advice}
+        return result.estimate._asdict() | {"verdict": result.conclusion, "advice": result.advice}
 
     classes = {name: of(column, per_class) for column, name in enumerate(names)}
     return {"split": split, "pairs": pairs, "map50": of(None, pairs), "classes": classes}
@@ -260,7 +268,9 @@ def differences_in(study: Study, snapshot: Snapshot | None = None) -> list[dict[
     """Each of the study's recipes against each one before it."""
     rows = rows_as_asked(study, snapshot)
     return [
-        {"recipe": later.recipe, "against": earlier.recipe} | compare_rows(later, earlier)
+        {"recipe": later.recipe, "against": earlier.recipe}
+        | {"name": later.name, "against_name": earlier.name}
+        | compare_rows(later, earlier)
         for index, later in enumerate(rows)
         for earlier in rows[:index]
     ]

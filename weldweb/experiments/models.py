@@ -13,6 +13,9 @@ from weldweb.accounts.models import User
 from weldweb.jobs.models import Job, JobState
 from weldweb.library.models import LibraryModel
 
+MAX_NAME_LENGTH = 100
+MAX_NOTES_LENGTH = 4000
+
 
 class StudyKind(models.TextChoices):
     TRAINED = "trained"
@@ -39,6 +42,8 @@ class Study(models.Model):
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="studies")
     snapshot = models.ForeignKey(Snapshot, models.PROTECT, related_name="studies")
+    name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    notes = models.TextField(max_length=MAX_NOTES_LENGTH, blank=True)
     kind = models.CharField(max_length=10, choices=StudyKind, default=StudyKind.TRAINED)
     model_name = models.CharField(max_length=100, blank=True)
     """What a model that was not trained here was called when it was scored."""

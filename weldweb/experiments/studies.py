@@ -11,7 +11,8 @@ from django.db.models import Max
 
 from annotations.models import Project, Snapshot
 from annotations.splits.assigning import Weld, assisted_welds
-from annotations.splits.snapshots import Draft, draft_snapshot, freeze
+from annotations.splits.merging_classes import Merge
+from annotations.splits.snapshots import Draft, draft_snapshot, freeze, with_classes_merged
 from pipeline.detect import DEFAULT_DETECTOR, detector_named
 from pipeline.errors import InputError
 from pipeline.splitting import assign_folds
@@ -19,6 +20,7 @@ from weldweb.experiments.detectors import in_its_queue
 from weldweb.experiments.evaluation import evaluate_run
 from weldweb.experiments.models import Run, Study
 from weldweb.experiments.recipes import find_recipe
+from weldweb.experiments.study_notes import checked_texts
 from weldweb.experiments.study_pictures import preprocess_study
 from weldweb.experiments.training import train_run
 from weldweb.jobs.models import Job, JobState
@@ -39,22 +41,30 @@ def start_study(
     folds: int = 0,
     bead_crop: bool = False,
     keep_leaks: bool = False,
+    merge: Merge | None = None,
     snapshot: Snapshot | None = None,
+    name: str = "",
+    notes: str = "",
     author_id: int | None = None,
 ) -> Study:
     """Takes a snapshot unless it is given one. Seeds count from 0."""
+    texts = checked_texts(name, notes)
     trainer = detector_named(detector)
     settings = trainer.resolve(preset, {})
     names = trainer.default_recipes if recipes is None else recipes
-    found = [find_recipe(project, name) for name in names]
+    found = [find_recipe(project, each) for each in names]
     if not found:
         raise InputError("Choose at least one recipe.")
     if keep_leaks and snapshot and not snapshot.leaks:
         raise InputError(f"Snapshot {snapshot.number} has no leak to keep. Its split is settled.")
     basis = snapshot or draft_snapshot(project)
     with transaction.atomic():
-        snapshot = freeze(basis, keep_leaks=keep_leaks) if isinstance(basis, Draft) else basis
+        if isinstance(basis, Draft):
+            snapshot = freeze(basis, keep_leaks=keep_leaks, merge=merge)
+        else:
+            snapshot = with_classes_merged(basis, merge)
         study = project.studies.create(
+            **texts,
             snapshot=snapshot,
             detector=detector,
             preset=preset,
@@ -78,7 +88,7 @@ def _folds(snapshot: Snapshot, count: int) -> list[list[str]]:
     if not 2 <= count <= (most := min(len(welds), MAX_FOLDS)):
         kind = "welds that were labelled unaided" if assisted else "welds"
         raise InputError(f"Use 2 to {most} folds: the snapshot has {len(welds)} {kind}.")
-    contents = np.array([weld.contents(snapshot.class_ids) for weld in welds.values()])
+    contents = np.array([weld.contents(sorted(snapshot.class_indexes)) for weld in welds.values()])
     placed = list(zip(welds, assign_folds(contents, count), strict=True))
     return [[name for name, own in placed if own == fold] for fold in range(count)]
 

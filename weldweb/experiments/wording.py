@@ -15,7 +15,7 @@ def with_interval(figure: Mapping[str, Any], sign: str = "") -> str:
 
 def in_words(difference: Mapping[str, Any]) -> str:
     figure = difference["map50"]
-    pair = f"{difference['recipe']} against {difference['against']}"
+    pair = f"{difference['name']} against {difference['against_name']}"
     return f"{pair}: {figure['verdict']}, {with_interval(figure, '+')}. {figure['advice']}".strip()
 
 

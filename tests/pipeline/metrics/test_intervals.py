@@ -53,7 +53,7 @@ def test_several_comparisons_share_the_chance_of_a_false_difference():
     gains = [0.02, 0.05, 0.06, 0.03, 0.09]
     pair = sample(0.5 + np.array(gains)), sample([0.5] * 5)
     alone, among_six = (difference(*pair, [9] * 5, comparisons) for comparisons in (1, 6))
-    assert (alone.verdict, among_six.verdict) == ("better", "cannot tell")
+    assert (alone.conclusion, among_six.conclusion) == ("better", "cannot tell")
     expected = stats.t.interval(1 - 0.05 / 6, 4, np.mean(gains), stats.sem(gains))
     assert among_six.estimate[1:] == pytest.approx(expected, abs=0.002)
 
@@ -66,8 +66,8 @@ def test_classes_that_can_be_compared_share_one_percent_unless_one_is_all_there_
 
 def test_pairing_sees_a_small_steady_gain_across_very_different_welds():
     worse, better = sample([0.2, 0.5, 0.8, 0.4]), sample([0.25, 0.56, 0.84, 0.45])
-    assert difference(better, worse, [9] * 4).verdict == "better"
-    assert difference(worse, better, [9] * 4).verdict == "worse"
+    assert difference(better, worse, [9] * 4).conclusion == "better"
+    assert difference(worse, better, [9] * 4).conclusion == "worse"
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_pairing_sees_a_small_steady_gain_across_very_different_welds():
 )
 def test_too_little_evidence_cannot_tell_and_says_what_would_help(offsets, labels, advice):
     result = difference(sample([0.55] * 4, offsets), sample([0.5] * 4, offsets), labels)
-    assert result.verdict == "cannot tell"
+    assert result.conclusion == "cannot tell"
     assert advice in result.advice
 
 

@@ -14,13 +14,13 @@ from weldweb.api.annotations.snapshots import SnapshotSerializer
 from weldweb.api.endpoint import Endpoint, IdField, Serializer, one_line_field
 from weldweb.api.experiments.runs import RunSerializer
 from weldweb.api.experiments.scores import (
+    ComparedFigureSerializer,
     CurvesRenderer,
     EstimateSerializer,
     StoredScoresField,
-    VerdictOnFigureSerializer,
 )
 from weldweb.experiments import leaderboard
-from weldweb.experiments.models import Evaluation, StudyKind
+from weldweb.experiments.models import Evaluation, Study, StudyKind
 from weldweb.experiments.outside import add_outside_model
 from weldweb.experiments.runs import snapshots_in_full
 
@@ -59,8 +59,13 @@ class RowSplitsSerializer(Serializer):
 
 class RowSerializer(Serializer):
     key = serializers.CharField()
+    name = serializers.CharField(
+        help_text="Its recipe or model, and what differs between the rows. No other row has it."
+    )
     recipe = serializers.CharField(help_text="Or an outside model's name.")
     study = serializers.IntegerField(source="study.pk", help_text="The latest that it draws on.")
+    study_name = serializers.SerializerMethodField()
+    study_notes = serializers.SerializerMethodField()
     detector = serializers.CharField(source="study.detector")
     preset = serializers.CharField(source="study.preset_name")
     bead_crop = serializers.BooleanField(source="study.bead_crop")
@@ -76,6 +81,13 @@ class RowSerializer(Serializer):
     train_seconds = serializers.FloatField(allow_null=True)
     seconds_per_film = serializers.FloatField(allow_null=True)
     scores = RowSplitsSerializer()
+
+    # Rows are remembered, and a study may have been renamed since.
+    def get_study_name(self, row: leaderboard.Row) -> str:
+        return str(self.context["studies"].get(row.study.pk, row.study).name)
+
+    def get_study_notes(self, row: leaderboard.Row) -> str:
+        return str(self.context["studies"].get(row.study.pk, row.study).notes)
 
     def get_folds(self, row: leaderboard.Row) -> int:
         return len(row.study.folds)
@@ -101,8 +113,8 @@ class DifferenceSerializer(Serializer):
     pairs = serializers.IntegerField(
         help_text="Of recipes in the two rows' studies. The intervals hold for all of them at once."
     )
-    map50 = VerdictOnFigureSerializer()
-    classes = serializers.DictField(child=VerdictOnFigureSerializer())
+    map50 = ComparedFigureSerializer()
+    classes = serializers.DictField(child=ComparedFigureSerializer())
 
 
 class OutsideModelSerializer(Serializer):
@@ -122,8 +134,10 @@ class Leaderboard(Endpoint):
         snapshot = self.find(snapshots_in_full(), id)
         study_id = self.query(LeaderboardQuery).get("study")
         study = get_object_or_404(snapshot.project.studies, pk=study_id) if study_id else None
-        board = {"snapshot": snapshot, "rows": leaderboard.remembered_rows(snapshot, study)}
-        return Response(LeaderboardSerializer(board).data)
+        rows = leaderboard.remembered_rows(snapshot, study)
+        studies = Study.objects.only("name", "notes").in_bulk({row.study.pk for row in rows})
+        board = {"snapshot": snapshot, "rows": rows}
+        return Response(LeaderboardSerializer(board, context={"studies": studies}).data)
 
 
 class Difference(Endpoint):

@@ -40,6 +40,7 @@ class ScoresEndpoint(Endpoint):
 class RunSerializer(Serializer):
     id = serializers.IntegerField()
     study = serializers.IntegerField(source="study_id")
+    study_name = serializers.CharField(source="study.name")
     project = serializers.IntegerField(source="project_id")
     snapshot = serializers.IntegerField(source="study.snapshot_id", help_text="It trained on this.")
     snapshot_number = serializers.IntegerField(source="study.snapshot.number")

@@ -50,6 +50,6 @@ class EstimateSerializer(Serializer):
     high = serializers.FloatField(allow_null=True)
 
 
-class VerdictOnFigureSerializer(EstimateSerializer):
+class ComparedFigureSerializer(EstimateSerializer):
     verdict = serializers.ChoiceField(["better", "worse", "cannot tell"])
     advice = serializers.CharField(help_text="Why there is no telling, and what would help.")

@@ -6,8 +6,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.models import Role
-from weldweb.api.annotations.snapshots import SnapshotNameSerializer
-from weldweb.api.endpoint import Endpoint, Serializer
+from weldweb.api.annotations.snapshots import SnapshotNameSerializer, merge_field
+from weldweb.api.endpoint import Endpoint, ModelSerializer, Serializer, one_line_field
 from weldweb.api.experiments.detectors import DetectorChoice
 from weldweb.api.experiments.leaderboard import DifferenceSerializer
 from weldweb.api.experiments.runs import RunSerializer, ScoredOnQuery, ScoresEndpoint
@@ -15,12 +15,15 @@ from weldweb.api.experiments.scores import CurvesRenderer
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.experiments import studies
 from weldweb.experiments.leaderboard import differences_in
-from weldweb.experiments.models import Study, StudyKind
+from weldweb.experiments.models import MAX_NAME_LENGTH, MAX_NOTES_LENGTH, Study, StudyKind
 from weldweb.experiments.runs import runs_in_full, snapshots_of
+from weldweb.experiments.study_notes import describe_study
 
 
 class StudySummarySerializer(Serializer):
     id = serializers.IntegerField()
+    name = serializers.CharField(help_text="Empty unless someone has named it.")
+    notes = serializers.CharField()
     project = serializers.IntegerField(source="project_id")
     snapshot = serializers.IntegerField(source="snapshot_id")
     snapshot_number = serializers.IntegerField(source="snapshot.number")
@@ -48,7 +51,16 @@ class StudyDetailSerializer(StudySerializer):
         return SnapshotNameSerializer(snapshots_of(study), many=True).data
 
 
+class StudyChangeSerializer(ModelSerializer):
+    class Meta:
+        model = Study
+        fields = ["name", "notes"]
+        extra_kwargs = {name: {"required": False} for name in fields}
+
+
 class NewStudySerializer(DetectorChoice):
+    name = one_line_field(MAX_NAME_LENGTH, required=False, allow_blank=True)
+    notes = serializers.CharField(max_length=MAX_NOTES_LENGTH, required=False, allow_blank=True)
     preset = serializers.CharField()
     recipes = serializers.ListField(
         child=serializers.CharField(),
@@ -63,6 +75,7 @@ class NewStudySerializer(DetectorChoice):
     bead_crop = serializers.BooleanField(
         default=False, help_text="Show the detector only weld regions, as `paper` always does."
     )
+    merge = merge_field()
     snapshot = serializers.IntegerField(required=False, help_text="By default one is taken now.")
 
 
@@ -73,6 +86,8 @@ class MoreSeedsSerializer(Serializer):
 class StudyDifferenceSerializer(DifferenceSerializer):
     recipe = serializers.CharField()
     against = serializers.CharField()
+    name = serializers.CharField(help_text="That of the recipe's row, among the study's rows.")
+    against_name = serializers.CharField()
 
 
 def studies_in_full() -> QuerySet[Study]:
@@ -109,6 +124,16 @@ class StudyDetail(ScoresEndpoint):
         study = self.find(studies_in_full(), id)
         context = {"scored_on": self.scored_on(study)}
         return Response(StudyDetailSerializer(study, context=context).data)
+
+    @extend_schema(
+        summary="Change a study's name or notes",
+        request=StudyChangeSerializer,
+        responses=StudyDetailSerializer,
+    )
+    def patch(self, request: Request, id: int) -> Response:
+        study = self.find(studies_in_full(), id, Role.REVIEWER)
+        describe_study(study, **self.changes(StudyChangeSerializer, StudyDetailSerializer(study)))
+        return Response(StudyDetailSerializer(studies_in_full().get(pk=id)).data)
 
 
 class StudyCancel(Endpoint):

@@ -44,7 +44,7 @@ def examples(rows: Sequence[Row], hidden_film_ids: Collection[int]) -> Iterator[
             picture, shown = _picture(seen.entry, row)
             panes.append(
                 {
-                    "recipe": row.recipe,
+                    "name": row.name,
                     "shown": shown,
                     "threshold": analysis.usual_threshold,
                     "jpeg": _jpeg(picture, view),

@@ -5,6 +5,7 @@ from typing import Any
 from django.template.loader import render_to_string
 
 from annotations.models import Snapshot, Split
+from annotations.splits.merging_classes import merge_in_words
 from pipeline.detect import DEFAULT_DETECTOR, detector_named
 from weldweb.experiments.leaderboard import Films, Row, differences_in
 from weldweb.experiments.models import Study
@@ -28,14 +29,15 @@ def report_html(study: Study, snapshot: Snapshot, hidden_film_ids: Collection[in
         "study": study,
         "snapshot": snapshot,
         "rows": rows,
+        "merged": merge_in_words(snapshot),
         "is_simulated": any(entry.film.simulated for entry in entries),
         "unscored": unscored.count(),
         "is_rescored": is_rescored,
-        "verdicts": [in_words(each) for each in differences],
+        "comparisons": [in_words(each) for each in differences],
         "about_intervals": differences and about_intervals(differences),
         "score_tables": _score_tables(rows),
         "splits": [(split.label, snapshot.splits[split]) for split in Split],
-        "legend": [charts.style_of(index) | {"name": row.recipe} for index, row in enumerate(rows)],
+        "legend": [charts.style_of(index) | {"name": row.name} for index, row in enumerate(rows)],
         "charts": [*charts.precision_charts(rows), *charts.loss_charts(rows)],
         "examples": list(examples(rows, hidden_film_ids)),
         "command": None if study.is_outside else _command(study, rows),
@@ -83,7 +85,7 @@ def _export_command(snapshot: Snapshot) -> str:
 def _command(study: Study, rows: Sequence[Row]) -> str:
     words = ["weldweb", "compare", *_naming(study.snapshot), "--preset", study.preset]
     words += ["--detector", study.detector] * (study.detector != DEFAULT_DETECTOR)
-    words += ["--recipes", ",".join(row.recipe for row in rows)]
+    words += ["--recipes", ",".join(dict.fromkeys(row.recipe for row in rows))]
     words += ["--seeds", str(1 + max(run.seed for row in rows for run in row.runs))]
     words += ["--folds", str(len(study.folds))] * bool(study.folds)
     words += ["--bead-crop"] * study.bead_crop

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from annotations.models import Snapshot
 from pipeline.errors import InputError
 from pipeline.formats.tables import csv_content
-from weldweb.experiments.leaderboard import Row, differences_in, rows_as_asked
+from weldweb.experiments.leaderboard import Films, Row, differences_in, rows_as_asked
 from weldweb.experiments.models import Study
 
 HEADER = ["recipe", "against", "films", "class", "seed", "ap50", "low", "high"]
@@ -23,8 +23,16 @@ def report_csv(study: Study, snapshot: Snapshot) -> bytes:
     rows = scored_rows(study, snapshot)
     lines = [line for row in rows for line in _score_lines(row)]
     lines += _difference_lines(study, snapshot)
+    lines = [line | {"films_left_out": _left_out_of(snapshot, line["films"])} for line in lines]
+    header = HEADER + ["films_left_out"] * bool(snapshot.left_out)
     leaks = {"split_leaks": "yes" if rows[0].leaks else "no"}
-    return csv_content(HEADER, ([(line | leaks).get(key) for key in HEADER] for line in lines))
+    return csv_content(header, ([(line | leaks).get(key) for key in header] for line in lines))
+
+
+def _left_out_of(snapshot: Snapshot, films: object) -> int:
+    """Cross-validation would have scored every one."""
+    counts = snapshot.left_out
+    return int(sum(counts.values()) if films == Films.HELD_OUT else counts.get(films, 0))
 
 
 def _score_lines(row: Row) -> Iterator[dict[str, object]]:
@@ -32,7 +40,7 @@ def _score_lines(row: Row) -> Iterator[dict[str, object]]:
         for name, figure in (
             {ALL_CLASSES: scores["map50"]} | scores["classes"] if scores else {}
         ).items():
-            line = {"recipe": row.recipe, "films": split, "class": name}
+            line = {"recipe": row.name, "films": split, "class": name}
             yield line | figure | {"seed": "mean", "ap50": figure["value"]}
             for seed in scores["seeds"]:
                 own = seed["scores"]
@@ -42,6 +50,6 @@ def _score_lines(row: Row) -> Iterator[dict[str, object]]:
 
 def _difference_lines(study: Study, snapshot: Snapshot) -> Iterator[dict[str, object]]:
     for each in differences_in(study, snapshot):
-        pair = {"recipe": each["recipe"], "against": each["against"], "films": each["split"]}
+        pair = {"recipe": each["name"], "against": each["against_name"], "films": each["split"]}
         for name, figure in ({ALL_CLASSES: each["map50"]} | each["classes"]).items():
             yield pair | figure | {"class": name, "seed": "mean", "ap50": figure["value"]}

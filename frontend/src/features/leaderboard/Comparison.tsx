@@ -8,7 +8,7 @@ import { IntervalBar } from "./IntervalBar";
 import styles from "./Leaderboard.module.css";
 import { casesUrl, evaluationOf, nameAmong, type Row } from "./ranking";
 
-type Compared = Schemas["VerdictOnFigure"];
+type Compared = Schemas["ComparedFigure"];
 
 const TONES = { better: "good", worse: "danger", "cannot tell": "neutral" } as const;
 const LEAST_REACH = 0.1;
