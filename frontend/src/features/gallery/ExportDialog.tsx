@@ -12,10 +12,11 @@ import { useAction } from "../../api/useAction";
 import { Button, buttonClass } from "../../ui/Button";
 import { Dialog, DialogActions } from "../../ui/Dialog";
 import { Field } from "../../ui/Field";
-import { formatTime, plural } from "../../ui/format";
+import { plural } from "../../ui/format";
 import { JobProgress } from "../../ui/JobStatus";
 import { ErrorNotice, Notice } from "../../ui/Notice";
 import { recipesQuery } from "../../api/recipeQueries";
+import { describeSnapshot } from "../studies/merging";
 import { useSnapshots } from "../studies/queries";
 
 type Format = ExportOrder["format"];
@@ -82,9 +83,9 @@ export function ExportDialog({ snapshot, onClose }: { snapshot?: number; onClose
             onChange={({ target }) => change({ snapshot: Number(target.value) || null })}
           >
             <option value="">The project now: {plural(project.read_count, "read film")}</option>
-            {snapshots.data?.results.map(({ id, number, created_at }) => (
-              <option key={id} value={id}>
-                Snapshot {number}, {formatTime(created_at)}
+            {snapshots.data?.results.map((each) => (
+              <option key={each.id} value={each.id}>
+                {describeSnapshot(each)}
               </option>
             ))}
           </select>

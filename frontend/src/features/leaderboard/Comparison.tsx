@@ -6,7 +6,7 @@ import { capitalise } from "../../ui/format";
 import { Table } from "../../ui/Page";
 import { IntervalBar } from "./IntervalBar";
 import styles from "./Leaderboard.module.css";
-import { casesUrl, evaluationOf, nameAmong, type Row } from "./ranking";
+import { casesUrl, evaluationOf, type Row } from "./ranking";
 
 type Compared = Schemas["ComparedFigure"];
 
@@ -30,7 +30,7 @@ function describeInterval({ low, high }: Compared): string {
 }
 
 function Conclusion({ pair, difference: { map50 } }: ComparisonProps) {
-  const [first, second] = pair.map((row) => nameAmong(row, pair));
+  const [first, second] = pair.map((row) => row.name);
   return (
     <>
       <span className={styles.conclusion}>
@@ -98,7 +98,7 @@ function Differences({ snapshot, pair, difference }: ComparisonProps) {
     const missed_by = evaluationOf(other, difference.split);
     return (
       <Link to={casesUrl(finder, difference.split, { kind: "hit", class_index, missed_by })}>
-        Found only by {nameAmong(finder, pair)}
+        Found only by {finder.name}
       </Link>
     );
   };
@@ -111,7 +111,7 @@ function Differences({ snapshot, pair, difference }: ComparisonProps) {
             Difference
           </th>
           <th scope="col" colSpan={2}>
-            Interval of {nameAmong(first, pair)} less {nameAmong(second, pair)}
+            Interval of {first.name} less {second.name}
           </th>
           <th scope="col">Comparison</th>
           <th scope="col">Defects</th>

@@ -8,7 +8,7 @@ import { formatDuration, formatScore, plural } from "../../ui/format";
 import { Table } from "../../ui/Page";
 import { useUrlState } from "../../ui/useUrlState";
 import { runUrl, studyUrl } from "../studies/address";
-import { presetName } from "../studies/plan";
+import { presetName, studyTitle } from "../studies/plan";
 import { IntervalBar } from "./IntervalBar";
 import styles from "./Leaderboard.module.css";
 import {
@@ -32,7 +32,7 @@ interface ScoresTableProps {
 }
 
 const LOWEST_FIRST: Partial<Record<string, (row: Row) => number | string | null>> = {
-  name: (row) => row.recipe.toLowerCase(),
+  name: (row) => row.name.toLowerCase(),
   training: (row) => row.train_seconds,
   speed: (row) => row.seconds_per_film,
 };
@@ -146,13 +146,20 @@ function Identity({ row, snapshot }: { row: Row; snapshot: Snapshot }) {
   return (
     <div>
       <div className="row">
-        <strong>{row.recipe}</strong>
+        <strong>{row.name}</strong>
         {row.leaks && <Badge tone="danger">Split leaks</Badge>}
         {row.is_outside && <Badge tone="accent">Outside model</Badge>}
-        {row.trained_on !== snapshot.number && <Badge>Trained on snapshot {row.trained_on}</Badge>}
+        {row.trained_on !== snapshot.number && !row.name.includes("trained on snapshot") && (
+          <Badge>Trained on snapshot {row.trained_on}</Badge>
+        )}
       </div>
       <div className="muted small">
-        <Link to={studyUrl(snapshot.project, row.study, snapshot.id)}>Study {row.study}</Link>
+        <Link
+          to={studyUrl(snapshot.project, row.study, snapshot.id)}
+          title={row.study_notes || undefined}
+        >
+          {studyTitle(row.study, row.study_name)}
+        </Link>
         {!row.is_outside && ` · ${presetName(row)}`}
         {row.bead_crop && " · bead crop"}
         {row.folds > 0 && ` · ${row.folds} folds`}

@@ -74,12 +74,6 @@ export function sortBy<Item>(
   });
 }
 
-/** The recipe's name, and whatever tells the row from others of that name. */
-export function nameAmong(row: Row, rows: Row[]): string {
-  const isShared = rows.some((other) => other.key !== row.key && other.recipe === row.recipe);
-  return isShared ? `${row.recipe} (study ${row.study})` : row.recipe;
-}
-
 /** A row's cases are those of its first seed. */
 export function evaluationOf(row: Row, films: Films): number | undefined {
   return row.scores[films]?.seeds[0]?.evaluation;

@@ -5,6 +5,7 @@ import { ClassName } from "../../ui/ClassName";
 import { formatCount, plural, SPLIT_NAMES, SPLITS } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Table } from "../../ui/Page";
+import { mergedClasses } from "./merging";
 
 type Splits = Snapshot["splits"];
 
@@ -55,6 +56,19 @@ export function SnapshotSplit({ snapshot }: { snapshot: Snapshot }) {
         ))}
       </tbody>
     </Table>
+  );
+}
+
+export function MergedClasses({ snapshot }: { snapshot: Snapshot }) {
+  const merged = mergedClasses(snapshot).map(
+    ({ name, merges }) => `${name} (${merges.join(", ")})`,
+  );
+  if (merged.length === 0) return null;
+  return (
+    <Notice>
+      Merged classes: {merged.join("; ")}. These scores can't be compared with those of other
+      classes.
+    </Notice>
   );
 }
 

@@ -18,6 +18,10 @@ export function presetName({ detector, preset }: Pick<Study, "detector" | "prese
   return detector === DEFAULT_DETECTOR ? preset : `${detector} ${preset}`;
 }
 
+export function studyTitle(id: number, name: string): string {
+  return name || `Study ${id}`;
+}
+
 export function countsUpTo(most: number): number[] {
   return Array.from({ length: most }, (_, index) => index + 1);
 }

@@ -4,7 +4,7 @@ import { useNavigate } from "react-router";
 import { api, byId, unwrap, WHOLE_LIST } from "../../api/client";
 import { isActive, POLL_MS } from "../../api/jobs";
 import { projectKey, useProject } from "../../api/project";
-import type { StudyOrder } from "../../api/types";
+import type { Schemas, StudyOrder } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import { isStudyActive } from "./progress";
@@ -52,7 +52,7 @@ export function useSnapshots() {
 export function useTakeSnapshot() {
   const { id } = useProject();
   return useAction({
-    mutationFn: (body: { keep_leaks?: boolean }) =>
+    mutationFn: (body: Schemas["NewSnapshotRequest"]) =>
       unwrap(api.POST("/api/projects/{id}/snapshots", { ...byId(id), body })),
     onSuccess: useRefresh([...projectKey(id), "snapshots"]),
   });

@@ -2,7 +2,7 @@ import type { Recipe } from "../../api/types";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
 import room from "../../viewer/Room.module.css";
-import { presetName } from "../../features/studies/plan";
+import { presetName, studyTitle } from "../../features/studies/plan";
 import styles from "./Compare.module.css";
 import { type FilmStudy, UNTUNED_THRESHOLD, type usePredictions } from "./queries";
 import { panesShowing, type Settings } from "./settings";
@@ -38,7 +38,7 @@ export function PredictionControls({
   const sources = studies.flatMap((each) =>
     each.snapshots.map(({ id, number }, index) => ({
       value: index === 0 ? String(each.id) : `${each.id}:${id}`,
-      title: `Study ${each.id}: ${presetName(each)}, ${id === each.snapshot ? "" : "rescored on "}snapshot ${number}`,
+      title: `${studyTitle(each.id, each.name)}: ${presetName(each)}, ${id === each.snapshot ? "" : "rescored on "}snapshot ${number}`,
       study: each,
       snapshot: id,
     })),

@@ -6,7 +6,6 @@ import { isActive } from "../../api/jobs";
 import { hasRole, useProject } from "../../api/project";
 import type { Snapshot } from "../../api/types";
 import { ButtonLink } from "../../ui/Button";
-import { formatTime } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Page } from "../../ui/Page";
 import { Empty, Loaded, NotFound } from "../../ui/States";
@@ -14,7 +13,9 @@ import { useUrlState } from "../../ui/useUrlState";
 import { runUrl, studyUrl, useAskedSnapshot } from "../../features/studies/address";
 import { isStudyActive } from "../../features/studies/progress";
 import { studiesQuery, useRescorings, useSnapshots } from "../../features/studies/queries";
-import { SnapshotWarnings } from "../../features/studies/SnapshotSplit";
+import { describeSnapshot } from "../../features/studies/merging";
+import { studyTitle } from "../../features/studies/plan";
+import { MergedClasses, SnapshotWarnings } from "../../features/studies/SnapshotSplit";
 import { OutsideModelButton } from "./OutsideModel";
 import type { Row } from "../../features/leaderboard/ranking";
 import { Standings } from "./Standings";
@@ -65,7 +66,7 @@ export function LeaderboardPage() {
             >
               {snapshots.map((snapshot) => (
                 <option key={snapshot.id} value={snapshot.id}>
-                  Snapshot {snapshot.number} · {formatTime(snapshot.created_at)}
+                  {describeSnapshot(snapshot)}
                   {snapshot.leaks && " · leaks"}
                   {snapshot.run_count === 0 && " · no runs"}
                 </option>
@@ -110,7 +111,7 @@ function Board({ id, query }: { id: number; query: ReturnType<typeof useBoard> }
     <>
       {underWay && (
         <Notice action={<ButtonLink to={`../studies/${underWay.id}`}>Show progress</ButtonLink>}>
-          Study {underWay.id} is under way. Its runs count here as they finish.
+          {studyTitle(underWay.id, underWay.name)} is under way. Its runs count here as they finish.
         </Notice>
       )}
       {rescoring && (
@@ -137,6 +138,7 @@ function Results({ snapshot, rows }: { snapshot: Snapshot; rows: Row[] }) {
     <>
       <Caution snapshot={snapshot} rows={rows} />
       <UnmatchedOutsider snapshot={snapshot} rows={rows} />
+      <MergedClasses snapshot={snapshot} />
       <SnapshotWarnings snapshot={snapshot} />
       {plain.length > 0 && <Standings snapshot={snapshot} rows={plain} />}
       {crossValidated.length > 0 && <Standings snapshot={snapshot} rows={crossValidated} />}
@@ -173,8 +175,8 @@ function UnmatchedOutsider({ snapshot, rows }: { snapshot: Snapshot; rows: Row[]
   if (!row || run === undefined) return null;
   const details = runUrl(snapshot.project, run, snapshot.id);
   return (
-    <Notice tone="warning" action={<ButtonLink to={details}>Open {row.recipe}</ButtonLink>}>
-      Hardly a box of {row.recipe} fits a label. Its image or category ids may not be those of this
+    <Notice tone="warning" action={<ButtonLink to={details}>Open {row.name}</ButtonLink>}>
+      Hardly a box of {row.name} fits a label. Its image or category ids may not be those of this
       snapshot's export. If so, withdraw it and upload it again.
     </Notice>
   );

@@ -9,7 +9,6 @@ import {
   type Films,
   FILMS_NAMES,
   meanCurve,
-  nameAmong,
   type Row,
   sortBy,
 } from "../../features/leaderboard/ranking";
@@ -34,7 +33,7 @@ export function PrecisionCurves({
     rows.filter(isDrawn).map((row) => {
       const scores = row.scores[films];
       const values = scores ? meanCurve(scores, className) : [];
-      return { label: nameAmong(row, rows), style: lineStyle(byAge.indexOf(row)), values };
+      return { label: row.name, style: lineStyle(byAge.indexOf(row)), values };
     });
   const labelled = snapshot.classes
     .map(({ name }) => ({ name, count: rows[0]?.scores[films]?.classes[name]?.labels ?? 0 }))
@@ -54,7 +53,7 @@ export function PrecisionCurves({
                 checked={isDrawn(row)}
                 onChange={({ target }) => setChoices({ ...choices, [row.key]: target.checked })}
               />{" "}
-              {nameAmong(row, rows)}
+              {row.name}
             </label>
           ))}
         </div>

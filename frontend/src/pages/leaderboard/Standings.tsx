@@ -9,7 +9,7 @@ import { Loaded } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
 import { Comparison } from "../../features/leaderboard/Comparison";
 import { PrecisionCurves } from "./PrecisionCurves";
-import { type Films, FILMS_NAMES, nameAmong, type Row } from "../../features/leaderboard/ranking";
+import { type Films, FILMS_NAMES, type Row } from "../../features/leaderboard/ranking";
 import { ScoresTable } from "../../features/leaderboard/ScoresTable";
 
 const METRICS = [
@@ -43,7 +43,7 @@ export function Standings({ snapshot, rows }: StandingsProps) {
   const picker = (row: Row) => (
     <input
       type="checkbox"
-      aria-label={`Compare ${nameAmong(row, rows)}`}
+      aria-label={`Compare ${row.name}`}
       disabled={!row.scores[films]}
       checked={row === first || row === second}
       onChange={({ target }) => {

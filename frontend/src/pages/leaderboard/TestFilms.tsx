@@ -7,7 +7,7 @@ import { plural } from "../../ui/format";
 import { Panel } from "../../ui/Page";
 import { Paged } from "../../ui/Paged";
 import { useUrlState } from "../../ui/useUrlState";
-import { presetName } from "../../features/studies/plan";
+import { presetName, studyTitle } from "../../features/studies/plan";
 import styles from "../../features/leaderboard/Leaderboard.module.css";
 import type { Row } from "../../features/leaderboard/ranking";
 
@@ -15,9 +15,11 @@ const FILMS_A_PAGE = 24;
 
 export function TestFilms({ snapshot, rows }: { snapshot: Snapshot; rows: Row[] }) {
   const { params, page, update } = useUrlState();
-  const presetByStudy = new Map(rows.map((row) => [row.study, presetName(row)]));
+  const titleByStudy = new Map(
+    rows.map((row) => [row.study, `${studyTitle(row.study, row.study_name)} · ${presetName(row)}`]),
+  );
   const chosen = Number(params.get("study"));
-  const study = presetByStudy.has(chosen) ? chosen : rows[0]?.study;
+  const study = titleByStudy.has(chosen) ? chosen : rows[0]?.study;
   const query = { split: "test", page, page_size: FILMS_A_PAGE } as const;
   const films = useQuery({
     queryKey: ["snapshots", snapshot.id, "films", query],
@@ -32,7 +34,7 @@ export function TestFilms({ snapshot, rows }: { snapshot: Snapshot; rows: Row[] 
       title="Predictions on the test films"
       summary="Open a film to see what each recipe's detector found, side by side."
       actions={
-        presetByStudy.size > 1 && (
+        titleByStudy.size > 1 && (
           <select
             aria-label="Study whose predictions are shown"
             value={study}
@@ -40,9 +42,9 @@ export function TestFilms({ snapshot, rows }: { snapshot: Snapshot; rows: Row[] 
               update({ snapshot: snapshot.id, study: target.value }, { replace: true })
             }
           >
-            {[...presetByStudy].map(([id, preset]) => (
+            {[...titleByStudy].map(([id, title]) => (
               <option key={id} value={id}>
-                Study {id} · {preset}
+                {title}
               </option>
             ))}
           </select>

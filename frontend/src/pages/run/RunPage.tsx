@@ -22,7 +22,7 @@ import { modelName } from "../../features/cases/words";
 import { PromoteButton } from "../../features/promotion/PromoteButton";
 import { leaderboardUrl, studyUrl, useAskedSnapshot } from "../../features/studies/address";
 import { CancelButton } from "../../features/studies/CancelButton";
-import { presetName } from "../../features/studies/plan";
+import { presetName, studyTitle } from "../../features/studies/plan";
 import { studyQuery } from "../../features/studies/queries";
 import { ResumeButton } from "../../features/studies/ResumeButton";
 import { ScoredOnNotice, useScoredOn } from "../../features/studies/ScoredOn";
@@ -90,7 +90,10 @@ function RunView({ run, study, onCancel, onResume }: RunProps & { study: StudyDe
       back={
         is_outside
           ? undefined
-          : { to: studyUrl(run.project, run.study, snapshot.id), label: `Study ${run.study}` }
+          : {
+              to: studyUrl(run.project, run.study, snapshot.id),
+              label: studyTitle(run.study, run.study_name),
+            }
       }
       actions={
         <>

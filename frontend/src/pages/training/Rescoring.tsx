@@ -8,11 +8,12 @@ import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import { Button, ButtonLink } from "../../ui/Button";
 import { Form } from "../../ui/Form";
-import { formatTime, plural } from "../../ui/format";
+import { plural } from "../../ui/format";
 import { CaptionedProgress, describeJob } from "../../ui/JobStatus";
 import { ErrorNotice, Notice } from "../../ui/Notice";
 import { Panel } from "../../ui/Page";
 import { leaderboardUrl } from "../../features/studies/address";
+import { describeSnapshot } from "../../features/studies/merging";
 import { useRescorings, useSnapshots, useTakeSnapshot } from "../../features/studies/queries";
 
 export function Rescoring({ study }: { study: Study }) {
@@ -24,7 +25,7 @@ export function Rescoring({ study }: { study: Study }) {
   const take = useTakeSnapshot();
   const start = useAction({
     mutationFn: async (chosen: number) => {
-      const id = chosen || (await take.mutateAsync({})).id;
+      const id = chosen || (await take.mutateAsync({ merge_like: study.snapshot })).id;
       if (id === study.snapshot) throw new Error("No film or label has changed since this study.");
       const body = { study: study.id };
       await unwrap(api.POST("/api/snapshots/{id}/rescore", { ...byId(id), body }));
@@ -50,9 +51,9 @@ export function Rescoring({ study }: { study: Study }) {
         <Form className="row" onSubmit={(value) => start.mutate(Number(value("snapshot")))}>
           <select name="snapshot" aria-label="Snapshot to score on">
             <option value="">The project as it is now</option>
-            {newer?.map(({ id, number, created_at }) => (
-              <option key={id} value={id}>
-                Snapshot {number} · {formatTime(created_at)}
+            {newer?.map((snapshot) => (
+              <option key={snapshot.id} value={snapshot.id}>
+                {describeSnapshot(snapshot)}
               </option>
             ))}
           </select>

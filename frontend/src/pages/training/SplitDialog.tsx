@@ -68,7 +68,10 @@ export function SplitDialog({ taken, order, secondsPerRun, onClose }: SplitDialo
           checked={snapshot.leaks}
           disabled={retake.isPending}
           onChange={({ target }) =>
-            retake.mutate({ keep_leaks: target.checked }, { onSuccess: setSnapshot })
+            retake.mutate(
+              { keep_leaks: target.checked, merge_like: taken.id },
+              { onSuccess: setSnapshot },
+            )
           }
         />
       )}

@@ -9,7 +9,10 @@ import { formatDuration } from "../../ui/format";
 import { ErrorNotice } from "../../ui/Notice";
 import { countsUpTo, describePlan, MAX_FOLDS, MAX_SEEDS } from "../../features/studies/plan";
 import { useTakeSnapshot } from "../../features/studies/queries";
+import type { Merge } from "../../features/studies/merging";
+import { MergeClasses } from "./MergeClasses";
 import { SplitDialog } from "./SplitDialog";
+import { StudyTextFields, studyTextsIn } from "./StudyTexts";
 import styles from "./Training.module.css";
 
 interface StudyFormProps {
@@ -28,6 +31,8 @@ export function StudyForm({ detector, presets, recipes }: StudyFormProps) {
   const [seeds, setSeeds] = useState(detector.suggested_seeds);
   const [beadCrop, setBeadCrop] = useState(false);
   const [folds, setFolds] = useState(0);
+  const [merge, setMerge] = useState<Merge>({});
+  const [texts, setTexts] = useState({ name: "", notes: "" });
   const snapshot = useTakeSnapshot();
 
   const chosen = recipes.map(({ name }) => name).filter((name) => ticked.includes(name));
@@ -43,7 +48,12 @@ export function StudyForm({ detector, presets, recipes }: StudyFormProps) {
 
   return (
     <>
-      <Form onSubmit={() => snapshot.mutate({})}>
+      <Form
+        onSubmit={(value) => {
+          setTexts(studyTextsIn(value));
+          snapshot.mutate({ merge });
+        }}
+      >
         <div className={styles.columns}>
           <fieldset>
             <legend>Preset</legend>
@@ -110,6 +120,10 @@ export function StudyForm({ detector, presets, recipes }: StudyFormProps) {
             </select>
           </Field>
         </div>
+        <MergeClasses onChange={setMerge} />
+        <div className={styles.columns}>
+          <StudyTextFields />
+        </div>
         <ErrorNotice error={snapshot.error} />
         <div className={styles.launch}>
           <span role="status" className="push-right">
@@ -128,7 +142,7 @@ export function StudyForm({ detector, presets, recipes }: StudyFormProps) {
       {snapshot.data && (
         <SplitDialog
           taken={snapshot.data}
-          order={order}
+          order={{ ...order, ...texts }}
           secondsPerRun={secondsPerRun}
           onClose={() => snapshot.reset()}
         />

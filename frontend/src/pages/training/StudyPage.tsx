@@ -18,7 +18,7 @@ import { Loaded } from "../../ui/States";
 import { leaderboardUrl, runUrl, useAskedSnapshot } from "../../features/studies/address";
 import { CancelButton } from "../../features/studies/CancelButton";
 import { MoreSeeds } from "./MoreSeeds";
-import { presetName } from "../../features/studies/plan";
+import { presetName, studyTitle } from "../../features/studies/plan";
 import { isOutside, studyState } from "../../features/studies/progress";
 import { studyQuery, type StudyVisit } from "../../features/studies/queries";
 import { Rescoring } from "./Rescoring";
@@ -27,6 +27,7 @@ import { ScoredOnNotice, useScoredOn } from "../../features/studies/ScoredOn";
 import { SnapshotSplit, SnapshotWarnings } from "../../features/studies/SnapshotSplit";
 import { StudyProgress } from "./StudyProgress";
 import { StudyResults } from "./StudyResults";
+import { EditStudyButton } from "./StudyTexts";
 import styles from "./Training.module.css";
 import { WithdrawButton } from "../../features/studies/WithdrawButton";
 
@@ -34,6 +35,7 @@ const REPORTS = { html: "Report", csv: "CSV" };
 
 function describeStudy(study: Study): string {
   return [
+    study.name && `Study ${study.id}`,
     isOutside(study) ? "Outside model" : `Preset ${presetName(study)}`,
     study.bead_crop && "bead crop",
     study.folds > 0 && `cross-validation in ${study.folds} folds`,
@@ -68,11 +70,12 @@ function StudyView({ study }: { study: StudyDetail }) {
   if (state === "succeeded" && visit?.thenLeaderboard) return <Navigate to={leaderboard} replace />;
   return (
     <Page
-      title={`Study ${study.id}`}
+      title={studyTitle(study.id, study.name)}
       summary={describeStudy(study)}
       back={{ to: "../training", label: "Training" }}
       actions={
         <>
+          {hasRole(project, "reviewer") && <EditStudyButton study={study} />}
           {isActive(state) && <CancelButton noun="study" onCancel={cancel} />}
           <ResumeButton runs={study.runs} onResume={resume} />
           {isOutside(study) && <WithdrawButton run={study.runs[0]!} />}
@@ -94,6 +97,7 @@ function StudyView({ study }: { study: StudyDetail }) {
         </>
       }
     >
+      {study.notes && <p className={styles.notes}>{study.notes}</p>}
       <ScoredOnNotice study={study} />
       {study.job.state === "failed" && <Notice tone="danger">{study.job.error}</Notice>}
       {isActive(state) && (

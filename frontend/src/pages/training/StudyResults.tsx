@@ -6,6 +6,7 @@ import { Panel } from "../../ui/Page";
 import { Loaded } from "../../ui/States";
 import { AboutIntervals, FoldedComparison } from "../../features/leaderboard/Comparison";
 import { ScoresTable } from "../../features/leaderboard/ScoresTable";
+import { MergedClasses } from "../../features/studies/SnapshotSplit";
 
 export function StudyResults({ study, snapshotId }: { study: Study; snapshotId: number }) {
   const scoredCount = study.runs.filter((run) => run.scores).length;
@@ -29,6 +30,7 @@ export function StudyResults({ study, snapshotId }: { study: Study; snapshotId: 
       <Loaded query={results}>
         {([{ snapshot, rows }, differences]) => (
           <>
+            <MergedClasses snapshot={snapshot} />
             <ScoresTable
               label="Results"
               snapshot={snapshot}
@@ -37,8 +39,8 @@ export function StudyResults({ study, snapshotId }: { study: Study; snapshotId: 
               metric="50"
             />
             {differences.map((difference) => {
-              const [first, second] = [difference.recipe, difference.against].map((name) =>
-                rows.find((row) => row.recipe === name),
+              const [first, second] = [difference.name, difference.against_name].map((name) =>
+                rows.find((row) => row.name === name),
               );
               return (
                 first &&

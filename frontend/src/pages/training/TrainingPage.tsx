@@ -12,10 +12,11 @@ import { Paged } from "../../ui/Paged";
 import { Empty } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
 import { NewStudy } from "./NewStudy";
-import { presetName } from "../../features/studies/plan";
+import { presetName, studyTitle } from "../../features/studies/plan";
 import { isOutside, isStudyActive, studyState } from "../../features/studies/progress";
 import { studiesQuery } from "../../features/studies/queries";
 import { StudyProgress } from "./StudyProgress";
+import styles from "./Training.module.css";
 
 const STUDIES_A_PAGE = 10;
 
@@ -29,7 +30,7 @@ export function TrainingPage() {
       {studies.data?.results.filter(isStudyActive).map((study) => (
         <Panel
           key={study.id}
-          title={`Study ${study.id} is under way`}
+          title={`${studyTitle(study.id, study.name)} is under way`}
           actions={<ButtonLink to={`../studies/${study.id}`}>Show its runs</ButtonLink>}
         >
           <StudyProgress study={study} />
@@ -81,8 +82,13 @@ function StudiesTable({ studies }: { studies: Study[] }) {
       <tbody>
         {studies.map((study) => (
           <tr key={study.id}>
-            <th scope="row">
-              <Link to={`../studies/${study.id}`}>Study {study.id}</Link>
+            <th scope="row" className={styles.study}>
+              <Link to={`../studies/${study.id}`}>{studyTitle(study.id, study.name)}</Link>
+              {study.notes && (
+                <div className="truncate muted small" title={study.notes}>
+                  {study.notes}
+                </div>
+              )}
             </th>
             <td>
               <StateBadge state={studyState(study)} />
