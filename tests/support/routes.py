@@ -18,6 +18,7 @@ from weldweb.experiments.outside import add_outside_model
 from weldweb.experiments.studies import start_study
 from weldweb.jobs.models import Job
 from weldweb.jobs.running import run_job
+from weldweb.library.catalogue import find_model
 from weldweb.transfers.exports import start_export
 from weldweb.transfers.imports import create_import
 
@@ -89,6 +90,7 @@ def one_of_everything(project, owner):
         "films": project.films.first(),
         "imports": create_import(project, "auto", None),
         "jobs": study.job,
+        "models": find_model("starter"),
         "members": project.memberships.first(),
         "projects": project,
         "runs": study.runs.get(),

@@ -12,6 +12,7 @@ from weldweb.audit.models import Topic
 from weldweb.experiments.models import Run, Study
 from weldweb.inspection.models import Inspection, Verdict
 from weldweb.jobs.models import Job
+from weldweb.library.models import LibraryModel
 from weldweb.transfers.models import Export, Import
 
 
@@ -36,6 +37,7 @@ ROWS: dict[str, type[Model]] = {
     "invitations": annotations.Invitation,
     "jobs": Job,
     "members": annotations.Membership,
+    "models": LibraryModel,
     "projects": annotations.Project,
     "readings": annotations.SecondReading,
     "runs": Run,
@@ -149,6 +151,15 @@ RULES: dict[str, Rule | Callable[[Body], Rule]] = {
     ),
     "POST studies/{id}/cancel-rescoring": Rule(Topic.TRAINING, "Cancelled a rescoring"),
     "DELETE runs/{id}": Rule(Topic.TRAINING, "Withdrew an outside model"),
+    "POST models": Rule(Topic.INSTALLATION, "Added a model", "sha256", LibraryModel),
+    "DELETE models/{id}": Rule(Topic.INSTALLATION, "Removed a model"),
+    "POST runs/{id}/sharing": Rule(Topic.DOWNLOADS, "Shared a run with every project", "name"),
+    "PUT projects/{id}/models/{model}/classes": Rule(
+        Topic.SETTINGS, "Mapped a model's classes", "model"
+    ),
+    "POST snapshots/{id}/library-models": Rule(
+        Topic.TRAINING, "Scored a library model", "model", Run
+    ),
     "POST projects/{id}/retraining": Rule(Topic.TRAINING, "Retrained the model", makes=Run),
     "POST runs/{id}/promotion": Rule(
         Topic.INSPECTION, "Promoted a run", "detection_rate threshold", Promotion

@@ -36,6 +36,7 @@ from weldweb.api.experiments import (
 )
 from weldweb.api.inspection import inspections
 from weldweb.api.jobs import progress
+from weldweb.api.library import models, uses
 from weldweb.api.maintenance import deletions
 from weldweb.api.operations import status
 from weldweb.api.transfers import exports, imports
@@ -150,6 +151,12 @@ ROUTES = {
     "projects/<int:id>/verdicts": inspections.Verdicts,
     "verdicts/<int:id>": inspections.VerdictDetail,
     "verdicts/<int:id>/report.pdf": inspections.VerdictReport,
+    "models": models.Models,
+    "models/<int:id>": models.ModelDetail,
+    "recipes": models.InstalledRecipes,
+    "runs/<int:id>/sharing": uses.RunSharing,
+    "projects/<int:id>/models/<int:model>/classes": uses.ModelClasses,
+    "snapshots/<int:id>/library-models": uses.SnapshotModels,
     "detectors": detectors.Detectors,
     "presets": detectors.Presets,
     "projects/<int:id>/studies": studies.Studies,

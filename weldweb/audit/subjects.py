@@ -14,6 +14,7 @@ NAMES = {
     "Film": "film {0.name}",
     "Inspection": "film {0.film.name}",
     "Job": "{0.kind} job {0.pk}",
+    "LibraryModel": "model {0.name}",
     "Membership": "member {0.user.username}",
     "Project": "project {0.name}",
     "Promotion": "run {0.run_id}",

@@ -217,6 +217,80 @@ def detect(
     command.run(paths, run, output, polarity, threshold, as_json)
 
 
+model = typer.Typer(help="Manage the library of models, and score them.", no_args_is_help=True)
+app.add_typer(model, name="model")
+
+
+@model.command("add")
+def add_model(
+    file: Annotated[Path, Argument(help="An ONNX detector, or Ultralytics weights (.pt).")],
+    name: Annotated[str, Option("--name", metavar="NAME", help="Its name in the library.")],
+    recipe: Annotated[str | None, Option(help="That it trained on. By default raw.")] = None,
+    project: Annotated[
+        str | None, Option(metavar="NAME", help="The project that has saved that recipe.")
+    ] = None,
+    scale: Annotated[
+        float | None, Option(help="Resize films by this and tile them. By default they go whole.")
+    ] = None,
+    tile_px: Annotated[int | None, Option("--tile-px", "--tile", help="A tile's side.")] = None,
+    mm_per_px: Annotated[float | None, Option(help="Of the films that it trained on.")] = None,
+    bead_crop: Annotated[bool, Option("--bead-crop", help="Show it only weld regions.")] = False,
+    inverted: Annotated[
+        bool, Option("--inverted", help="It trained on pictures in which dense metal is dark.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Add a model to the library, which every project can use."""
+    _open_installation()
+    from pipeline.detect.onnx.adding import Stated
+    from weldweb.cli import model as command
+
+    own = command.stated_recipe(recipe, project)
+    command.add(file, name, Stated(own, scale, tile_px, mm_per_px, bead_crop, inverted), as_json)
+
+
+@model.command("list")
+def list_models(as_json: AsJson = False) -> None:
+    """List the library's models."""
+    _open_installation()
+    from weldweb.cli import model as command
+
+    command.list_(as_json)
+
+
+@model.command("remove")
+def remove_model(name: str) -> None:
+    """Take a model out of the library. What uses it already goes on working."""
+    _open_installation()
+    from weldweb.cli import model as command
+
+    command.remove(name)
+
+
+@model.command("score")
+def score_model(
+    name: str,
+    project: Project,
+    snapshot: Annotated[
+        int | None, Option(metavar="NUMBER", help="Score on this snapshot, and take no new one.")
+    ] = None,
+    class_map: Annotated[
+        list[str] | None,
+        Option(
+            "--map",
+            metavar="FROM=TO",
+            help="Map a class onto the project's. `FROM=` leaves it out, and FROM may be `*`.",
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score a model on a project's validation and test films, as a row of its leaderboard."""
+    _open_installation()
+    from weldweb.cli import model as command
+
+    command.score(name, project, snapshot, class_map or [], as_json)
+
+
 @app.command()
 def report(
     study: Annotated[int, Option(metavar="ID")],

@@ -16,6 +16,7 @@ from weldweb.experiments.detectors import finder_of, in_its_queue
 from weldweb.experiments.evaluation import evaluate_run
 from weldweb.experiments.models import Run, Study
 from weldweb.experiments.preprocessing import cached_picture
+from weldweb.experiments.sharing import refuse_seen_by_start
 from weldweb.experiments.training import failing_plainly, store_predictions
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
@@ -110,6 +111,7 @@ def start_rescoring(study: Study, snapshot: Snapshot) -> list[Job]:
     if snapshot.pk == study.snapshot_id:
         raise InputError(f"The study was trained on snapshot {snapshot.number}. Choose another.")
     _refuse_seen_welds(study, snapshot)
+    refuse_seen_by_start(study, snapshot)
     indexes_between(study.snapshot, snapshot)  # It refuses classes that don't fit.
     lock_project(study.project)
     jobs = [
@@ -139,6 +141,7 @@ def cancel_rescoring(study: Study) -> None:
 def search_snapshot(context: JobContext) -> None:
     run = Run.objects.get(pk=context.job.arguments["run"])
     snapshot = Snapshot.objects.get(pk=context.job.arguments["snapshot"])
+    refuse_seen_by_start(run.study, snapshot, lambda _, doing: context.progress(0, doing))
     entries = list(_scored_entries(snapshot).select_related("film"))
     with failing_plainly():
         find, found = finder_of(run, context), []

@@ -5,6 +5,7 @@ from typing import Any
 from weldweb.experiments.contrast import contrast_table, measure_defects, stage_pictures
 from weldweb.experiments.models import Study
 from weldweb.experiments.recipes import NamedRecipe
+from weldweb.experiments.sharing import refuse_seen_by_start
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 
@@ -12,6 +13,7 @@ from weldweb.jobs.kinds import job_kind
 @job_kind("preprocess")
 def preprocess_study(context: JobContext) -> None:
     study = Study.objects.get(job=context.job)
+    refuse_seen_by_start(study, study.snapshot, lambda _, doing: context.progress(0, doing))
     recipes = dict.fromkeys(NamedRecipe(run.recipe, run.frozen_recipe) for run in study.runs.all())
     pictures = {title: recipe for recipe, (_, title) in stage_pictures(list(recipes)).items()}
     polarities = study.snapshot.label_polarities

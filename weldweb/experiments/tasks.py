@@ -1,5 +1,6 @@
 from weldweb.experiments.contrast import survey_contrast
 from weldweb.experiments.evaluation import evaluate_run
+from weldweb.experiments.library_scoring import search_with_model
 from weldweb.experiments.preprocessing import preprocess_film
 from weldweb.experiments.rescoring import search_snapshot
 from weldweb.experiments.study_pictures import preprocess_study
@@ -10,6 +11,7 @@ __all__ = [
     "preprocess_film",
     "preprocess_study",
     "search_snapshot",
+    "search_with_model",
     "survey_contrast",
     "train_run",
 ]

@@ -1,15 +1,13 @@
 """Mapping a library model's classes onto a project's."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from django.db import transaction
 
 from annotations.models import Project
 from annotations.storage.transaction_locks import lock_project
-from pipeline.boxes import Detection
 from pipeline.errors import InputError
-from pipeline.metrics import one_class_each
 from pipeline.text import fold
 from weldweb.library.models import LibraryModel
 
@@ -41,13 +39,3 @@ def save_mapping(model: LibraryModel, project: Project, class_ids: Sequence[int 
     if not set(class_ids) <= {None, *project.classes.values_list("pk", flat=True)}:
         raise InputError("The project has no such class. It may have been deleted meanwhile.")
     model.mappings.update_or_create(project=project, defaults={"class_ids": list(class_ids)})
-
-
-def renumbered(found: Iterable[Detection], indexes: Sequence[int | None]) -> list[Detection]:
-    """`indexes` has the new index of each of the model's classes, or None to leave it out.
-
-    A defect that is called by two classes which become one is called once.
-    """
-    kept = [(each, new) for each in found if (new := indexes[each.class_index]) is not None]
-    best = set(one_class_each([each for each, _ in kept], [new for _, new in kept]))
-    return [each._replace(class_index=new) for each, new in kept if each in best]

@@ -23,6 +23,7 @@ from weldweb.experiments.models import Run
 from weldweb.experiments.weights import checkpoint_name
 from weldweb.jobs.models import JobState, Queue
 from weldweb.jobs.queueing import cancel, ready
+from weldweb.library.catalogue import delete_unused_models
 from weldweb.transfers.models import Upload
 
 WAIT_SECONDS = 3
@@ -56,6 +57,7 @@ def delete_project(project: Project, confirmation: str) -> None:
             if project.jobs.filter(state=JobState.RUNNING).exists():
                 raise InputError("Its jobs are being stopped. Try again in a moment.")
             names = list(_files_of(project))
+            project.shared_models.update(listed_as=None)
             for rows in (project.imports, project.exports, project.snapshots):
                 _delete_with_dependants(rows.all())
         _remove(names)
@@ -65,6 +67,7 @@ def delete_project(project: Project, confirmation: str) -> None:
             _remove_unused_originals(hashes)
         with _still_deletable(project):
             _delete_with_dependants(Project.objects.filter(pk=project.pk))
+        delete_unused_models()
 
 
 @contextmanager

@@ -20,6 +20,8 @@ from weldweb import __version__
 from weldweb.celery import broker_answers
 from weldweb.experiments.models import Run
 from weldweb.inspection.models import Verdict
+from weldweb.library.catalogue import store_starter
+from weldweb.library.models import STARTER, LibraryModel
 from weldweb.maintenance.archive import FILES, Reader
 from weldweb.maintenance.backup import Progress
 from weldweb.maintenance.copies import copy_again, films_out_of_step
@@ -60,6 +62,7 @@ def examine(progress: Progress, *, repair: bool = False, backup: Path | None = N
     with process_locks.hold(process_locks.FILES, shared=True):
         faults = _file_faults(result, progress)
         mended = _mend_files(reader, list(faults), progress) if reader else set()
+        mended |= _mend_starter(list(faults)) if repair else set()
         for file, fault in faults.items():
             (result.repaired if file in mended else result.damage).append(_about(file, fault))
         with one_moment():
@@ -115,6 +118,18 @@ def _mend_files(reader: Reader, files: list[Recorded], progress: Progress) -> se
     return mended
 
 
+def _mend_starter(files: list[Recorded]) -> set[Recorded]:
+    """From the copy that ships."""
+    own = {f for f in files if f.folder == "models" and _model_of(f).listed_as == STARTER}
+    if own:
+        store_starter()
+    return {file for file in own if not file.fault_if(hash_of_stored(file.name))}
+
+
+def _model_of(file: Recorded) -> LibraryModel:
+    return LibraryModel.objects.get(sha256=Path(file.name).stem)
+
+
 def _named(film: Film) -> dict[str, object]:
     return {"id": film.pk, "name": film.name, "project": film.project.name}
 
@@ -124,6 +139,13 @@ def _about(file: Recorded, fault: Fault) -> Finding:
         run = Run.objects.filter(weights=file.name).get()
         problem = f"{file.name}, the weights of run {run.pk}, is {fault}."
         return Finding(problem, f"{FROM_BACKUP}, or train again. The run's scores are unharmed.")
+    if file.folder == "models":
+        model = _model_of(file)
+        advice = f"{FROM_BACKUP}, or remove the model and add it again. Its scores are unharmed."
+        return Finding(
+            f"{file.name}, a file of the model {model.title}, is {fault}.",
+            "Run `weldweb doctor --repair`." if model.listed_as == STARTER else advice,
+        )
     if file.folder == "verdicts":
         verdicts = Verdict.objects.filter(pdf_sha256=file.sha256)
         signed = Film.objects.filter(verdicts__in=verdicts)

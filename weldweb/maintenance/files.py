@@ -8,11 +8,12 @@ from botocore.exceptions import ClientError
 from django.core.files.storage import default_storage
 
 from annotations.storage.files import original_name, stored_files
+from weldweb.library.files import HASH_FIELDS, stored_name
 from weldweb.maintenance.schema import Schema
 
 MADE_AGAIN = {"checkpoints", "exports", "recipe-cache"}
 """The folders that backups leave out. Any other is backed up."""
-FULLY_RECORDED = {"originals", "uploads", "verdicts"}
+FULLY_RECORDED = {"models", "originals", "uploads", "verdicts"}
 """The folders in which a file counts only if a row points to it."""
 
 READ_ERRORS = (OSError, ClientError)
@@ -41,10 +42,14 @@ def pending_uploads(schema: Schema) -> Iterator[Recorded]:
 
 
 def lasting_files(schema: Schema) -> Iterator[Recorded]:
-    """The originals, weights and signed reports that rows point to."""
+    """The originals, weights, models and signed reports that rows point to."""
     for name, sha256 in schema.values("experiments.Run", "weights", "weights_sha256"):
         if name:
             yield Recorded(name, sha256)
+    for hashes in schema.values("library.LibraryModel", *HASH_FIELDS.values()):
+        for suffix, sha256 in zip(HASH_FIELDS, hashes, strict=True):
+            if sha256:
+                yield Recorded(stored_name(hashes[0], suffix), sha256)
     for (sha256,) in schema.values("inspection.Verdict", "pdf_sha256"):
         yield Recorded(f"verdicts/{sha256}.pdf", sha256)
     for (sha256,) in schema.values("annotations.Film", "file_sha256"):

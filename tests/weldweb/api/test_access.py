@@ -18,6 +18,9 @@ PUBLIC = {
     "/api/invitations/accept",
 }
 ANY_ACCOUNT = {
+    "/api/models",
+    "/api/models/{id}",
+    "/api/recipes",
     "/api/password",
     "/api/detectors",
     "/api/presets",
@@ -82,6 +85,8 @@ LEAST_ROLES = {
         "POST projects/{id}/groups",
         "POST projects/{id}/readings",
         "POST snapshots/{id}/outside-models",
+        "POST snapshots/{id}/library-models",
+        "PUT projects/{id}/models/{model}/classes",
         "POST snapshots/{id}/rescore",
         "POST studies/{id}/seeds",
         "POST readings/{id}/settle",

@@ -9,10 +9,13 @@ from tests.support.routes import inputs_of, one_of_everything, operations
 
 UNUSED_ID = 987_654_321
 NUMBERS_THAT_ARE_NO_IDS = {
+    "tile_px",
     *("page", "page_size", "revision", "base_revision", "seeds", "folds", "count", "channel"),
     *("x", "y", "width", "height", "level", "size_step", "class_index", "truth", "predicted"),
     *("clahe_grid", "denoise_patch_px", "denoise_search_px", "background_px"),
 }
+# They need a file or a model, and are tried with the library.
+TRIED_ELSEWHERE = {"POST models project", "PUT projects/{id}/models/{model}/classes class_ids"}
 # These take it in the query, and look for it before they read anything else.
 AS_IN_A_SNAPSHOT = [
     *("GET films/{id}", "GET films/{id}/crop", "GET films/{id}/histogram"),
@@ -72,7 +75,7 @@ def test_ids_from_another_project_reach_nothing(project, owner, client_as):
     own_box = ours["films"], ours["films"].boxes.first().box_id
     foreign = requests_with({kind: row.pk for kind, row in theirs.items()}, *own_box)
     unused = requests_with(defaultdict(lambda: UNUSED_ID), *own_box)
-    assert set(foreign) >= {
+    assert set(foreign) | TRIED_ELSEWHERE >= {
         f"{method} {path.removeprefix('/api/')} {name}"
         for method, path in operations()
         for name, kind in inputs_of(method, path)

@@ -19,6 +19,11 @@ from weldweb.api.experiments.scores import (
     EstimateSerializer,
     StoredScoresField,
 )
+from weldweb.api.library.origins import (
+    ModelNameSerializer,
+    ScoredMappingField,
+    pictures_known_field,
+)
 from weldweb.experiments import leaderboard
 from weldweb.experiments.models import Evaluation, Study, StudyKind
 from weldweb.experiments.outside import add_outside_model
@@ -73,10 +78,9 @@ class RowSerializer(Serializer):
     trained_on = serializers.IntegerField(source="study.snapshot.number")
     kind = serializers.ChoiceField(StudyKind.choices, source="study.kind")
     is_outside = serializers.BooleanField(help_text="Uploaded predictions, or a library model.")
-    pictures_known = serializers.BooleanField(
-        source="study.pictures_known",
-        help_text="If not, its model may have trained on these films, which flatters its scores.",
-    )
+    pictures_known = pictures_known_field(source="study.pictures_known")
+    library_model = ModelNameSerializer(source="study.library_model", allow_null=True)
+    class_mapping = ScoredMappingField(source="study")
     leaks = serializers.BooleanField(help_text="Scored on a split that parts welds.")
     train_seconds = serializers.FloatField(allow_null=True)
     seconds_per_film = serializers.FloatField(allow_null=True)

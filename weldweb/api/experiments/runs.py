@@ -12,11 +12,12 @@ from annotations.models import Role, Snapshot
 from weldweb.api.endpoint import Endpoint, IdField, Serializer
 from weldweb.api.experiments.scores import SplitScoresSerializer
 from weldweb.api.jobs.progress import JobSerializer
+from weldweb.api.library.origins import ModelNameSerializer
 from weldweb.assistance.promotions import frozen_threshold
-from weldweb.experiments.detection import as_onnx
 from weldweb.experiments.models import Run, Study, StudyKind
 from weldweb.experiments.outside import withdraw_outside_model
 from weldweb.experiments.runs import evaluations_of, runs_in_full, scores_of, snapshots_of, state_of
+from weldweb.experiments.sharing import portable_file, shared_model
 from weldweb.experiments.studies import cancel_runs, resume_runs
 from weldweb.experiments.weights import open_weights
 from weldweb.jobs.models import JobState
@@ -84,6 +85,11 @@ class RunDetailSerializer(RunSerializer):
     recipe_parameters = serializers.DictField()
     settings = serializers.DictField()
     versions = serializers.DictField(child=serializers.CharField())
+    shared_as = serializers.SerializerMethodField(help_text="In the library, while it is shared.")
+
+    @extend_schema_field(ModelNameSerializer(allow_null=True))
+    def get_shared_as(self, run: Run) -> object:
+        return (model := shared_model(run)) and ModelNameSerializer(model).data
 
 
 class RunDetail(ScoresEndpoint):
@@ -132,12 +138,13 @@ class RunWeights(Endpoint):
 class RunOnnx(Endpoint):
     @extend_schema(
         summary="Download a YOLO run as ONNX",
-        description="The file carries the run's recipe, classes and, once promoted, threshold.",
+        description="The file carries the run's recipe, classes, training pictures' "
+        "fingerprints and, once promoted, threshold.",
         responses={(200, "application/octet-stream"): bytes},
     )
     def get(self, request: Request, id: int) -> FileResponse:
         run = self.find(Run, id)
         if not run.weights:
             raise NotFound("The run has not finished training.")
-        contents = as_onnx(run, frozen_threshold(run) if run.promotions.exists() else None)
+        contents = portable_file(run, frozen_threshold(run) if run.promotions.exists() else None)
         return FileResponse(io.BytesIO(contents), as_attachment=True, filename=f"run-{run.pk}.onnx")

@@ -13,6 +13,11 @@ from weldweb.api.experiments.leaderboard import DifferenceSerializer
 from weldweb.api.experiments.runs import RunSerializer, ScoredOnQuery, ScoresEndpoint
 from weldweb.api.experiments.scores import CurvesRenderer
 from weldweb.api.jobs.progress import JobSerializer
+from weldweb.api.library.origins import (
+    ModelNameSerializer,
+    ScoredMappingField,
+    pictures_known_field,
+)
 from weldweb.experiments import studies
 from weldweb.experiments.leaderboard import differences_in
 from weldweb.experiments.models import MAX_NAME_LENGTH, MAX_NOTES_LENGTH, Study, StudyKind
@@ -44,6 +49,9 @@ class StudySerializer(StudySummarySerializer):
 
 
 class StudyDetailSerializer(StudySerializer):
+    pictures_known = pictures_known_field()
+    library_model = ModelNameSerializer(allow_null=True)
+    class_mapping = ScoredMappingField(source="*")
     snapshots = serializers.SerializerMethodField(help_text="Its own, and where it was rescored.")
 
     @extend_schema_field(SnapshotNameSerializer(many=True))

@@ -8,11 +8,18 @@ from annotations.models import Snapshot, Split
 from annotations.splits.merging_classes import merge_in_words
 from pipeline.detect import DEFAULT_DETECTOR, detector_named
 from weldweb.experiments.leaderboard import Films, Row, differences_in
+from weldweb.experiments.library_scoring import mapping_by_name
 from weldweb.experiments.models import Study
 from weldweb.experiments.report import charts
 from weldweb.experiments.report.examples import examples
 from weldweb.experiments.report.table import scored_rows
-from weldweb.experiments.wording import about_intervals, in_words, with_interval
+from weldweb.experiments.wording import (
+    UNKNOWN_PICTURES,
+    about_intervals,
+    in_words,
+    mapping_in_words,
+    with_interval,
+)
 
 
 def report_html(study: Study, snapshot: Snapshot, hidden_film_ids: Collection[int] = ()) -> bytes:
@@ -41,6 +48,8 @@ def report_html(study: Study, snapshot: Snapshot, hidden_film_ids: Collection[in
         "charts": [*charts.precision_charts(rows), *charts.loss_charts(rows)],
         "examples": list(examples(rows, hidden_film_ids)),
         "command": None if study.is_outside else _command(study, rows),
+        "unknown_pictures": not study.pictures_known and UNKNOWN_PICTURES,
+        "class_mapping": study.library_model and mapping_in_words(mapping_by_name(study)),
         "export_command": _export_command(snapshot),
         "detector": None if study.detector == DEFAULT_DETECTOR else detector.title,
         "chosen_title": (detector.chosen_setting or "").replace("_", " "),

@@ -25,8 +25,9 @@ def report_csv(study: Study, snapshot: Snapshot) -> bytes:
     lines += _difference_lines(study, snapshot)
     lines = [line | {"films_left_out": _left_out_of(snapshot, line["films"])} for line in lines]
     header = HEADER + ["films_left_out"] * bool(snapshot.left_out)
-    leaks = {"split_leaks": "yes" if rows[0].leaks else "no"}
-    return csv_content(header, ([(line | leaks).get(key) for key in header] for line in lines))
+    header += ["pictures_known"] * (not study.pictures_known)
+    caveats = {"split_leaks": "yes" if rows[0].leaks else "no", "pictures_known": "no"}
+    return csv_content(header, ([(line | caveats).get(key) for key in header] for line in lines))
 
 
 def _left_out_of(snapshot: Snapshot, films: object) -> int:

@@ -1,0 +1,60 @@
+"""A library model's files in the storage, which may be on another computer."""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from django.conf import settings
+
+from annotations.storage.files import open_checked, write_scratch
+from pipeline.detect import Model
+from pipeline.errors import InputError
+from pipeline.films.memory import Memory
+from weldweb.library.models import LibraryModel
+
+FOLDER = "models"
+HASH_FIELDS = {".onnx": "sha256", ".pt": "weights_sha256", ".json": "memory_sha256"}
+"""By each file's suffix. The last is a copy of the training pictures that the first remembers."""
+
+
+def stored_name(sha256: str, suffix: str) -> str:
+    return f"{FOLDER}/{sha256}{suffix}"
+
+
+def _open(model: LibraryModel, suffix: str) -> BinaryIO:
+    name, sha256 = stored_name(model.sha256, suffix), getattr(model, HASH_FIELDS[suffix])
+    return open_checked(name, sha256, f"A file of the model {model.title}")
+
+
+def open_model(model: LibraryModel) -> Model:
+    """For jobs and commands. The web server never runs an uploaded network itself."""
+    with _open(model, ".onnx") as stream:
+        return Model(stream.read())
+
+
+def require_weights(model: LibraryModel) -> None:
+    if not model.weights_sha256:
+        raise InputError(
+            f"Training can't start from {model.title}, which came as ONNX. An administrator can "
+            "add its PyTorch weights with `weldweb model add`."
+        )
+
+
+@contextmanager
+def local_weights(model: LibraryModel) -> Iterator[Path]:
+    """A checked copy of the PyTorch weights."""
+    require_weights(model)
+    with tempfile.TemporaryDirectory(dir=settings.SCRATCH_DIR) as folder:
+        path = Path(folder, "weights.pt")
+        with _open(model, ".pt") as stream:
+            write_scratch(stream, path)
+        yield path
+
+
+def memory_of(model: LibraryModel) -> Memory:
+    """The pictures that it trained on or was chosen on, as far as they are known."""
+    with _open(model, ".json") as stream:
+        return Memory.from_json(json.load(stream))
