@@ -18,16 +18,19 @@ export function usePictures(film: Film, recipes: string[]) {
   return useQuery({
     queryKey: ["films", film.id, "pictures", film.picture_version, names],
     queryFn: async ({ client, queryKey }): Promise<Pictures> => {
+      const params = { path: { id: film.id }, query: { snapshot: film.snapshot } };
+      const ask = (start: boolean) =>
+        unwrap(api.POST("/api/films/{id}/pictures", { params, body: { recipes: names, start } }));
       const last = client.getQueryData<Pictures>(queryKey);
       // Asking for the pictures again would start a failed job afresh, without end.
       if (last?.job && isActive(last.job.state)) {
         const job = await unwrap(
           api.GET("/api/jobs/{id}", { params: { path: { id: last.job.id } } }),
         );
-        if (job.state === "failed" || job.state === "cancelled") return { ...last, job };
+        if (job.state === "failed" || job.state === "cancelled")
+          return { ...(await ask(false)), job };
       }
-      const params = { path: { id: film.id }, query: { snapshot: film.snapshot } };
-      return unwrap(api.POST("/api/films/{id}/pictures", { params, body: { recipes: names } }));
+      return ask(true);
     },
     enabled: names.length > 0,
     refetchInterval: ({ state }) => isActive(state.data?.job?.state) && POLL_MS,
@@ -46,5 +49,14 @@ export function recipesQuery(projectId: number) {
   return queryOptions({
     queryKey: [...projectKey(projectId), "recipes"],
     queryFn: () => unwrap(api.GET("/api/projects/{id}/recipes", byId(projectId))),
+  });
+}
+
+/** Why each plug-in or saved recipe can't be used, by name. */
+export function recipeProblemsQuery(projectId: number) {
+  return queryOptions({
+    queryKey: [...projectKey(projectId), "recipes", "unavailable"],
+    queryFn: () => unwrap(api.GET("/api/projects/{id}/recipes/unavailable", byId(projectId))),
+    select: (all) => new Map(all.map(({ name, problem }) => [name, problem])),
   });
 }

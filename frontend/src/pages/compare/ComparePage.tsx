@@ -4,7 +4,7 @@ import { useIdParam, useProject } from "../../api/project";
 import type { LabelStore } from "../../editor/labelStore";
 import { OpenFilm } from "../../editor/OpenFilm";
 import { Loaded } from "../../ui/States";
-import { recipesQuery } from "../../api/recipeQueries";
+import { recipeProblemsQuery, recipesQuery } from "../../api/recipeQueries";
 import { useObserved } from "../../ui/useObserved";
 import { Comparison, type ComparisonProps } from "./Comparison";
 import { useStudies } from "./queries";
@@ -13,7 +13,9 @@ type RoomProps = Omit<ComparisonProps, "labels"> & { store: LabelStore };
 
 export function ComparePage() {
   const filmId = useIdParam("filmId");
-  const recipesResult = useQuery(recipesQuery(useProject().id));
+  const project = useProject();
+  const recipesResult = useQuery(recipesQuery(project.id));
+  const problemsResult = useQuery(recipeProblemsQuery(project.id));
   const studiesResult = useStudies(filmId);
   return (
     <OpenFilm filmId={filmId}>
@@ -22,10 +24,14 @@ export function ComparePage() {
           {(recipes) => (
             <Loaded query={studiesResult}>
               {(studies) => (
-                <LabelledRoom
-                  key={`${film.picture_version} ${film.my_reading}`}
-                  {...{ film, store, recipes, studies }}
-                />
+                <Loaded query={problemsResult}>
+                  {(problems) => (
+                    <LabelledRoom
+                      key={`${film.picture_version} ${film.my_reading}`}
+                      {...{ film, store, recipes, problems, studies }}
+                    />
+                  )}
+                </Loaded>
               )}
             </Loaded>
           )}

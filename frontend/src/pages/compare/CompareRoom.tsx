@@ -47,6 +47,8 @@ interface CompareRoomProps {
   labels: Labels | null;
   frozenIn: FrozenIn | null;
   recipes: Recipe[];
+  /** Why each of some other recipes can't be used. */
+  problems: Map<string, string>;
   studies: FilmStudy[];
   settings: Settings;
   change: (changes: Partial<Settings>) => void;
@@ -54,7 +56,7 @@ interface CompareRoomProps {
 
 /** One film through several recipes, in linked panes. */
 export function CompareRoom(props: CompareRoomProps) {
-  const { film, labels, frozenIn, recipes, studies, settings, change } = props;
+  const { film, labels, frozenIn, recipes, problems, studies, settings, change } = props;
   const project = useProject();
   const navigate = useNavigate();
   const [tuning, setTuning] = useState<Tuning | null>(null);
@@ -67,7 +69,11 @@ export function CompareRoom(props: CompareRoomProps) {
 
   // Unwindowed, so that each pane starts as exactly the picture that a detector gets.
   const view = useView(film, 0, 255, searchFor(settings));
-  const shownNames = panes.map(({ recipe }) => recipe);
+  const recipeIn = (picture: string) => recipes.find(({ name }) => name === recipeOf(picture));
+  const unavailable = [...problems.keys()].filter((name) => !recipeIn(name));
+  // The film stands in for a recipe that can't be used, so that its runs' detections still show.
+  const shownNames = panes.map(({ recipe }) => (recipeIn(recipe) ? recipe : "raw"));
+  const tuned = tuning && recipeIn(tuning.recipe);
   const pictures = usePictures(film, shownNames);
   const predictions = usePredictions(film, settings.study);
   const seeds = [...new Set(predictions.data?.map(({ seed }) => seed))].sort((a, b) => a - b);
@@ -88,10 +94,10 @@ export function CompareRoom(props: CompareRoomProps) {
 
   const show = (index: number, pane: PaneSetting) => change({ panes: panes.with(index, pane) });
   const tune = (pane: number, name: string) =>
-    setTuning({ pane, recipe: recipeOf(name), draft: null });
+    setTuning(recipeIn(name) ? { pane, recipe: recipeOf(name), draft: null } : null);
   const addPane = () => {
     const unshown = recipes.find(({ name }) => !shownNames.includes(name));
-    const channel = openingChannel(unshown?.parameters.method);
+    const channel = openingChannel(unshown);
     change({ panes: [...panes, { recipe: unshown?.name ?? "raw", channel }] });
   };
   const removePane = (index: number) => {
@@ -142,13 +148,13 @@ export function CompareRoom(props: CompareRoomProps) {
         <div className={styles.panes} data-layout={layout}>
           {panes.map((pane, index) => {
             const isTuned = tuning?.pane === index;
+            const recipe = recipeIn(pane.recipe);
             const ownPreview = isTuned ? preview : null;
             return (
               <section key={index} className={styles.pane} aria-label={`Pane ${index + 1}`}>
                 <PaneHeader
                   setting={pane}
-                  recipes={recipes}
-                  isTuned={isTuned}
+                  {...{ recipes, unavailable, isTuned }}
                   onChange={(changed) => {
                     show(index, changed);
                     if (isTuned && changed.recipe !== pane.recipe) tune(index, changed.recipe);
@@ -158,7 +164,8 @@ export function CompareRoom(props: CompareRoomProps) {
                 />
                 <RecipePane
                   setting={pane}
-                  {...{ film, labels, view, pictures, defects, seed }}
+                  {...{ film, labels, view, pictures, defects, seed, recipe }}
+                  problem={problems.get(recipeOf(pane.recipe))}
                   preview={ownPreview}
                   predictions={predictions.data}
                   threshold={settings.threshold}
@@ -167,7 +174,7 @@ export function CompareRoom(props: CompareRoomProps) {
                   <DefectFigures
                     film={film}
                     box={defects.selected}
-                    picture={pane.recipe}
+                    picture={shownNames[index]!}
                     measure={measure}
                     isPreviewed={ownPreview !== null}
                   />
@@ -176,10 +183,11 @@ export function CompareRoom(props: CompareRoomProps) {
             );
           })}
         </div>
-        {tuning && (
+        {tuning && tuned && (
           <RecipePanel
             {...{ film, view, tuning }}
-            recipe={recipes.find(({ name }) => name === tuning.recipe)!}
+            recipe={tuned}
+            clash={problems.get(tuned.name)}
             setting={panes[tuning.pane]!}
             onShow={(pane) => show(tuning.pane, pane)}
             onTune={setTuning}

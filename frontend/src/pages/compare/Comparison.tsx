@@ -13,13 +13,17 @@ export interface ComparisonProps {
   /** Null while the user owes a blind reading of the film. */
   labels: Labels | null;
   recipes: Recipe[];
+  /** Why each of some other recipes can't be used. */
+  problems: Map<string, string>;
   studies: FilmStudy[];
 }
 
 /** Predictions are shown on the picture and the labels that they were scored on. */
-export function Comparison({ film, labels, recipes, studies }: ComparisonProps) {
+export function Comparison({ film, labels, recipes, problems, studies }: ComparisonProps) {
   const [search] = useSearchParams();
-  const [settings, setSettings] = useState(() => openingSettings(search, recipes, studies));
+  const [settings, setSettings] = useState(() =>
+    openingSettings(search, recipes, studies, [...problems.keys()]),
+  );
   const change = (changes: Partial<Settings>) => setSettings((last) => ({ ...last, ...changes }));
   const study = labels ? studies.find(({ id }) => id === settings.study) : undefined;
   const snapshot = study?.snapshots.find(({ id }) => id === settings.snapshot);
@@ -27,7 +31,7 @@ export function Comparison({ film, labels, recipes, studies }: ComparisonProps) 
     <Loaded query={useFrozenFilm(film.id, snapshot)}>
       {(frozen) => (
         <CompareRoom
-          {...{ recipes, studies, settings, change }}
+          {...{ recipes, problems, studies, settings, change }}
           film={frozen?.film ?? film}
           labels={frozen?.labels ?? labels}
           frozenIn={

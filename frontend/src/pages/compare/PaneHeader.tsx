@@ -10,6 +10,8 @@ const CHANNELS = [null, 0, 1, 2];
 interface PaneHeaderProps {
   setting: PaneSetting;
   recipes: Recipe[];
+  /** The names of those that can't be used. Choosing one shows why. */
+  unavailable: string[];
   isTuned: boolean;
   onChange: (setting: PaneSetting) => void;
   onTune: () => void;
@@ -19,6 +21,7 @@ interface PaneHeaderProps {
 export function PaneHeader({
   setting,
   recipes,
+  unavailable,
   isTuned,
   onChange,
   onTune,
@@ -30,8 +33,8 @@ export function PaneHeader({
   const stageTitle = recipe?.stages.find(({ picture }) => picture === name)?.title ?? name;
   const caption = channel === null ? recipe?.description : recipe?.channels[channel];
   const show = (chosen: string) => {
-    const method = recipes.find((each) => each.name === chosen)?.parameters.method;
-    onChange({ recipe: chosen, channel: channel ?? openingChannel(method) });
+    const opening = openingChannel(recipes.find((each) => each.name === chosen));
+    onChange({ recipe: chosen, channel: channel ?? opening });
   };
   return (
     <header>
@@ -40,8 +43,15 @@ export function PaneHeader({
         {recipes.map(({ name }) => (
           <option key={name}>{name}</option>
         ))}
+        {unavailable.length > 0 && (
+          <optgroup label="Can't be used">
+            {unavailable.map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </optgroup>
+        )}
       </select>
-      {!isStage && (
+      {recipe && !isStage && (
         <div className={styles.channels} role="group" aria-label="Channel">
           <span aria-hidden>Channel</span>
           {CHANNELS.map((choice) => (
@@ -51,7 +61,7 @@ export function PaneHeader({
               aria-pressed={choice === channel}
               aria-label={choice === null ? "All channels" : `Channel ${choice + 1}`}
               title={
-                choice === null ? "Channels 1, 2, 3 as red, green, blue" : recipe?.channels[choice]
+                choice === null ? "Channels 1, 2, 3 as red, green, blue" : recipe.channels[choice]
               }
               onClick={() => onChange({ ...setting, channel: choice })}
             >
@@ -63,7 +73,12 @@ export function PaneHeader({
       <span className={`truncate ${styles.caption}`} title={isStage ? undefined : caption}>
         {!isStage && caption}
       </span>
-      <IconButton label="Stages and parameters" aria-pressed={isTuned} onClick={onTune}>
+      <IconButton
+        label="Stages and parameters"
+        aria-pressed={isTuned}
+        disabled={!recipe}
+        onClick={onTune}
+      >
         <SlidersHorizontal />
       </IconButton>
       {onRemove && (

@@ -1,10 +1,11 @@
 import { useMemo } from "react";
 
 import { useProject } from "../../api/project";
-import type { DefectClass, Film } from "../../api/types";
+import type { DefectClass, Film, Recipe } from "../../api/types";
 import { labelMark } from "../../editor/labelOverlay";
 import type { Labels } from "../../editor/labels";
 import { Button } from "../../ui/Button";
+import { Notice } from "../../ui/Notice";
 import { Progress } from "../../ui/Progress";
 import { pictureOf } from "../../viewer/filmPictures";
 import { drawMarks, type Mark } from "../../viewer/rendering/marks";
@@ -21,6 +22,9 @@ import { type Preview, zoomForPreview } from "./usePreview";
 
 interface RecipePaneProps {
   setting: PaneSetting;
+  /** Undefined if it can't be used. The pane then shows the film. */
+  recipe: Recipe | undefined;
+  problem: string | undefined;
   film: Film;
   labels: Labels | null;
   defects: Defects;
@@ -35,17 +39,19 @@ interface RecipePaneProps {
 }
 
 export function RecipePane(props: RecipePaneProps) {
-  const { setting, film, labels, view, pictures, preview, predictions, seed } = props;
+  const { setting, recipe, film, labels, view, pictures, preview, predictions, seed } = props;
   const { selected, tool } = props.defects;
   const { classes } = useProject();
   const { recipe: name, channel } = setting;
-  const isReady = pictures.data?.ready.includes(name) ?? false;
+  const shown = recipe ? name : "raw";
+  const isReady = pictures.data?.ready.includes(shown) ?? false;
   const isFlipped = useObserved(view.substitute) !== null;
-  const picture = useMemo(() => (isReady ? pictureOf(film, name) : null), [isReady, film, name]);
+  const picture = useMemo(() => (isReady ? pictureOf(film, shown) : null), [isReady, film, shown]);
 
   const run = preview
     ? undefined
     : predictions?.find((run) => (run.is_outside || run.recipe === name) && run.seed === seed);
+  const caution = cautionFor(recipe, props.problem, run);
   const ownThreshold = useOwnThreshold(run);
   const threshold = props.threshold ?? ownThreshold;
   const overlay = useMemo((): Overlay => {
@@ -64,13 +70,26 @@ export function RecipePane(props: RecipePaneProps) {
       picture={preview ? preview.picture : picture}
       {...{ view, channel, overlay, tool }}
     >
+      {caution && !isFlipped && (
+        <div className={styles.caution}>
+          <Notice tone="warning">{caution}</Notice>
+        </div>
+      )}
       {preview && !isFlipped && <PreviewState view={view} preview={preview} />}
-      {!preview && !isFlipped && !isReady && <Preparing name={name} pictures={pictures} />}
+      {!preview && !isFlipped && !isReady && <Preparing name={shown} pictures={pictures} />}
       {!preview && isReady && predictions && predictions.length > 0 && threshold !== undefined && (
         <p className={styles.found}>{describeDetections(run, threshold)}</p>
       )}
     </Pane>
   );
+}
+
+/** Says so when the pane's picture is not the one that its name, or its run, would suggest. */
+function cautionFor(recipe: Recipe | undefined, problem: string | undefined, run?: Prediction) {
+  if (!recipe) return `This is the plain film. ${problem ?? "The recipe is no longer there."}`;
+  const { version } = recipe.parameters;
+  if (!run?.recipe_version || run.is_outside || run.recipe_version === version) return null;
+  return `Run ${run.run} saw the picture of ${run.recipe_version}. This one is of ${version}.`;
 }
 
 function PreviewState({ view, preview }: { view: View; preview: NonNullable<Preview> }) {
@@ -82,10 +101,16 @@ function PreviewState({ view, preview }: { view: View; preview: NonNullable<Prev
       </div>
     );
   }
+  if (preview.error) {
+    return (
+      <p role="alert" className={styles.preparing}>
+        {preview.error.message}
+      </p>
+    );
+  }
   return (
     <p role="status" className={styles.found}>
-      {preview.error?.message ??
-        (preview.isCurrent ? "Preview, not saved" : "Updating the preview…")}
+      {preview.isCurrent ? "Preview, not saved" : "Updating the preview…"}
     </p>
   );
 }

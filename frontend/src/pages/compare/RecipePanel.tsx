@@ -11,30 +11,19 @@ import { FormDialog } from "../../ui/FormDialog";
 import { Notice } from "../../ui/Notice";
 import { Histogram } from "../../viewer/instruments/Histogram";
 import { problemWith, recipesQuery, usePictures } from "../../api/recipeQueries";
-import room from "../../viewer/Room.module.css";
 import { useSettledArea } from "../../viewer/useSettledArea";
 import type { View } from "../../viewer/view";
 import styles from "./Compare.module.css";
+import { ParameterControl } from "./ParameterControl";
 import { openingChannel, type PaneSetting } from "./settings";
 import { type Parameters, type Tuning, zoomForPreview } from "./usePreview";
-
-/** One of the paper's recipes has a slider if it has that many stages after the film itself. */
-const SLIDERS = [
-  { name: "clahe_clip", label: "CLAHE clip limit", stage: 1, min: 0.1, max: 10, step: 0.1 },
-  { name: "clahe_grid", label: "CLAHE tiles a side", stage: 1, min: 1, max: 64, step: 1 },
-  { name: "denoise_h", label: "Denoising strength", stage: 2, min: 0.5, max: 40, step: 0.5 },
-  { name: "denoise_patch_px", label: "Patch, px", stage: 2, min: 3, max: 15, step: 2 },
-  { name: "denoise_search_px", label: "Search, px", stage: 2, min: 5, max: 41, step: 2 },
-  { name: "threshold", label: "Threshold", stage: 3, min: 0, max: 255, step: 0.5 },
-] as const;
-const RESIDUAL_SLIDERS = [
-  { name: "background_px", label: "Widest defect, px", min: 32, max: 512, step: 8 },
-] as const;
 
 interface RecipePanelProps {
   film: Film;
   view: View;
   recipe: Recipe;
+  /** Set if a plug-in of the same name had to give way to it. */
+  clash: string | undefined;
   tuning: Tuning;
   /** What the tuned pane shows. */
   setting: PaneSetting;
@@ -44,14 +33,10 @@ interface RecipePanelProps {
 
 /** One recipe taken apart: its stages, and its parameters to try out and save. */
 export function RecipePanel(props: RecipePanelProps) {
-  const { view, recipe, tuning, setting, onShow, onTune } = props;
+  const { view, recipe, clash, tuning, setting, onShow, onTune } = props;
   const project = useProject();
   const queryClient = useQueryClient();
   const parameters = tuning.draft ?? recipe.parameters;
-  const sliders =
-    recipe.parameters.method === "residual"
-      ? RESIDUAL_SLIDERS
-      : SLIDERS.filter(({ stage }) => stage < recipe.stages.length);
 
   const tryOut = (draft: Parameters) => {
     if (!tuning.draft) zoomForPreview(view);
@@ -64,7 +49,7 @@ export function RecipePanel(props: RecipePanelProps) {
       api.POST("/api/projects/{id}/recipes", { ...byId(project.id), body }),
     );
     await queryClient.invalidateQueries(recipesQuery(project.id));
-    onShow({ recipe: saved.name, channel: openingChannel(parameters.method) });
+    onShow({ recipe: saved.name, channel: openingChannel(saved) });
     onTune({ ...tuning, recipe: saved.name, draft: null });
   };
 
@@ -76,21 +61,18 @@ export function RecipePanel(props: RecipePanelProps) {
           <X />
         </IconButton>
       </header>
+      {parameters.version && <p className="muted">From {parameters.version}</p>}
+      {clash && <Notice tone="warning">{clash}</Notice>}
       <Stages {...props} />
-      {sliders.length === 0 && <p className="muted">This recipe has no parameters.</p>}
-      {sliders.map(({ name, label, min, max, step }) => (
-        <label key={name} className={`${room.slider} ${styles.parameter}`}>
-          <span>{label}</span>
-          <input
-            type="range"
-            aria-label={label}
-            {...{ min, step }}
-            max={Math.max(max, recipe.parameters[name] ?? max)}
-            value={parameters[name]}
-            onChange={({ target }) => tryOut({ ...parameters, [name]: target.valueAsNumber })}
-          />
-          <span className="number">{parameters[name]}</span>
-        </label>
+      {recipe.controls.length === 0 && <p className="muted">This recipe has no parameters.</p>}
+      {recipe.controls.map((control) => (
+        <ParameterControl
+          key={control.name}
+          control={control}
+          value={parameters[control.name] ?? control.default}
+          saved={recipe.parameters[control.name] ?? control.default}
+          onChange={(value) => tryOut({ ...parameters, [control.name]: value })}
+        />
       ))}
       {tuning.draft && (
         <div className="row">
@@ -142,7 +124,7 @@ function Stages({ film, view, recipe, tuning, setting, onShow }: RecipePanelProp
         const isShown = setting.recipe === picture && setting.channel === channel - 1;
         return (
           <button
-            key={title}
+            key={`${title} ${picture} ${channel}`}
             type="button"
             aria-label={title}
             aria-pressed={isShown}

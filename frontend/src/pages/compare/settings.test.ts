@@ -36,12 +36,22 @@ it("falls back to the three recipes on a mangled address", () => {
   expect(searchOf(writeSettings(settings))).toBe("");
 });
 
-const RECIPES = [...KNOWN, "residual"].map((name) => ({ name, parameters: { method: name } }));
+const RECIPES = [...KNOWN, "residual", "unsharp"].map((name) => ({
+  name,
+  shown_channel: name === "residual" ? 2 : null,
+  stages: name === "unsharp" ? [{ picture: "unsharp@blurred" }] : [],
+}));
 
 function open(search: string, recipes: string[], preset = "quick") {
   const study = { id: 4, preset, recipes, snapshots: [{ id: 7 }, { id: 9 }] };
   return openingSettings(new URLSearchParams(search), RECIPES as Recipe[], [study as FilmStudy]);
 }
+
+it("keeps a plug-in's own stage, and a recipe that can't be used, so that its pane says why", () => {
+  const search = new URLSearchParams("?recipes=unsharp@blurred,gone,raw@blurred,unheard-of");
+  const { panes } = openingSettings(search, RECIPES as Recipe[], [], ["gone"]);
+  expect(panes.map(({ recipe }) => recipe)).toEqual(["unsharp@blurred", "gone"]);
+});
 
 it("opens a study on its own recipes, snapshot and thresholds", () => {
   expect(open("?study=4", ["residual"])).toMatchObject({

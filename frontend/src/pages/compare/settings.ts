@@ -30,7 +30,8 @@ export interface Settings {
 export type Layout = "stacked" | "row";
 
 const DEFAULT_RECIPES = ["raw", "typical", "proposed"];
-const STAGE_METHODS = ["clahe", "typical"] as const;
+/** Every built-in recipe can be shown at these stages, even one that doesn't pass through them. */
+const USUAL_STAGES = ["clahe", "typical"];
 
 export const MIN_PANES = 2;
 export const MAX_PANES = 4;
@@ -40,21 +41,22 @@ export function recipeOf(picture: string): string {
 }
 
 /** The method that makes a stage of a recipe. Undefined for the recipe's own picture. */
-export function methodOf(picture: string) {
-  if (picture === "raw") return "raw";
-  return STAGE_METHODS.find((method) => picture === `${recipeOf(picture)}@${method}`);
+export function stageOf(picture: string): string | undefined {
+  return picture.split("@")[1];
 }
 
-/** In colour, a residual's channels are a glaring green, so it opens on the dark residual. */
-export function openingChannel(method: string | undefined): number | null {
-  return method === "residual" ? 1 : null;
+/** From 0, or null for all three in colour. */
+export function openingChannel(recipe: Recipe | undefined): number | null {
+  return recipe?.shown_channel ? recipe.shown_channel - 1 : null;
 }
 
 /** Whatever the address gets wrong falls back to its default. */
-export function readSettings(search: URLSearchParams, knownRecipes: string[]): Settings {
+export function readSettings(search: URLSearchParams, knownPictures: string[]): Settings {
   const named = (search.get("recipes") ?? "")
     .split(",")
-    .filter((name) => knownRecipes.includes(methodOf(name) ? recipeOf(name) : name));
+    .filter((name) =>
+      knownPictures.includes(USUAL_STAGES.includes(stageOf(name) ?? "") ? recipeOf(name) : name),
+    );
   if (named.length === 1) named.unshift("raw");
   const recipes = named.length >= MIN_PANES ? named.slice(0, MAX_PANES) : DEFAULT_RECIPES;
   const channels = (search.get("channels") ?? "").split(",");
@@ -85,8 +87,7 @@ function panesFor(study: StudyRecipes, recipes: Recipe[]): PaneSetting[] | null 
   if (others.length === 0) return null;
   const hasRaw = study.recipes.includes("raw") || others.length < MIN_PANES;
   return [...(hasRaw ? ["raw"] : []), ...others].slice(0, MAX_PANES).map((recipe) => {
-    const method = recipes.find(({ name }) => name === recipe)?.parameters.method;
-    return { recipe, channel: openingChannel(method) };
+    return { recipe, channel: openingChannel(recipes.find(({ name }) => name === recipe)) };
   });
 }
 
@@ -102,11 +103,13 @@ export function openingSettings(
   search: URLSearchParams,
   recipes: Recipe[],
   studies: FilmStudy[],
+  unavailable: string[] = [],
 ): Settings {
-  const settings = readSettings(
-    search,
-    recipes.map(({ name }) => name),
-  );
+  const pictures = recipes.flatMap(({ name, stages }) => [
+    name,
+    ...stages.map((stage) => stage.picture),
+  ]);
+  const settings = readSettings(search, [...pictures, ...unavailable]);
   const study = studies.find(({ id }) => id === settings.study);
   if (!study) return settings;
   // A case's link names the one recipe that it is about.

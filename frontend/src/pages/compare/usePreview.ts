@@ -2,13 +2,13 @@ import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 
 import { api, unwrap } from "../../api/client";
-import type { Film, Recipe } from "../../api/types";
+import type { Film, Recipe, Schemas } from "../../api/types";
 import { pictureOf } from "../../viewer/filmPictures";
 import type { Rect } from "../../viewer/geometry";
 import type { Picture } from "../../viewer/rendering/pyramid";
 import { useSettledArea } from "../../viewer/useSettledArea";
 import type { View } from "../../viewer/view";
-import { methodOf } from "./settings";
+import { stageOf } from "./settings";
 
 export type Parameters = Recipe["parameters"];
 
@@ -47,9 +47,10 @@ export function usePreview(
 ) {
   const draft = tuning?.draft ?? null;
   const area = useSettledArea(view, draft !== null);
+  const parameters = draft && shownName === "raw" ? { method: "raw" } : draft;
   const wanted =
-    draft && area && fitsPreview(view, area)
-      ? { ...area, parameters: { ...draft, method: methodOf(shownName ?? "") ?? draft.method } }
+    parameters && area && fitsPreview(view, area)
+      ? { ...area, parameters, stage: stageOf(shownName ?? "") }
       : null;
   const [asked, setAsked] = useState(wanted);
   const result = useQuery({
@@ -65,14 +66,14 @@ export function usePreview(
 
   if (!draft) return null;
   return {
-    picture: (wanted && result.data) ?? null,
+    picture: (wanted && !result.error && result.data) || null,
     isTooWide: area !== null && wanted === null,
     isCurrent: wanted !== null && !result.isFetching,
     error: result.error,
   };
 }
 
-async function loadPreview(film: Film, body: Rect & { parameters: Parameters }): Promise<Picture> {
+async function loadPreview(film: Film, body: Schemas["PreviewRequest"]): Promise<Picture> {
   const params = { path: { id: film.id }, query: { snapshot: film.snapshot } };
   const bytes = await unwrap(
     api.POST("/api/films/{id}/preview", { params, body, parseAs: "arrayBuffer" }),
