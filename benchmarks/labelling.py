@@ -20,12 +20,12 @@ FITTING_IOUS = (0.5, 0.3)
 
 class Work(NamedTuple):
     kept: int
-    rejected: int
+    dismissed: int
     drawn: int
 
     def actions(self, per_drag: int) -> int:
         """Shift+click on each misfit, one key for all the rest, the drags, and one key for read."""
-        return self.rejected + bool(self.kept) + per_drag * self.drawn + 1
+        return self.dismissed + bool(self.kept) + per_drag * self.drawn + 1
 
 
 def read_film(labels: Sequence[Label], shown: Sequence[Detection], fitting_iou: float) -> Work:
@@ -69,7 +69,7 @@ def main() -> None:
     }
     print(f"Run {run.pk} is {run.study.detector} {run.study.preset} on {run.recipe}.")
     print(f"Its AP50 on these {len(films)} films is {evaluation.scores['map50']:.2f}.\n")
-    print("| Proposals | Kept | Rejected | Drawn | Actions | Actions, a drag as one |")
+    print("| Proposals | Kept | Dismissed | Drawn | Actions | Actions, a drag as one |")
     print("|---" * 6 + "|")
     unaided = [Work(0, 0, len(own)) for own in labels]
     print_row("None", unaided, unaided)

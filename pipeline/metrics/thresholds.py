@@ -11,7 +11,7 @@ from scipy.special import betaincinv
 from pipeline.errors import InputError
 from pipeline.metrics.outcomes import FilmOutcomes
 
-# Drawing a box aims at two corners, and rejecting one aims at one point.
+# Drawing a box aims at two corners, and dismissing one aims at one point.
 ACTIONS_TO_DRAW = 2
 _ROUNDING_DOWN = Context(prec=3, rounding=ROUND_FLOOR)
 
@@ -53,7 +53,7 @@ def threshold_for(films: Sequence[FilmOutcomes], detection_rate: float) -> float
 
 
 def least_effort_threshold(films: Sequence[FilmOutcomes]) -> float:
-    """Where a labeller has least to reject and to draw. Only a box that fits saves drawing."""
+    """Where a labeller has least to dismiss and to draw. Only a box that fits saves drawing."""
     savings = [
         (film.film.detections[found].score, -1 if label is None else ACTIONS_TO_DRAW)
         for film in films

@@ -134,7 +134,7 @@ for run in (1, 2):
     call("post", f"runs/{run}/promotion", {"detection_rate": 1})
 call("post", "projects/1/inspections", {"films": [5]})
 first, *others = call("post", "films/5/proposals")["proposals"]
-call("post", "films/5/rejections", {"ids": [each["id"] for each in others]})
+call("post", "films/5/dismissals", {"ids": [each["id"] for each in others]})
 call("put", "films/5/labels", {"base_revision": 0, "boxes": [first], "is_read": True})
 signed = {"decision": "rejected", "reader": "A. Reader", "password": PASSWORD}
 signed["version"] = call("get", "inspections/1")["version"]

@@ -59,7 +59,9 @@ def inputs_of(method, path):
 
 def promote_unchecked(run):
     found = asdict(Detected(1, 1, 1, 0, 0.05))
-    figures = {"validation": found, "test": found, "caveats": []}
+    snapshot = run.study.snapshot
+    figures = {"validation": found, "test": found, "caveats": [], "snapshot": snapshot}
+    figures |= {"class_ids": snapshot.class_ids}
     return run.promotions.create(
         project=run.study.project, detection_rate=1, threshold=0, labelling_threshold=0, **figures
     )
@@ -93,6 +95,7 @@ def one_of_everything(project, owner):
         "models": find_model("starter"),
         "members": project.memberships.first(),
         "projects": project,
+        "proposal-sources": project.proposal_sources.create(name="a script"),
         "runs": study.runs.get(),
         "snapshots": study.snapshot,
         "studies": study,

@@ -51,6 +51,8 @@ def stock_network(yaml):
     for layer in model.model.modules():
         if isinstance(layer, torch.nn.BatchNorm2d):
             layer.momentum = 1
+        elif isinstance(layer, torch.nn.Conv2d) and layer.bias is not None:
+            layer.bias.clamp_(min=-6)
     model.model.train()(torch.rand(2, 3, 128, 128))
     return model
 

@@ -7,7 +7,7 @@ from django.db.models import Model
 
 from annotations import models as annotations
 from weldweb.accounts.models import ApiToken, User
-from weldweb.assistance.models import Promotion
+from weldweb.assistance.models import Promotion, ProposalSource
 from weldweb.audit.models import Topic
 from weldweb.experiments.models import Run, Study
 from weldweb.inspection.models import Inspection, Verdict
@@ -39,6 +39,7 @@ ROWS: dict[str, type[Model]] = {
     "members": annotations.Membership,
     "models": LibraryModel,
     "projects": annotations.Project,
+    "proposal-sources": ProposalSource,
     "readings": annotations.SecondReading,
     "runs": Run,
     "snapshots": annotations.Snapshot,
@@ -164,6 +165,10 @@ RULES: dict[str, Rule | Callable[[Body], Rule]] = {
     "POST runs/{id}/promotion": Rule(
         Topic.INSPECTION, "Promoted a run", "detection_rate threshold", Promotion
     ),
+    "POST projects/{id}/promotions": Rule(
+        Topic.INSPECTION, "Promoted a model of the library", "threshold", Promotion
+    ),
+    "DELETE proposal-sources/{id}": Rule(Topic.INSPECTION, "Withdrew a script's proposals"),
     "DELETE projects/{id}/promotions": Rule(Topic.INSPECTION, "Stopped using the model"),
     "POST projects/{id}/inspections": Rule(Topic.INSPECTION, "Handed films in", "films"),
     "POST inspections/{id}/verdict": Rule(
@@ -179,9 +184,12 @@ NO_RULE = {
     "PUT readings/{id}/labels",
     "POST projects/{id}/boxes",
     "POST films/{id}/revisions/{number}/restore",
+    "POST films/{id}/dismissals",
     "POST films/{id}/rejections",
     "POST films/{id}/comments",
     "PATCH comments/{id}",
+    # No label changes, and a label that comes of one names its source.
+    "PUT films/{id}/proposals",
     # Nothing is imported until the start.
     "POST projects/{id}/imports",
     "POST imports/{id}/files",

@@ -19,7 +19,7 @@ from weldweb.api.annotations import (
     snapshots,
     wall,
 )
-from weldweb.api.assistance import promotions, proposals
+from weldweb.api.assistance import promotions, proposals, sources
 from weldweb.api.audit import log
 from weldweb.api.experiments import (
     classic,
@@ -95,6 +95,9 @@ ROUTES = {
     "films/<int:id>/labels": labels.Labels,
     "films/<int:id>/proposal": labels.Proposal,
     "films/<int:id>/proposals": proposals.Proposals,
+    "projects/<int:id>/proposal-sources": sources.ProposalSources,
+    "proposal-sources/<int:id>": sources.ProposalSourceDetail,
+    "films/<int:id>/dismissals": proposals.Dismissals,
     "films/<int:id>/rejections": proposals.Rejections,
     "films/<int:id>/origins": proposals.Origins,
     "films/<int:id>/revisions": history.Revisions,
@@ -143,6 +146,7 @@ ROUTES = {
     "evaluations/<int:id>/suspects": evaluations.Suspects,
     "runs/<int:id>/promotion": promotions.RunPromotion,
     "projects/<int:id>/promotions": promotions.Promotions,
+    "projects/<int:id>/promotable-runs": promotions.PromotableRuns,
     "projects/<int:id>/ranking": promotions.Ranking,
     "projects/<int:id>/retraining": promotions.Retraining,
     "projects/<int:id>/inspections": inspections.Inspections,

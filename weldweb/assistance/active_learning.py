@@ -62,11 +62,14 @@ def retrain(project: Project, author_id: int | None) -> Run:
 def _retrain(draft: Draft, author_id: int | None) -> Run:
     project = draft.project
     promotion = promoted(project)
-    snapshot = freeze(draft, merge=merge_like(promotion.run.study.snapshot) if promotion else None)
+    like = promotion.snapshot if promotion else None
+    snapshot = freeze(draft, merge=merge_like(like) if like else None)
     options: dict[str, Any]
-    if promotion:
+    if promotion and promotion.run:
         model, recipe = promotion.run.study, promotion.run.recipe
         options = {"detector": model.detector, "preset": model.preset, "bead_crop": model.bead_crop}
+    elif promotion:
+        recipe, options = "residual", {"detector": "yolo", "preset": "quick"}
     else:
         recipe, options = "raw", {"detector": "classic", "preset": "demo"}
     studies = snapshot.studies.filter(folds=[], **options)

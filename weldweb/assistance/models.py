@@ -1,27 +1,41 @@
+import re
+from collections.abc import Iterable
+
 from django.db import models
 
-from annotations.models import Film, Project
+from annotations.models import Film, Project, Snapshot
 from pipeline.boxes import Box, Detection
 from weldweb.accounts.models import User
 from weldweb.experiments.models import Run
+from weldweb.library.models import LibraryModel
 
 PROPOSAL_PREFIX = "proposal-"
+PROPOSAL_ID = re.compile(PROPOSAL_PREFIX + r"([0-9]{1,18})-[0-9]+")
 
 
 class Promotion(models.Model):
-    """A run that the team has chosen to use, and how. Only `retired_at` ever changes."""
+    """A model that the team has chosen to use, and how. Only `retired_at` ever changes.
+
+    The model is one of the project's runs, or one of the library's. Neither ever changes.
+    """
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="promotions")
-    run = models.ForeignKey(Run, models.PROTECT, related_name="promotions")
-    """It holds the recipe's parameters, the settings and the classes, which never change."""
+    run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="promotions")
+    library_model = models.ForeignKey(LibraryModel, models.PROTECT, null=True, related_name="+")
+    class_ids = models.JSONField(default=list)
+    """For each of the model's classes, the id of the project's, or None to leave it out."""
     weights_sha256 = models.CharField(max_length=64)
-    detection_rate = models.FloatField()
     threshold = models.FloatField()
     """Inspection shows every detection from this score up."""
     labelling_threshold = models.FloatField()
     """Where proposals for labelling start."""
-    validation = models.JSONField()
-    test = models.JSONField()
+
+    # All four are None where a person set the threshold, and nothing was measured.
+    snapshot = models.ForeignKey(Snapshot, models.PROTECT, null=True, related_name="+")
+    detection_rate = models.FloatField(null=True)
+    validation = models.JSONField(null=True)
+    test = models.JSONField(null=True)
+
     caveats = models.JSONField()
     author = models.ForeignKey(User, models.PROTECT, null=True)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -32,24 +46,61 @@ class Promotion(models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["project"], condition=models.Q(retired_at=None), name="one_model_in_use"
-            )
+            ),
+            models.CheckConstraint(
+                condition=models.Q(run=None) ^ models.Q(library_model=None),
+                name="a_run_or_a_library_model",
+            ),
+        ]
+
+    @property
+    def name(self) -> str:
+        """As it stands inside a sentence."""
+        return f"model {self.library_model.title}" if self.library_model else f"run {self.run_id}"
+
+
+class ProposalSource(models.Model):
+    """The name under which a script posts proposals in a project."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="proposal_sources")
+    name = models.CharField(max_length=60)
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    """Who posted last."""
+    posted_at = models.DateTimeField(null=True)
+    """None once its proposals are withdrawn. The row stays, for the labels that came from them."""
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "name"], name="one_source_a_name")
         ]
 
 
 class Search(models.Model):
-    """What a model found on a film. It is kept for good, as labels point back to it."""
+    """What a model found on a film, or a script posted. Labels point back to it.
+
+    With no promotion and no source, it holds the candidates that need no training.
+    """
 
     film = models.ForeignKey(Film, models.PROTECT, related_name="searches")
     promotion = models.ForeignKey(Promotion, models.PROTECT, null=True, related_name="searches")
-    """None for the candidates that need no training. Their classes are black and white."""
     picture = models.CharField(max_length=32)
     """Names the pixels that were searched, which change with the film's polarity."""
     rows = models.JSONField()
-    """Best first. Each is x, y, width, height, the index of the class, and score."""
+    """Best first. Each is x, y, width, height, class and score.
+
+    The class is an index into the promotion's classes, or for candidates into black and white.
+    A script's is the id of the project's class.
+    """
     doubt = models.FloatField()
     indication_count = models.PositiveIntegerField()
     """How many rows reach the promotion's threshold."""
     top_score = models.FloatField()
+
+    source = models.ForeignKey(ProposalSource, models.PROTECT, null=True, related_name="searches")
+    is_replaced = models.BooleanField(default=False)
+    was_shown = models.BooleanField(default=False)
+    """A script's search that nobody has seen is deleted when it is replaced. No other ever is."""
 
     class Meta:
         ordering = ["id"]
@@ -62,11 +113,25 @@ class Search(models.Model):
             for number, (*box, class_index, score) in enumerate(self.rows)
         }
 
+    @property
+    def proposer(self) -> str | None:
+        """Whose proposals they are, inside a sentence. None for candidates."""
+        if self.source:
+            return self.source.name
+        return self.promotion.name if self.promotion else None
 
-class Rejection(models.Model):
+
+def searches_behind(film: Film, ids: Iterable[str]) -> list[Search]:
+    """The film's searches that these ids of labels or proposals point to."""
+    wanted = {int(found[1]) for id in ids if (found := PROPOSAL_ID.fullmatch(id))}
+    own = wanted.intersection(film.searches.values_list("pk", flat=True))
+    return list(film.searches.filter(pk__in=own).select_related("promotion", "source"))
+
+
+class Dismissal(models.Model):
     """A proposal that a person turned down. Later models don't propose that box again."""
 
-    film = models.ForeignKey(Film, models.PROTECT, related_name="rejections")
+    film = models.ForeignKey(Film, models.PROTECT, related_name="dismissals")
     proposal_id = models.CharField(max_length=40)
     box = models.JSONField()
     author = models.ForeignKey(User, models.PROTECT, null=True)
@@ -74,5 +139,5 @@ class Rejection(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["film", "proposal_id"], name="rejected_once")
+            models.UniqueConstraint(fields=["film", "proposal_id"], name="dismissed_once")
         ]

@@ -1,14 +1,15 @@
 """Decides what a person who opens a film gets from a model."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.db import models, transaction
 
 from annotations.models import Film
 from annotations.splits.blinding import mark_assisted, may_assist
 from weldweb.assistance.models import Promotion
+from weldweb.assistance.posting import show_posted
 from weldweb.assistance.promotions import promoted
-from weldweb.assistance.proposals import Proposal, proposals_of
+from weldweb.assistance.proposals import Proposal, merged, proposals_of
 from weldweb.assistance.searching import request_search, search_of
 from weldweb.jobs.models import Job
 
@@ -29,6 +30,8 @@ class Offer:
     job: Job | None = None
     threshold: float = 0
     proposals: list[Proposal] = field(default_factory=list)
+    sources: list[str] = field(default_factory=list)
+    """The scripts that have posted proposals for the film."""
 
 
 def offer_for_labelling(film: Film) -> Offer:
@@ -39,10 +42,16 @@ def offer_for_labelling(film: Film) -> Offer:
         if not may_assist(film):
             return Offer(OfferState.BLIND)
         mark_assisted(film)
-    promotion = promoted(film.project)
-    return offer(
-        film, promotion, promotion.labelling_threshold if promotion else CANDIDATE_THRESHOLD
-    )
+    promotion, posted = promoted(film.project), show_posted(film)
+    if promotion:
+        own = offer(film, promotion, promotion.labelling_threshold)
+    else:
+        # Candidates only stand in for a model, and a script's proposals are a better one.
+        own = Offer(OfferState.READY) if posted else offer(film, None, CANDIDATE_THRESHOLD)
+    if own.state != OfferState.READY or not posted:
+        return own
+    proposals = merged([own.proposals, *(proposals_of(film, search) for search in posted)])
+    return replace(own, proposals=proposals, sources=sorted(str(s.proposer) for s in posted))
 
 
 def offer(

@@ -8,6 +8,7 @@ from django.db import models
 from annotations.labels.saving import box_of, revision_of
 from annotations.models import Film, LabelRevision
 from pipeline.boxes import as_array, iou
+from weldweb.assistance.models import Search, searches_behind
 
 # Short of 1 by the rounding of a trip through the browser.
 UNTOUCHED_IOU = 0.999
@@ -20,6 +21,7 @@ class OriginKind(models.TextChoices):
     SECOND_READING = "second_reading"
     CANDIDATE = "candidate"
     MODEL = "model"
+    SCRIPT = "script"
 
 
 KINDS = {
@@ -36,6 +38,7 @@ class Origin:
     author: str | None
     created_at: datetime
     run: int | None = None
+    proposer: str | None = None
     score: float | None = None
     adjusted: bool = False
 
@@ -46,20 +49,28 @@ def origins_of(film: Film) -> list[Origin]:
         "box_id", "revision__source", "revision__author__username", "revision__created_at"
     )
     first_saved = {row[0]: row[1:] for row in rows}
+    boxes = revision_of(film, film.revision).boxes
     proposed = {
-        id: (search.promotion, detection)
-        for search in film.searches.select_related("promotion")
+        id: (search, detection)
+        for search in searches_behind(film, (box["id"] for box in boxes))
         for id, detection in search.detections.items()
     }
     origins = []
-    for box in revision_of(film, film.revision).boxes:
+    for box in boxes:
         source, author, created_at = first_saved[box["id"]]
         origin = Origin(box["id"], KINDS.get(source, OriginKind.DRAWN), author, created_at)
         if box["id"] in proposed:
-            promotion, detection = proposed[box["id"]]
-            origin.kind = OriginKind.MODEL if promotion else OriginKind.CANDIDATE
-            origin.run, origin.score = promotion.run_id if promotion else None, detection.score
+            search, detection = proposed[box["id"]]
+            origin.kind, origin.proposer = _kind_of(search), search.proposer
+            origin.run = search.promotion.run_id if search.promotion else None
+            origin.score = detection.score
             overlap = iou(as_array([box_of(box)]), as_array([detection.box]))[0]
             origin.adjusted = bool(overlap < UNTOUCHED_IOU)
         origins.append(origin)
     return origins
+
+
+def _kind_of(search: Search) -> OriginKind:
+    if search.source:
+        return OriginKind.SCRIPT
+    return OriginKind.MODEL if search.promotion else OriginKind.CANDIDATE

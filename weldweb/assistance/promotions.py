@@ -1,9 +1,10 @@
-"""Choosing a run's threshold on validation films, and putting the run to use."""
+"""Choosing a model's threshold, on validation films if it can be, and putting the model to use."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from django.db import transaction
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotations.models import Project, Split
@@ -12,17 +13,25 @@ from pipeline.errors import InputError
 from pipeline.metrics import FilmOutcomes
 from pipeline.metrics.detection_rate import LEAST_DEFECTS
 from pipeline.metrics.thresholds import detected_at, least_effort_threshold, threshold_for
+from weldweb.assistance.model_in_use import model_of
 from weldweb.assistance.models import Promotion
 from weldweb.experiments.analysis import analysis_of
 from weldweb.experiments.models import Run
 from weldweb.experiments.runs import evaluations_of
-from weldweb.experiments.weights import open_weights
+from weldweb.library.classes import class_mapping
+from weldweb.library.models import LibraryModel
 
 LEAST_WELDS = 4
+MOST_NAMED = 10
+UNMEASURED = (
+    "No detection rate was measured. A person set the threshold, so it isn't known how many "
+    "defects the model misses on this project's films."
+)
 
 
 def promoted(project: Project) -> Promotion | None:
-    return project.promotions.filter(retired_at=None).select_related("run__study").first()
+    in_use = project.promotions.filter(retired_at=None)
+    return in_use.select_related("run__study", "library_model").first()
 
 
 def frozen_threshold(run: Run) -> float:
@@ -30,35 +39,47 @@ def frozen_threshold(run: Run) -> float:
     promotion = run.promotions.first()
     if promotion is None:
         raise InputError(f"Run {run.pk} has no frozen threshold. Promote it on its page first.")
-    check_weights(promotion)
+    model_of(promotion).check()
     return promotion.threshold
 
 
-def check_weights(promotion: Promotion) -> None:
-    open_weights(promotion.run).close()
-    if promotion.run.weights_sha256 != promotion.weights_sha256:
-        raise InputError(
-            f"Run {promotion.run_id} was promoted while its weights were damaged. Promote it again."
-        )
+def scored_library_runs(project: Project) -> QuerySet[Run]:
+    runs = Run.objects.filter(study__project=project, study__library_model__isnull=False)
+    scored = runs.filter(evaluations__split=Split.VAL, evaluations__snapshot=F("study__snapshot"))
+    return scored.select_related("study__snapshot").order_by("-id")
 
 
 def plan_promotion(run: Run, detection_rate: float) -> Promotion:
-    """Unsaved, and with no test figures: a rate chosen in sight of them would be tuned to them."""
+    """Unsaved, and with no test figures: a rate chosen in sight of them would be tuned to them.
+
+    The run was trained here, or it holds the scores of a model of the library.
+    """
     if run.fold is not None:
         raise InputError("A fold has no validation films. Train without cross-validation.")
-    if not run.weights or Split.VAL not in evaluations_of(run):
-        raise InputError("Only a run that was trained here, and is scored, can be promoted.")
+    model, snapshot = run.study.library_model, run.study.snapshot
+    if not (run.weights or model) or Split.VAL not in evaluations_of(run):
+        raise InputError(
+            "Only a run that was trained here, or a model of the library, can be promoted, "
+            "and only once it is scored."
+        )
+    class_ids: list[int | None] = list(snapshot.class_ids)
+    if model:
+        class_ids = [None if at is None else class_ids[at] for at in run.study.class_mapping]
     films = _outcomes(run, Split.VAL)
     threshold = threshold_for(films, detection_rate)
     validation = detected_at(films, threshold)
     return Promotion(
         project_id=run.project_id,
-        run=run,
+        run=None if model else run,
+        library_model=model,
+        class_ids=class_ids,
+        weights_sha256=model.sha256 if model else run.weights_sha256,
+        snapshot=snapshot,
         detection_rate=detection_rate,
         threshold=threshold,
         labelling_threshold=least_effort_threshold(films),
         validation=asdict(validation),
-        caveats=list(_caveats(run, validation.defects)),
+        caveats=[*_caveats(run, validation.defects), *_left_out(model, class_ids)],
     )
 
 
@@ -90,17 +111,54 @@ def _caveats(run: Run, defect_count: int) -> Iterator[str]:
         )
     if snapshot.left_out.keys() & {Split.VAL, Split.TEST}:
         yield "Some validation or test films were flagged “not for training”, and not counted."
+    if not run.study.pictures_known:
+        yield "It isn't known which pictures the model trained on. Any of these flatter the rates."
     if snapshot.leaks:
         yield "The split parts welds, which flatters the rates."
     if snapshot.films.filter(film__simulated=True).exists():
         yield "The model's films include simulated ones, whose rates say nothing of real welds."
 
 
+def _left_out(model: LibraryModel | None, class_ids: Sequence[int | None]) -> Iterator[str]:
+    names = model.class_names if model else []
+    if unused := [name for name, id in zip(names, class_ids, strict=False) if id is None]:
+        more = f" and {len(unused) - MOST_NAMED} more" * (len(unused) > MOST_NAMED)
+        yield f"These classes of the model are not shown: {', '.join(unused[:MOST_NAMED])}{more}."
+
+
 def promote(run: Run, detection_rate: float, author_id: int | None) -> Promotion:
     promotion = plan_promotion(run, detection_rate)
     promotion.test = asdict(detected_at(_outcomes(run, Split.TEST), promotion.threshold))
-    promotion.weights_sha256, promotion.author_id = run.weights_sha256, author_id
-    check_weights(promotion)
+    return _put_to_use(promotion, author_id)
+
+
+def promote_unmeasured(
+    project: Project, model: LibraryModel, threshold: float, author_id: int | None
+) -> Promotion:
+    """With the project's mapping of the model's classes. It needs no labels."""
+    class_ids = class_mapping(model, project)
+    if all(id is None for id in class_ids):
+        raise InputError(
+            f"None of the classes of {model.title} is mapped onto one of the project's. "
+            "Map them first."
+        )
+    promotion = Promotion(
+        project=project,
+        library_model=model,
+        class_ids=class_ids,
+        weights_sha256=model.sha256,
+        threshold=threshold,
+        labelling_threshold=threshold,
+        caveats=[UNMEASURED, *_left_out(model, class_ids)],
+    )
+    return _put_to_use(promotion, author_id)
+
+
+def _put_to_use(promotion: Promotion, author_id: int | None) -> Promotion:
+    promotion.author_id = author_id
+    model = model_of(promotion)
+    model.check()
+    model.recipe.checked_method()
     with transaction.atomic():
         lock_project(promotion.project)
         retire(promotion.project)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from django.db import transaction
 
 from annotations.labels.saving import box_of, defects_in, lock_film, revision_of
@@ -11,7 +12,7 @@ from annotations.review.agreement import SAME_DEFECT_IOU
 from pipeline.boxes import Box, BoxArray, as_array, iou
 from pipeline.errors import InputError
 from pipeline.metrics import COLOURS
-from weldweb.assistance.models import Rejection, Search
+from weldweb.assistance.models import Dismissal, Search, searches_behind
 
 SAME_BOX_IOU = 0.5
 
@@ -24,35 +25,55 @@ class Proposal:
     score: float
     label_id: str | None
     """The label that it became, or that boxes the same defect."""
-    rejection_id: int | None
+    dismissal_id: int | None
+    proposer: str | None
+    """The model or the script. None for a candidate."""
 
     @property
     def is_open(self) -> bool:
-        return self.label_id is None and self.rejection_id is None
+        return self.label_id is None and self.dismissal_id is None
 
 
 def proposals_of(film: Film, search: Search, least_score: float = 0) -> list[Proposal]:
     """Best first, and whether or not they have been dealt with."""
-    class_ids = _class_ids(film, search)
+    class_ids, proposer = _class_ids(film, search), search.proposer
     labels = defects_in(revision_of(film, film.revision).boxes)
     label_ids, label_boxes = [box["id"] for box in labels], as_array(map(box_of, labels))
     accepted = set(label_ids)
-    rejections = list(film.rejections.all())
-    rejected = {each.proposal_id: each.pk for each in rejections}
+    dismissals = list(film.dismissals.all())
+    dismissed = {each.proposal_id: each.pk for each in dismissals}
     # Neighbours from one search overlap too, but each is judged by itself.
     detections = search.detections
-    earlier = [each for each in rejections if each.proposal_id not in detections]
+    earlier = [each for each in dismissals if each.proposal_id not in detections]
     earlier_boxes = as_array(Box(*each.box) for each in earlier)
     proposals = []
     for id, (box, class_index, score) in detections.items():
-        if score < least_score or (class_id := class_ids[class_index]) is None:
+        if score < least_score or (class_id := class_ids.get(class_index)) is None:
             continue
         label = _likest(box, label_boxes, SAME_DEFECT_IOU)
         twin = _likest(box, earlier_boxes, SAME_BOX_IOU)
         label_id = id if id in accepted else None if label is None else label_ids[label]
-        rejection_id = rejected.get(id, None if twin is None else earlier[twin].pk)
-        proposals.append(Proposal(id, box, class_id, score, label_id, rejection_id))
+        dismissal_id = dismissed.get(id, None if twin is None else earlier[twin].pk)
+        proposals.append(Proposal(id, box, class_id, score, label_id, dismissal_id, proposer))
     return proposals
+
+
+def merged(lists: Sequence[Sequence[Proposal]]) -> list[Proposal]:
+    """Best first. A defect that several have proposed is shown once, with its best score."""
+    if len(lists) == 1:
+        return list(lists[0])
+    ranked = sorted(
+        ((each, index) for index, own in enumerate(lists) for each in own),
+        key=lambda pair: -pair[0].score,
+    )
+    boxes = as_array(each.box for each, _ in ranked)
+    owners = np.array([index for _, index in ranked])
+    is_repeat, kept = np.zeros(len(ranked), bool), []
+    for place, (proposal, owner) in enumerate(ranked):
+        if not is_repeat[place]:
+            kept.append(proposal)
+            is_repeat |= (owners != owner) & (iou(boxes[place], boxes) >= SAME_BOX_IOU)
+    return kept
 
 
 def _likest(box: Box, others: BoxArray, least_iou: float) -> int | None:
@@ -60,29 +81,34 @@ def _likest(box: Box, others: BoxArray, least_iou: float) -> int | None:
     return int(overlaps.argmax()) if overlaps.max(initial=0) >= least_iou else None
 
 
-def _class_ids(film: Film, search: Search) -> Sequence[int | None]:
+def _class_ids(film: Film, search: Search) -> dict[int, int | None]:
     """The project's class for each of the search's."""
     polarities = dict(film.project.classes.values_list("pk", "polarity"))
-    if search.promotion:
-        # A class can be deleted while it has no label, and its indications must not go with it.
-        trained = search.promotion.run.study.snapshot.class_ids
-        return [id if id in polarities else next(iter(polarities)) for id in trained]
-    first_with = {polarity: id for id, polarity in reversed(polarities.items())}
-    return [first_with.get(colour, first_with.get(ClassPolarity.UNKNOWN)) for colour in COLOURS]
+    if search.source_id:
+        meant = {id: id for *_, id, _ in search.rows}
+    elif search.promotion:
+        meant = dict(enumerate(search.promotion.class_ids))
+    else:
+        first_with = {polarity: id for id, polarity in reversed(polarities.items())}
+        unknown = first_with.get(ClassPolarity.UNKNOWN)
+        return {index: first_with.get(colour, unknown) for index, colour in enumerate(COLOURS)}
+    # A class can be deleted while it has no label, and its indications must not go with it.
+    first = next(iter(polarities))
+    return {own: id if id in polarities else first for own, id in meant.items() if id is not None}
 
 
 @transaction.atomic
-def set_rejected(film: Film, ids: Collection[str], rejected: bool, author_id: int | None) -> None:
+def set_dismissed(film: Film, ids: Collection[str], dismissed: bool, author_id: int | None) -> None:
     lock_film(film)
-    searches = [each for each in film.searches.all() if not each.detections.keys().isdisjoint(ids)]
+    searches = [each for each in searches_behind(film, ids) if each.was_shown or not each.source]
     shown = {each.id: each for search in searches for each in proposals_of(film, search)}
     if not (film.assisted and shown.keys() >= set(ids)):
         raise InputError("Some of those were never proposed for this film.")
-    if rejected:
-        Rejection.objects.bulk_create(
-            Rejection(film=film, proposal_id=id, box=shown[id].box, author_id=author_id)
+    if dismissed:
+        Dismissal.objects.bulk_create(
+            Dismissal(film=film, proposal_id=id, box=shown[id].box, author_id=author_id)
             for id in set(ids)
-            if shown[id].rejection_id is None
+            if shown[id].dismissal_id is None
         )
     else:
-        film.rejections.filter(pk__in=[shown[id].rejection_id or 0 for id in ids]).delete()
+        film.dismissals.filter(pk__in=[shown[id].dismissal_id or 0 for id in ids]).delete()

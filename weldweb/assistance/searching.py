@@ -9,9 +9,8 @@ from pipeline.boxes import Box, Detection
 from pipeline.detect import classic
 from pipeline.films import apply_window
 from pipeline.metrics import one_class_each
+from weldweb.assistance.model_in_use import model_of
 from weldweb.assistance.models import Promotion, Search
-from weldweb.assistance.promotions import check_weights
-from weldweb.experiments.detectors import finder_of
 from weldweb.experiments.preprocessing import cached_picture
 from weldweb.experiments.training import failing_plainly
 from weldweb.jobs.context import JobContext
@@ -25,8 +24,9 @@ LEAST_DOUBTED_SCORE = 0.05
 
 
 def searched_picture(film: Film, promotion: Promotion | None) -> str:
-    region = film.region if promotion and promotion.run.study.bead_crop else None
-    scale = f" {film.mm_per_px}" if promotion and promotion.run.frozen_recipe.uses_scale else ""
+    model = model_of(promotion) if promotion else None
+    region = film.region if model and model.bead_crop else None
+    scale = f" {film.mm_per_px}" if model and (model.resamples or model.recipe.uses_scale) else ""
     return hashlib.sha256(f"{picture_key(film)} {region}{scale}".encode()).hexdigest()[:32]
 
 
@@ -67,13 +67,14 @@ def search(films: Sequence[Film], promotion: Promotion | None, context: JobConte
 
 
 def _finder(promotion: Promotion, context: JobContext) -> Callable[[Film], list[Detection]]:
-    check_weights(promotion)
-    run = promotion.run
+    model = model_of(promotion)
     with failing_plainly():
-        find = finder_of(run, context)
+        find = model.open(context)
 
     def detections_on(film: Film) -> list[Detection]:
-        found = find(cached_picture(film, run.frozen_recipe), run.region_of(film))
+        region = film.weld_region if model.bead_crop else None
+        every = find(cached_picture(film, model.recipe), region, film.mm_per_px)
+        found = [each for each in every if promotion.class_ids[each.class_index] is not None]
         # As when the threshold was chosen, a defect that is called by two classes counts once.
         return one_class_each(found, [0] * len(found))
 

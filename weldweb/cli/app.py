@@ -202,8 +202,14 @@ def evaluate(
 @app.command()
 def detect(
     paths: Paths,
-    run: Annotated[int, Option(metavar="ID", help="A trained run.")],
     output: Output,
+    run: Annotated[int | None, Option(metavar="ID", help="A trained run.")] = None,
+    model: Annotated[
+        str | None, Option(metavar="NAME", help="A model of the library, such as starter.")
+    ] = None,
+    mm_per_px: Annotated[
+        float | None, Option(metavar="X", help="The scale of files that state none.")
+    ] = None,
     polarity: Polarity = "auto",
     threshold: Annotated[
         str, Option(metavar="SCORE|frozen", help="The least score to keep, or the promoted one.")
@@ -214,7 +220,16 @@ def detect(
     _open_installation()
     from weldweb.cli import detect as command
 
-    command.run(paths, run, output, polarity, threshold, as_json)
+    command.run(
+        paths,
+        output,
+        run_id=run,
+        model_name=model,
+        polarity=polarity,
+        threshold=threshold,
+        mm_per_px=mm_per_px,
+        as_json=as_json,
+    )
 
 
 model = typer.Typer(help="Manage the library of models, and score them.", no_args_is_help=True)

@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pipeline.boxes import Detection
-from pipeline.detect import TrainingError
+from pipeline.detect import Monitor, TrainingError
+from pipeline.detect.onnx.record import LEAST_MM_PER_PX, MOST_MM_PER_PX
 from pipeline.errors import InputError
 from pipeline.films import Polarity
 from pipeline.formats import Note, SourceFile, local_files
@@ -19,7 +20,9 @@ from weldweb.cli.output import (
     print_skipped,
     print_table,
 )
-from weldweb.experiments.detection import detect_in_files, trained_run
+from weldweb.experiments.detection import Searcher, detect_in_files, trained_run
+from weldweb.library.catalogue import find_model
+from weldweb.library.files import open_model
 
 MAX_NAMED = 5
 
@@ -31,23 +34,36 @@ class ProgressOnly(ProgressLine):
 
 def run(
     paths: list[Path],
-    run_id: int,
     output: Path,
-    polarity: Polarity | Literal["auto"],
-    threshold: str,
-    as_json: bool,
+    *,
+    run_id: int | None = None,
+    model_name: str | None = None,
+    polarity: Polarity | Literal["auto"] = "auto",
+    threshold: str = "0",
+    mm_per_px: float | None = None,
+    as_json: bool = False,
 ) -> None:
-    trained = trained_run(run_id)
-    least_score = frozen_threshold(trained) if threshold == "frozen" else _score(threshold)
+    if (run_id is None) == (model_name is None):
+        raise InputError("Give either --run ID or --model NAME, such as --model starter.")
+    if mm_per_px is not None and not LEAST_MM_PER_PX <= mm_per_px <= MOST_MM_PER_PX:
+        raise InputError(
+            f"--mm-per-px is from {LEAST_MM_PER_PX} to {MOST_MM_PER_PX}, and not {mm_per_px}."
+        )
+    stated_score = None if threshold == "frozen" else _score(threshold)
     files, left_out = _films_among(paths)
     check_output_file(output, paths)
     try:
         with ProgressOnly() as line:
-            found = detect_in_files(trained, files, None if polarity == "auto" else polarity, line)
+            if run_id is None:
+                searcher, least_score = _open_model(str(model_name), stated_score)
+            else:
+                searcher, least_score = _open_run(run_id, stated_score, line)
+            known = None if polarity == "auto" else polarity
+            found = detect_in_files(searcher, files, known, line, mm_per_px)
     except TrainingError as error:
         raise InputError(str(error)) from error
     kept = [(name, [d for d in detections if d.score >= least_score]) for name, detections in found]
-    results = results_content(trained.study.snapshot.class_names, kept)
+    results = results_content(searcher.class_names, kept)
     ranked = sorted(map(_suspicion, kept), key=lambda film: -(film["top_score"] or 0))
     if threshold == "frozen":
         places = {film["file_name"]: place for place, film in enumerate(ranked)}
@@ -63,6 +79,24 @@ def run(
     if left_out:
         names = ", ".join(str(note.path) for note in left_out[:MAX_NAMED])
         raise InputError(f"Not searched: {names}{' and more' * (len(left_out) > MAX_NAMED)}.")
+
+
+def _open_run(run_id: int, score: float | None, monitor: Monitor) -> tuple[Searcher, float]:
+    """With the least score to keep, which is the frozen threshold unless one is given."""
+    trained = trained_run(run_id)
+    least_score = frozen_threshold(trained) if score is None else score
+    return Searcher.of_run(trained, monitor), least_score
+
+
+def _open_model(name: str, score: float | None) -> tuple[Searcher, float]:
+    model = open_model(find_model(name))
+    least_score = model.procedure.threshold if score is None else score
+    if least_score is None:
+        raise InputError(
+            f"The model {name} has no frozen threshold, as only a run that was promoted before it "
+            "was shared or downloaded has one. Give a score, such as --threshold 0.25."
+        )
+    return Searcher.of_model(model), least_score
 
 
 def _films_among(paths: list[Path]) -> tuple[list[SourceFile], list[Note]]:

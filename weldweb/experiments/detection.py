@@ -1,16 +1,39 @@
-"""Applies a trained run to files that are in no project."""
+"""Applies a trained run, or a model, to files that are in no project."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from pipeline import detect, films
 from pipeline.boxes import Detection
 from pipeline.detect.onnx.model import Procedure, packed
+from pipeline.detect.views import Pixels
 from pipeline.errors import InputError
 from pipeline.formats import SourceFile
 from weldweb.experiments.detectors import finder_of
 from weldweb.experiments.models import Run
 from weldweb.experiments.weights import local_weights
+
+ScaledFinder = Callable[[Pixels, films.Region | None, float | None], list[Detection]]
+"""From a recipe's picture, the region to search and the film's mm per pixel, to detections."""
+
+
+@dataclass(frozen=True)
+class Searcher:
+    """A run or a model, opened."""
+
+    class_names: Sequence[str]
+    procedure: Procedure
+    find: ScaledFinder
+
+    @classmethod
+    def of_run(cls, run: Run, monitor: detect.Monitor) -> "Searcher":
+        names = run.study.snapshot.class_names
+        return cls(names, procedure_of(run), scaled_finder_of(run, monitor))
+
+    @classmethod
+    def of_model(cls, model: detect.Model) -> "Searcher":
+        return cls(model.class_names, model.procedure, model.find)
 
 
 def trained_run(run_id: int) -> Run:
@@ -25,17 +48,35 @@ def trained_run(run_id: int) -> Run:
 def procedure_of(run: Run, threshold: float | None = None) -> Procedure:
     polarities = Counter(run.study.snapshot.films.values_list("polarity", flat=True))
     usual: films.Polarity = "inverted" if polarities["inverted"] > polarities["film"] else "film"
-    return Procedure(run.frozen_recipe, run.study.bead_crop, usual, threshold)
+    learnt = run.settings.get("mm_per_px")
+    return Procedure(run.frozen_recipe, run.study.bead_crop, usual, threshold, learnt)
+
+
+def scaled_finder_of(run: Run, monitor: detect.Monitor) -> ScaledFinder:
+    """A run that has recorded its films' scale resamples others to it, as its ONNX file does."""
+    if "mm_per_px" in run.settings:
+        return detect.Model(as_onnx(run, None)).find
+    find = finder_of(run, monitor)
+    return lambda picture, region, _: find(picture, region)
 
 
 def detect_in_files(
-    run: Run, files: Sequence[SourceFile], polarity: films.Polarity | None, monitor: detect.Monitor
+    searcher: Searcher,
+    files: Sequence[SourceFile],
+    polarity: films.Polarity | None,
+    monitor: detect.Monitor,
+    mm_per_px: float | None = None,
 ) -> list[tuple[str, list[Detection]]]:
-    """Each film's name and detections. Where polarity is in doubt, it is the run's films'."""
-    find, procedure, found = finder_of(run, monitor), procedure_of(run), []
-    for done, (name, decoded) in enumerate(_frames(files)):
+    """Each film's name and detections. `mm_per_px` is for files that state no scale.
+
+    Where polarity is in doubt, it is that of the films which the model learnt from.
+    """
+    found = []
+    for done, (name, stated) in enumerate(_frames(files)):
         monitor.progress(min(done / len(files), 1), f"Searching {name}", None)
-        found.append((name, find(*procedure.picture_of(decoded, polarity))))
+        decoded = replace(stated, mm_per_px=stated.mm_per_px or mm_per_px)
+        picture, region = searcher.procedure.picture_of(decoded, polarity)
+        found.append((name, searcher.find(picture, region, decoded.mm_per_px)))
     return found
 
 

@@ -15,9 +15,9 @@ from annotations.storage.transaction_locks import lock_project
 from pipeline.errors import InputError
 from weldweb import __version__
 from weldweb.accounts.models import User
+from weldweb.assistance.model_in_use import model_of
 from weldweb.assistance.models import Promotion
 from weldweb.assistance.origins import origins_of
-from weldweb.assistance.promotions import check_weights
 from weldweb.inspection.models import Verdict
 from weldweb.inspection.report import report_pdf
 from weldweb.inspection.welds import InspectedFilm, Weld, weld_of
@@ -67,7 +67,7 @@ def _check_files(weld: Weld) -> None:
     for each in weld.films:
         check_original(each.film)
     for promotion in _promotions_of(weld):
-        check_weights(promotion)
+        model_of(promotion).check()
 
 
 def _promotions_of(weld: Weld) -> list[Promotion]:
@@ -93,7 +93,9 @@ def _film_record(inspected: InspectedFilm) -> dict[str, Any]:
     details = ("name", "file_sha256", "width", "height", "mm_per_px", "scale_source", "revision")
     return {name: getattr(film, name) for name in (*details, "simulated")} | {
         "run": inspected.inspection.promotion.run_id if inspected.search else None,
+        "proposer": inspected.search.proposer if inspected.search else None,
         "indicated": len(inspected.indications),
+        # Dismissed by the reader. Records that are signed already fix the name.
         "rejected": sum(each.label_id is None for each in inspected.indications),
         "ignored": ignored_in(boxes),
         "indications": [
@@ -102,6 +104,7 @@ def _film_record(inspected: InspectedFilm) -> dict[str, Any]:
                 "type": classes[box["class_id"] or 0].name,
                 "iso_number": classes[box["class_id"] or 0].iso_number,
                 "origin": origins[box["id"]].kind,
+                "proposer": origins[box["id"]].proposer,
                 "score": origins[box["id"]].score,
                 "adjusted": origins[box["id"]].adjusted,
             }
@@ -111,12 +114,9 @@ def _film_record(inspected: InspectedFilm) -> dict[str, Any]:
 
 
 def _model_record(promotion: Promotion) -> dict[str, Any]:
-    run = promotion.run
     frozen = ("weights_sha256", "threshold", "detection_rate", "validation", "test", "caveats")
-    return {name: getattr(promotion, name) for name in frozen} | {
-        "run": run.pk,
-        "detector": run.study.detector,
-        "preset": run.study.preset,
-        "recipe": run.recipe,
-        "snapshot": run.study.snapshot.number,
+    return {
+        **{name: getattr(promotion, name) for name in frozen},
+        **model_of(promotion).identity,
+        "snapshot": promotion.snapshot.number if promotion.snapshot else None,
     }

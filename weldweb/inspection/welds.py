@@ -27,7 +27,9 @@ from weldweb.jobs.models import ACTIVE_STATES
 def inspecting_model(project: Project) -> Promotion:
     if promotion := promoted(project):
         return promotion
-    raise InputError("Inspection needs a model. Promote a run on its page first.")
+    raise InputError(
+        "Inspection needs a model. Promote a run, or choose a model on the Model page."
+    )
 
 
 @transaction.atomic
@@ -88,7 +90,7 @@ class InspectedFilm:
         if self.search is None and not self.is_blind:
             return f"The model has not searched {self.film.name} yet."
         if self.open_count:
-            return f"{self.film.name} has indications that are neither confirmed nor rejected."
+            return f"{self.film.name} has indications that are neither confirmed nor dismissed."
         return None if self.film.is_read else f"{self.film.name} is not marked as read."
 
 
@@ -166,7 +168,7 @@ def verdicts_in_full() -> QuerySet[Verdict]:
 def _welds(inspections: QuerySet[Inspection]) -> list[Weld]:
     rows = (
         inspections.filter(film__binned_at=None)
-        .select_related("film__project", "promotion__run__study", "job")
+        .select_related("film__project", "promotion__run__study", "promotion__library_model", "job")
         .defer(
             "film__summary",
             "job__arguments",

@@ -35,6 +35,11 @@ def open_model(model: LibraryModel) -> Model:
         return Model(stream.read())
 
 
+def check_model(model: LibraryModel) -> None:
+    """Raises `InputError` if its ONNX file is missing or no longer matches its hash."""
+    _open(model, ".onnx").close()
+
+
 def require_weights(model: LibraryModel) -> None:
     if not model.weights_sha256:
         raise InputError(

@@ -150,7 +150,7 @@ def test_nothing_is_trained_promoted_or_signed_on_damaged_files(owner, project, 
     assert error_of(owner, f"projects/{project.pk}/inspections", {"films": [new.pk]}) == ""
     shown = owner.post(f"/api/films/{new.pk}/proposals").json()["proposals"]
     save(new, [])
-    owner.post(f"/api/films/{new.pk}/rejections", {"ids": [each["id"] for each in shown]})
+    owner.post(f"/api/films/{new.pk}/dismissals", {"ids": [each["id"] for each in shown]})
 
     def sign():
         weld = f"/api/inspections/{new.inspection.pk}"

@@ -23,7 +23,11 @@ def search(project, tmp_path, capsys):
     def search():
         try:
             detect.run(
-                [tmp_path / "in"], Run.objects.get().pk, tmp_path / "o.json", "film", "0", True
+                [tmp_path / "in"],
+                tmp_path / "o.json",
+                run_id=Run.objects.get().pk,
+                polarity="film",
+                as_json=True,
             )
             failure = None
         except InputError as error:

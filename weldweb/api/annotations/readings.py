@@ -17,7 +17,7 @@ from weldweb.api.annotations.boxes import (
 )
 from weldweb.api.annotations.labels import ClashSerializer
 from weldweb.api.endpoint import Endpoint, FiniteFloatField, ModelSerializer, Serializer
-from weldweb.assistance.models import Rejection
+from weldweb.assistance.models import Dismissal
 from weldweb.inspection.models import Verdict
 
 CHOICES = ["first", "second", "neither"]
@@ -144,7 +144,7 @@ class Readings(Endpoint):
     )
     def post(self, request: Request, id: int) -> Response:
         project, body = self.project(id, Role.REVIEWER), self.body(NewReadingsSerializer)
-        dismissals = Rejection.objects.filter(film__project=project)
+        dismissals = Dismissal.objects.filter(film__project=project)
         also_seen = [
             *dismissals.values_list("film", "author").distinct(),
             *Verdict.objects.filter(project=project).values_list("films", "signer"),

@@ -4,12 +4,21 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.models import Role
-from weldweb.api.endpoint import Endpoint, FiniteFloatField, Serializer
+from weldweb.api.endpoint import (
+    Endpoint,
+    FiniteFloatField,
+    ModelSerializer,
+    Serializer,
+    one_line_field,
+)
 from weldweb.api.experiments.runs import RunSerializer
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.assistance import active_learning, promotions
+from weldweb.assistance.model_in_use import model_of
 from weldweb.assistance.models import Promotion
 from weldweb.experiments.models import Run
+from weldweb.library.catalogue import find_model
+from weldweb.library.models import MAX_NAME_LENGTH
 
 
 class DetectedSerializer(Serializer):
@@ -28,25 +37,58 @@ class DetectionRateSerializer(Serializer):
 
 class PromotionPlanSerializer(DetectionRateSerializer):
     snapshot_number = serializers.IntegerField(
-        source="run.study.snapshot.number", help_text="The figures are from its films."
+        source="snapshot.number", help_text="The figures are from its films."
     )
     threshold = serializers.FloatField()
     validation = DetectedSerializer()
     caveats = serializers.ListField(child=serializers.CharField())
 
 
-class PromotionSerializer(PromotionPlanSerializer):
-    id = serializers.IntegerField()
-    run = serializers.IntegerField(source="run_id")
-    recipe = serializers.CharField(source="run.recipe")
-    detector = serializers.CharField(source="run.study.detector")
-    preset = serializers.CharField(source="run.study.preset")
-    weights_sha256 = serializers.CharField()
-    labelling_threshold = serializers.FloatField()
-    test = DetectedSerializer()
+class PromotionSerializer(ModelSerializer):
+    name = serializers.CharField(help_text="Such as `run 7` or `model starter`.")
+    recipe = serializers.SerializerMethodField()
+    detector = serializers.SerializerMethodField(help_text="Blank for a model of the library.")
+    preset = serializers.SerializerMethodField(help_text="Blank for a model of the library.")
+    snapshot_number = serializers.IntegerField(
+        source="snapshot.number", allow_null=True, help_text="The figures are from its films."
+    )
+    validation = DetectedSerializer(allow_null=True)
+    test = DetectedSerializer(allow_null=True)
+    caveats = serializers.ListField(child=serializers.CharField())
     author = serializers.CharField(source="author.username", allow_null=True)
-    created_at = serializers.DateTimeField()
-    retired_at = serializers.DateTimeField(allow_null=True, help_text="Null while it is in use.")
+
+    class Meta:
+        model = Promotion
+        fields = [
+            *("id", "name", "run", "library_model", "recipe", "detector", "preset"),
+            *("weights_sha256", "threshold", "labelling_threshold", "detection_rate"),
+            *("snapshot_number", "validation", "test", "caveats"),
+            *("author", "created_at", "retired_at"),
+        ]
+        extra_kwargs = {
+            "detection_rate": {"help_text": "Null, like the figures, if none was measured."},
+            "retired_at": {"help_text": "Null while it is in use."},
+        }
+
+    def get_recipe(self, promotion: Promotion) -> str:
+        return str(model_of(promotion).identity["recipe"])
+
+    def get_detector(self, promotion: Promotion) -> str:
+        return str(model_of(promotion).identity["detector"])
+
+    def get_preset(self, promotion: Promotion) -> str:
+        return str(model_of(promotion).identity["preset"])
+
+
+class UnmeasuredPromotionSerializer(Serializer):
+    model = one_line_field(MAX_NAME_LENGTH, help_text="Its name in the library.")
+    threshold = FiniteFloatField(min_value=0.01, max_value=1, help_text="The least score shown.")
+
+
+class PromotableRunSerializer(Serializer):
+    run = serializers.IntegerField(source="pk")
+    library_model = serializers.IntegerField(source="study.library_model_id")
+    snapshot_number = serializers.IntegerField(source="study.snapshot.number")
 
 
 class RunPromotion(Endpoint):
@@ -61,6 +103,7 @@ class RunPromotion(Endpoint):
 
     @extend_schema(
         summary="Make a run the project's model",
+        description="The run may also be a library model's scores on a snapshot.",
         request=DetectionRateSerializer,
         responses={201: PromotionSerializer},
     )
@@ -77,12 +120,36 @@ class Promotions(Endpoint):
     )
     def get(self, request: Request, id: int) -> Response:
         rows = Promotion.objects.filter(project=self.project(id))
-        return self.page(rows.select_related("run__study__snapshot", "author"), PromotionSerializer)
+        related = rows.select_related("run__study", "library_model", "snapshot", "author")
+        return self.page(related, PromotionSerializer)
+
+    @extend_schema(
+        summary="Make a library model the project's model, at a threshold of your own",
+        description="It needs no labels, and no detection rate is measured. Its classes are "
+        "taken as the project maps them now.",
+        request=UnmeasuredPromotionSerializer,
+        responses={201: PromotionSerializer},
+    )
+    def post(self, request: Request, id: int) -> Response:
+        project, body = self.project(id, Role.REVIEWER), self.body(UnmeasuredPromotionSerializer)
+        model = find_model(body["model"])
+        promotion = promotions.promote_unmeasured(project, model, body["threshold"], self.user.pk)
+        active_learning.start_ranking(project)
+        return Response(PromotionSerializer(promotion).data, status=201)
 
     @extend_schema(summary="Stop using the promoted model", responses={204: None})
     def delete(self, request: Request, id: int) -> Response:
         promotions.retire(self.project(id, Role.REVIEWER))
         return Response(status=204)
+
+
+class PromotableRuns(Endpoint):
+    @extend_schema(
+        summary="List the library models' scores on which a threshold can be chosen, newest first",
+        responses=PromotableRunSerializer(many=True),
+    )
+    def get(self, request: Request, id: int) -> Response:
+        return self.page(promotions.scored_library_runs(self.project(id)), PromotableRunSerializer)
 
 
 class Ranking(Endpoint):

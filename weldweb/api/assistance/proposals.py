@@ -1,17 +1,20 @@
-from typing import cast
+from typing import Any, cast
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.models import Role
+from annotations.models import Film, Role
+from pipeline.boxes import Box, Detection
 from pipeline.formats.dataset import MAX_BOXES_PER_FILM
-from weldweb.api.endpoint import Endpoint, Serializer
+from weldweb.api.annotations.boxes import RectangleSerializer
+from weldweb.api.endpoint import Endpoint, FiniteFloatField, IdField, Serializer, one_line_field
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.assistance.offers import OfferState, offer_for_labelling
 from weldweb.assistance.origins import OriginKind, origins_of
-from weldweb.assistance.proposals import Proposal, set_rejected
+from weldweb.assistance.posting import MAX_BOXES, post_proposals
+from weldweb.assistance.proposals import Proposal, set_dismissed
 from weldweb.inspection.models import Inspection
 from weldweb.inspection.welds import offer_for_inspection
 
@@ -27,10 +30,14 @@ class ModelProposalSerializer(Serializer):
     label_id = serializers.CharField(
         allow_null=True, help_text="The label that it became, or that boxes the same defect."
     )
-    rejected = serializers.SerializerMethodField()
+    proposer = serializers.CharField(
+        allow_null=True, help_text="The run, model or script. Null for an untrained candidate."
+    )
+    dismissed = serializers.SerializerMethodField()
+    rejected = serializers.SerializerMethodField("get_dismissed", help_text="As `dismissed`.")
 
-    def get_rejected(self, proposal: Proposal) -> bool:
-        return proposal.rejection_id is not None
+    def get_dismissed(self, proposal: Proposal) -> bool:
+        return proposal.dismissal_id is not None
 
 
 class OfferSerializer(Serializer):
@@ -39,7 +46,13 @@ class OfferSerializer(Serializer):
     )
     job = JobSerializer(allow_null=True)
     run = serializers.IntegerField(
-        source="promotion.run_id", allow_null=True, help_text="Null for untrained candidates."
+        source="promotion.run_id", allow_null=True, help_text="Null unless a run is in use."
+    )
+    model = serializers.CharField(
+        source="promotion.name", allow_null=True, help_text="Such as `run 7` or `model starter`."
+    )
+    sources = serializers.ListField(
+        child=serializers.CharField(), help_text="The scripts that posted some of them."
     )
     inspection = serializers.SerializerMethodField()
     threshold = serializers.FloatField(help_text="The least score that is worth showing at first.")
@@ -49,11 +62,40 @@ class OfferSerializer(Serializer):
         return cast(int | None, self.context["inspection_id"])
 
 
-class RejectionSerializer(Serializer):
+class PostedBoxSerializer(RectangleSerializer):
+    class_id = IdField()
+    score = FiniteFloatField(min_value=0, max_value=1)
+
+
+class PostedBoxesField(serializers.ListField):
+    def to_internal_value(self, data: Any) -> list[Any]:
+        """Counts them first, as REST framework does that only after checking each."""
+        if isinstance(data, list) and len(data) > MAX_BOXES:
+            self.fail("max_length", max_length=MAX_BOXES)
+        return super().to_internal_value(data)
+
+
+class PostingSerializer(Serializer):
+    source = one_line_field(60, help_text="Your script's name, which labellers see.")  # type: ignore[assignment]
+    boxes = PostedBoxesField(child=PostedBoxSerializer(), max_length=MAX_BOXES)
+
+
+class PostedSerializer(Serializer):
+    count = serializers.IntegerField()
+
+
+class ProposalIdsSerializer(Serializer):
     ids = serializers.ListField(
         child=serializers.CharField(max_length=40), max_length=MAX_BOXES_PER_FILM
     )
-    rejected = serializers.BooleanField(default=True, help_text="False takes rejections back.")
+
+
+class DismissalSerializer(ProposalIdsSerializer):
+    dismissed = serializers.BooleanField(default=True, help_text="False brings them back.")
+
+
+class RejectionSerializer(ProposalIdsSerializer):
+    rejected = serializers.BooleanField(default=True, help_text="False brings them back.")
 
 
 class OriginSerializer(Serializer):
@@ -62,6 +104,7 @@ class OriginSerializer(Serializer):
     author = serializers.CharField(allow_null=True, help_text="Who first saved it.")
     created_at = serializers.DateTimeField()
     run = serializers.IntegerField(allow_null=True)
+    proposer = serializers.CharField(allow_null=True, help_text="The run, model or script.")
     score = serializers.FloatField(allow_null=True)
     adjusted = serializers.BooleanField(help_text="Its box differs from the proposal's.")
 
@@ -80,12 +123,40 @@ class Proposals(Endpoint):
         context = {"inspection_id": inspection and inspection.pk}
         return Response(OfferSerializer(offer, context=context).data)
 
+    @extend_schema(
+        summary="Post a script's proposals for a film",
+        description="They replace those of the same source. Test films never show them.",
+        request=PostingSerializer,
+        responses=PostedSerializer,
+    )
+    def put(self, request: Request, id: int) -> Response:
+        film, body = self.find(Film, id, Role.LABELLER), self.body(PostingSerializer)
+        boxes = [
+            Detection(Box(*(each[side] for side in Box._fields)), each["class_id"], each["score"])
+            for each in body["boxes"]
+        ]
+        post_proposals(film, body["source"], boxes, self.user.pk)
+        return Response({"count": len(boxes)})
 
-class Rejections(Endpoint):
-    @extend_schema(summary="Reject proposals", request=RejectionSerializer, responses={204: None})
+
+class Dismissals(Endpoint):
+    @extend_schema(summary="Dismiss proposals", request=DismissalSerializer, responses={204: None})
     def post(self, request: Request, id: int) -> Response:
         film = self.sighted_film(id, Role.LABELLER)
-        set_rejected(film, author_id=self.user.pk, **self.body(RejectionSerializer))
+        set_dismissed(film, author_id=self.user.pk, **self.body(DismissalSerializer))
+        return Response(status=204)
+
+
+class Rejections(Endpoint):
+    @extend_schema(
+        summary="Dismiss proposals, by the earlier name",
+        deprecated=True,
+        request=RejectionSerializer,
+        responses={204: None},
+    )
+    def post(self, request: Request, id: int) -> Response:
+        film, body = self.sighted_film(id, Role.LABELLER), self.body(RejectionSerializer)
+        set_dismissed(film, body["ids"], body["rejected"], self.user.pk)
         return Response(status=204)
 
 

@@ -53,13 +53,20 @@ class WaitingWeldSerializer(Serializer):
 
 class InspectedFilmSerializer(Serializer):
     film = FilmSerializer()
-    run = serializers.IntegerField(source="inspection.promotion.run_id")
+    run = serializers.IntegerField(
+        source="inspection.promotion.run_id",
+        allow_null=True,
+        help_text="Null for a model of the library.",
+    )
+    model = serializers.CharField(
+        source="inspection.promotion.name", help_text="Such as `run 7` or `model starter`."
+    )
     job = JobSerializer(source="inspection.job", allow_null=True)
     is_blind = serializers.BooleanField(help_text="A test film, to be read without the model.")
     indication_count = serializers.IntegerField(
         source="search.indication_count", allow_null=True, help_text="Null until it is searched."
     )
-    open_count = serializers.IntegerField(help_text="Those neither confirmed nor rejected.")
+    open_count = serializers.IntegerField(help_text="Those neither confirmed nor dismissed.")
 
 
 class InspectedWeldSerializer(WaitingWeldSerializer):

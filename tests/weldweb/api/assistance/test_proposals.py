@@ -47,8 +47,11 @@ def test_a_proposal_is_a_label_only_once_it_is_saved_and_keeps_its_origin(owner,
     assert (offer(owner, film)["state"], offer(owner, film)["proposals"]) == ("read", [])
 
 
-def test_a_rejection_outlasts_the_search_and_can_be_taken_back(owner, film):
-    url = f"/api/films/{film.pk}/rejections"
+@pytest.mark.parametrize(
+    ("route", "field"), [("dismissals", "dismissed"), ("rejections", "rejected")]
+)
+def test_a_dismissal_outlasts_the_search_and_can_be_taken_back(owner, film, route, field):
+    url = f"/api/films/{film.pk}/{route}"
     before = offer(owner, film)["proposals"][0]
     assert owner.post(url, {"ids": ["proposal-99-0"]}).status_code == 400
     for _ in range(2):
@@ -56,11 +59,11 @@ def test_a_rejection_outlasts_the_search_and_can_be_taken_back(owner, film):
     film.window_high += 1
     film.save(update_fields=["window_high"])
     after = offer(owner, film)["proposals"]
-    (twin,) = [each for each in after if each["rejected"]]
+    (twin,) = [each for each in after if each[field]]
     assert twin["id"] != before["id"]
     assert twin["x"] == pytest.approx(before["x"], abs=2)
-    owner.post(url, {"ids": [twin["id"]], "rejected": False})
-    assert not any(each["rejected"] for each in offer(owner, film)["proposals"])
+    owner.post(url, {"ids": [twin["id"]], field: False})
+    assert not any(each[field] for each in offer(owner, film)["proposals"])
 
 
 def test_no_film_of_a_test_weld_gets_proposals_unless_an_owner_says_so(owner, project, film):

@@ -8,7 +8,7 @@ import pytest
 from pipeline.detect import Model, PrintedLog
 from tests.support.films import source, three_welds
 from tests.support.site import import_files, run_jobs
-from weldweb.experiments.detection import detect_in_files
+from weldweb.experiments.detection import Searcher, detect_in_files
 from weldweb.experiments.studies import start_study
 
 ROOT = Path(__file__).parents[4]
@@ -34,7 +34,8 @@ def test_the_documented_script_gives_the_runs_indications(owner, project, home, 
     lines = subprocess.check_output(command, text=True, cwd=ROOT).splitlines()
 
     files = [source("new.png", contents)]
-    ((_, ranked),) = detect_in_files(study.runs.get(), files, None, PrintedLog())
+    searcher = Searcher.of_run(study.runs.get(), PrintedLog())
+    ((_, ranked),) = detect_in_files(searcher, files, None, PrintedLog())
     names = study.snapshot.class_names
     assert 0 < len(lines) < len(ranked)
     assert [line.split("\t")[1:] for line in lines] == [

@@ -102,18 +102,18 @@ def test_a_person_decides_every_indication_and_signs_a_lasting_record(owner, pro
     assert (suspect["name"], clean["name"], clean["indication_count"]) == (WELD, "a.png", 0)
     assert sign(owner, clean["id"]).json()["detail"] == "a.png is not marked as read."
     weld_id = suspect["id"]
-    assert "neither confirmed nor rejected" in sign(owner, weld_id).json()["detail"]
+    assert "neither confirmed nor dismissed" in sign(owner, weld_id).json()["detail"]
 
     scaled, unscaled = (project.films.get(name=name) for name in ("é.png", "b.png"))
     project.films.filter(pk=scaled.pk).update(scale_source="imager pixel spacing")
     class_id = project.classes.first().pk
     confirmed, *others = owner.post(f"/api/films/{scaled.pk}/proposals").json()["proposals"]
-    owner.post(f"/api/films/{scaled.pk}/rejections", {"ids": [each["id"] for each in others]})
+    owner.post(f"/api/films/{scaled.pk}/dismissals", {"ids": [each["id"] for each in others]})
     # Enough to run over several pages.
     drawn = [stored_box(str(n), class_id, Box(9 * n, 2, 4, 6)) for n in range(40)]
     save(scaled, [confirmed | {"uncertain": False}, *drawn])
     false = owner.post(f"/api/films/{unscaled.pk}/proposals").json()["proposals"]
-    owner.post(f"/api/films/{unscaled.pk}/rejections", {"ids": [each["id"] for each in false]})
+    owner.post(f"/api/films/{unscaled.pk}/dismissals", {"ids": [each["id"] for each in false]})
     assert sign(owner, weld_id).json()["detail"] == "b.png is not marked as read."
     save(unscaled, drawn[:1])
     assert sign(owner, weld_id, password="not the password").status_code == 400
