@@ -12,7 +12,8 @@ from typing import IO, BinaryIO, cast
 
 from pipeline.errors import InputError
 from pipeline.films import MAX_FILE_BYTES
-from pipeline.formats.sources import SourceFile, clean_path
+from pipeline.folders import clean_path
+from pipeline.formats.sources import SourceFile
 
 MAX_MEMBERS = 250_000
 MAX_UNPACKED_BYTES = 200 * 2**30

@@ -10,12 +10,13 @@ from pydantic import BaseModel, FailFast, FiniteFloat, RootModel
 
 from pipeline.boxes import Box, Detection, Label, as_array, iou
 from pipeline.errors import InputError
+from pipeline.folders import clean_path
 from pipeline.formats.attributes import says_something
 from pipeline.formats.coco import CocoBox, CocoCategory, CocoFile, CocoImage, Id, read_coco
 from pipeline.formats.dataset import IGNORED, Shape
 from pipeline.formats.finder import PictureFinder
 from pipeline.formats.json_files import read_json, read_json_as, shaped
-from pipeline.formats.sources import SourceFile, clean_path
+from pipeline.formats.sources import SourceFile
 from pipeline.metrics import ScoredFilm, Scores
 
 NEXT_TO_NOTHING = 0.02

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple, TypedDict
 from pipeline.boxes import Box
 from pipeline.errors import InputError
 from pipeline.films import Polarity
-from pipeline.formats.sources import SourceFile, clean_path
+from pipeline.folders import clean_path
+from pipeline.formats.sources import SourceFile
 from pipeline.text import fold
 
 Split = Literal["train", "val", "test"]

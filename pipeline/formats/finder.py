@@ -8,9 +8,9 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from pipeline.errors import InputError
+from pipeline.folders import clean_path
 from pipeline.formats.dataset import SPLIT_NAMES
 from pipeline.formats.places import Place, are_rivals, lies_along, place_of
-from pipeline.formats.sources import clean_path
 from pipeline.text import fold
 
 PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".dcm", ".dicom", ".dcn"}

@@ -10,6 +10,7 @@ from pydantic import BaseModel, FiniteFloat
 
 from pipeline.boxes import Box
 from pipeline.errors import InputError
+from pipeline.folders import clean_path
 from pipeline.formats.attributes import says_something, unused_in
 from pipeline.formats.dataset import Entry, FilmLabels, Note, Shape, Sheet
 from pipeline.formats.finder import PICTURE_SUFFIXES
@@ -17,7 +18,6 @@ from pipeline.formats.json_files import shaped
 from pipeline.formats.outlines import around_ellipse, around_line, around_rotated
 from pipeline.formats.pacing import paced
 from pipeline.formats.remarks import remarks_in
-from pipeline.formats.sources import clean_path
 
 UPLOAD = re.compile(r"(^|/)upload/(\d+/)?(?P<stored>[0-9a-f]{8}-(?P<own>[^/]+))$")
 BOOKKEEPING = {

@@ -1,18 +1,15 @@
 """Files that a user hands over, whether they lie on disk or were uploaded."""
 
-import os
-import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
 from pipeline.errors import InputError
-from pipeline.text import fold
+from pipeline.folders import clean_path, files_under, is_clutter, open_file
 
 MAX_TEXT_BYTES = 256 * 2**20
-CLUTTER_NAMES = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
 @dataclass(frozen=True)
@@ -28,7 +25,7 @@ class SourceFile:
     def on_disk(cls, file: Path, path: PurePosixPath | None = None) -> "SourceFile":
         if not file.is_file():
             raise InputError(f"{file}: there is no such file.")
-        return cls(path or clean_path(file.name), file.stat().st_size, partial(_open, file))
+        return cls(path or clean_path(file.name), file.stat().st_size, partial(open_file, file))
 
     @property
     def suffix(self) -> str:
@@ -36,9 +33,7 @@ class SourceFile:
 
     @property
     def is_clutter(self) -> bool:
-        return any(
-            part.startswith((".", "~$")) or fold(part) in CLUTTER_NAMES for part in self.path.parts
-        )
+        return is_clutter(self.path)
 
     def frame_name(self, frame: int, frame_count: int) -> str:
         """What the film in one of the file's frames is called."""
@@ -66,50 +61,13 @@ class SourceFile:
             raise InputError(message) from error
 
 
-def _open(file: Path) -> BinaryIO:
-    try:
-        if file.is_symlink() and not file.exists():
-            raise InputError("It is a link to a file that is gone.")
-        if not file.is_file():
-            raise InputError("It is neither a file nor a folder that can be read.")
-        return file.open("rb")
-    except OSError as error:
-        raise InputError(f"It can't be opened: {error.strerror}.") from error
-
-
-def clean_path(written: str) -> PurePosixPath:
-    """A relative path from one written on any system. It never leads upwards."""
-    printable = written.encode(errors="replace").decode()
-    parts = unicodedata.normalize("NFC", printable).replace("\\", "/").split("/")
-    return PurePosixPath(*(part for part in parts if part not in ("", ".", "..")))
-
-
 def local_files(paths: Sequence[Path]) -> list[SourceFile]:
-    """Every file at or under the paths, named from the folder that holds them all."""
-    for path in paths:
-        if not path.exists():
-            raise InputError(f"{path}: there is no such file or folder.")
-    # Not resolve(): a link keeps the name that its labels know it by.
-    absolute = [Path(os.path.normpath(path.absolute())) for path in paths]
-    root = Path(os.path.commonpath([path.parent for path in absolute]))
-    seen: set[Path] = set()
-    files = dict.fromkeys(file for path in absolute for file in _walk(path, seen, is_named=True))
-    return [_found(file, clean_path(str(file.relative_to(root)))) for file in files]
+    return [_found(file, path) for file, path in files_under(paths).items()]
 
 
 def _found(file: Path, path: PurePosixPath) -> SourceFile:
     """What is no plain file stays in the list, so that it is reported when it is opened."""
     try:
-        return SourceFile(path, file.stat().st_size, partial(_open, file))
+        return SourceFile(path, file.stat().st_size, partial(open_file, file))
     except OSError:
-        return SourceFile(path, 0, partial(_open, file))
-
-
-def _walk(path: Path, seen_folders: set[Path], is_named: bool = False) -> Iterator[Path]:
-    is_open = os.access(path, os.R_OK | os.X_OK) and path.is_dir()
-    if not is_open or (path.name.startswith(".") and not is_named):
-        yield path
-    elif path.resolve() not in seen_folders:
-        seen_folders.add(path.resolve())
-        for child in sorted(path.iterdir()):
-            yield from _walk(child, seen_folders)
+        return SourceFile(path, 0, partial(open_file, file))

@@ -7,11 +7,12 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from pipeline.errors import InputError
+from pipeline.folders import clean_path
 from pipeline.formats.dataset import SPLIT_NAMES, Entry, Note, Sheet, Split
 from pipeline.formats.finder import MAX_FOLDERS_COMPARED, PictureFinder
 from pipeline.formats.pacing import paced
 from pipeline.formats.places import place_of, words_of
-from pipeline.formats.sources import SourceFile, clean_path
+from pipeline.formats.sources import SourceFile
 from pipeline.formats.yolo_manifest import Manifest
 from pipeline.text import fold
 

@@ -1,25 +1,19 @@
 """Results go to standard output and everything else to standard error."""
 
 import json
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from types import TracebackType
-from typing import Any, Self
+from typing import Any
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Table
 from rich.text import Text
 
 from pipeline.errors import InputError
 from pipeline.formats import Note
-
-PLAIN_LINE_EVERY_SECONDS = 10
-
-# No markup or emoji: names are users' text.
-messages = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+from weldweb.terminal import ProgressLine as ProgressLine
+from weldweb.terminal import messages as messages
 
 
 def print_json(content: Any) -> None:
@@ -58,35 +52,3 @@ def check_output_file(path: Path, inputs: Iterable[Path] = ()) -> None:
     if path.exists() and any(other.exists() and path.samefile(other) for other in inputs):
         raise InputError(f"{path} is also the input, and would be overwritten.")
     path.parent.mkdir(parents=True, exist_ok=True)
-
-
-class ProgressLine:
-    """A bar on a terminal, and a line now and then in a log."""
-
-    def __init__(self) -> None:
-        text = TextColumn("{task.description}", markup=False)
-        self._bar = Progress(
-            BarColumn(), text, console=messages, transient=True, disable=not messages.is_terminal
-        )
-        self._task = self._bar.add_task("Starting", total=1)
-        self._printed_at = -float("inf")
-
-    def __enter__(self) -> Self:
-        self._bar.start()
-        return self
-
-    def __exit__(
-        self, kind: object, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        if messages.is_terminal:
-            self._bar.stop()
-
-    def progress(self, fraction: float, message: str, seconds_left: float | None = None) -> None:
-        if seconds_left is not None:
-            minutes, seconds = divmod(round(seconds_left), 60)
-            message += f", {minutes}:{seconds:02} left"
-        self._bar.update(self._task, completed=fraction, description=message)
-        is_due = time.monotonic() - self._printed_at > PLAIN_LINE_EVERY_SECONDS
-        if is_due and not messages.is_terminal:
-            self._printed_at = time.monotonic()
-            messages.print(f"{fraction:4.0%} {message}")

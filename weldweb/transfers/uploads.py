@@ -15,8 +15,8 @@ from django.utils import timezone
 from annotations.storage.files import open_stored
 from pipeline.errors import InputError
 from pipeline.films import MAX_FILE_BYTES
+from pipeline.folders import clean_path
 from pipeline.formats import SourceFile
-from pipeline.formats.sources import clean_path
 from weldweb.jobs.models import ACTIVE_STATES
 from weldweb.transfers.models import UNCONFIRMED, Import, Upload
 

@@ -19,10 +19,12 @@ class DefectClassSerializer(ModelSerializer):
 
 
 class ClassDetailsSerializer(ModelSerializer):
+    iso_number = serializers.CharField(max_length=10, required=False, allow_blank=True)
+
     class Meta:
         model = DefectClass
         fields = ["name", "polarity", "iso_number"]
-        extra_kwargs = {"polarity": {"required": False}, "iso_number": {"required": False}}
+        extra_kwargs = {"polarity": {"required": False}}
 
 
 class ReadyClassSerializer(Serializer):
