@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+from weldweb.client import Box, ConflictError, WeldwebError
+
+pytestmark = pytest.mark.slow
+
+
+def pore(x):
+    return Box("black defect", x, 10, 20, 20)
+
+
+def test_labels_are_written_and_read_by_class_name(client, project, film):
+    client.project(project.id).add_class("crack", "black")
+    labels = film.labels()
+    crack = Box("crack", *np.float32([190, 5, 30, 4]), uncertain=np.True_)
+    labels.boxes += [crack, Box(None, 0, 0, 9, 9)]
+    labels.is_read = True
+    labels.save()
+    crack.y = 6
+    labels.save()
+    read = client.project(project.id).film("a.png").labels()
+    assert (read.revision, read.is_read) == (2, True)
+    assert read.boxes == [Box("crack", 190, 6, 10, 4, uncertain=True), Box(None, 0, 0, 9, 9)]
+
+
+def test_an_unknown_class_saves_nothing(film):
+    labels = film.labels()
+    labels.boxes += [pore(10), Box("slag", 1, 1, 5, 5)]
+    with pytest.raises(WeldwebError, match=r"no class 'slag'. Its classes are: black defect"):
+        labels.save()
+    assert film.labels().boxes == []
+
+
+def test_a_script_never_overwrites_a_teammate(film):
+    mine, theirs = film.labels(), film.labels()
+    theirs.boxes.append(pore(10))
+    theirs.is_read = True
+    theirs.save()
+    mine.boxes = [pore(50)]
+    mine.save()
+    assert (mine.boxes, mine.is_read) == ([pore(10), pore(50)], True)
+
+    theirs.boxes[0].x = 11
+    theirs.save()
+    mine.boxes.clear()
+    with pytest.raises(ConflictError, match="Nothing was overwritten") as caught:
+        mine.save()
+    assert caught.value.body["clashing_ids"] == [theirs.boxes[0].id]
+    assert film.labels().boxes == [pore(11), pore(50)]
+
+
+def test_boxes_keep_their_class_when_its_name_goes_to_another(client, project, film):
+    labels = film.labels()
+    labels.boxes.append(pore(10))
+    labels.save()
+    client.request("PATCH", f"classes/{project.data['classes'][0]['id']}", {"name": "pore"})
+    project.add_class("black defect")
+    assert project.classes() == ["pore", "white defect", "black defect"]
+    labels.boxes[0].x = 12
+    labels.save()
+    assert film.labels().boxes == [Box("pore", 12, 10, 20, 20)]
+
+
+def test_a_save_whose_answer_is_lost_is_made_once(bad_line, project, film):
+    losses = iter([True])
+    client = bad_line(lambda request: request.command == "PUT" and next(losses, False))
+    labels = client.project(project.id).film("a.png").labels()
+    labels.boxes.append(pore(10))
+    labels.save()
+    assert next(losses, None) is None
+    assert (film.labels().revision, film.labels().boxes) == (1, [pore(10)])

@@ -1,0 +1,81 @@
+import secrets
+from dataclasses import KW_ONLY, dataclass, field
+
+from weldweb.client.classes import Classes
+from weldweb.client.connection import Connection, Json
+
+SIDES = ("x", "y", "width", "height")
+
+
+@dataclass
+class Box:
+    """A label, in the film's pixels from its top left corner."""
+
+    class_name: str | None
+    """None marks a region that training and scoring ignore."""
+    x: float
+    y: float
+    width: float
+    height: float
+    _: KW_ONLY
+    uncertain: bool = False
+    id: str = field(default_factory=lambda: secrets.token_hex(8), compare=False, repr=False)
+    """Saves are merged by it."""
+
+
+def rectangle_of(box: Box) -> Json:
+    """As plain floats, since a model's are often NumPy's or PyTorch's."""
+    return {side: float(getattr(box, side)) for side in SIDES}
+
+
+class Labels:
+    """A film's labels at one revision. Change `boxes` or `is_read`, and call `save`."""
+
+    boxes: list[Box]
+    is_read: bool
+    """Whether every defect on the film is boxed. Only read films are trained and scored on."""
+
+    def __init__(self, connection: Connection, classes: Classes, film_id: int) -> None:
+        self._connection, self._classes = connection, classes
+        self._route = f"films/{film_id}/labels"
+        self.boxes = []
+        self._take(connection.get(self._route))
+
+    @property
+    def revision(self) -> int:
+        """The one that was last read or saved."""
+        return self._revision
+
+    def save(self) -> None:
+        """Saves what you changed since `revision`, and takes in what others changed meanwhile.
+
+        Raises `ConflictError`, and saves nothing, if someone changed a box that you changed too.
+        """
+        # A class that was renamed since the labels were read is still the same class.
+        names = {box.class_name for box in self.boxes if box.class_name is not None}
+        ids = self._classes.ids_for(names - self._class_ids.keys()) | self._class_ids
+        boxes = [
+            self._stored.get(box.id, {})
+            | {"id": box.id, "class_id": None if box.class_name is None else ids[box.class_name]}
+            | {"uncertain": bool(box.uncertain), **rectangle_of(box)}
+            for box in self.boxes
+        ]
+        body = {"base_revision": self._revision, "is_read": bool(self.is_read), "boxes": boxes}
+        self._take(self._connection.call("PUT", self._route, json=body, repeatable=True))
+
+    def _take(self, revision: Json) -> None:
+        used = {box["class_id"] for box in revision["boxes"]} - {None}
+        names = self._classes.names_for(used)
+        self._class_ids = {names[id]: id for id in used}
+        self._revision: int = revision["number"]
+        self.is_read = revision["is_read"]
+        self._stored = {box["id"]: box for box in revision["boxes"]}
+        # The same objects, so that a box that a script holds can be changed and saved again.
+        held = {box.id: box for box in self.boxes}
+        self.boxes[:] = [held.get(id) or Box(None, 0, 0, 0, 0, id=id) for id in self._stored]
+        for box, stored in zip(self.boxes, revision["boxes"], strict=True):
+            box.class_name, box.uncertain = names.get(stored["class_id"]), stored["uncertain"]
+            box.x, box.y, box.width, box.height = (stored[side] for side in SIDES)
+
+    def __repr__(self) -> str:
+        return f"Labels(revision={self.revision}, is_read={self.is_read}, boxes={self.boxes})"
