@@ -28,12 +28,9 @@ def split_warnings(welds: Sequence[Weld], splits: dict[str, Any], leaks: bool) -
 
 
 def left_out_warnings(left_out: Mapping[str, int]) -> list[str]:
-    words = {Split.TEST: "test", Split.VAL: "validation", Split.TRAIN: "training"}
-    counts = [
-        f"{left_out[split]:,} {name}"
-        for split, name in (words | {NO_SPLIT: "with no split"}).items()
-        if split in left_out
-    ]
+    places = {split.value: f"from {split.label}" for split in reversed(Split)}
+    places[NO_SPLIT] = "with no split"
+    counts = [f"{left_out[key]:,} {place}" for key, place in places.items() if key in left_out]
     if not counts:
         return []
     warning = f"Films flagged “not for training” are left out: {', '.join(counts)}."

@@ -53,7 +53,7 @@ def test_a_snapshot_leaves_flagged_films_out_and_says_of_which_split(project):
     assert splits(smaller.films) == {"1.png": "train", "2.png": "val", "3.png": "test"}
     assert smaller.left_out == {"train": 1, "test": 2}
     assert smaller.warnings == [
-        "Films flagged “not for training” are left out: 2 test, 1 training. "
+        "Films flagged “not for training” are left out: 2 from test, 1 from training. "
         "If they are hard ones, that flatters the scores."
     ]
     assert whole.films.count() == 6

@@ -40,7 +40,7 @@ export function SnapshotSplit({ snapshot }: { snapshot: Snapshot }) {
         {SPLITS.some((split) => snapshot.left_out[split]) && (
           <tr>
             <th scope="row">
-              Films left out <span className="muted">as not for training</span>
+              Flagged films <span className="muted">left out</span>
             </th>
             {cells((_, split) => snapshot.left_out[split])}
           </tr>

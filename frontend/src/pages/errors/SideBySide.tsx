@@ -8,7 +8,6 @@ import { Panel } from "../../ui/Page";
 import { numberIn } from "../../ui/query";
 import { Empty, Loaded } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
-import { presetName } from "../../features/studies/plan";
 import { filterIn } from "../../features/cases/address";
 import { CaseFilters } from "./CaseFilters";
 import { CaseList, OutlineKey } from "./CaseList";
@@ -26,14 +25,16 @@ interface SideBySideProps {
 
 export function SideBySide({ evaluation, rows }: SideBySideProps) {
   const { params, update } = useUrlState();
-  const rivals = rows
-    .flatMap((row) =>
-      (row.scores[evaluation.split]?.seeds ?? []).map(({ seed, run, evaluation: id }) => ({
-        id,
-        name: `${modelName({ ...row, seed })} (${presetName(row)}, run ${run})`,
-      })),
-    )
-    .filter(({ id }) => id !== evaluation.id);
+  const named = rows.flatMap((row) =>
+    (row.scores[evaluation.split]?.seeds ?? []).map(({ seed, evaluation: id }) => ({
+      id,
+      name: modelName({ ...row, recipe: row.name, seed }),
+    })),
+  );
+  const rivals = named.filter(({ id }) => id !== evaluation.id);
+  // A seed that was trained twice is on the leaderboard only once.
+  const nameOf = (own: Evaluation) =>
+    named.find(({ id }) => id === own.id)?.name ?? `${modelName(own)} (run ${own.run})`;
   const otherId = numberIn(params, "missed_by") ?? rivals[0]?.id;
   if (otherId === undefined) {
     return (
@@ -69,14 +70,26 @@ export function SideBySide({ evaluation, rows }: SideBySideProps) {
         </p>
         <OutlineKey />
       </div>
-      <Rival key={otherId} evaluation={evaluation} otherId={otherId} />
+      <Rival key={otherId} {...{ evaluation, otherId, nameOf }} />
     </>
   );
 }
 
-function Rival({ evaluation, otherId }: { evaluation: Evaluation; otherId: number }) {
+interface Naming {
+  nameOf: (evaluation: Evaluation) => string;
+}
+
+function Rival({
+  evaluation,
+  otherId,
+  nameOf,
+}: Naming & { evaluation: Evaluation; otherId: number }) {
   const query = useQuery(evaluationQuery(otherId));
-  return <Loaded query={query}>{(other) => <Columns first={evaluation} second={other} />}</Loaded>;
+  return (
+    <Loaded query={query}>
+      {(other) => <Columns first={evaluation} second={other} nameOf={nameOf} />}
+    </Loaded>
+  );
 }
 
 interface Side {
@@ -85,11 +98,12 @@ interface Side {
   threshold: Threshold;
 }
 
-function Columns({ first, second }: { first: Evaluation; second: Evaluation }) {
-  const sideOf = (evaluation: Evaluation, threshold: Threshold): Side => {
-    const run = modelName(first) === modelName(second) ? ` (run ${evaluation.run})` : "";
-    return { evaluation, threshold, name: modelName(evaluation) + run };
-  };
+function Columns({ first, second, nameOf }: Naming & { first: Evaluation; second: Evaluation }) {
+  const sideOf = (evaluation: Evaluation, threshold: Threshold): Side => ({
+    evaluation,
+    threshold,
+    name: nameOf(evaluation),
+  });
   const left = sideOf(first, useThreshold(first.usual_threshold));
   const right = sideOf(second, useThreshold(second.usual_threshold, "other_threshold"));
   return (

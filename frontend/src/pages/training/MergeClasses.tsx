@@ -23,7 +23,7 @@ export function MergeClasses({ onChange }: { onChange: (merge: Merge) => void })
     onChange(way === "all" ? ALL_AS_ONE : way === "some" ? mergeIn(names) : {});
   };
   return (
-    <div className="stack">
+    <div className={styles.merging}>
       <Field
         label="Classes"
         hint="Merging helps when classes have few labels. The labels stay as they are, and the scores get a leaderboard of their own."
@@ -36,9 +36,7 @@ export function MergeClasses({ onChange }: { onChange: (merge: Merge) => void })
       </Field>
       {way === "some" && (
         <fieldset className={styles.classes}>
-          <legend className="muted small">
-            Give the same name to the classes that go together.
-          </legend>
+          <legend>Give one name to the classes that go together</legend>
           {classes.map(({ id, index, name }) => (
             <label key={id}>
               <span className="truncate">

@@ -36,7 +36,7 @@ def test_scores_without_a_flagged_test_film_say_so_wherever_they_are_shown(
     assert (new["flagged_since"], new["splits"]["test"]["films"]) == (0, 2)
     assert new["left_out"] == {"train": 0, "val": 0, "test": 1, "none": 0}
     report = f"/api/studies/{after['id']}/report"
-    assert "are left out: 1 test." in owner.get(f"{report}.html").content.decode()
+    assert "are left out: 1 from test." in owner.get(f"{report}.html").content.decode()
     header, *lines = owner.get(f"{report}.csv").content.decode().splitlines()
     assert header.endswith(",films_left_out")
     assert {line[-1] for line in lines if ",test," in line} == {"1"}
