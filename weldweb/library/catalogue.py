@@ -25,8 +25,8 @@ from pipeline.detect.yolo.presets import STARTER_WEIGHTS
 from pipeline.errors import InputError
 from pipeline.films.memory import Memory
 from pipeline.text import fold, is_one_line
-from weldweb.library.files import HASH_FIELDS, stored_name
 from weldweb.library.models import MAX_NAME_LENGTH, STARTER, LibraryModel, Source
+from weldweb.library.stored_names import HASH_FIELDS, stored_name
 
 LOCK = "library"
 WAIT_SECONDS = 3

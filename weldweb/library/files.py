@@ -14,14 +14,7 @@ from pipeline.detect import Model
 from pipeline.errors import InputError
 from pipeline.films.memory import Memory
 from weldweb.library.models import LibraryModel
-
-FOLDER = "models"
-HASH_FIELDS = {".onnx": "sha256", ".pt": "weights_sha256", ".json": "memory_sha256"}
-"""By each file's suffix. The last is a copy of the training pictures that the first remembers."""
-
-
-def stored_name(sha256: str, suffix: str) -> str:
-    return f"{FOLDER}/{sha256}{suffix}"
+from weldweb.library.stored_names import HASH_FIELDS, stored_name
 
 
 def _open(model: LibraryModel, suffix: str) -> BinaryIO:

@@ -8,7 +8,7 @@ from botocore.exceptions import ClientError
 from django.core.files.storage import default_storage
 
 from annotations.storage.files import original_name, stored_files
-from weldweb.library.files import HASH_FIELDS, stored_name
+from weldweb.library.stored_names import HASH_FIELDS, stored_name
 from weldweb.maintenance.schema import Schema
 
 MADE_AGAIN = {"checkpoints", "exports", "recipe-cache"}

@@ -1,0 +1,8 @@
+"""Where a library model's files are stored. Backups read this before Django has started."""
+
+HASH_FIELDS = {".onnx": "sha256", ".pt": "weights_sha256", ".json": "memory_sha256"}
+"""By each file's suffix. The last is a copy of the training pictures that the first remembers."""
+
+
+def stored_name(sha256: str, suffix: str) -> str:
+    return f"models/{sha256}{suffix}"
