@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from pipeline.boxes import Detection
-from pipeline.detect.interface import Detector, Preset, RunPage
+from pipeline.detect.interface import Detector, LocalFiles, Preset, RunPage
 from pipeline.detect.onnx.model import Model
 from pipeline.detect.registry import DEFAULT_DETECTOR, detector_named, detectors
 from pipeline.detect.searching import search_each
-from pipeline.detect.settings import Setting, Settings
+from pipeline.detect.settings import START_FROM, Setting, Settings
 from pipeline.detect.types import (
     EpochRecord,
     Finder,
@@ -36,6 +36,7 @@ __all__ = [
     "Finder",
     "KilledError",
     "LabelledPicture",
+    "LocalFiles",
     "Model",
     "Monitor",
     "Picture",
@@ -60,7 +61,9 @@ __all__ = [
 
 def train(request: TrainingRequest, monitor: TrainingMonitor) -> TrainingResult:
     """Checks the request's settings, trains, and searches `request.predict`."""
-    settings = YOLO.resolve(request.preset, request.settings)
+    files = LocalFiles(request.start_weights, may_read_paths=True)
+    start = {START_FROM: request.start_weights.name} if request.start_weights else {}
+    settings = YOLO.resolve(request.preset, {**start, **request.settings}, files)
     return YOLO.train(replace(request, settings=settings), monitor)
 
 

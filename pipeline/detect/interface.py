@@ -26,6 +26,16 @@ class RunPage(NamedTuple):
     title: str
 
 
+@dataclass(frozen=True)
+class LocalFiles:
+    """The files that settings may refer to."""
+
+    start_weights: Path | None = None
+    """Those of the model that `start_from` names."""
+    may_read_paths: bool = False
+    """Whether a setting may be a path. Never for settings that came over the network."""
+
+
 class Detector(ABC):
     name: str
     """As in `--detector`, and as studies store it."""
@@ -40,7 +50,6 @@ class Detector(ABC):
     has_epochs = False
     """Whether training reports epochs, from which a run's page draws learning curves."""
     exports_onnx = False
-    uses_gpu = False
     pages: Sequence[RunPage] = ()
     chosen_setting: str | None = None
     """The key, in a run's settings, of what validation films chose. Reports list it."""
@@ -57,9 +66,13 @@ class Detector(ABC):
         """For a detector that `exports_onnx`."""
         raise InputError(f"Runs of the {self.name} detector can't be downloaded as ONNX.")
 
-    def completed(self, settings: Settings, given: Settings) -> Settings:
+    def completed(self, settings: Settings, given: Settings, files: LocalFiles) -> Settings:
         """Adds what follows from the `given` ones, and refuses settings that don't go together."""
         return settings
+
+    def device(self) -> str:
+        """What training would use on this computer: "cpu", or the name of a GPU."""
+        return "cpu"
 
     def estimate_seconds(self, settings: Settings) -> float | None:
         """One run on two idle cores."""
@@ -77,14 +90,16 @@ class Detector(ABC):
             raise InputError(f"There is no preset {name!r}. Choose from {', '.join(self.presets)}.")
         return self.presets[name]
 
-    def resolve(self, preset: str, overrides: Mapping[str, object]) -> dict[str, Any]:
+    def resolve(
+        self, preset: str, overrides: Mapping[str, object], files: LocalFiles | None = None
+    ) -> dict[str, Any]:
         """All the settings of a preset, with some of them overridden. Bad ones are refused."""
         usual, known = self.preset_named(preset).settings, {s.key: s for s in self.settings}
         for unknown in overrides.keys() - known.keys():
             advice = f"Choose from {', '.join(known)}." if known else "It has none."
             raise InputError(f"The {self.name} detector has no setting {unknown!r:.60}. {advice}")
         given = {key: known[key].checked(value) for key, value in overrides.items()}
-        return dict(self.completed({**usual, **given}, given))
+        return dict(self.completed({**usual, **given}, given, files or LocalFiles()))
 
     def settings_of(self, request: TrainingRequest) -> Settings:
         return {**self.preset_named(request.preset).settings, **request.settings}

@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pipeline.boxes import Detection
-from pipeline.detect.types import Finder, Monitor, Picture
+from pipeline.detect.types import Finder, Monitor, Picture, TrainingResult
 from pipeline.detect.views import read_picture
 
 
@@ -18,3 +19,18 @@ def search_each(
         monitor.progress(fraction, f"Searching film {done + 1} of {total}", seconds_left)
         found.append(find(read_picture(picture), picture.region))
     return found
+
+
+def with_detections(
+    result: TrainingResult,
+    find: Finder,
+    pictures: Sequence[Picture],
+    monitor: Monitor,
+    done_before: float,
+) -> TrainingResult:
+    """Searches the pictures, and adds the time that each took to the result's settings."""
+    started = time.monotonic()
+    detections = search_each(find, pictures, monitor, done_before)
+    seconds = round((time.monotonic() - started) / len(detections), 3) if detections else None
+    settings = result.settings | {"seconds_per_film": seconds}
+    return replace(result, settings=settings, detections=detections)

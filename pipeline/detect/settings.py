@@ -11,6 +11,11 @@ from pipeline.errors import InputError
 Settings = Mapping[str, Any]
 """Values by key. They are stored as JSON."""
 
+START_FROM = "start_from"
+"""The key of the setting that names a model whose weights training starts from."""
+STARTER = "starter"
+RANDOM = "random"
+
 TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 LONGEST_TEXT = 200
 
@@ -25,6 +30,8 @@ class Setting:
     maximum: float | None = None
     choices: Sequence[str] = ()
     """All that a text may be. With none, any text is passed on for the detector to check."""
+    suggestions: Sequence[str] = ()
+    """What a form offers for a text with no `choices`."""
     group: str = "Training"
     """The form's heading above it."""
 
@@ -58,6 +65,11 @@ class Setting:
             return "true or false"
         if self.type == "text":
             return f"one of {', '.join(self.choices)}" if self.choices else "a short line of text"
-        limits = (("from", self.minimum), ("up to", self.maximum))
-        words = [f"{word} {limit:,.10g}" for word, limit in limits if limit is not None]
-        return " ".join(["a whole number" if self.type == "integer" else "a number", *words])
+        kind = "a whole number" if self.type == "integer" else "a number"
+        limits = (("from", self.minimum), ("up to" if self.minimum is None else "to", self.maximum))
+        words = [
+            f"{word} {limit:,f}".rstrip("0").rstrip(".")
+            for word, limit in limits
+            if limit is not None
+        ]
+        return " ".join([kind, *words])

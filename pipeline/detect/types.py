@@ -47,6 +47,8 @@ class TrainingRequest:
     """Called after each epoch, in the caller's thread."""
     settings: Mapping[str, Any] = field(default_factory=dict)
     """In place of the preset's, as `Detector.resolve` gives them."""
+    start_weights: Path | None = None
+    """Those of the model that the setting `start_from` names, unless that is the starter."""
 
 
 @dataclass(frozen=True)
@@ -82,17 +84,22 @@ class TrainingMonitor(Monitor, Protocol):
         """For every epoch, those before a checkpoint included."""
 
 
-class PrintedLog:
-    """A monitor for scripts. It prints the log, and nothing else."""
-
+class NoMonitor:
     def progress(self, fraction: float, message: str, seconds_left: float | None) -> None:
         pass
 
     def log(self, line: str) -> None:
-        print(line, file=sys.stderr, flush=True)
+        pass
 
     def epoch(self, record: EpochRecord) -> None:
         pass
+
+
+class PrintedLog(NoMonitor):
+    """A monitor for scripts. It prints the log, and nothing else."""
+
+    def log(self, line: str) -> None:
+        print(line, file=sys.stderr, flush=True)
 
 
 class TrainingError(Exception):

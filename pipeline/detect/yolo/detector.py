@@ -2,17 +2,21 @@
 
 from pathlib import Path
 
-from pipeline.detect.interface import Detector
+from pipeline.detect.interface import Detector, LocalFiles
 from pipeline.detect.settings import Settings
 from pipeline.detect.types import Finder, Monitor, TrainingMonitor, TrainingRequest, TrainingResult
-from pipeline.detect.yolo import running
+from pipeline.detect.yolo import resolving, running
+from pipeline.detect.yolo.networks import NETWORKS
 from pipeline.detect.yolo.presets import PRESETS
+from pipeline.detect.yolo.process import training_device
 from pipeline.detect.yolo.settings import SETTINGS, YoloSettings
 from pipeline.preprocess import COMPARED_RECIPES
 
-# Fitted to the `weld-small` presets on two idle cores.
+# Fitted to runs on two idle cores. The optimiser's share goes by weights, not by pixels.
 STARTING_SECONDS = 13
-SECONDS_PER_PIXEL = 0.55e-6
+SECONDS_PER_MEGAPIXEL = 0.16
+SECONDS_PER_GFLOP = 0.105
+SECONDS_PER_MILLION_WEIGHTS = 0.06
 
 
 class YoloDetector(Detector):
@@ -25,7 +29,6 @@ class YoloDetector(Detector):
     suggested_seeds = 3
     has_epochs = True
     exports_onnx = True
-    uses_gpu = True
     chosen_setting = "chosen_epoch"
 
     def train(self, request: TrainingRequest, monitor: TrainingMonitor) -> TrainingResult:
@@ -37,11 +40,19 @@ class YoloDetector(Detector):
     def onnx_of(self, weights: Path, monitor: Monitor) -> bytes:
         return running.onnx_of(weights, monitor)
 
-    def estimate_seconds(self, settings: Settings) -> float | None:
-        if settings["network"] != "weld-small":
-            return None
-        pixels: int = settings["steps"] * settings["batch"] * settings["tile_px"] ** 2
-        return STARTING_SECONDS + SECONDS_PER_PIXEL * pixels
+    def completed(self, settings: Settings, given: Settings, files: LocalFiles) -> Settings:
+        return resolving.completed(settings, given, files)
+
+    def device(self) -> str:
+        return training_device()
+
+    def estimate_seconds(self, settings: Settings) -> float:
+        own = YoloSettings(**settings)
+        gflops, million_weights = own.network_size or NETWORKS[own.network][2:]
+        megapixels = own.batch * own.tile_px**2 / 1e6
+        step_seconds = megapixels * (SECONDS_PER_MEGAPIXEL + SECONDS_PER_GFLOP * gflops)
+        step_seconds += SECONDS_PER_MILLION_WEIGHTS * million_weights
+        return STARTING_SECONDS + own.steps * step_seconds
 
     def needs_bead_crop(self, settings: Settings) -> bool:
         return bool(settings["resize_region"])

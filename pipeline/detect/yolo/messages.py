@@ -12,9 +12,29 @@ TRAINING_SHARE = 0.95
 
 
 @dataclass(frozen=True)
+class Speedups:
+    """What pays on a GPU. Each works on the CPU too, where it is no faster."""
+
+    cut_ahead: bool = False
+    mixed_precision: bool = False
+    search_in_torch: bool = False
+
+
+@dataclass(frozen=True)
 class TrainingJob:
     request: TrainingRequest
     settings: YoloSettings
+    speedups: Speedups | None = None
+    """By default, those that suit the device."""
+
+
+@dataclass(frozen=True)
+class InspectionJob:
+    """Asks for the `Architecture` of a yaml's text, or of weights."""
+
+    name: str
+    yaml: str | None = None
+    weights: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -29,7 +49,7 @@ class ConversionJob:
     weights: Path
 
 
-Job = TrainingJob | ExportJob | ConversionJob
+Job = TrainingJob | ExportJob | ConversionJob | InspectionJob
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,19 @@
 """YOLO's built-in presets."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from pipeline.detect.interface import Preset
-from pipeline.detect.yolo.settings import RANDOM, YoloSettings
+from pipeline.detect.settings import RANDOM
+from pipeline.detect.yolo.settings import SETTINGS, YoloSettings
 
 STARTER_WEIGHTS = Path(__file__).with_name("starter.pt")
+STARTER_NETWORK = "weld-small"
 
 
 def _preset(description: str, **changes: Any) -> Preset:
-    return Preset(description, asdict(YoloSettings(**changes)))
+    settings = YoloSettings(**changes)
+    return Preset(description, {each.key: getattr(settings, each.key) for each in SETTINGS})
 
 
 PRESETS = {

@@ -66,6 +66,20 @@ def run_in_child(job: Job, monitor: Monitor, take: Take = lambda _: None) -> Any
     raise TrainingError(outcome.reason) if outcome else _error_of_exit(exit_code)
 
 
+def training_device() -> str:
+    """As a child process would find it, which takes a few seconds."""
+    command = [sys.executable, "-P", "-m", "pipeline.detect.yolo.child.devices"]
+    with (
+        TemporaryDirectory(prefix="weldweb-detect-") as scratch,
+        subprocess.Popen(
+            command, stdout=subprocess.PIPE, text=True, env=child_environment(Path(scratch))
+        ) as child,
+    ):
+        _give_way(child.pid)
+        lines = child.communicate()[0].splitlines()
+    return lines[-1] if lines and child.returncode == 0 else ""
+
+
 def _give_way(pid: int) -> None:
     """Saving labels comes before training, for the processor and when memory runs out."""
     if sys.platform != "win32":
@@ -128,7 +142,7 @@ def _error_of_exit(exit_code: int) -> TrainingError:
     if -exit_code == signal.SIGKILL:
         return KilledError(
             "The detector was killed, most likely because the machine ran out of memory. "
-            "Close other programs or choose a smaller preset."
+            "Close other programs, or use a smaller batch or tile."
         )
     return KilledError(f"The detector was stopped by the system: {signal.strsignal(-exit_code)}.")
 

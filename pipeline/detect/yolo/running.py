@@ -1,13 +1,12 @@
 """Trains a network in the child process, and opens a trained one for searching."""
 
-import time
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
-from pipeline.detect.searching import search_each
+from pipeline.detect.searching import with_detections
 from pipeline.detect.types import (
     EpochRecord,
     Finder,
@@ -17,14 +16,17 @@ from pipeline.detect.types import (
     TrainingRequest,
     TrainingResult,
 )
-from pipeline.detect.yolo.messages import TRAINING_SHARE, ExportJob, TrainingJob
+from pipeline.detect.yolo.messages import TRAINING_SHARE, ExportJob, Speedups, TrainingJob
 from pipeline.detect.yolo.network_search import NetworkSearch
 from pipeline.detect.yolo.process import run_in_child
 from pipeline.detect.yolo.settings import YoloSettings
 
 
 def train(
-    request: TrainingRequest, settings: YoloSettings, monitor: TrainingMonitor
+    request: TrainingRequest,
+    settings: YoloSettings,
+    monitor: TrainingMonitor,
+    speedups: Speedups | None = None,
 ) -> TrainingResult:
     """Trains, then runs the chosen checkpoint on `request.predict`."""
     if not any(film.labels for film in request.train):
@@ -39,14 +41,12 @@ def train(
         elif request.keep_checkpoint:
             request.keep_checkpoint(message)
 
-    job = TrainingJob(replace(request, keep_checkpoint=None), settings)
+    job = TrainingJob(replace(request, keep_checkpoint=None), settings, speedups)
     result: TrainingResult = run_in_child(job, monitor, take)
+    if result.detections:
+        return result
     find = open_finder(result.weights, result.settings, monitor)
-    started = time.monotonic()
-    detections = search_each(find, request.predict, monitor, TRAINING_SHARE)
-    seconds = round((time.monotonic() - started) / len(detections), 3) if detections else None
-    record = result.settings | {"seconds_per_film": seconds}
-    return replace(result, settings=record, detections=detections)
+    return with_detections(result, find, request.predict, monitor, TRAINING_SHARE)
 
 
 def open_finder(weights: Path, settings: Mapping[str, Any], monitor: Monitor) -> Finder:

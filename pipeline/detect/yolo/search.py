@@ -13,6 +13,7 @@ from pipeline.boxes import Box, Detection
 from pipeline.detect.merging import merge_tiles, suppress_duplicates
 from pipeline.detect.tiling import tile_grid, window_grid
 from pipeline.detect.views import Framing, Pixels, View, cut
+from pipeline.detect.yolo.networks import OWN_STRIDES
 
 Outputs = NDArray[np.float32]
 """Pictures × rows × cells. The rows are a box's centre, width and height, then the scores."""
@@ -21,7 +22,6 @@ Forward = Callable[[Pixels], Outputs]
 SCORE_FLOOR = 0.005
 WINDOW_PX = 1024
 PIXELS_PER_BATCH = 2**17
-HEAD_STRIDES = (4, 8, 16)
 FLIPS = ((False, False), (True, True), (True, False), (False, True))
 """Left to right, and top to bottom."""
 # A larger view gets the first two, which keeps a long film within a second.
@@ -42,28 +42,40 @@ class Search:
     """Large defects are found in a view this much smaller, by a second set of scores."""
     flips: int = 1
     """The most mirror images of the film that are averaged."""
+    strides: Sequence[int] = OWN_STRIDES
+    """Of the network's heads. Released runs don't say: theirs are these, or `flips` is 1."""
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> "Search":
-        return cls(**{each.name: settings[each.name] for each in fields(cls)})
+        return cls(
+            **{each.name: settings[each.name] for each in fields(cls) if each.name in settings}
+        )
 
     @property
     def framing(self) -> Framing:
         return Framing(self.tile_px, self.scale)
 
-    def run(self, forward: Forward, view: View, threads: Executor) -> list[Detection]:
+    def run(
+        self, forward: Forward, view: View, threads: Executor, batch_pixels: int = PIXELS_PER_BATCH
+    ) -> list[Detection]:
         """Detections in film pixels, best first."""
         flips = self.flips if view.frame.area <= MOST_PIXELS_FOR_ALL_FLIPS else min(self.flips, 2)
-        found = self._in_view(forward, view, threads, flips, is_coarse=False)
+        found = self._in_view(forward, view, threads, batch_pixels, flips, is_coarse=False)
         if not self.coarse_shrink:
             return found
         coarse = view.shrunk(self.coarse_shrink)
         return suppress_duplicates(
-            found + self._in_view(forward, coarse, threads, flips, is_coarse=True)
+            found + self._in_view(forward, coarse, threads, batch_pixels, flips, is_coarse=True)
         )
 
     def _in_view(
-        self, forward: Forward, view: View, threads: Executor, flips: int, is_coarse: bool
+        self,
+        forward: Forward,
+        view: View,
+        threads: Executor,
+        batch_pixels: int,
+        flips: int,
+        is_coarse: bool,
     ) -> list[Detection]:
         # A long defect is joined from the parts that tiles show, as the network learnt them.
         if is_coarse or self.window_px is None:
@@ -71,14 +83,16 @@ class Search:
         else:
             grid = window_grid(view.frame, self.window_px)
         tiles = list(grid.values())
-        batch = max(1, PIXELS_PER_BATCH // int(tiles[0].area))
+        batch = max(1, batch_pixels // int(tiles[0].area))
         first_score = 4 + is_coarse * len(self.class_names)
         rows = [*range(4), *range(first_score, first_score + len(self.class_names))]
 
         def search_batch(start: int) -> list[list[Detection]]:
             own = tiles[start : start + batch]
             pixels = np.stack([cut(view.pixels, tile) for tile in own])
-            outputs = averaged_over_flips(lambda each: forward(each)[:, rows], pixels, flips)
+            outputs = averaged_over_flips(
+                lambda each: forward(each)[:, rows], pixels, flips, self.strides
+            )
             return [
                 list(_boxes(output, tile, self.score_floor))
                 for output, tile in zip(outputs, own, strict=True)
@@ -93,30 +107,36 @@ class Search:
         ]
 
 
-def averaged_over_flips(forward: Forward, pixels: Pixels, count: int) -> Outputs:
+def averaged_over_flips(
+    forward: Forward, pixels: Pixels, count: int, strides: Sequence[int]
+) -> Outputs:
     """Each cell's mean score in the mirror images, and their boxes weighted by score."""
     if count == 1:
         return forward(pixels)
-    outputs = np.stack([_in_mirror(forward, pixels, *flip) for flip in FLIPS[:count]])
+    outputs = np.stack([_in_mirror(forward, pixels, strides, *flip) for flip in FLIPS[:count]])
     weights = outputs[:, :, 4:].max(axis=2, keepdims=True) + 1e-9
     boxes = (outputs[:, :, :4] * weights).sum(axis=0) / weights.sum(axis=0)
     return np.concatenate([boxes, outputs[:, :, 4:].mean(axis=0)], axis=1)
 
 
-def _in_mirror(forward: Forward, pixels: Pixels, left_right: bool, top_bottom: bool) -> Outputs:
+def _in_mirror(
+    forward: Forward, pixels: Pixels, strides: Sequence[int], left_right: bool, top_bottom: bool
+) -> Outputs:
     _, height, width, _ = pixels.shape
     steps = 1 - 2 * top_bottom, 1 - 2 * left_right
     mirrored = np.ascontiguousarray(pixels[:, :: steps[0], :: steps[1]])
-    outputs = forward(mirrored).take(_mirrored_cells(height, width, steps), axis=2)
+    outputs = forward(mirrored).take(_mirrored_cells(height, width, strides, steps), axis=2)
     for row, side, is_flipped in (0, width, left_right), (1, height, top_bottom):
         if is_flipped:
             outputs[:, row] = side - outputs[:, row]
     return outputs
 
 
-def _mirrored_cells(height: int, width: int, steps: tuple[int, int]) -> NDArray[np.intp]:
+def _mirrored_cells(
+    height: int, width: int, strides: Sequence[int], steps: tuple[int, int]
+) -> NDArray[np.intp]:
     orders, start = [], 0
-    for stride in HEAD_STRIDES:
+    for stride in strides:
         cells = start + np.arange(height * width // stride**2).reshape(height // stride, -1)
         orders.append(cells[:: steps[0], :: steps[1]].ravel())
         start += cells.size

@@ -1,11 +1,22 @@
 """What can be set in YOLO training. Amounts are steps, so a busy machine gives the same model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pipeline.detect.settings import Setting
+from pipeline.detect.settings import RANDOM, START_FROM, STARTER, Setting
+from pipeline.detect.yolo.networks import NETWORKS
 
-STARTER = "starter"
-RANDOM = "random"
+
+@dataclass(frozen=True)
+class Augmentation:
+    """By default there is none."""
+
+    mirror: bool = False
+    turns: bool = False
+    zoom: float = 1
+    gain: float = 1
+    brightness: float = 0
+    grain: float = 0
 
 
 @dataclass(frozen=True)
@@ -30,11 +41,37 @@ class YoloSettings:
     resize_region: bool = False
     flips: int = 4
 
+    # Nobody sets these. They record a network that its name alone doesn't give.
+    network_yaml: str | None = None
+    start_sha256: str | None = None
+    network_size: Sequence[float] | None = None
+    """GFLOPs, and millions of weights."""
+
+    @property
+    def augmentation(self) -> Augmentation:
+        return Augmentation(
+            self.mirror, self.turns, self.zoom, self.gain, self.brightness, self.grain
+        )
+
     def steps_after(self, epoch: int) -> int:
         return epoch * self.steps // self.epochs
 
 
 SETTINGS = (
+    Setting(
+        "network",
+        "Network",
+        "text",
+        "One of weldweb's, or a detection yaml that Ultralytics ships.",
+        suggestions=tuple(NETWORKS),
+    ),
+    Setting(
+        START_FROM,
+        "Start from",
+        "text",
+        "Random weights, or a model of the library, which brings its own network.",
+        suggestions=(STARTER, RANDOM),
+    ),
     Setting("steps", "Steps", "integer", "How many batches are learnt from.", 1, 1_000_000),
     Setting(
         "epochs",

@@ -26,6 +26,7 @@ class SettingSerializer(Serializer):
     minimum = serializers.FloatField(allow_null=True)
     maximum = serializers.FloatField(allow_null=True)
     choices = serializers.ListField(child=serializers.CharField())
+    suggestions = serializers.ListField(child=serializers.CharField())
     group = serializers.CharField()
 
 
@@ -44,7 +45,6 @@ class DetectorSerializer(Serializer):
     bead_crop_description = serializers.CharField()
     has_epochs = serializers.BooleanField(help_text="Whether its runs have learning curves.")
     exports_onnx = serializers.BooleanField()
-    uses_gpu = serializers.BooleanField()
     pages = RunPageSerializer(many=True, help_text="Those that only its runs have.")
     settings = SettingSerializer(many=True)
 

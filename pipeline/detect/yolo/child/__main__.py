@@ -9,8 +9,9 @@ from pipeline.detect.yolo.child.channel import send
 from pipeline.detect.yolo.child.conversion import convert
 from pipeline.detect.yolo.child.export import as_onnx
 from pipeline.detect.yolo.child.failures import explain
+from pipeline.detect.yolo.child.inspection import inspect
 from pipeline.detect.yolo.child.training import run_training
-from pipeline.detect.yolo.messages import ConversionJob, Failed, Finished, Job, TrainingJob
+from pipeline.detect.yolo.messages import ConversionJob, Failed, Finished, InspectionJob, Job, TrainingJob
 
 
 def main() -> None:
@@ -20,6 +21,8 @@ def main() -> None:
             send(Finished(run_training(job, send)))
         elif isinstance(job, ConversionJob):
             send(Finished(convert(job.weights)))
+        elif isinstance(job, InspectionJob):
+            send(Finished(inspect(job)))
         else:
             send(Finished(as_onnx(job.weights)))
     except Exception as error:

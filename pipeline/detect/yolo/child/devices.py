@@ -1,12 +1,26 @@
-"""Chooses between the graphics card and the CPU."""
+"""Chooses between the graphics card and the CPU. Run as a program, it prints the choice."""
 
 from functools import cache
 
 import torch
 
+from pipeline.detect.yolo.messages import Speedups
+
 
 def best_device() -> torch.device:
     return torch.device("cuda" if not card_fault() and torch.cuda.is_available() else "cpu")
+
+
+def device_name() -> str:
+    return torch.cuda.get_device_name() if best_device().type == "cuda" else "cpu"
+
+
+def suitable_speedups() -> Speedups:
+    if best_device().type == "cpu":
+        return Speedups()
+    # Older cards only emulate bfloat16, which is slower than float32.
+    has_bfloat16 = torch.cuda.is_bf16_supported(including_emulation=False)
+    return Speedups(cut_ahead=True, mixed_precision=has_bfloat16, search_in_torch=True)
 
 
 @cache
@@ -27,3 +41,7 @@ def card_fault() -> str | None:
             f"{reason}. A build of PyTorch that supports the card would train faster."
         )
     return None
+
+
+if __name__ == "__main__":
+    print(device_name())

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 
-from pipeline.detect.yolo.child.network import Network, load_network
+from pipeline.detect.yolo.child.network import Network, load_network, strides_of
 
 OPSET = 18
 
@@ -25,12 +25,13 @@ def as_onnx(weights: Path) -> bytes:
     """It takes 8-bit pictures × height × width × 3, with sides that the coarsest grid divides."""
     network = load_network(weights).to("cpu", memory_format=torch.contiguous_format)
     network.model[-1].dynamic = True
+    stride = max(strides_of(network))
     contents = io.BytesIO()
     # The newer exporter takes ten times as long, and this one warns that it is the older.
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             _FromBytes(network).eval(),
-            (torch.zeros(2, 64, 96, 3, dtype=torch.uint8),),
+            (torch.zeros(2, 4 * stride, 6 * stride, 3, dtype=torch.uint8),),
             contents,  # type: ignore[arg-type]
             input_names=["pictures"],
             output_names=["cells"],

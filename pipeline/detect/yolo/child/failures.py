@@ -14,7 +14,9 @@ def explain(error: Exception) -> str:
     text = str(error).lower()
     if isinstance(error, MemoryError) or any(phrase in text for phrase in OUT_OF_MEMORY_PHRASES):
         place = "graphics card" if "cuda" in text else "machine"
-        return f"The {place} ran out of memory. Close other programs or choose a smaller preset."
+        return (
+            f"The {place} ran out of memory. Close other programs, or use a smaller batch or tile."
+        )
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return "The disk is full. Free some space and try again."
     if isinstance(error, OSError) and error.strerror:

@@ -10,7 +10,6 @@ from copy import deepcopy
 from statistics import fmean
 
 import torch
-from numpy.random import Generator
 
 from pipeline.detect.yolo.child.devices import best_device
 from pipeline.detect.yolo.child.loss import DetectionLoss
@@ -18,30 +17,32 @@ from pipeline.detect.yolo.child.network import Network
 from pipeline.detect.yolo.crops.warping import Crop
 from pipeline.detect.yolo.process import CPU_LANES
 
+Share = Callable[[], Sequence[Crop]]
+"""Gives one lane its part of a batch."""
+
 LANE_COUNT = CPU_LANES if best_device().type == "cpu" else 1
 LANES = ThreadPoolExecutor(LANE_COUNT)
 
 
 class Gradients:
-    def __init__(self, network: Network, class_count: int) -> None:
+    def __init__(self, network: Network, class_count: int, mixed_precision: bool) -> None:
         self.weights = [weights for weights in network.parameters() if weights.requires_grad]
         # Twins share the weights, but not the batch statistics, which threads would race to update.
         twins = [network] + [
             deepcopy(network, {id(weights): weights for weights in self.weights})
             for _ in range(LANE_COUNT - 1)
         ]
-        self.losses = [DetectionLoss(twin, class_count) for twin in twins]
+        self.losses = [DetectionLoss(twin, class_count, mixed_precision) for twin in twins]
 
-    def compute(self, draw: Callable[[Generator], Crop], batch: int, rng: Generator) -> float:
-        """Leaves a new batch's gradients on the network's weights, and returns its loss."""
+    def compute(self, batch: Sequence[Share]) -> float:
+        """Leaves the batch's gradients on the network's weights, and returns its loss."""
 
-        def of_share(
-            loss_of: DetectionLoss, own: Generator
-        ) -> tuple[float, Sequence[torch.Tensor]]:
-            loss = loss_of([draw(own) for _ in range(batch // LANE_COUNT)]).sum()
-            return loss.item(), torch.autograd.grad(loss / LANE_COUNT, self.weights)
+        def of_share(loss_of: DetectionLoss, share: Share) -> tuple[float, Sequence[torch.Tensor]]:
+            loss = loss_of(share()).sum()
+            gradients = torch.autograd.grad(loss / LANE_COUNT, self.weights, materialize_grads=True)
+            return loss.item(), gradients
 
-        shares = LANES.map(of_share, self.losses, rng.spawn(LANE_COUNT))
+        shares = LANES.map(of_share, self.losses, batch)
         losses, gradients = zip(*shares, strict=True)
         for weights, first, *others in zip(self.weights, *gradients, strict=True):
             weights.grad = sum(others, start=first)

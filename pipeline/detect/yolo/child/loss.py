@@ -1,6 +1,7 @@
 """Ultralytics' detection loss, with GIoU where it has CIoU."""
 
 from collections.abc import Sequence
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -9,7 +10,7 @@ import torch
 from ultralytics.utils.loss import BboxLoss, v8DetectionLoss
 from ultralytics.utils.metrics import bbox_iou
 
-from pipeline.detect.yolo.child.network import Network, as_input
+from pipeline.detect.yolo.child.network import Network, as_input, in_mixed_precision
 from pipeline.detect.yolo.crops.warping import Crop
 
 # Telling a defect from grain is the hard part, so the class term weighs more than the stock 0.5.
@@ -28,8 +29,9 @@ class GiouBoxLoss(BboxLoss):  # type: ignore[misc]
 class DetectionLoss:
     """One network's loss, on training and validation crops alike. Not for two threads at once."""
 
-    def __init__(self, network: Network, class_count: int) -> None:
+    def __init__(self, network: Network, class_count: int, mixed_precision: bool = False) -> None:
         self.network = network
+        self.predict = partial(in_mixed_precision, network) if mixed_precision else network
         network.args = SimpleNamespace(**GAINS)
         self.criterion = v8DetectionLoss(network)
         self.class_count = self.criterion.nc = self.criterion.assigner.num_classes = class_count
@@ -48,7 +50,7 @@ class DetectionLoss:
         table = torch.tensor(rows, dtype=torch.float32).reshape(-1, 6)
         targets = {"batch_idx": table[:, 0], "cls": table[:, 1], "bboxes": table[:, 2:] / tile_px}
         pixels = np.stack([crop.pixels for crop in crops])
-        predictions = self.criterion.parse_output(self.network(as_input(pixels, self.network)))
+        predictions = self.criterion.parse_output(self.predict(as_input(pixels, self.network)))
         # Each scale has scores of its own: shrunk, a slag line could pass for a pore.
         by_scale = predictions["scores"].unflatten(1, (-1, self.class_count))
         predictions["scores"] = by_scale[range(len(crops)), [int(c.is_coarse) for c in crops]]

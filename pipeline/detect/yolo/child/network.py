@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 from ultralytics.nn.modules import Conv
-from ultralytics.nn.tasks import DetectionModel, load_checkpoint
+from ultralytics.nn.tasks import DetectionModel, load_checkpoint, yaml_model_load
 
 from pipeline.detect.types import TrainingError
 from pipeline.detect.views import Pixels
@@ -27,35 +27,88 @@ OWN_NETWORKS = {
 GREY_LEVEL_FILTERS = 2
 
 
-def build_network(model: str, output_names: Sequence[str]) -> Network:
-    layout: str | dict[str, Any] = model
-    if model in OWN_NETWORKS:
-        layout = {"nc": len(output_names), **_own_layout(*OWN_NETWORKS[model])}
+def build_network(name: str, output_names: Sequence[str], yaml: str | None = None) -> Network:
+    """With random weights. `yaml` is the text of a user's file of that name."""
+    if name in OWN_NETWORKS:
+        layout = {"nc": len(output_names), **_own_layout(*OWN_NETWORKS[name])}
+    else:
+        layout = _stock_layout(name, yaml)
     network = DetectionModel(layout, ch=3, nc=len(output_names), verbose=False)
     network.names = dict(enumerate(output_names))
-    if model in OWN_NETWORKS:
+    _keep_one_head(network)
+    if name in OWN_NETWORKS:
         _lighten_head(network.model[-1])
         for layer in network.modules():
             if isinstance(layer, Conv):
                 layer.act = torch.nn.ReLU(inplace=True)  # SiLU takes a tenth of a step.
-    stem = network.model[0]
-    # Zero padding would draw an edge round each tile, far stronger than any defect.
-    stem.conv.padding_mode = "replicate"
-    # The stock value is larger than the variance of a few grey levels, and would mute them.
-    stem.bn.eps = 1e-7
+    stem = _stem(network)
+    if stem.conv.in_channels == 3 and min(stem.conv.kernel_size) > 1:
+        # Zero padding would draw an edge round each tile, far stronger than any defect.
+        stem.conv.padding_mode = "replicate"
+        # The stock value is larger than the variance of a few grey levels, and would mute them.
+        stem.bn.eps = 1e-7
     centre_first_filters(network)
     return _placed(network)
 
 
-def start_from(network: Network, starter: Path, class_count: int) -> None:
-    """Takes all the starter's weights. Every class begins as its mean class, at each scale."""
-    learnt = load_network(starter).state_dict()
-    own = network.state_dict()
-    for name in own:
-        if ".cv3." in name:
-            by_scale = learnt[name].unflatten(0, (2, -1)).mean(dim=1)
-            learnt[name] = by_scale.repeat_interleave(class_count, dim=0)[: len(own[name])]
-    network.load_state_dict(learnt)
+def _stock_layout(name: str, yaml: str | None) -> dict[str, Any]:
+    # In an empty folder, since Ultralytics prefers a file there to the yaml that it ships.
+    with TemporaryDirectory() as folder, chdir(folder):
+        # The name gives the scale, and Ultralytics would drop an apostrophe from it.
+        path = Path(Path(name).name.replace("'", ""))
+        if yaml is not None:
+            path.write_text(yaml, encoding="utf-8")
+        layout: dict[str, Any] = yaml_model_load(path)
+    if not (layout.get("backbone") and layout.get("head")):
+        raise TrainingError("It has no backbone and head, so it describes no network.")
+    modules = [str(module) for _, _, module, _ in layout["backbone"] + layout["head"]]
+    _check_head(modules[-1])
+    if any(module.lower().startswith("torchvision") for module in modules):
+        raise TrainingError("Its torchvision layers could not be loaded safely once trained.")
+    return layout
+
+
+def _check_head(kind: str) -> None:
+    if kind not in ("Detect", "v10Detect"):
+        raise TrainingError(f"It ends in {kind}, where a YOLO detection network has Detect.")
+
+
+def _keep_one_head(network: Network) -> None:
+    """An end-to-end network loses its one-to-one head: our merging needs every cell's box."""
+    head = network.model[-1]
+    for branch in "cv2", "cv3":
+        if hasattr(head, f"one2one_{branch}"):
+            # Fusing may have left no other.
+            setattr(head, branch, getattr(head, branch) or getattr(head, f"one2one_{branch}"))
+            delattr(head, f"one2one_{branch}")
+            network.yaml["end2end"] = False
+
+
+def trainable_copy(weights: Path) -> Network:
+    """Anyone's detection network, as it is in its file."""
+    network = load_network(weights)
+    _check_head(type(network.model[-1]).__name__)
+    _keep_one_head(network)
+    for name in "args", "criterion", "class_weights", "pt_path":
+        vars(network).pop(name, None)
+    for name, values in network.named_parameters():
+        values.requires_grad_(".dfl." not in name)
+    return network.train()
+
+
+def strides_of(network: Network) -> tuple[int, ...]:
+    return tuple(int(stride) for stride in network.model[-1].stride)
+
+
+def name_of(network: Network) -> str:
+    for name, shape in OWN_NETWORKS.items():
+        if network.yaml["backbone"] == _own_layout(*shape)["backbone"]:
+            return name
+    return Path(network.yaml.get("yaml_file") or "custom.yaml").name
+
+
+def _stem(network: Network) -> Any:
+    return next(layer for layer in network.modules() if isinstance(layer, Conv))
 
 
 def centre_first_filters(network: Network) -> None:
@@ -64,9 +117,29 @@ def centre_first_filters(network: Network) -> None:
     A defect is a few grey levels on a bead that spans a hundred. Left free, the filters spend
     a short run learning to ignore the bead. A few stay free, for the grey level itself.
     """
-    with torch.no_grad():
-        filters = network.model[0].conv.weight[GREY_LEVEL_FILTERS:]
-        filters -= filters.mean(dim=(2, 3), keepdim=True)
+    conv = _stem(network).conv
+    # A network that began its training elsewhere would lose what its first layer has learnt.
+    if conv.padding_mode == "replicate":
+        with torch.no_grad():
+            filters = conv.weight[GREY_LEVEL_FILTERS:]
+            filters -= filters.mean(dim=(2, 3), keepdim=True)
+
+
+def in_mixed_precision(network: Network, pictures: torch.Tensor) -> dict[str, Any]:
+    """A training pass in bfloat16. That can't tell all grey levels apart, so the layers that
+    see the picture stay in float32, as does the loss."""
+    outputs: list[Any] = []
+    latest: Any = pictures
+    for layer in network.model:
+        if isinstance(layer.f, int):
+            given = latest if layer.f == -1 else outputs[layer.f]
+        else:
+            given = [outputs[source] for source in layer.f]
+        with torch.autocast(pictures.device.type, torch.bfloat16, enabled=given is not pictures):
+            latest = layer(given)
+        outputs.append(latest)
+    feats = [each.float() for each in latest["feats"]]
+    return {"boxes": latest["boxes"].float(), "scores": latest["scores"].float(), "feats": feats}
 
 
 def as_input(pictures: Pixels, network: Network) -> torch.Tensor:
@@ -91,7 +164,7 @@ def load_network(path: Path) -> Network:
         try:
             network, _ = load_checkpoint("weights.pt", fuse=False)
         except Exception as error:
-            reason = "This run's weights file is damaged, or is not a detector."
+            reason = "The weights file is damaged, or is not a detector."
             raise TrainingError(reason) from error
     return _placed(network)
 

@@ -4,7 +4,7 @@ because that reads fixed pictures, picks checkpoints by its own score and contac
 import math
 import platform
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, replace
 from importlib.metadata import version
 from statistics import fmean
@@ -14,14 +14,25 @@ import numpy as np
 import torch
 import ultralytics
 
+from pipeline.detect.searching import with_detections
+from pipeline.detect.settings import RANDOM, STARTER
 from pipeline.detect.types import EpochRecord, TrainingError, TrainingResult
 from pipeline.detect.views import COARSE_SHRINK, working_scale
 from pipeline.detect.yolo.child import checkpoints
-from pipeline.detect.yolo.child.devices import best_device, card_fault
+from pipeline.detect.yolo.child.batches import batches, cut_ahead
+from pipeline.detect.yolo.child.devices import card_fault, device_name, suitable_speedups
 from pipeline.detect.yolo.child.export import as_onnx
-from pipeline.detect.yolo.child.lanes import LANE_COUNT, Gradients
-from pipeline.detect.yolo.child.network import build_network, start_from, weights_file
+from pipeline.detect.yolo.child.lanes import LANE_COUNT, Gradients, Share
+from pipeline.detect.yolo.child.network import (
+    Network,
+    build_network,
+    load_network,
+    strides_of,
+    weights_file,
+)
 from pipeline.detect.yolo.child.optimiser import Optimiser
+from pipeline.detect.yolo.child.starting import COARSE_SUFFIX, load_starter, with_new_classes
+from pipeline.detect.yolo.child.torch_search import TorchSearch
 from pipeline.detect.yolo.child.validation import Validation
 from pipeline.detect.yolo.crops.sampling import (
     SHORTEST_COARSE_PX,
@@ -31,15 +42,15 @@ from pipeline.detect.yolo.crops.sampling import (
     may_turn,
 )
 from pipeline.detect.yolo.messages import TRAINING_SHARE, Progress, TrainingJob
-from pipeline.detect.yolo.presets import STARTER_WEIGHTS
+from pipeline.detect.yolo.networks import OWN_NETWORKS
 from pipeline.detect.yolo.search import WINDOW_PX, Search
-from pipeline.detect.yolo.settings import STARTER
 
 Send = Callable[[object], None]
 
 METHOD_VERSION = 2
 """Raise it when training or a preset changes, so that the leaderboard doesn't pool unlike runs."""
 STEPS_BEFORE_ESTIMATE = 10
+STARTS = {STARTER: "the starter model", RANDOM: "random weights"}
 
 
 def run_training(job: TrainingJob, send: Send) -> TrainingResult:
@@ -48,11 +59,13 @@ def run_training(job: TrainingJob, send: Send) -> TrainingResult:
     send(Progress(0.0, "Reading the films", None))
     request.work_dir.mkdir(parents=True, exist_ok=True)
     weights = request.work_dir / "weights.pt"
+    # A GPU's shortened floats would round away a defect's few grey levels.
+    torch.backends.cudnn.allow_tf32 = False
     run = Run(job, send)
-    device = torch.cuda.get_device_name() if best_device().type == "cuda" else "cpu"
+    device = device_name()
     if fault := card_fault():
         send(fault)
-    start = "the starter model" if settings.start_from == STARTER else "random weights"
+    start = STARTS.get(settings.start_from, f"the model {settings.start_from}")
     send(f"Training {settings.network} on {device} from {start}, with seed {request.seed}.")
     send(f"{settings.steps} steps of {settings.batch} crops, each {settings.tile_px} px square.")
     if run.search.scale is not None:
@@ -83,10 +96,13 @@ def run_training(job: TrainingJob, send: Send) -> TrainingResult:
         "model": settings.network,
         "start": start,
         "turned_crops": run.turns,
+        "mirrored_crops": settings.mirror,
+        **{key: getattr(settings, key) for key in ("zoom", "gain", "brightness", "grain")},
         "box_loss": "GIoU",
         "optimiser": "Muon and AdamW",
         "learning_rate": settings.learning_rate,
         "device": device,
+        "precision": "bfloat16 and float32" if run.speedups.mixed_precision else "float32",
         **({"graphics_card": fault} if fault else {}),
         "threads": LANE_COUNT * torch.get_num_threads(),
         "batch": settings.batch,
@@ -95,7 +111,24 @@ def run_training(job: TrainingJob, send: Send) -> TrainingResult:
         "chosen_epoch": chosen.epoch,
         "validation_films": len(run.validation.views),
     }
-    return TrainingResult(weights, used, _versions(), train_seconds, [])
+    result = TrainingResult(weights, used, _versions(), train_seconds, [])
+    if not run.speedups.search_in_torch:
+        return result
+    find = TorchSearch(load_network(weights), run.search).find
+    return with_detections(result, find, request.predict, _Relay(send), TRAINING_SHARE)
+
+
+class _Relay:
+    """A monitor that passes everything on to the parent."""
+
+    def __init__(self, send: Send) -> None:
+        self._send = send
+
+    def progress(self, fraction: float, message: str, seconds_left: float | None) -> None:
+        self._send(Progress(fraction, message, seconds_left))
+
+    def log(self, line: str) -> None:
+        self._send(line)
 
 
 def _resume(run: "Run", identity: str, send: Send) -> checkpoints.History:
@@ -128,27 +161,41 @@ def search_for(job: TrainingJob) -> Search:
         return replace(search, scale=scale)
     has_large = any(length_of(label.box) * scale >= SHORTEST_COARSE_PX for label in labels)
     coarse_shrink = COARSE_SHRINK if has_large else None
-    return replace(search, scale=scale, window_px=WINDOW_PX, coarse_shrink=coarse_shrink)
+    # A deeper network sees past its tile, so it would answer otherwise in a larger window.
+    window_px = WINDOW_PX if settings.network in OWN_NETWORKS else None
+    return replace(search, scale=scale, window_px=window_px, coarse_shrink=coarse_shrink)
 
 
 class Run:
     def __init__(self, job: TrainingJob, send: Send) -> None:
         self.request, self.settings, self.send = job.request, job.settings, send
+        self.speedups = job.speedups or suitable_speedups()
         self.search = search_for(job)
         labels = (label for film in self.request.train for label in film.labels)
         self.turns = self.settings.turns and may_turn(labels)
         self.rng = np.random.default_rng(self.request.seed)
         torch.manual_seed(self.request.seed)
-        names = list(self.request.class_names)
-        coarse_names = [f"{name} (coarse)" for name in names if self.search.coarse_shrink]
-        self.network = build_network(self.settings.network, names + coarse_names)
-        if self.settings.start_from == STARTER:
-            start_from(self.network, STARTER_WEIGHTS, len(names))
-        self.gradients = Gradients(self.network, len(names))
+        self.network = self._first_network()
+        self.search = replace(self.search, strides=strides_of(self.network))
+        class_count = len(self.request.class_names)
+        self.gradients = Gradients(self.network, class_count, self.speedups.mixed_precision)
         self.optimiser = Optimiser(self.network, self.settings)
         self.validation = Validation(job, self.search)
         # Before any checkpoint is restored, so that the films come in the first attempt's order.
         self.sampler = self._sampler()
+
+    def _first_network(self) -> Network:
+        names, settings = list(self.request.class_names), self.settings
+        outputs = names + [name + COARSE_SUFFIX for name in names if self.search.coarse_shrink]
+        if settings.start_from in (STARTER, RANDOM):
+            network = build_network(settings.network, outputs, settings.network_yaml)
+            if settings.start_from == STARTER:
+                load_starter(network, len(names))
+            return network
+        assert self.request.start_weights
+        network, kept = with_new_classes(self.request.start_weights, outputs)
+        self.send(f"Classes that carry over by name: {', '.join(kept) or 'none'}.")
+        return network
 
     def epochs(self) -> Iterator[EpochRecord]:
         self.started, self.steps_before = time.monotonic(), self.optimiser.steps_taken
@@ -159,7 +206,9 @@ class Run:
             if epoch > 1 and self.sampler.film_count < len(self.request.train):
                 del self.sampler  # Its films must go before the next are read.
                 self.sampler = self._sampler()
-            losses = [self._step(epoch) for _ in range(steps)]
+            own = batches(self.sampler.augmented, self.settings.batch, steps, self.rng)
+            own = cut_ahead(own) if self.speedups.cut_ahead else own
+            losses = [self._step(batch, epoch) for batch in own]
             yield EpochRecord(
                 epoch=epoch,
                 train_loss=fmean(losses),
@@ -169,14 +218,15 @@ class Run:
 
     def _sampler(self) -> CropSampler:
         pool = load_pool(self.request.train, self.search.framing, self.rng)
-        return CropSampler(pool, self.settings.tile_px, self.search.coarse_shrink, self.turns)
+        augmentation = replace(self.settings.augmentation, turns=self.turns)
+        return CropSampler(pool, self.settings.tile_px, self.search.coarse_shrink, augmentation)
 
-    def _step(self, epoch: int) -> float:
-        loss = self.gradients.compute(self.sampler.augmented, self.settings.batch, self.rng)
+    def _step(self, batch: Sequence[Share], epoch: int) -> float:
+        loss = self.gradients.compute(batch)
         if not math.isfinite(loss):
             raise TrainingError(
                 f"Training diverged in epoch {epoch}: the loss is no longer a number. "
-                "Try another seed."
+                "Try a lower learning rate, or another seed."
             )
         self.optimiser.step()
         steps = self.optimiser.steps_taken - self.steps_before

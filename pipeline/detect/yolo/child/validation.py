@@ -1,21 +1,19 @@
 """Scores a network on validation films after each epoch."""
 
 import math
-import queue
-from copy import deepcopy
 from dataclasses import replace
 from statistics import fmean
 
 import numpy as np
 import torch
 
-from pipeline.detect.views import Pixels, View, load_labelled_view
-from pipeline.detect.yolo.child.lanes import LANE_COUNT, LANES
+from pipeline.detect.views import View, load_labelled_view
 from pipeline.detect.yolo.child.loss import DetectionLoss
-from pipeline.detect.yolo.child.network import Network, as_input
+from pipeline.detect.yolo.child.network import Network
+from pipeline.detect.yolo.child.torch_search import TorchSearch
 from pipeline.detect.yolo.crops.sampling import CropSampler, shuffled
 from pipeline.detect.yolo.messages import TrainingJob
-from pipeline.detect.yolo.search import Outputs, Search
+from pipeline.detect.yolo.search import Search
 from pipeline.metrics import ScoredFilm, score
 
 MOST_LOSS_BATCHES = 8
@@ -37,7 +35,7 @@ class Validation:
             tiles += self.views[-1].frame.area / search.tile_px**2
             if tiles >= settings.validation_tiles:
                 break
-        sampler = CropSampler(self.views, search.tile_px, search.coarse_shrink, turns=False)
+        sampler = CropSampler(self.views, search.tile_px, search.coarse_shrink)
         self.batches = [
             [sampler.plain(rng) for _ in range(settings.batch)]
             for _ in range(min(MOST_LOSS_BATCHES, math.ceil(tiles)))
@@ -50,23 +48,9 @@ class Validation:
         return fmean(losses) if losses else None
 
     def map50(self, network: Network) -> float | None:
-        # The head keeps its last grid, which the lanes would race to replace.
-        twins: queue.SimpleQueue[Network] = queue.SimpleQueue()
-        for _ in range(LANE_COUNT):
-            twins.put(deepcopy(network))
-
-        def forward(pictures: Pixels) -> Outputs:
-            twin = twins.get()
-            try:
-                with torch.no_grad():
-                    return np.asarray(twin(as_input(pictures, twin))[0].cpu())
-            finally:
-                twins.put(twin)
-
+        search = TorchSearch(network, self.search)
         results = [
-            ScoredFilm.ignoring(
-                film.labels, self.search.run(forward, view, LANES), film.ignored, self.class_count
-            )
+            ScoredFilm.ignoring(film.labels, search.in_view(view), film.ignored, self.class_count)
             for film, view in zip(self.films, self.views, strict=False)
         ]
         return score(self.search.class_names, results).map50

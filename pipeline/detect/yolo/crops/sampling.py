@@ -15,6 +15,7 @@ from pipeline.detect.types import LabelledPicture
 from pipeline.detect.views import Framing, View, load_labelled_view
 from pipeline.detect.yolo.crops.exposure import exposed, random_factor
 from pipeline.detect.yolo.crops.warping import Crop, Matrix, Source, warped
+from pipeline.detect.yolo.settings import Augmentation
 
 Point = NDArray[np.float64]
 
@@ -24,7 +25,6 @@ MOST_PLACES_COMPARED = 4
 ZOOMED_SHARE = 0.7
 TURNED_SHARE = 0.6
 """Of the zoomed crops."""
-LARGEST_ZOOM = 1.4
 POOL_BYTES = 2**30
 # At the working scale. Defects between these two lengths are learnt at both scales.
 LONGEST_FINE_PX = 72
@@ -79,10 +79,14 @@ class CropSampler:
     """Draws crops at the working scale and, if the run has one, at the coarse scale."""
 
     def __init__(
-        self, views: Sequence[View], tile_px: int, coarse_shrink: int | None, turns: bool
+        self,
+        views: Sequence[View],
+        tile_px: int,
+        coarse_shrink: int | None,
+        augmentation: Augmentation | None = None,
     ) -> None:
         self.film_count = len(views)
-        self.turns = turns
+        self.augmentation = augmentation or Augmentation()
         self.coarse_share = 0.0
         fine_lengths = range(LONGEST_FINE_PX if coarse_shrink else sys.maxsize)
         self.scales = [Scale(views, tile_px, fine_lengths)]
@@ -100,18 +104,27 @@ class CropSampler:
         return self._crop(rng, np.eye(2))
 
     def augmented(self, rng: Generator) -> Crop:
-        linear = np.diag(rng.choice([-1.0, 1.0], 2))
-        if self.turns and rng.random() < 0.25:
-            linear = linear[::-1]
-        if rng.random() < ZOOMED_SHARE:
-            stretch = random_factor(rng, LARGEST_ZOOM**0.5)
-            linear = linear @ np.diag([stretch, 1 / stretch]) * random_factor(rng, LARGEST_ZOOM)
-            if self.turns and rng.random() < TURNED_SHARE:
+        most = self.augmentation
+        linear = self._upright(rng)
+        if (most.zoom > 1 or most.turns) and rng.random() < ZOOMED_SHARE:
+            stretch = random_factor(rng, most.zoom**0.5)
+            linear = linear @ np.diag([stretch, 1 / stretch]) * random_factor(rng, most.zoom)
+            if most.turns and rng.random() < TURNED_SHARE:
                 angle = rng.uniform(-1, 1) * math.pi / 4
                 cosine, sine = math.cos(angle), math.sin(angle)
                 linear = np.array([[cosine, -sine], [sine, cosine]]) @ linear
         crop = self._crop(rng, linear)
-        return crop._replace(pixels=exposed(crop.pixels, rng))
+        return crop._replace(pixels=exposed(crop.pixels, most, rng))
+
+    def _upright(self, rng: Generator) -> Matrix:
+        """Mirrored, or turned by right angles, as far as each is allowed."""
+        mirror, turns = self.augmentation.mirror, self.augmentation.turns
+        if not (mirror or turns):
+            return np.eye(2)
+        linear = np.diag(rng.choice([-1.0, 1.0], 2))
+        if turns and rng.random() < 0.25:
+            linear = linear[::-1]
+        return linear if mirror or np.linalg.det(linear) > 0 else linear * [1, -1]
 
     def _crop(self, rng: Generator, linear: Matrix) -> Crop:
         is_coarse = rng.random() < self.coarse_share

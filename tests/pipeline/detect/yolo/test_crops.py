@@ -8,6 +8,7 @@ from pipeline.detect.views import Framing, View, load_view, working_scale
 from pipeline.detect.yolo.crops import sampling
 from pipeline.detect.yolo.crops.sampling import CropSampler, load_pool, may_turn
 from pipeline.detect.yolo.crops.warping import Source, slant, warped
+from pipeline.detect.yolo.settings import Augmentation, YoloSettings
 from pipeline.films.region import Region
 from pipeline.pictures import encode_png
 
@@ -36,7 +37,10 @@ def upright_crop(view, centre):
 @pytest.mark.parametrize("height", [200, 70])
 def test_labels_stay_on_their_defects_and_grey_stays_grey(height):
     view = view_of(Box(300, 30, 20, 10), height=height)
-    sampler, rng = CropSampler([view], 128, None, turns=False), np.random.default_rng(0)
+    sampler, rng = (
+        CropSampler([view], 128, None, YoloSettings(turns=False).augmentation),
+        np.random.default_rng(0),
+    )
     drawn = [sampler.augmented(rng) for _ in range(100)]
     assert 50 < sum(bool(crop.labels) for crop in drawn) < 95
     for pixels, labels, _ in drawn:
@@ -50,7 +54,9 @@ def test_labels_stay_on_their_defects_and_grey_stays_grey(height):
     ("half_axes", "degrees"), [((8, 8), 0), ((24, 6), 0), ((24, 6), 45), ((24, 6), -25)]
 )
 def test_boxes_stay_tight_when_crops_are_turned(half_axes, degrees):
-    sampler = CropSampler([view_of_oval(half_axes, degrees)], 128, None, turns=True)
+    sampler = CropSampler(
+        [view_of_oval(half_axes, degrees)], 128, None, YoloSettings().augmentation
+    )
     rng = np.random.default_rng(0)
     drawn = [sampler.augmented(rng) for _ in range(100)]
     pairs = [(box, dark_part(pixels)) for pixels, labels, _ in drawn for box, _ in labels]
@@ -80,7 +86,7 @@ def test_crops_are_not_turned_where_direction_tells_classes_apart():
 
 @pytest.mark.parametrize(("half_length", "is_coarse"), [(6, False), (90, True)])
 def test_a_defect_is_labelled_at_the_scale_that_suits_it(half_length, is_coarse):
-    sampler = CropSampler([view_of_oval((half_length, 6), 0)], 128, 3, turns=True)
+    sampler = CropSampler([view_of_oval((half_length, 6), 0)], 128, 3, YoloSettings().augmentation)
     rng = np.random.default_rng(0)
     drawn = [sampler.augmented(rng) for _ in range(100)]
     assert {crop.is_coarse for crop in drawn} == {False, True}
@@ -128,3 +134,20 @@ def test_a_large_project_is_read_a_part_at_a_time_with_its_rare_class(film, monk
     films.append(LabelledPicture(Picture(film), (Label(Box(300, 90, 20, 10), 0),)))
     pool = load_pool(films, Framing(128, 1.0), np.random.default_rng(0))
     assert [len(view.labels) for view in pool] == [1, 0, 0]
+
+
+def test_with_augmentation_off_a_crop_is_the_film_as_it_is():
+    ramp = np.dstack([np.add.outer(np.arange(128), np.arange(128) // 2).astype(np.uint8)] * 3)
+    view, rng = View(ramp, Box(0, 0, 128, 128), ()), np.random.default_rng(0)
+    sampler = CropSampler([view], 128, None, Augmentation())
+    assert all((sampler.augmented(rng).pixels == ramp).all() for _ in range(20))
+
+
+def test_turning_without_mirroring_gives_all_four_right_angles_and_no_mirror_image():
+    view = View(np.zeros((128, 128, 3), np.uint8), Box(0, 0, 128, 128), ())
+    sampler, rng = (
+        CropSampler([view], 128, None, Augmentation(turns=True)),
+        np.random.default_rng(0),
+    )
+    drawn = {tuple(sampler._upright(rng).ravel()) for _ in range(200)}
+    assert drawn == {(1, 0, 0, 1), (-1, 0, 0, -1), (0, 1, -1, 0), (0, -1, 1, 0)}

@@ -7,16 +7,15 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import psutil
 import pytest
 
-from pipeline.boxes import Box, Label
-from pipeline.detect import LabelledPicture, Picture, TrainingError, TrainingRequest, detect, train
+from pipeline.boxes import Box
+from pipeline.detect import Picture, TrainingError, TrainingRequest, detect, train
 from pipeline.errors import InputError
 from pipeline.metrics import score
-from pipeline.pictures import encode_png
 from tests.support.offline import contacts, guarded_path
+from tests.support.spots import film_with_spots
 
 # As with a card that this build of torch has no kernels for: it is there, and all work on it fails.
 UNUSABLE_CARD = """
@@ -46,19 +45,6 @@ class Recorder:
 
     def epoch(self, record):
         self.epochs.append(record)
-
-
-def film_with_spots(folder, seed):
-    rng = np.random.default_rng(seed)
-    grey = rng.normal(130, 3, (200, 520))
-    labels = []
-    for index, x in enumerate(range(10, 480, 60)):
-        box = Box(x + int(rng.integers(20)), int(rng.integers(5, 170)), 24, 24)
-        grey[box.y : box.bottom, box.x : box.right] += 60 if index % 2 else -60
-        labels.append(Label(box, index % 2))
-    path = folder / f"{seed}.png"
-    path.write_bytes(encode_png(np.dstack([grey.astype(np.uint8)] * 3)))
-    return LabelledPicture(Picture(path), tuple(labels))
 
 
 def detectors():

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import cv2
 import numpy as np
@@ -7,18 +8,19 @@ import pytest
 from pipeline.boxes import Box
 from pipeline.detect.tiling import window_grid
 from pipeline.detect.views import view_of
-from pipeline.detect.yolo.search import HEAD_STRIDES, Search
+from pipeline.detect.yolo.networks import OWN_STRIDES
+from pipeline.detect.yolo.search import Search
 
 
-def perfect_network(pictures):
+def perfect_network(pictures, strides):
     """Scores each dark blob in the finest cell at its middle, as fine if short, else as coarse."""
-    count, height, width, _ = pictures.shape
-    outputs = np.zeros((count, 6, sum(height * width // s**2 for s in HEAD_STRIDES)), np.float32)
+    (count, height, width, _), fine = pictures.shape, strides[0]
+    outputs = np.zeros((count, 6, sum(height * width // s**2 for s in strides)), np.float32)
     for picture, output in zip(pictures, outputs, strict=True):
         blobs = cv2.connectedComponentsWithStats((picture[..., 0] < 100).astype(np.uint8))[2]
         for x, y, across, down, _ in blobs[1:]:
             box = Box(x, y, across, down)
-            cell = int(box.centre[1] // 4) * (width // 4) + int(box.centre[0] // 4)
+            cell = int(box.centre[1] // fine) * (width // fine) + int(box.centre[0] // fine)
             is_long = picture[y + down // 2, x + across // 2, 1] == 0
             output[:, cell] = *box.centre, across, down, 0.9 * (not is_long), 0.8 * is_long
     return outputs
@@ -30,7 +32,8 @@ def searched(search, pores, cracks=()):
         for box in boxes:
             film[box.y : box.bottom, box.x : box.right] = colour
     with ThreadPoolExecutor(2) as threads:
-        return search.run(perfect_network, view_of(film, None, search.framing), threads)
+        network = partial(perfect_network, strides=search.strides)
+        return search.run(network, view_of(film, None, search.framing), threads)
 
 
 @pytest.mark.parametrize("flips", [1, 2, 4])
@@ -39,6 +42,14 @@ def test_mirror_images_agree_on_each_pore(flips):
     found = searched(Search(["flaw"], 128, 1.0, window_px=512, flips=flips), pores)
     assert np.allclose(sorted(each.box for each in found), pores)
     assert [each.score for each in found] == pytest.approx([0.9] * len(pores))
+
+
+@pytest.mark.parametrize("strides", [OWN_STRIDES, (8, 16, 32), (8, 16, 32, 64), (16, 32)])
+def test_mirror_images_agree_whatever_the_strides(strides):
+    pores = [Box(x, 41, 9, 7) for x in (21, 501, 1701)]
+    found = searched(Search(["flaw"], 128, 1.0, flips=4, strides=strides), pores)
+    assert np.allclose(sorted(each.box for each in found), pores)
+    assert [each.score for each in found] == pytest.approx([0.9] * 3)
 
 
 def test_a_long_crack_comes_whole_from_the_coarse_scale():

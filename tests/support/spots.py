@@ -1,0 +1,20 @@
+"""Pictures so plain that a network learns them in a few dozen steps."""
+
+import numpy as np
+
+from pipeline.boxes import Box, Label
+from pipeline.detect import LabelledPicture, Picture
+from pipeline.pictures import encode_png
+
+
+def film_with_spots(folder, seed):
+    rng = np.random.default_rng(seed)
+    grey = rng.normal(130, 3, (200, 520))
+    labels = []
+    for index, x in enumerate(range(10, 480, 60)):
+        box = Box(x + int(rng.integers(20)), int(rng.integers(5, 170)), 24, 24)
+        grey[box.y : box.bottom, box.x : box.right] += 60 if index % 2 else -60
+        labels.append(Label(box, index % 2))
+    path = folder / f"{seed}.png"
+    path.write_bytes(encode_png(np.dstack([grey.astype(np.uint8)] * 3)))
+    return LabelledPicture(Picture(path), tuple(labels))
