@@ -6,6 +6,12 @@ from pipeline.boxes import Box, Label
 from pipeline.detect import LabelledPicture, Picture
 from pipeline.pictures import encode_png
 
+TINY_YAML = """
+nc: 80
+backbone: [[-1, 1, Conv, [8, 3, 2]], [-1, 1, Conv, [16, 3, 2]], [-1, 1, Conv, [16, 3, 2]]]
+head: [[[1, 2], 1, Detect, [nc]]]
+"""
+
 
 def film_with_spots(folder, seed):
     rng = np.random.default_rng(seed)

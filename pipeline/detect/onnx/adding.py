@@ -23,8 +23,9 @@ from pipeline.detect.onnx.trial import try_model
 from pipeline.detect.types import Monitor, TrainingError
 from pipeline.detect.views import COARSE_SHRINK
 from pipeline.detect.yolo.messages import Conversion, ConversionJob
+from pipeline.detect.yolo.networks import COARSE_SUFFIX, OWN_STRIDES
 from pipeline.detect.yolo.process import run_in_child
-from pipeline.detect.yolo.search import FLIPS, HEAD_STRIDES, SCORE_FLOOR, WINDOW_PX, Search
+from pipeline.detect.yolo.search import FLIPS, SCORE_FLOOR, WINDOW_PX, Search
 from pipeline.errors import InputError
 from pipeline.formats.json_files import shaped
 from pipeline.preprocess import Recipe, recipe_named
@@ -39,7 +40,6 @@ OTHER_TASKS = {
     "classify": "a classification",
     "depth": "a depth",
 }
-COARSE_SUFFIX = " (coarse)"
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,7 @@ def search_of(run: Conversion, stated: Stated) -> Search:
     half = len(run.output_names) // 2
     fine = run.output_names[:half]
     has_coarse = run.output_names[half:] == [name + COARSE_SUFFIX for name in fine]
-    is_ours = run.strides == HEAD_STRIDES
+    is_ours = run.strides == OWN_STRIDES
     tile_px = stated.tile_px or run.run_tile_px
     if tile_px % max(run.strides):
         raise InputError(f"This network's tiles are a multiple of {max(run.strides)} px.")
@@ -139,6 +139,7 @@ def search_of(run: Conversion, stated: Stated) -> Search:
         window_px=WINDOW_PX if is_ours else None,
         coarse_shrink=COARSE_SHRINK if has_coarse else None,
         flips=len(FLIPS) if is_ours else 1,
+        strides=run.strides,
     )
 
 

@@ -6,7 +6,7 @@ from pipeline.boxes import Detection
 from pipeline.detect.onnx.record import Settings
 from pipeline.detect.onnx.session import Session, check_scores, thread_count, wrong_shape
 from pipeline.detect.views import Framing, Pixels, view_of
-from pipeline.detect.yolo.search import HEAD_STRIDES, Outputs, Search
+from pipeline.detect.yolo.search import Outputs, Search
 from pipeline.errors import InputError
 from pipeline.films import Region
 
@@ -31,8 +31,8 @@ class OwnSearch:
         if outputs.shape[1] != rows:
             raise wrong_shape(outputs, f"the {rows} rows that its classes need")
         _, height, width, _ = pictures.shape
-        is_mirrorable = height % HEAD_STRIDES[-1] == width % HEAD_STRIDES[-1] == 0
-        cells = sum(height * width // stride**2 for stride in HEAD_STRIDES)
+        is_mirrorable = all(height % stride == width % stride == 0 for stride in search.strides)
+        cells = sum(height * width // stride**2 for stride in search.strides)
         if search.flips > 1 and not (is_mirrorable and outputs.shape[2] == cells):
             raise wrong_shape(outputs, "that of a network whose mirror images can be averaged")
         check_scores(outputs[:, 4:])

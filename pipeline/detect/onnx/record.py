@@ -9,6 +9,7 @@ from pydantic_core import from_json
 
 from pipeline import films
 from pipeline.detect.views import Pixels
+from pipeline.detect.yolo.networks import OWN_STRIDES
 from pipeline.errors import InputError
 from pipeline.formats.json_files import shaped
 from pipeline.preprocess import ALGORITHM_VERSION, Recipe, Stages
@@ -31,6 +32,7 @@ def _one_line(text: str) -> str:
 
 ClassName = Annotated[str, Field(max_length=200), AfterValidator(_one_line)]
 Side = Annotated[int, Field(ge=LEAST_SIDE_PX, le=MOST_SIDE_PX)]
+Stride = Annotated[int, Field(ge=1, le=256)]
 MmPerPx = Annotated[float, Field(ge=LEAST_MM_PER_PX, le=MOST_MM_PER_PX)]
 
 
@@ -75,6 +77,7 @@ class Settings(BaseModel, extra="allow", frozen=True):
     window_px: Annotated[int, Field(ge=128, le=MOST_SIDE_PX)] | None = None
     coarse_shrink: Annotated[int, Field(ge=2, le=16)] | None = None
     flips: Annotated[int, Field(ge=1, le=4)] = 1
+    strides: Annotated[tuple[Stride, ...], Field(min_length=1, max_length=8)] = OWN_STRIDES
 
 
 class Export(BaseModel, frozen=True):
@@ -82,7 +85,7 @@ class Export(BaseModel, frozen=True):
 
     imgsz: tuple[Side, Side]
     """Height and width."""
-    stride: Annotated[int, Field(ge=1, le=256)]
+    stride: Stride
     end_to_end: bool = False
     inverts: bool = False
     """It learnt from pictures in which dense metal is dark."""

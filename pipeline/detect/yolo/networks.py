@@ -7,6 +7,8 @@ from typing import NamedTuple
 from pipeline.errors import InputError
 
 OWN_STRIDES = (4, 8, 16)
+COARSE_SUFFIX = " (coarse)"
+"""Ends the name of a class's second output, which is for the coarse scale."""
 
 
 class Architecture(NamedTuple):

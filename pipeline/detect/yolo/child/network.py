@@ -20,7 +20,7 @@ Network = Any
 """An Ultralytics DetectionModel, which has no type annotations that we can use."""
 
 # Channels at strides 2, 4, 8 and 16, and residual blocks per stage.
-OWN_NETWORKS = {
+OWN_SHAPES = {
     "weld-small": ((16, 32, 48, 96), 1),
     "weld-medium": ((24, 48, 96, 160), 2),
 }
@@ -29,14 +29,14 @@ GREY_LEVEL_FILTERS = 2
 
 def build_network(name: str, output_names: Sequence[str], yaml: str | None = None) -> Network:
     """With random weights. `yaml` is the text of a user's file of that name."""
-    if name in OWN_NETWORKS:
-        layout = {"nc": len(output_names), **_own_layout(*OWN_NETWORKS[name])}
+    if name in OWN_SHAPES:
+        layout = {"nc": len(output_names), **_own_layout(*OWN_SHAPES[name])}
     else:
         layout = _stock_layout(name, yaml)
     network = DetectionModel(layout, ch=3, nc=len(output_names), verbose=False)
     network.names = dict(enumerate(output_names))
     _keep_one_head(network)
-    if name in OWN_NETWORKS:
+    if name in OWN_SHAPES:
         _lighten_head(network.model[-1])
         for layer in network.modules():
             if isinstance(layer, Conv):
@@ -90,7 +90,7 @@ def trainable_copy(weights: Path) -> Network:
     _check_head(type(network.model[-1]).__name__)
     _keep_one_head(network)
     for name in "args", "criterion", "class_weights", "pt_path":
-        vars(network).pop(name, None)
+        network.__dict__.pop(name, None)
     for name, values in network.named_parameters():
         values.requires_grad_(".dfl." not in name)
     return network.train()
@@ -101,7 +101,7 @@ def strides_of(network: Network) -> tuple[int, ...]:
 
 
 def name_of(network: Network) -> str:
-    for name, shape in OWN_NETWORKS.items():
+    for name, shape in OWN_SHAPES.items():
         if network.yaml["backbone"] == _own_layout(*shape)["backbone"]:
             return name
     return Path(network.yaml.get("yaml_file") or "custom.yaml").name

@@ -6,10 +6,9 @@ from pathlib import Path
 import torch
 
 from pipeline.detect.yolo.child.network import Network, load_network, trainable_copy
+from pipeline.detect.yolo.networks import COARSE_SUFFIX
 from pipeline.detect.yolo.presets import STARTER_WEIGHTS
 from pipeline.text import fold
-
-COARSE_SUFFIX = " (coarse)"
 
 
 def load_starter(network: Network, class_count: int) -> None:

@@ -31,7 +31,7 @@ from pipeline.detect.yolo.child.network import (
     weights_file,
 )
 from pipeline.detect.yolo.child.optimiser import Optimiser
-from pipeline.detect.yolo.child.starting import COARSE_SUFFIX, load_starter, with_new_classes
+from pipeline.detect.yolo.child.starting import load_starter, with_new_classes
 from pipeline.detect.yolo.child.torch_search import TorchSearch
 from pipeline.detect.yolo.child.validation import Validation
 from pipeline.detect.yolo.crops.sampling import (
@@ -42,7 +42,7 @@ from pipeline.detect.yolo.crops.sampling import (
     may_turn,
 )
 from pipeline.detect.yolo.messages import TRAINING_SHARE, Progress, TrainingJob
-from pipeline.detect.yolo.networks import OWN_NETWORKS
+from pipeline.detect.yolo.networks import COARSE_SUFFIX, OWN_NETWORKS
 from pipeline.detect.yolo.search import WINDOW_PX, Search
 
 Send = Callable[[object], None]
