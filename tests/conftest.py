@@ -10,7 +10,7 @@ from tests.support.films import noise_png
 from tests.support.site import import_files
 from weldweb.experiments.analysis import analysis_of
 
-pytest_plugins = ["tests.support.skips"]
+pytest_plugins = ["tests.support.plugins", "tests.support.skips"]
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
 hypothesis_settings.load_profile("seeded")

@@ -62,8 +62,10 @@ class Traits:
 def describe(**traits: Any) -> Callable[[Function], Function]:
     """Decorates a recipe's function with any of the fields of `Traits`."""
 
+    checked = Traits(**traits)
+
     def decorate(function: Function) -> Function:
-        vars(function)["recipe_traits"] = Traits(**traits)
+        vars(function)["recipe_traits"] = checked
         return function
 
     return decorate

@@ -5,7 +5,6 @@ runs whatever happens to the files later.
 """
 
 import hashlib
-import logging
 import pkgutil
 import re
 import sys
@@ -25,8 +24,6 @@ NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,39}")
 NAME_RULE = "A recipe's name has up to 40 small letters, digits, dots and dashes."
 FIRST_METHODS = ("raw", "clahe", "typical", "proposed", "proposed-algorithm1", "residual")
 """Those of version 0.1.0, in the order in which they are listed."""
-
-logger = logging.getLogger(__name__)
 
 
 def _built_in() -> dict[str, Method]:
@@ -100,7 +97,6 @@ def _load(name: str) -> Method | str:
     try:
         function = entry.load()
     except (Exception, SystemExit) as error:
-        logger.debug("The recipe %r could not be imported", name, exc_info=True)
         return f"{refusal}, as importing it failed: {failure_in_words(error, entry.module)}."
     try:
         method = Method.of(name, function)

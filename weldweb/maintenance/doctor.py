@@ -16,6 +16,7 @@ from annotations.films.editing import films_with_files
 from annotations.models import Film
 from annotations.storage import process_locks
 from annotations.storage.files import free_bytes, hash_of_stored
+from pipeline.preprocess.registry import plugin_problems
 from weldweb import __version__
 from weldweb.celery import broker_answers
 from weldweb.experiments.models import Run
@@ -179,6 +180,8 @@ def warnings() -> Iterator[Finding]:
     if not broker_answers():
         advice = "Start it, or check CELERY_BROKER_URL. Until then jobs wait."
         yield Finding("The broker is out of reach.", advice)
+    for problem in plugin_problems().values():
+        yield Finding(problem, "Mend or uninstall the package, and restart the server and workers.")
     if connection.vendor == "sqlite" and has_wal_bug(sqlite3.sqlite_version_info):
         yield Finding(
             f"SQLite {sqlite3.sqlite_version} has a rare race that can damage a busy database.",

@@ -1,10 +1,14 @@
+import json
+from unittest.mock import patch
+
 import cv2
 import numpy as np
 import pytest
 
 from pipeline.boxes import Box
 from pipeline.errors import InputError
-from pipeline.preprocess import RECIPES, Recipe, Stages, recipe_named
+from pipeline.preprocess import RECIPES, Recipe, Stages, denoise, methods, recipe_named, registry
+from pipeline.preprocess.methods import typical
 
 
 @pytest.fixture(scope="module")
@@ -53,3 +57,30 @@ def test_a_preview_has_the_pixels_of_the_full_run(film, method, area):
     recipe = Recipe(method, clahe_clip=3.0, denoise_h=9, threshold=140.5)
     whole = Stages(film).apply(recipe)[area.y : area.bottom, area.x : area.right]
     assert np.array_equal(Stages(film).apply(recipe, area), whole)
+
+
+def test_the_papers_recipes_denoise_a_film_once(film, monkeypatch):
+    calls = []
+    monkeypatch.setattr(typical, "denoise", lambda *given: calls.append(given) or denoise(*given))
+    stages = Stages(film)
+    for recipe in RECIPES.values():
+        stages.apply(recipe)
+    assert len(calls) == 1
+    Stages(film).apply(RECIPES["proposed"], Box(100, 40, 10, 10))
+    assert calls[1][0].shape == (36, 36)
+
+
+def test_a_built_in_recipes_record_is_as_it_was_released():
+    """Cached pictures and leaderboard rows are keyed by this text."""
+    assert json.dumps(Recipe("residual", denoise_h=5).record) == (
+        '{"method": "residual", "clahe_clip": 2.0, "clahe_grid": 8, "denoise_h": 5.0, '
+        '"denoise_patch_px": 7, "denoise_search_px": 21, "threshold": 127.5, "background_px": 96}'
+    )
+
+
+def test_one_new_module_adds_a_built_in_recipe(tmp_path):
+    (tmp_path / "upside_down.py").write_text("def upside_down(film, gain: float = 1.0): ...")
+    with patch.object(methods, "__path__", [*methods.__path__, str(tmp_path)]):
+        found = registry._built_in()
+    assert list(found) == [*registry.BUILT_IN, "upside-down"]
+    assert [each.name for each in found["upside-down"].parameters] == ["gain"]
