@@ -17,7 +17,7 @@ def middle(box):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def test_candidates_are_accepted_adjusted_and_rejected_by_key(page, server, make_project):
+def test_candidates_are_accepted_adjusted_and_dismissed_by_key(page, server, make_project):
     project = make_project({"a.png": pores_png(0), "b.png": pores_png(1)})
     page.goto(f"/projects/{project['id']}")
     button(page, "Most to learn").click()
@@ -48,7 +48,7 @@ def test_candidates_are_accepted_adjusted_and_rejected_by_key(page, server, make
     assert violations(page, "to decide") == []
 
     page.reload()
-    expect(button(panel, "Take back 1 rejection")).to_be_visible()
+    expect(button(panel, "Bring back 1 dismissed")).to_be_visible()
     press(page, "Shift+L")
     expect(panel).to_contain_text("0 to decide")
     accepted = {box["id"] for box in saved()}

@@ -61,10 +61,10 @@ def test_dismissals_are_undone_in_turn_and_kept_while_offline(page, server, proj
     page.close()
     context.set_offline(False)
     later = open_film(context.new_page(), film).page
-    expect(button(later, "Take back 2 rejections")).to_be_visible()
+    expect(button(later, "Bring back 2 dismissed")).to_be_visible()
     expect_status(later, "Saved")
     proposals = server.api("POST", f"films/{film['id']}/proposals")["proposals"]
-    assert [each["rejected"] for each in proposals[:4]] == [False, True, True, False]
+    assert [each["dismissed"] for each in proposals[:4]] == [False, True, True, False]
 
 
 def test_the_wall_undoes_a_deletion_but_not_over_a_teammate(page, server, make_project):

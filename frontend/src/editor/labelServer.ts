@@ -41,9 +41,9 @@ export function labelServer(subject: Subject): LabelServer {
       return { ...answer, revision: await loadLabels(subject).catch(() => answer.revision) };
     },
     dismiss: ({ ids, isDismissed }, closing) => {
-      const request = api.POST("/api/films/{id}/rejections", {
+      const request = api.POST("/api/films/{id}/dismissals", {
         ...byId(subject.filmId),
-        body: { ids, rejected: isDismissed },
+        body: { ids, dismissed: isDismissed },
         ...lifetime(closing),
       });
       return unwrap(request).then(() => null, failureOf);

@@ -17,11 +17,18 @@ function open() {
   };
   const editor = new Editor(store, { width: 500, height: 100 }, new Observable<number | null>(1));
   const deck = new ProposalDeck(editor, () => {}, store);
-  const proposed = { class_id: 1, score: 1, label_id: null, rejected: false };
+  const proposed = {
+    class_id: 1,
+    score: 1,
+    label_id: null,
+    proposer: null,
+    dismissed: false,
+    rejected: false,
+  };
   deck.proposals.set(["a", "b", "c"].map((id) => ({ ...box(id), ...proposed })));
   deck.step(1);
   const state = () =>
-    [editor.boxes, deck.rejected, deck.open].map((list) => list.map(({ id }) => id).join(""));
+    [editor.boxes, deck.dismissed, deck.open].map((list) => list.map(({ id }) => id).join(""));
   return { editor, deck, state };
 }
 

@@ -10,7 +10,7 @@ export class ProposalDeck {
   readonly proposals = new Observable<readonly ModelProposal[]>([]);
   readonly leastScore = new Observable(0);
   readonly currentId = new Observable<string | null>(null);
-  #lastRejected: ModelProposal[][] = [];
+  #lastDismissed: ModelProposal[][] = [];
 
   constructor(
     readonly editor: Editor,
@@ -18,22 +18,22 @@ export class ProposalDeck {
     private readonly store: Pick<LabelStore, "dismissals" | "dismiss">,
   ) {}
 
-  get rejections() {
+  get decisions() {
     return this.store.dismissals.decided;
   }
 
   /** All that `shown` and `current` depend on. */
   get sources() {
-    const { proposals, leastScore, currentId, rejections, editor } = this;
-    return [proposals, leastScore, currentId, rejections, editor.store.labels, editor.selectedIds];
+    const { proposals, leastScore, currentId, decisions, editor } = this;
+    return [proposals, leastScore, currentId, decisions, editor.store.labels, editor.selectedIds];
   }
 
   get open(): ModelProposal[] {
-    return this.#unlabelled.filter((each) => !this.#isRejected(each));
+    return this.#unlabelled.filter((each) => !this.#isDismissed(each));
   }
 
-  get rejected(): ModelProposal[] {
-    return this.#unlabelled.filter((each) => this.#isRejected(each));
+  get dismissed(): ModelProposal[] {
+    return this.#unlabelled.filter((each) => this.#isDismissed(each));
   }
 
   get shown(): ModelProposal[] {
@@ -66,17 +66,17 @@ export class ProposalDeck {
     return boxes;
   }
 
-  reject(proposals: ModelProposal[]): void {
-    this.#lastRejected.push(proposals);
-    this.#rejectAsStep(proposals, true);
+  dismiss(proposals: ModelProposal[]): void {
+    this.#lastDismissed.push(proposals);
+    this.#dismissAsStep(proposals, true);
   }
 
-  /** Accepts or rejects the current one, and goes on to the next. */
+  /** Accepts or dismisses the current one, and goes on to the next. */
   decide(accepted: boolean, classId?: number): void {
     const { shown, current } = this;
     if (!current) return;
     if (accepted) this.accept([current], classId);
-    else this.reject([current]);
+    else this.dismiss([current]);
     this.#goTo(shown[shown.indexOf(current) + 1] ?? this.shown[0]);
   }
 
@@ -86,13 +86,15 @@ export class ProposalDeck {
     if (current) this.editor.select(this.accept([current]));
   }
 
-  /** By default those that were rejected last, and still are. */
-  bringBack(proposals = this.#lastStillRejected()): void {
-    this.#rejectAsStep(proposals, false);
+  /** By default those that were dismissed last, and still are. */
+  bringBack(proposals = this.#lastStillDismissed()): void {
+    this.#dismissAsStep(proposals, false);
   }
 
-  #lastStillRejected(): ModelProposal[] {
-    const left = this.#lastRejected.map((batch) => batch.filter((each) => this.#isRejected(each)));
+  #lastStillDismissed(): ModelProposal[] {
+    const left = this.#lastDismissed.map((batch) =>
+      batch.filter((each) => this.#isDismissed(each)),
+    );
     return left.filter((batch) => batch.length > 0).at(-1) ?? [];
   }
 
@@ -103,8 +105,8 @@ export class ProposalDeck {
     return proposals.filter(({ id, label_id }) => !labelIds.has(id) && !labelIds.has(label_id));
   }
 
-  #isRejected({ id, rejected }: ModelProposal): boolean {
-    return this.rejections.get().get(id) ?? rejected;
+  #isDismissed({ id, dismissed }: ModelProposal): boolean {
+    return this.decisions.get().get(id) ?? dismissed;
   }
 
   #goTo(proposal: ModelProposal | undefined): void {
@@ -112,14 +114,14 @@ export class ProposalDeck {
     if (proposal) this.reveal(proposal);
   }
 
-  #rejectAsStep(proposals: readonly ModelProposal[], rejected: boolean): void {
+  #dismissAsStep(proposals: readonly ModelProposal[], dismissed: boolean): void {
     if (proposals.length === 0) return;
     const ids = proposals.map(({ id }) => id);
     const set = (value: boolean) => {
       this.store.dismiss(ids, value);
       if (!value && proposals.length === 1) this.#goTo(proposals[0]);
     };
-    set(rejected);
-    this.editor.history.record({ undo: () => set(!rejected), redo: () => set(rejected) });
+    set(dismissed);
+    this.editor.history.record({ undo: () => set(!dismissed), redo: () => set(dismissed) });
   }
 }

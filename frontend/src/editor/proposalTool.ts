@@ -27,7 +27,7 @@ export function proposalTool(
       return tool.click(pointer);
     }
     tool.proposer.dismiss();
-    if (pointer.shiftKey) deck.reject([proposal]);
+    if (pointer.shiftKey) deck.dismiss([proposal]);
     else if (proposal === deck.current) deck.accept([proposal]);
     else deck.choose(proposal);
   };

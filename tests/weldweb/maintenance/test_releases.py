@@ -21,6 +21,7 @@ from weldweb.maintenance.restore import restore
 from weldweb.maintenance.schema import Schema
 
 pytestmark = pytest.mark.parametrize("release", RELEASES)
+RENAMED_TABLES = {"assistance_rejection": "assistance_dismissal"}
 
 
 @pytest.fixture
@@ -59,7 +60,7 @@ def test_its_backup_restores_whole(release, restored):
 
     models = Schema.of_database().models
     for name, table in Reader(STORED / f"{release}.backup.tar").manifest.tables.items():
-        assert models[name]._base_manager.count() >= table.rows, name
+        assert models[RENAMED_TABLES.get(name, name)]._base_manager.count() >= table.rows, name
     examination = examine(lambda *_: None)
     assert (examination.files_checked, examination.damage) == (14, [])
     check_contents(api)
@@ -79,6 +80,6 @@ def test_its_runs_find_the_boxes_that_they_found(release, restored, tmp_path):
     with default_storage.open(original_name(Film.objects.get(pk=5).file_sha256)) as stream:
         film.write_bytes(stream.read())
     for run, rows in json.loads((STORED / f"{release}.detections.json").read_text()).items():
-        detect.run([film], int(run), output, "film", "0", False)
+        detect.run([film], output, run_id=int(run), polarity="film")
         found = [[*d["bbox"], d["category_id"], d["score"]] for d in json.loads(output.read_text())]
         assert np.array(found) == pytest.approx(np.array(rows), abs=0.002)

@@ -5,9 +5,9 @@ import { api, byId, unwrap } from "../../api/client";
 import { useProject } from "../../api/project";
 import type { Film } from "../../api/types";
 import { DialogButton } from "../../ui/DialogButton";
-import { plural } from "../../ui/format";
+import { capitalise, plural } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
-import { usePromoted } from "../promotion/queries";
+import { usePromoted } from "../../api/promotionQueries";
 
 /** Hands in films that are in the project already. */
 export function InspectButton({ films }: { films: Film[] }) {
@@ -28,8 +28,8 @@ export function InspectButton({ films }: { films: Film[] }) {
       onClose={close}
     >
       <p>
-        Run {promoted.run} searches them, and their welds then await a verdict. A film that it has
-        helped to read can't become a test film.
+        {capitalise(promoted.name)} searches them, and their welds then await a verdict. A film that
+        it has helped to read can't become a test film.
       </p>
     </FormDialog>
   );

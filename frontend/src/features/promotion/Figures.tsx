@@ -1,9 +1,10 @@
-import type { Schemas } from "../../api/types";
+import type { Promotion } from "../../api/types";
 import { formatCount } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Table } from "../../ui/Page";
 
-type Plan = Schemas["PromotionPlan"] & { test?: Schemas["Detected"] };
+type Plan = Pick<Promotion, "snapshot_number" | "threshold" | "validation" | "caveats"> &
+  Partial<Pick<Promotion, "test">>;
 
 /** Rounded down, so that 99.6% never reads as all. */
 export function percent(share: number): string {
@@ -13,6 +14,10 @@ export function percent(share: number): string {
 /** What a model finds at its threshold, and how far that can be trusted. */
 export function Figures({ plan }: { plan: Plan }) {
   const rows = Object.entries({ Validation: plan.validation, Test: plan.test });
+  const caveats = plan.caveats.length > 0 && (
+    <Notice tone="warning">{plan.caveats.join(" ")}</Notice>
+  );
+  if (!plan.validation) return caveats;
   return (
     <>
       <Table label="At the threshold">
@@ -46,7 +51,7 @@ export function Figures({ plan }: { plan: Plan }) {
           )}
         </tbody>
       </Table>
-      {plan.caveats.length > 0 && <Notice tone="warning">{plan.caveats.join(" ")}</Notice>}
+      {caveats}
     </>
   );
 }

@@ -7,7 +7,7 @@ import { useAction } from "../../api/useAction";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { ErrorNotice } from "../../ui/Notice";
-import { usePromoted } from "./queries";
+import { usePromoted } from "../../api/promotionQueries";
 
 /** Opens the new run's page, where it can be promoted once it is scored. */
 export function RetrainButton() {

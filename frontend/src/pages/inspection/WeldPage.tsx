@@ -69,10 +69,9 @@ function WeldView({ weld }: { weld: Weld }) {
   );
 }
 
-function describeSearch({ is_blind, indication_count, job, run }: InspectedFilm): string {
+function describeSearch({ is_blind, indication_count, job, model }: InspectedFilm): string {
   if (is_blind) return "A test film, so it is read without the model.";
-  if (indication_count !== null)
-    return `${plural(indication_count, "indication")} from run ${run}.`;
+  if (indication_count !== null) return `${plural(indication_count, "indication")} from ${model}.`;
   if (job && isActive(job.state)) return `${describeJob(job)}…`;
   return `${job?.error ?? ""} Not searched: open the film to search it.`;
 }

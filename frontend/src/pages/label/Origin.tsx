@@ -5,7 +5,7 @@ import { formatTime } from "../../ui/format";
 import styles from "../../features/labelling/Label.module.css";
 import { originsQuery } from "./reviewQueries";
 
-function describeOrigin({ kind, author, run, score, adjusted }: Schemas["Origin"]): string {
+function describeOrigin({ kind, author, proposer, score, adjusted }: Schemas["Origin"]): string {
   const accepted = `at ${score?.toFixed(2)}, accepted${adjusted ? " and adjusted" : ""}`;
   const made = {
     drawn: "Drawn",
@@ -13,7 +13,8 @@ function describeOrigin({ kind, author, run, score, adjusted }: Schemas["Origin"
     simulated: "Simulated",
     second_reading: "From the second reading, settled",
     candidate: `Proposed without a model ${accepted}`,
-    model: `Proposed by run ${run} ${accepted}`,
+    model: `Proposed by ${proposer} ${accepted}`,
+    script: `Posted by the script ${proposer} ${accepted}`,
   }[kind];
   return author ? `${made} by ${author}` : made;
 }

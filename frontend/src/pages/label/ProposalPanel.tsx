@@ -3,7 +3,7 @@ import { Eye, EyeOff, Undo2 } from "lucide-react";
 import { isActive } from "../../api/jobs";
 import type { ProposalDeck } from "../../editor/proposalDeck";
 import { Button, IconButton } from "../../ui/Button";
-import { formatCount, plural } from "../../ui/format";
+import { formatCount } from "../../ui/format";
 import { describeJob } from "../../ui/JobStatus";
 import { ErrorNotice } from "../../ui/Notice";
 import { useObserved } from "../../ui/useObserved";
@@ -16,7 +16,8 @@ export function ProposalPanel({ proposals }: { proposals: Proposals }) {
   // Under inspection, "accept" is kept for the verdict on the weld.
   const [noun, verb] =
     proposals.inspectionId === undefined ? ["Proposals", "Accept"] : ["Indications", "Confirm"];
-  const source = offer?.run ? `of run ${offer.run}` : "without a model";
+  const proposers = [offer?.model, ...(offer?.sources ?? [])].filter(Boolean);
+  const source = proposers.length > 0 ? `of ${proposers.join(", ")}` : "without a model";
   return (
     <section className={styles.proposals} aria-label={noun}>
       {isOn ? (
@@ -31,7 +32,9 @@ export function ProposalPanel({ proposals }: { proposals: Proposals }) {
           <Eye /> Show {noun.toLowerCase()}
         </Button>
       )}
-      {offer?.state === "ready" && <Choices deck={deck} verb={verb} />}
+      {offer?.state === "ready" && (
+        <Choices deck={deck} verb={verb} isMixed={proposers.length > 1} />
+      )}
       {offer?.state === "blind" && (
         <p className={styles.hint}>
           This weld is kept for testing models, so it is read without their help.
@@ -53,14 +56,21 @@ export function ProposalPanel({ proposals }: { proposals: Proposals }) {
   );
 }
 
-function Choices({ deck, verb }: { deck: ProposalDeck; verb: string }) {
+interface ChoicesProps {
+  deck: ProposalDeck;
+  verb: string;
+  /** They come from more than one model or script. */
+  isMixed: boolean;
+}
+
+function Choices({ deck, verb, isMixed }: ChoicesProps) {
   const leastScore = useObserved(deck.leastScore);
   useObserved(deck.proposals);
   useObserved(deck.currentId);
-  useObserved(deck.rejections);
+  useObserved(deck.decisions);
   useObserved(deck.editor.store.labels);
   useObserved(deck.editor.selectedIds);
-  const { open, shown, rejected, current } = deck;
+  const { open, shown, dismissed, current } = deck;
   const below = open.length - shown.length;
   const position = current ? `${shown.indexOf(current) + 1} of ` : "";
   return (
@@ -68,6 +78,7 @@ function Choices({ deck, verb }: { deck: ProposalDeck; verb: string }) {
       <p role="status" className={styles.hint}>
         {position + formatCount(shown.length)} to decide
         {below > 0 && `, ${formatCount(below)} more below the score`}
+        {isMixed && current && `. This one is from ${current.proposer}.`}
       </p>
       {open.length > 0 && (
         <label>
@@ -91,7 +102,7 @@ function Choices({ deck, verb }: { deck: ProposalDeck; verb: string }) {
             Adjust
           </Button>
           <Button title="Delete" onClick={() => deck.decide(false)}>
-            Reject
+            Dismiss
           </Button>
         </div>
       ) : (
@@ -108,14 +119,14 @@ function Choices({ deck, verb }: { deck: ProposalDeck; verb: string }) {
           <Button title="Shift+L" onClick={() => deck.accept(deck.shown)}>
             {verb} all
           </Button>
-          <Button title="Shift+Delete" onClick={() => deck.reject(deck.shown)}>
-            Reject all
+          <Button title="Shift+Delete" onClick={() => deck.dismiss(deck.shown)}>
+            Dismiss all
           </Button>
         </div>
       )}
-      {rejected.length > 0 && (
-        <Button variant="quiet" onClick={() => deck.bringBack(rejected)}>
-          <Undo2 /> Take back {plural(rejected.length, "rejection")}
+      {dismissed.length > 0 && (
+        <Button variant="quiet" onClick={() => deck.bringBack(dismissed)}>
+          <Undo2 /> Bring back {formatCount(dismissed.length)} dismissed
         </Button>
       )}
     </>

@@ -34,12 +34,16 @@ export function proposalShortcuts(proposals: Proposals, classes: DefectClass[]):
     { keys: ["S"], description: "Accept, and select to adjust", run: () => deck.adjust() },
     {
       keys: ["Delete", "Backspace"],
-      description: "Reject, and go on",
+      description: "Dismiss, and go on",
       applies: hasCurrent,
       run: () => deck.decide(false),
     },
-    { keys: ["Shift+click"], description: "Reject" },
-    { keys: ["Shift+J"], description: "Take back a rejection", run: () => deck.bringBack() },
+    { keys: ["Shift+click"], description: "Dismiss" },
+    {
+      keys: ["Shift+J"],
+      description: "Bring back the last dismissed",
+      run: () => deck.bringBack(),
+    },
     {
       keys: ["<", ">"],
       description: "Lower, raise the least score",
@@ -50,8 +54,8 @@ export function proposalShortcuts(proposals: Proposals, classes: DefectClass[]):
     {
       keys: ["Shift+Delete", "Shift+Backspace"],
       shown: ["Shift+Delete"],
-      description: "Reject all shown",
-      run: () => deck.reject(deck.shown),
+      description: "Dismiss all shown",
+      run: () => deck.dismiss(deck.shown),
     },
     {
       keys: ["Escape"],

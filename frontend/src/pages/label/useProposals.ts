@@ -4,6 +4,7 @@ import { useSearchParams } from "react-router";
 
 import { api, byId, unwrap } from "../../api/client";
 import { useJob } from "../../api/jobs";
+import { usePromoted, useProposalSources } from "../../api/promotionQueries";
 import type { Film } from "../../api/types";
 import type { BoxTool } from "../../editor/boxTool";
 import type { Editor } from "../../editor/editor";
@@ -13,17 +14,17 @@ import { proposalTool } from "../../editor/proposalTool";
 import { numberIn } from "../../ui/query";
 import { useObserved } from "../../ui/useObserved";
 import type { View } from "../../viewer/view";
-import { usePromoted } from "../../features/promotion/queries";
 import { reviewKey } from "./reviewQueries";
 
 const SEARCH_POLL_MS = 300;
 
-/** On from the first promotion, and under inspection, until the user says otherwise. */
+/** On with a model or a script's proposals, and under inspection, until the user says otherwise. */
 function useWanted(film: Film, isInspecting: boolean) {
   const key = `weldweb.proposals.${film.project}`;
   const [choice, setChoice] = useState(() => (isInspecting ? "true" : localStorage.getItem(key)));
   const hasModel = usePromoted() !== undefined;
-  const isWanted = choice === null ? hasModel : choice === "true";
+  const hasSource = Boolean(useProposalSources().data?.length);
+  const isWanted = choice === null ? hasModel || hasSource : choice === "true";
   const toggle = () => {
     setChoice(String(!isWanted));
     if (!isInspecting) localStorage.setItem(key, String(!isWanted));

@@ -1,21 +1,21 @@
 import { Link } from "react-router";
 
-import { api, byId, unwrap } from "../../api/client";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import type { Promotion } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
 import { SectionTabs } from "../../shell/SectionTabs";
 import { ButtonLink } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
-import { formatTime } from "../../ui/format";
+import { capitalise, formatTime } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
 import { Page, Panel, Table } from "../../ui/Page";
 import { Loaded } from "../../ui/States";
 import { Figures, percent } from "../../features/promotion/Figures";
 import { NoModel } from "../../features/promotion/NoModel";
 import { PromoteDialog } from "../../features/promotion/PromoteButton";
-import { usePromoted, usePromotions } from "../../features/promotion/queries";
+import { retireModel, usePromoted, usePromotions } from "../../api/promotionQueries";
 import { RetrainButton } from "../../features/promotion/RetrainButton";
+import { Sources } from "./Sources";
 
 export function ModelPage() {
   const promoted = usePromoted();
@@ -38,6 +38,7 @@ export function ModelPage() {
         {(promotions) => (
           <>
             {promoted ? <InUse promotion={promoted} /> : <NoModel />}
+            <Sources />
             <Earlier promotions={promotions.filter(({ retired_at }) => retired_at)} />
           </>
         )}
@@ -46,18 +47,25 @@ export function ModelPage() {
   );
 }
 
+function describe({ run, detector, preset, recipe }: Promotion): string {
+  const origin = run === null ? "from the library" : `detector ${detector}, preset ${preset}`;
+  return `${origin}, recipe ${recipe}`;
+}
+
 function InUse({ promotion }: { promotion: Promotion }) {
   const project = useProject();
   const refresh = useRefresh(projectKey(project.id));
-  const { run, detector, preset, recipe, author, created_at } = promotion;
+  const { run, name, detection_rate, threshold, author, created_at } = promotion;
+  const setting =
+    detection_rate === null
+      ? `from a score of ${threshold}`
+      : `for a detection rate of ${percent(detection_rate)}`;
   const retire = (close: () => void) => (
     <FormDialog
-      title={`Stop using run ${run}?`}
+      title={`Stop using ${name}?`}
       submitLabel="Stop using it"
       submitVariant="danger"
-      onSubmit={() =>
-        unwrap(api.DELETE("/api/projects/{id}/promotions", byId(project.id))).then(refresh)
-      }
+      onSubmit={() => retireModel(project.id).then(refresh)}
       onClose={close}
     >
       <p>Welds that it has searched keep its indications. No more can be handed in.</p>
@@ -65,18 +73,24 @@ function InUse({ promotion }: { promotion: Promotion }) {
   );
   return (
     <Panel
-      title={`Run ${run}, for a detection rate of ${percent(promotion.detection_rate)}`}
-      summary={`Detector ${detector}, preset ${preset}, recipe ${recipe}. Promoted ${formatTime(created_at)}${author ? ` by ${author}` : ""}.`}
+      title={`${capitalise(name)}, ${setting}`}
+      summary={`${capitalise(describe(promotion))}. Promoted ${formatTime(created_at)}${author ? ` by ${author}` : ""}.`}
       actions={
         <>
-          <ButtonLink variant="quiet" to={`../runs/${run}`}>
-            See the run
-          </ButtonLink>
+          {run !== null && (
+            <ButtonLink variant="quiet" to={`../runs/${run}`}>
+              See the run
+            </ButtonLink>
+          )}
           {hasRole(project, "reviewer") && (
             <>
-              <DialogButton dialog={(close) => <PromoteDialog runId={run} onClose={close} />}>
-                Change the rate
-              </DialogButton>
+              {run !== null && (
+                <DialogButton
+                  dialog={(close) => <PromoteDialog runId={run} name={name} onClose={close} />}
+                >
+                  Change the rate
+                </DialogButton>
+              )}
               <DialogButton dialog={retire}>Stop using it</DialogButton>
             </>
           )}
@@ -84,13 +98,15 @@ function InUse({ promotion }: { promotion: Promotion }) {
       }
     >
       <Figures plan={promotion} />
-      <p className="muted small">
-        A defect counts as found if any box lands on it. The threshold was fitted to the validation
-        films, so the test films' rate is the fairer. Neither is a qualified probability of
-        detection.
-      </p>
+      {detection_rate !== null && (
+        <p className="muted small">
+          A defect counts as found if any box lands on it. The threshold was fitted to the
+          validation films, so the test films' rate is the fairer. Neither is a qualified
+          probability of detection.
+        </p>
+      )}
       <p className="muted small truncate">
-        Weights, SHA-256: <code>{promotion.weights_sha256}</code>
+        {run === null ? "File" : "Weights"}, SHA-256: <code>{promotion.weights_sha256}</code>
       </p>
     </Panel>
   );
@@ -103,7 +119,7 @@ function Earlier({ promotions }: { promotions: Promotion[] }) {
       <Table label="Earlier models">
         <thead>
           <tr>
-            <th scope="col">Run</th>
+            <th scope="col">Model</th>
             <th scope="col">Promoted</th>
             <th scope="col" className="number">
               Detection rate
@@ -114,21 +130,22 @@ function Earlier({ promotions }: { promotions: Promotion[] }) {
           </tr>
         </thead>
         <tbody>
-          {promotions.map(
-            ({ id, run, detector, preset, recipe, created_at, detection_rate, threshold }) => (
+          {promotions.map((promotion) => {
+            const { id, run, name, created_at, detection_rate, threshold } = promotion;
+            return (
               <tr key={id}>
                 <th scope="row">
-                  <Link to={`../runs/${run}`}>Run {run}</Link>{" "}
-                  <span className="muted">
-                    {detector}, {preset}, {recipe}
-                  </span>
+                  {run === null ? capitalise(name) : <Link to={`../runs/${run}`}>Run {run}</Link>}{" "}
+                  <span className="muted">{describe(promotion)}</span>
                 </th>
                 <td>{formatTime(created_at)}</td>
-                <td className="number">{percent(detection_rate)}</td>
+                <td className="number">
+                  {detection_rate === null ? "Not measured" : percent(detection_rate)}
+                </td>
                 <td className="number">{threshold}</td>
               </tr>
-            ),
-          )}
+            );
+          })}
         </tbody>
       </Table>
     </Panel>

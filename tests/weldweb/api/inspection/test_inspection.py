@@ -81,12 +81,13 @@ def test_promotion_freezes_what_validation_chose(owner, project, run):
 
 def test_the_command_keeps_to_the_frozen_threshold(owner, run, tmp_path, capsys):
     folder = write_files(tmp_path / "new", {"a.png": pores_png(6, count=0), "b.png": pores_png(7)})
-    arguments = [folder], run.pk, tmp_path / "found.json", "film"
+    arguments = [folder], tmp_path / "found.json"
+    options = {"run_id": run.pk, "polarity": "film", "as_json": True}
     for threshold, cause in (("frozen", "Promote it"), ("nan", "from 0 to 1")):
         with pytest.raises(InputError, match=cause):
-            detect.run(*arguments, threshold, True)
+            detect.run(*arguments, threshold=threshold, **options)
     threshold = promote(owner, run)["threshold"]
-    detect.run(*arguments, "frozen", True)
+    detect.run(*arguments, threshold="frozen", **options)
     ranking = json.loads(capsys.readouterr().out)["ranking"]
     found = json.loads((tmp_path / "found.json").read_text())
     assert [film["file_name"] for film in ranking] == ["b.png", "a.png"]

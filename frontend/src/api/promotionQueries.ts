@@ -1,0 +1,69 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+
+import { api, byId, unwrap, WHOLE_LIST } from "./client";
+import { projectKey, useProject } from "./project";
+import type { Promotion } from "./types";
+
+/** Newest first. */
+export function usePromotions() {
+  const { id } = useProject();
+  const params = { path: { id }, query: WHOLE_LIST };
+  return useQuery({
+    queryKey: [...projectKey(id), "promotions"],
+    queryFn: async () =>
+      (await unwrap(api.GET("/api/projects/{id}/promotions", { params }))).results,
+  });
+}
+
+/** The model in use, if there is one. */
+export function usePromoted(): Promotion | undefined {
+  return usePromotions().data?.find(({ retired_at }) => retired_at === null);
+}
+
+/** The threshold and the figures that promoting a run would freeze. */
+export function usePromotionPlan(runId: number, detection_rate: number) {
+  const params = { path: { id: runId }, query: { detection_rate } };
+  return useQuery({
+    queryKey: ["promotion plans", params],
+    queryFn: () => unwrap(api.GET("/api/runs/{id}/promotion", { params })),
+    enabled: detection_rate >= 0.01 && detection_rate <= 1,
+    placeholderData: keepPreviousData,
+  });
+}
+
+export function promoteRun(runId: number, detection_rate: number) {
+  return unwrap(api.POST("/api/runs/{id}/promotion", { ...byId(runId), body: { detection_rate } }));
+}
+
+/** The library models' scores on which a threshold can be chosen, newest first. */
+export function usePromotableRuns() {
+  const { id } = useProject();
+  const params = { path: { id }, query: WHOLE_LIST };
+  return useQuery({
+    queryKey: [...projectKey(id), "promotable runs"],
+    queryFn: async () =>
+      (await unwrap(api.GET("/api/projects/{id}/promotable-runs", { params }))).results,
+  });
+}
+
+export function promoteUnmeasured(projectId: number, model: string, threshold: number) {
+  const request = { ...byId(projectId), body: { model, threshold } };
+  return unwrap(api.POST("/api/projects/{id}/promotions", request));
+}
+
+export function retireModel(projectId: number) {
+  return unwrap(api.DELETE("/api/projects/{id}/promotions", byId(projectId)));
+}
+
+/** The scripts that have posted proposals. */
+export function useProposalSources() {
+  const { id } = useProject();
+  return useQuery({
+    queryKey: [...projectKey(id), "proposal sources"],
+    queryFn: () => unwrap(api.GET("/api/projects/{id}/proposal-sources", byId(id))),
+  });
+}
+
+export function withdrawSource(id: number) {
+  return unwrap(api.DELETE("/api/proposal-sources/{id}", byId(id)));
+}
