@@ -1,7 +1,8 @@
-import { queryOptions } from "@tanstack/react-query";
+import { queryOptions, skipToken } from "@tanstack/react-query";
 
-import { api, unwrap } from "./client";
-import type { Film } from "./types";
+import { api, byId, unwrap } from "./client";
+import { projectKey } from "./project";
+import type { Film, QueryOf, Schemas } from "./types";
 
 export const NEIGHBOURS_KEY = ["neighbours"];
 
@@ -28,4 +29,48 @@ export function neighboursQuery(id: number, filter = "") {
         }),
       ),
   });
+}
+
+export function filmsQuery(id: number, query: QueryOf<"/api/projects/{id}/films">) {
+  return queryOptions({
+    queryKey: [...projectKey(id), "films", query],
+    queryFn: () => unwrap(api.GET("/api/projects/{id}/films", { params: { path: { id }, query } })),
+  });
+}
+
+/** With no area it does nothing. */
+export function histogramQuery(
+  { id, picture_version }: Film,
+  query: QueryOf<"/api/films/{id}/histogram"> | null | undefined,
+) {
+  return queryOptions({
+    queryKey: ["films", id, "histogram", picture_version, query],
+    queryFn: query
+      ? () => unwrap(api.GET("/api/films/{id}/histogram", { params: { path: { id }, query } }))
+      : skipToken,
+  });
+}
+
+export function changeFilm(id: number, body: Schemas["PatchedFilmChangeRequest"]) {
+  return unwrap(api.PATCH("/api/films/{id}", { ...byId(id), body }));
+}
+
+export function deleteFilmsForGood(projectId: number, body: Schemas["FilmsDeletionRequest"]) {
+  return unwrap(api.POST("/api/projects/{id}/films/delete", { ...byId(projectId), body }));
+}
+
+export function fetchFilm(id: number) {
+  return unwrap(api.GET("/api/films/{id}", byId(id)));
+}
+
+export function findRegion(id: number) {
+  return unwrap(api.POST("/api/films/{id}/region", byId(id)));
+}
+
+export function setRegion(id: number, body: Schemas["RegionRequest"]) {
+  return unwrap(api.PUT("/api/films/{id}/region", { ...byId(id), body }));
+}
+
+export function setFilmPolarity(id: number, body: Schemas["PolarityChangeRequest"]) {
+  return unwrap(api.POST("/api/films/{id}/polarity", { ...byId(id), body }));
 }

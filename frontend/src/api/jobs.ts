@@ -1,6 +1,6 @@
 import { queryOptions, skipToken, useQuery } from "@tanstack/react-query";
 
-import { api, unwrap } from "./client";
+import { api, byId, unwrap } from "./client";
 import type { JobState } from "./types";
 
 export const POLL_MS = 1000;
@@ -23,4 +23,8 @@ export function jobQuery(id: number | null | undefined, pollMs: number) {
 
 export function useJob(id: number | null | undefined, pollMs = POLL_MS) {
   return useQuery(jobQuery(id, pollMs));
+}
+
+export function cancelJob(id: number) {
+  return unwrap(api.POST("/api/jobs/{id}/cancel", byId(id)));
 }

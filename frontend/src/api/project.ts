@@ -1,8 +1,8 @@
-import { useQuery } from "@tanstack/react-query";
+import { queryOptions, useQuery } from "@tanstack/react-query";
 import { useOutletContext, useParams } from "react-router";
 
-import { api, unwrap } from "./client";
-import type { Project, Role } from "./types";
+import { api, byId, unwrap } from "./client";
+import type { Project, Role, Schemas } from "./types";
 
 export const ROLES: readonly Role[] = ["viewer", "labeller", "reviewer", "owner"];
 
@@ -30,4 +30,27 @@ export function useProject(): Project {
 /** A numeric part of the URL, such as `filmId`. */
 export function useIdParam(name: string): number {
   return Number(useParams()[name]);
+}
+
+export function deleteProjectForGood(id: number, body: Schemas["DeletionRequest"]) {
+  return unwrap(api.POST("/api/projects/{id}/delete", { ...byId(id), body }));
+}
+
+export function restoreProject(id: number) {
+  return unwrap(api.POST("/api/projects/{id}/restore", byId(id)));
+}
+
+export function changeProject(id: number, body: Schemas["PatchedProjectChangeRequest"]) {
+  return unwrap(api.PATCH("/api/projects/{id}", { ...byId(id), body }));
+}
+
+export function binProject(id: number) {
+  return unwrap(api.DELETE("/api/projects/{id}", byId(id)));
+}
+
+export function dashboardQuery(id: number) {
+  return queryOptions({
+    queryKey: [...projectKey(id), "dashboard"],
+    queryFn: () => unwrap(api.GET("/api/projects/{id}/dashboard", byId(id))),
+  });
 }

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 
 import { api, unwrap } from "./client";
+import type { Schemas } from "./types";
 
 export const SESSION_KEY = ["session"];
 
@@ -18,4 +19,16 @@ export function useUser() {
   const user = useSession().data?.user;
   if (!user) throw new Error("useUser needs a signed-in user.");
   return user;
+}
+
+export function changePassword(body: Schemas["PasswordChangeRequest"]) {
+  return unwrap(api.POST("/api/password", { body }));
+}
+
+export function createFirstAccount(body: Schemas["FirstAccountRequest"]) {
+  return unwrap(api.POST("/api/first-account", { body }));
+}
+
+export function startSession(body: Schemas["SignInRequest"]) {
+  return unwrap(api.POST("/api/session", { body }));
 }

@@ -1,6 +1,13 @@
-import type { components } from "./schema";
+import type { components, paths } from "./schema";
 
 export type Schemas = components["schemas"];
+
+/** The query parameters that a route takes with GET. */
+export type QueryOf<Path extends keyof paths> = paths[Path] extends {
+  get: { parameters: { query?: infer Query } };
+}
+  ? NonNullable<Query>
+  : never;
 
 export type Session = Schemas["Session"];
 export type Project = Schemas["Project"];

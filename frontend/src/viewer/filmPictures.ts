@@ -1,4 +1,5 @@
-import { apiFetch, ApiError } from "../api/client";
+import { ApiError } from "../api/client";
+import { fetchBytes } from "../api/files";
 import type { Film } from "../api/types";
 import { fitted } from "./camera";
 import type { Size } from "./geometry";
@@ -7,11 +8,7 @@ import { TileCache } from "./rendering/tileCache";
 
 const CACHE_BYTES = 192 * 2 ** 20;
 
-export const tileCache = new TileCache(async (url) => {
-  const response = await apiFetch(url);
-  if (!response.ok) throw new ApiError(response.status, await response.json().catch(() => null));
-  return response.arrayBuffer();
-}, CACHE_BYTES);
+export const tileCache = new TileCache(fetchBytes, CACHE_BYTES);
 
 /** What to tell someone whose picture has not loaded. Waiting won't mend a damaged file. */
 export function describeFailure(picture: Picture): string {

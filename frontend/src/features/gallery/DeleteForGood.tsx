@@ -1,7 +1,7 @@
 import { Trash2 } from "lucide-react";
 
-import { api, byId, unwrap } from "../../api/client";
-import { hasRole, projectKey } from "../../api/project";
+import { deleteFilmsForGood } from "../../api/filmQueries";
+import { deleteProjectForGood, hasRole, projectKey } from "../../api/project";
 import type { Film, Project } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
 import { DialogButton } from "../../ui/DialogButton";
@@ -17,12 +17,11 @@ export function DeleteForGood({ project, films }: { project: Project; films?: Fi
 
   const remove = async (value: FormValues) => {
     const confirmation = value("confirmation");
-    const own = byId(project.id);
     if (films) {
       const body = { confirmation, ids: films.map(({ id }) => id) };
-      await unwrap(api.POST("/api/projects/{id}/films/delete", { ...own, body }));
+      await deleteFilmsForGood(project.id, body);
     } else {
-      await unwrap(api.POST("/api/projects/{id}/delete", { ...own, body: { confirmation } }));
+      await deleteProjectForGood(project.id, { confirmation });
     }
     await refresh();
   };

@@ -3,10 +3,10 @@ import { Download } from "lucide-react";
 import { useState } from "react";
 import { Link } from "react-router";
 
-import { api, byId, unwrap } from "../../api/client";
 import { isActive, useJob } from "../../api/jobs";
 import { useLeaks } from "../../api/leaks";
 import { useProject } from "../../api/project";
+import { startExport } from "../../api/transfers";
 import type { ExportOrder } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { Button, buttonClass } from "../../ui/Button";
@@ -55,8 +55,7 @@ export function ExportDialog({ snapshot, onClose }: { snapshot?: number; onClose
     snapshot: snapshot ?? null,
   });
   const start = useAction({
-    mutationFn: () =>
-      unwrap(api.POST("/api/projects/{id}/exports", { ...byId(project.id), body: order })),
+    mutationFn: () => startExport(project.id, order),
   });
   const change = (changes: Partial<ExportOrder>) => {
     setOrder({ ...order, ...changes });

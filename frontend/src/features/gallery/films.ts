@@ -1,25 +1,11 @@
-import { queryOptions } from "@tanstack/react-query";
-
-import { api, unwrap } from "../../api/client";
-import { projectKey } from "../../api/project";
-import type { paths } from "../../api/schema";
 import type { Film, Project } from "../../api/types";
 import { formatCount, plural } from "../../ui/format";
-
-type FilmsFilter = paths["/api/projects/{id}/films"]["get"]["parameters"]["query"];
 
 export const WELD_HINT =
   "Films of one weld stay in one split, so that a detector is never tested on a weld it trained on.";
 
 export const NOT_FOR_TRAINING_HINT =
   "New studies neither train nor score on such films, and say how many they left out. The labels stay.";
-
-export function filmsQuery(id: number, query: FilmsFilter) {
-  return queryOptions({
-    queryKey: [...projectKey(id), "films", query],
-    queryFn: () => unwrap(api.GET("/api/projects/{id}/films", { params: { path: { id }, query } })),
-  });
-}
 
 export function thumbnailUrl(film: Film): string {
   return `/api/films/${film.id}/thumbnail?v=${film.picture_version}`;

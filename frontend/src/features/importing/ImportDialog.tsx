@@ -1,7 +1,7 @@
 import { useNavigate } from "react-router";
 
-import { api, byId, unwrap } from "../../api/client";
 import { useProject } from "../../api/project";
+import { createImport } from "../../api/transfers";
 import type { Import } from "../../api/types";
 import { Choice } from "../../ui/Field";
 import type { FormValues } from "../../ui/Form";
@@ -23,9 +23,7 @@ export function ImportDialog({ files, inspect, onClose }: ImportDialogProps) {
   const navigate = useNavigate();
   const begin = async (value: FormValues) => {
     const body = { polarity: value("polarity") as Import["polarity"], inspect };
-    const { id } = await unwrap(
-      api.POST("/api/projects/{id}/imports", { ...byId(project.id), body }),
-    );
+    const { id } = await createImport(project.id, body);
     beginUpload(project.id, id, files);
     await navigate(`/projects/${project.id}/imports/${id}`);
   };

@@ -1,8 +1,7 @@
 /** This tab's unfinished uploads. They live outside React, so they go on while the user labels. */
 import { useSyncExternalStore } from "react";
 
-import { api, ApiError, byId, csrfToken, unwrap } from "../../api/client";
-import { loginExpiry } from "../../api/loginExpiry";
+import { runImport, uploadFile } from "../../api/transfers";
 import type { ImportOrder } from "../../api/types";
 import type { PickedFile } from "./pickedFiles";
 import { type Send, UploadQueue, type UploadState } from "./uploadQueue";
@@ -23,32 +22,10 @@ window.addEventListener("beforeunload", (event) => {
   if (uploads.size > 0) event.preventDefault();
 });
 
-/** XMLHttpRequest, because `fetch` can't report the progress of an upload. */
-function sendTo(importId: number): Send {
-  return ({ file, path }, onProgress, signal) =>
-    new Promise((resolve, reject) => {
-      const body = new FormData();
-      body.set("path", path);
-      body.set("file", file);
-      const request = new XMLHttpRequest();
-      const abort = () => request.abort();
-      signal.addEventListener("abort", abort);
-      request.open("POST", `/api/imports/${importId}/files`);
-      request.setRequestHeader("X-CSRFToken", csrfToken());
-      request.responseType = "json";
-      request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
-      request.onloadend = () => {
-        signal.removeEventListener("abort", abort);
-        if (request.status === 401) loginExpiry.set(true);
-        if (request.status >= 200 && request.status < 300) resolve();
-        else reject(new ApiError(request.status, request.response));
-      };
-      request.send(body);
-    });
-}
-
 export function beginUpload(projectId: number, importId: number, files: PickedFile[]): void {
-  uploads.set(importId, { projectId, queue: new UploadQueue(files, sendTo(importId), notify) });
+  const send: Send = ({ file, path }, onProgress, signal) =>
+    uploadFile(importId, file, path, onProgress, signal);
+  uploads.set(importId, { projectId, queue: new UploadQueue(files, send, notify) });
   void resumeUpload(importId);
 }
 
@@ -63,7 +40,7 @@ export async function startImport(
   importId: number,
   body: ImportOrder = { review: true },
 ): Promise<void> {
-  await unwrap(api.POST("/api/imports/{id}/start", { ...byId(importId), body }));
+  await runImport(importId, body);
   dropUpload(importId);
 }
 

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 
-import { api, byId, unwrap } from "../../api/client";
+import { addClassSet, classSetsQuery } from "../../api/classes";
 import type { Schemas } from "../../api/types";
 import { Choice } from "../../ui/Field";
 import type { FormValues } from "../../ui/Form";
@@ -9,11 +9,7 @@ import { Loaded } from "../../ui/States";
 type SetName = Schemas["ClassSet"]["name"];
 
 export function ClassSetChoices({ legend, chosen }: { legend: string; chosen?: SetName }) {
-  const sets = useQuery({
-    queryKey: ["class-sets"],
-    queryFn: () => unwrap(api.GET("/api/class-sets")),
-    staleTime: "static",
-  });
+  const sets = useQuery(classSetsQuery());
   return (
     <fieldset>
       <legend>{legend}</legend>
@@ -40,5 +36,5 @@ export function ClassSetChoices({ legend, chosen }: { legend: string; chosen?: S
 export async function addChosenClassSet(projectId: number, value: FormValues): Promise<void> {
   const name = value("class_set") as SetName | "";
   if (!name) return;
-  await unwrap(api.POST("/api/projects/{id}/class-set", { ...byId(projectId), body: { name } }));
+  await addClassSet(projectId, { name });
 }

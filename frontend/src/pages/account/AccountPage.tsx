@@ -1,7 +1,6 @@
 import { useState } from "react";
 
-import { api, unwrap } from "../../api/client";
-import { useUser } from "../../api/session";
+import { changePassword, useUser } from "../../api/session";
 import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
 import type { FormValues } from "../../ui/Form";
@@ -30,7 +29,7 @@ function PasswordPanel() {
   const [isChanged, setIsChanged] = useState(false);
   const change = async (value: FormValues) => {
     const body = { old_password: value("old_password"), new_password: value("password") };
-    await unwrap(api.POST("/api/password", { body }));
+    await changePassword(body);
     setIsChanged(true);
   };
   const dialog = (close: () => void) => (

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 
-import { api, byId, unwrap } from "../../api/client";
+import { ACCOUNTS_KEY, accountsQuery, addAccount, changeAccount } from "../../api/accounts";
 import { useUser } from "../../api/session";
 import type { Account, AccountChanges } from "../../api/types";
 import { useAction } from "../../api/useAction";
@@ -18,14 +18,9 @@ import { PAGE_SIZE, Paged } from "../../ui/Paged";
 import { useUrlState } from "../../ui/useUrlState";
 import { NewPasswordFields } from "./NewPasswordFields";
 
-const ACCOUNTS_KEY = ["accounts"];
-
 export function AccountsPage() {
   const query = { page: useUrlState().page, page_size: PAGE_SIZE };
-  const accounts = useQuery({
-    queryKey: [...ACCOUNTS_KEY, query],
-    queryFn: () => unwrap(api.GET("/api/users", { params: { query } })),
-  });
+  const accounts = useQuery(accountsQuery(query));
   return (
     <Page title="All accounts" back={{ to: "/", label: "Projects" }} width="narrow">
       <Panel
@@ -69,7 +64,7 @@ function NewAccount({ onClose }: { onClose: () => void }) {
       password: value("password"),
       is_admin: value("is_admin") === "on",
     };
-    return unwrap(api.POST("/api/users", { body })).then(refresh);
+    return addAccount(body).then(refresh);
   };
   return (
     <FormDialog title="New account" submitLabel="Create" onSubmit={create} onClose={onClose}>
@@ -90,8 +85,7 @@ function NewAccount({ onClose }: { onClose: () => void }) {
 function AccountRow({ account }: { account: Account }) {
   const isYou = useUser().id === account.id;
   const refresh = useRefresh(ACCOUNTS_KEY);
-  const save = (body: AccountChanges) =>
-    unwrap(api.PATCH("/api/users/{id}", { ...byId(account.id), body })).then(refresh);
+  const save = (body: AccountChanges) => changeAccount(account.id, body).then(refresh);
   const toggle = useAction({ mutationFn: save });
   const passwordDialog = (close: () => void) => (
     <FormDialog

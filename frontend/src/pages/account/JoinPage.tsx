@@ -2,7 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useLocation } from "react-router";
 
-import { api, ApiError, unwrap } from "../../api/client";
+import { ApiError } from "../../api/client";
+import { acceptInvitation, invitationQuery } from "../../api/members";
 import { useSession } from "../../api/session";
 import type { Schemas } from "../../api/types";
 import { useAction } from "../../api/useAction";
@@ -24,11 +25,7 @@ const WAYS = [
 export function JoinPage() {
   const secret = useLocation().hash.slice(1);
   const session = useSession();
-  const invitation = useQuery({
-    queryKey: ["invitation", secret],
-    queryFn: () => unwrap(api.POST("/api/invitations/look-up", { body: { secret } })),
-    enabled: session.isSuccess,
-  });
+  const invitation = useQuery({ ...invitationQuery(secret), enabled: session.isSuccess });
   if (invitation.error instanceof ApiError && invitation.error.status === 400) {
     return (
       <Doorway title="This link does not work">
@@ -60,8 +57,7 @@ interface JoinProps {
 function Join({ invitation, secret, username }: JoinProps) {
   const [way, setWay] = useState<"new" | "known">("new");
   const join = useAction({
-    mutationFn: (account?: Schemas["NewAccountRequest"]) =>
-      unwrap(api.POST("/api/invitations/accept", { body: { secret, account } })),
+    mutationFn: (account?: Schemas["NewAccountRequest"]) => acceptInvitation({ secret, account }),
     // A fresh page reads the new session, and the spent link leaves the history.
     onSuccess: ({ project }) => window.location.replace(`/projects/${project}`),
   });

@@ -1,8 +1,7 @@
 import { useQueryClient } from "@tanstack/react-query";
 
-import { api, unwrap } from "../../api/client";
 import { loginExpiry } from "../../api/loginExpiry";
-import { SESSION_KEY } from "../../api/session";
+import { SESSION_KEY, startSession } from "../../api/session";
 import { useAction } from "../../api/useAction";
 import { Button } from "../../ui/Button";
 import { Field } from "../../ui/Field";
@@ -39,11 +38,7 @@ export function SignInForm({ username, onSignedIn }: SignInFormProps) {
   const queryClient = useQueryClient();
   const signIn = useAction({
     mutationFn: (value: FormValues) =>
-      unwrap(
-        api.POST("/api/session", {
-          body: { username: username ?? value("username"), password: value("password") },
-        }),
-      ),
+      startSession({ username: username ?? value("username"), password: value("password") }),
     onSuccess: (session) => {
       queryClient.setQueryData(SESSION_KEY, session);
       loginExpiry.set(false);

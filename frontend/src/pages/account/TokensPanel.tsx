@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState } from "react";
 
-import { api, byId, unwrap } from "../../api/client";
+import { createToken, revokeToken, TOKENS_KEY, tokensQuery } from "../../api/accounts";
 import type { Token } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
 import { DialogButton } from "../../ui/DialogButton";
@@ -14,18 +14,13 @@ import { ActionsHeading, Panel, Table } from "../../ui/Page";
 import { PAGE_SIZE, Paged } from "../../ui/Paged";
 import { useUrlState } from "../../ui/useUrlState";
 
-const TOKENS_KEY = ["tokens"];
-
 export function TokensPanel() {
   const query = { page: useUrlState().page, page_size: PAGE_SIZE };
-  const tokens = useQuery({
-    queryKey: [...TOKENS_KEY, query],
-    queryFn: () => unwrap(api.GET("/api/tokens", { params: { query } })),
-  });
+  const tokens = useQuery(tokensQuery(query));
   const refresh = useRefresh(TOKENS_KEY);
   const [created, setCreated] = useState<{ id: number; secret: string }>();
   const create = async (value: FormValues) => {
-    setCreated(await unwrap(api.POST("/api/tokens", { body: { name: value("name") } })));
+    setCreated(await createToken({ name: value("name") }));
     await refresh();
   };
   const dialog = (close: () => void) => (
@@ -85,7 +80,7 @@ function TokenRow({ token }: { token: Token }) {
       title={`Revoke “${token.name}”?`}
       submitLabel="Revoke"
       submitVariant="danger"
-      onSubmit={() => unwrap(api.DELETE("/api/tokens/{id}", byId(token.id))).then(refresh)}
+      onSubmit={() => revokeToken(token.id).then(refresh)}
       onClose={close}
     >
       <p>Scripts that use this token will stop working.</p>

@@ -1,8 +1,7 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { Navigate, useLocation } from "react-router";
 
-import { api, unwrap } from "../../api/client";
-import { SESSION_KEY, useSession } from "../../api/session";
+import { createFirstAccount, SESSION_KEY, useSession } from "../../api/session";
 import { useAction } from "../../api/useAction";
 import { Button } from "../../ui/Button";
 import { Field } from "../../ui/Field";
@@ -27,11 +26,7 @@ function FirstAccount({ token }: { token: string }) {
   const queryClient = useQueryClient();
   const create = useAction({
     mutationFn: (value: FormValues) =>
-      unwrap(
-        api.POST("/api/first-account", {
-          body: { token, username: value("username"), password: value("password") },
-        }),
-      ),
+      createFirstAccount({ token, username: value("username"), password: value("password") }),
     onSuccess: (session) => queryClient.setQueryData(SESSION_KEY, session),
   });
   return (

@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Download, ScrollText } from "lucide-react";
 import type { ComponentProps } from "react";
 
-import { api, unwrap } from "../../api/client";
+import { auditQuery } from "../../api/audit";
 import { useProject } from "../../api/project";
 import type { Schemas } from "../../api/types";
 import { buttonClass } from "../../ui/Button";
@@ -67,16 +67,7 @@ function AuditLog({ projectId: id, topics, ...heading }: AuditLogProps) {
     before: localMidnight(params.get("to"), 1),
   };
   const query = { ...filters, page, page_size: PAGE_SIZE };
-  const events = useQuery({
-    queryKey: ["audit", id, query],
-    queryFn: () =>
-      unwrap(
-        id === undefined
-          ? api.GET("/api/audit", { params: { query } })
-          : api.GET("/api/projects/{id}/audit", { params: { path: { id }, query } }),
-      ),
-    placeholderData: keepPreviousData,
-  });
+  const events = useQuery({ ...auditQuery(id, query), placeholderData: keepPreviousData });
   const filtering = queryString(filters);
   const table = `/api/${id === undefined ? "" : `projects/${id}/`}audit.csv${filtering}`;
   const download = (

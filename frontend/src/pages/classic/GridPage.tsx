@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { Grid3x3, Layers } from "lucide-react";
 
-import { api, byId, unwrap } from "../../api/client";
 import { useIdParam } from "../../api/project";
+import { gridQuery } from "../../api/runs";
 import type { Schemas } from "../../api/types";
 import type { RunDetail } from "../../api/types";
 import { ButtonLink } from "../../ui/Button";
@@ -24,11 +24,7 @@ export function GridPage() {
 
 function RunGrid({ run }: { run: RunDetail }) {
   const { id } = run;
-  const query = useQuery({
-    queryKey: ["runs", id, "grid"],
-    queryFn: () => unwrap(api.GET("/api/runs/{id}/grid", byId(id))),
-    staleTime: Infinity,
-  });
+  const query = useQuery(gridQuery(id));
   return (
     <Loaded query={query}>
       {({ class_names, coverage, grid }) => (

@@ -1,8 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { Navigate, useNavigate, useParams } from "react-router";
 
-import { api, unwrap, WHOLE_LIST } from "../../api/client";
 import { useIdParam } from "../../api/project";
+import { candidatesQuery } from "../../api/runs";
+import { allSnapshotFilmsQuery } from "../../api/snapshots";
 import type { RunDetail, Schemas } from "../../api/types";
 import { LoadedInProject } from "../../ui/LoadedInProject";
 import { Loaded, Loading } from "../../ui/States";
@@ -13,12 +14,6 @@ import { StagesRoom } from "./StagesRoom";
 
 type Entry = Schemas["SnapshotFilm"];
 
-async function filmsOf(id: number, page = 1): Promise<Entry[]> {
-  const params = { path: { id }, query: { ...WHOLE_LIST, page } };
-  const { results, next } = await unwrap(api.GET("/api/snapshots/{id}/films", { params }));
-  return next ? [...results, ...(await filmsOf(id, page + 1))] : results;
-}
-
 export function StagesPage() {
   const query = useQuery(runQuery(useIdParam("runId")));
   return <LoadedInProject query={query}>{(run) => <InSnapshot run={run} />}</LoadedInProject>;
@@ -27,11 +22,7 @@ export function StagesPage() {
 function InSnapshot({ run }: { run: RunDetail }) {
   const { filmId } = useParams();
   const navigate = useNavigate();
-  const query = useQuery({
-    queryKey: ["snapshots", run.snapshot, "all films"],
-    queryFn: () => filmsOf(run.snapshot),
-    staleTime: Infinity,
-  });
+  const query = useQuery(allSnapshotFilmsQuery(run.snapshot));
   const addressOf = ({ film_id }: Entry) =>
     `/projects/${run.project}/runs/${run.id}/films/${film_id}`;
 
@@ -65,12 +56,7 @@ function InSnapshot({ run }: { run: RunDetail }) {
 function Explained({ run, steps }: { run: RunDetail; steps: FilmSteps }) {
   const id = useIdParam("filmId");
   const film = useQuery(filmQuery(id, run.snapshot));
-  const params = { path: { id }, query: { run: run.id } };
-  const explanation = useQuery({
-    queryKey: ["films", id, "candidates", run.id],
-    queryFn: () => unwrap(api.GET("/api/films/{id}/candidates", { params })),
-    staleTime: Infinity,
-  });
+  const explanation = useQuery(candidatesQuery(id, { run: run.id }));
   if (explanation.isPending) return <Loading label="Finding the candidates…" />;
   return (
     <Loaded query={film}>

@@ -2,8 +2,8 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { SearchX } from "lucide-react";
 import { Link } from "react-router";
 
-import { api, unwrap } from "../../api/client";
-import { projectKey, useProject } from "../../api/project";
+import { surveyDefectsQuery } from "../../api/contrast";
+import { useProject } from "../../api/project";
 import type { Schemas } from "../../api/types";
 import { Badge } from "../../ui/Badge";
 import { classColour } from "../../ui/classColour";
@@ -26,12 +26,8 @@ export function CellDefects({ survey, cell }: { survey: Schemas["Survey"]; cell:
   const project = useProject();
   const query = { ...cell, page: useUrlState().page, page_size: PAGE_SIZE };
   const defects = useQuery({
-    queryKey: [...projectKey(project.id), "surveys", survey.id, query],
-    queryFn: () =>
-      unwrap(api.GET("/api/surveys/{id}/defects", { params: { path: { id: survey.id }, query } })),
+    ...surveyDefectsQuery(survey.id, query, project.id),
     placeholderData: keepPreviousData,
-    // An old copy may show a film that the user has since been drawn to read blind.
-    gcTime: 0,
   });
   const title = survey.rows.find(({ picture }) => picture === cell.picture)?.title ?? cell.picture;
   return (

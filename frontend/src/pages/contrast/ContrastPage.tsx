@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Contrast, Play } from "lucide-react";
 
-import { api, byId, unwrap } from "../../api/client";
+import { startSurvey, surveysQuery } from "../../api/contrast";
 import { isActive, POLL_MS } from "../../api/jobs";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import { useRefresh } from "../../api/useRefresh";
@@ -26,8 +26,7 @@ export function ContrastPage() {
   const project = useProject();
   const cell = cellIn(useUrlState().params);
   const surveys = useQuery({
-    queryKey: [...projectKey(project.id), "surveys"],
-    queryFn: () => unwrap(api.GET("/api/projects/{id}/surveys", byId(project.id))),
+    ...surveysQuery(project.id),
     refetchInterval: ({ state }) => isActive(state.data?.results[0]?.job.state) && POLL_MS,
   });
   const job = surveys.data?.results[0]?.job;
@@ -84,7 +83,7 @@ function SurveyDialog({ onClose }: { onClose: () => void }) {
     const chosen = (recipes.data ?? []).map(({ name }) => name).filter(value);
     if (chosen.length === 0) throw new Error("Choose at least one recipe.");
     const body = { recipes: chosen };
-    await unwrap(api.POST("/api/projects/{id}/surveys", { ...byId(id), body }));
+    await startSurvey(id, body);
     await refresh();
   };
   return (

@@ -1,8 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Images } from "lucide-react";
 
-import { api, byId, unwrap } from "../../api/client";
-import { projectKey, useProject } from "../../api/project";
+import { dashboardQuery, useProject } from "../../api/project";
 import { SectionTabs } from "../../shell/SectionTabs";
 import { ButtonLink } from "../../ui/Button";
 import { Page } from "../../ui/Page";
@@ -13,10 +12,7 @@ import { PeoplePanel, StatesPanel } from "./ProgressPanels";
 
 export function DashboardPage() {
   const project = useProject();
-  const dashboard = useQuery({
-    queryKey: [...projectKey(project.id), "dashboard"],
-    queryFn: () => unwrap(api.GET("/api/projects/{id}/dashboard", byId(project.id))),
-  });
+  const dashboard = useQuery(dashboardQuery(project.id));
   return (
     <Page title="Dashboard" summary={describeContents(project)}>
       <SectionTabs section="Progress" />

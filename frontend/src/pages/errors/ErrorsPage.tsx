@@ -2,8 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { Trophy } from "lucide-react";
 import { Link, useNavigate } from "react-router";
 
-import { api, byId, unwrap } from "../../api/client";
 import { useIdParam, useProject } from "../../api/project";
+import { leaderboardQuery } from "../../api/snapshots";
 import { lineStyle } from "../../charts/lineStyle";
 import shell from "../../shell/Shell.module.css";
 import { ButtonLink } from "../../ui/Button";
@@ -98,9 +98,6 @@ function Review({ evaluation }: { evaluation: Evaluation }) {
 }
 
 function Against({ evaluation }: { evaluation: Evaluation }) {
-  const query = useQuery({
-    queryKey: ["snapshots", evaluation.snapshot, "leaderboard"],
-    queryFn: () => unwrap(api.GET("/api/snapshots/{id}/leaderboard", byId(evaluation.snapshot))),
-  });
+  const query = useQuery(leaderboardQuery(evaluation.snapshot));
   return <Loaded query={query}>{({ rows }) => <SideBySide {...{ evaluation, rows }} />}</Loaded>;
 }

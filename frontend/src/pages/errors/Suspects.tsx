@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { CircleCheck } from "lucide-react";
 
-import { api, unwrap } from "../../api/client";
+import { suspectsQuery } from "../../api/evaluations";
 import { plural } from "../../ui/format";
 import { PAGE_SIZE, Paged } from "../../ui/Paged";
 import { Empty } from "../../ui/States";
@@ -12,12 +12,7 @@ import type { Evaluation } from "../../features/cases/queries";
 export function Suspects({ evaluation }: { evaluation: Evaluation }) {
   const { id } = evaluation;
   const query = { page: useUrlState().page, page_size: PAGE_SIZE };
-  const suspects = useQuery({
-    queryKey: ["evaluations", id, "suspects", query],
-    queryFn: () =>
-      unwrap(api.GET("/api/evaluations/{id}/suspects", { params: { path: { id }, query } })),
-    placeholderData: keepPreviousData,
-  });
+  const suspects = useQuery({ ...suspectsQuery(id, query), placeholderData: keepPreviousData });
   return (
     <Paged
       query={suspects}

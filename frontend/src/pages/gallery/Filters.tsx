@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { GraduationCap, TriangleAlert, X } from "lucide-react";
 
+import { filmsQuery } from "../../api/filmQueries";
 import { useMembers } from "../../api/members";
 import { hasRole, useProject } from "../../api/project";
 import { Button } from "../../ui/Button";
@@ -9,7 +10,6 @@ import { plural, SPLIT_NAMES } from "../../ui/format";
 import { SearchBox } from "../../ui/SearchBox";
 import { UrlSelect } from "../../ui/UrlSelect";
 import { useUrlState } from "../../ui/useUrlState";
-import { filmsQuery } from "../../features/gallery/films";
 import { QueueToggle } from "./Queue";
 
 export function Filters({ matchCount }: { matchCount?: number }) {

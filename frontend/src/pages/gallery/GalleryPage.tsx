@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Download, Group, Images, Inbox, SearchX, Trash2 } from "lucide-react";
 
 import { api, byId, unwrap } from "../../api/client";
+import { filmsQuery } from "../../api/filmQueries";
 import { useMembers } from "../../api/members";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import type { Film, Project } from "../../api/types";
@@ -25,7 +26,7 @@ import { DemoInvitation } from "./DemoInvitation";
 import { ExportDialog } from "../../features/gallery/ExportDialog";
 import { FillingProgress, useFillingJobs } from "./Filling";
 import { FilmCard } from "./FilmCard";
-import { describeContents, filmsQuery } from "../../features/gallery/films";
+import { describeContents } from "../../features/gallery/films";
 import { filterIn } from "./filter";
 import { Filters } from "./Filters";
 import styles from "./Gallery.module.css";

@@ -2,14 +2,14 @@ import { useQuery } from "@tanstack/react-query";
 import { EyeOff, Inbox } from "lucide-react";
 
 import { WHOLE_LIST } from "../../api/client";
+import { filmsQuery } from "../../api/filmQueries";
 import { useProject } from "../../api/project";
+import { readingsQuery } from "../../api/readings";
 import { Badge } from "../../ui/Badge";
 import { Button, ButtonLink } from "../../ui/Button";
 import { formatCount } from "../../ui/format";
 import { Panel } from "../../ui/Page";
 import { useUrlState } from "../../ui/useUrlState";
-import { readingsQuery } from "../../features/readings/queries";
-import { filmsQuery } from "../../features/gallery/films";
 
 const READINGS_SHOWN = 12;
 

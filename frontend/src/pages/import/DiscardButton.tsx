@@ -1,8 +1,8 @@
 import { Trash2 } from "lucide-react";
 import { useNavigate } from "react-router";
 
-import { api, byId, unwrap } from "../../api/client";
 import { projectKey, useProject } from "../../api/project";
+import { discardImport } from "../../api/transfers";
 import { useRefresh } from "../../api/useRefresh";
 import { DialogButton } from "../../ui/DialogButton";
 import { FormDialog } from "../../ui/FormDialog";
@@ -12,7 +12,7 @@ export function DiscardButton({ importId }: { importId: number }) {
   const navigate = useNavigate();
   const refresh = useRefresh([...projectKey(project.id), "imports"]);
   const discard = async () => {
-    await unwrap(api.DELETE("/api/imports/{id}", byId(importId)));
+    await discardImport(importId);
     await refresh();
     await navigate(`/projects/${project.id}/imports`, { replace: true });
   };

@@ -2,9 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import { RotateCw } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent } from "react";
 
-import { api, byId, unwrap } from "../../api/client";
 import { isActive, POLL_MS } from "../../api/jobs";
 import { hasRole, projectKey, useIdParam, useProject } from "../../api/project";
+import { importQuery } from "../../api/transfers";
 import type { Import, ImportOrder, Job } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
@@ -37,9 +37,7 @@ export function ImportPage() {
   const id = useIdParam("importId");
   const upload = useUpload(id);
   const query = useQuery({
-    // What was loaded during the upload says nothing about the job that follows it.
-    queryKey: ["imports", id, upload ? "uploading" : "uploaded"],
-    queryFn: () => unwrap(api.GET("/api/imports/{id}", byId(id))),
+    ...importQuery(id, Boolean(upload)),
     refetchInterval: ({ state }) =>
       [state.data?.job, state.data?.flip_job].some((job) => isActive(job?.state)) && POLL_MS,
   });

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
 
-import { api, unwrap } from "../../api/client";
+import { importItemsQuery } from "../../api/transfers";
 import type { Import, ImportItem } from "../../api/types";
 import { Badge } from "../../ui/Badge";
 import { capitalise } from "../../ui/format";
@@ -25,21 +25,7 @@ export function ImportReport({ item }: { item: Import }) {
   const counts = tally(item);
   const outcome = counts.find(([name]) => name === params.get("outcome"))?.[0];
   const query = { ...filterFor(outcome), page, page_size: PAGE_SIZE };
-  const results = useQuery({
-    queryKey: [
-      "imports",
-      item.id,
-      "items",
-      query,
-      item.counts,
-      item.stage,
-      item.job?.id,
-      item.job?.state,
-    ],
-    queryFn: () =>
-      unwrap(api.GET("/api/imports/{id}/items", { params: { path: { id: item.id }, query } })),
-    placeholderData: keepPreviousData,
-  });
+  const results = useQuery({ ...importItemsQuery(item, query), placeholderData: keepPreviousData });
   if (counts.length === 0) return null;
   return (
     <Panel

@@ -1,7 +1,8 @@
 import { RotateCw, Undo2 } from "lucide-react";
 
-import { api, byId, unwrap } from "../../api/client";
+import { cancelJob } from "../../api/jobs";
 import { hasRole, useProject } from "../../api/project";
+import { undoImport } from "../../api/transfers";
 import type { Import, Job } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
@@ -19,7 +20,7 @@ import type { Start } from "../../features/importing/uploads";
 export function Working({ item, job }: { item: Import; job: Job }) {
   const project = useProject();
   const cancel = useAction({
-    mutationFn: () => unwrap(api.POST("/api/jobs/{id}/cancel", byId(job.id))),
+    mutationFn: () => cancelJob(job.id),
   });
   const stop = hasRole(project, "labeller") && (
     <Button busy={cancel.isPending || job.cancel_requested} onClick={() => cancel.mutate()}>
@@ -86,7 +87,7 @@ function UndoDialog({ item, onClose }: { item: Import; onClose: () => void }) {
       title={`Undo the ${undoable} of this import?`}
       submitLabel={`Undo the ${undoable}`}
       submitVariant="danger"
-      onSubmit={() => unwrap(api.POST("/api/imports/{id}/undo", byId(item.id))).then(refresh)}
+      onSubmit={() => undoImport(item.id).then(refresh)}
       onClose={onClose}
     >
       <p>

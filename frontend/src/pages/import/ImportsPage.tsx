@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
 
-import { api, unwrap } from "../../api/client";
 import { isActive, POLL_MS } from "../../api/jobs";
-import { hasRole, projectKey, useProject } from "../../api/project";
+import { hasRole, useProject } from "../../api/project";
+import { importsQuery } from "../../api/transfers";
 import type { Import, Job } from "../../api/types";
 import { Badge } from "../../ui/Badge";
 import { formatTime } from "../../ui/format";
@@ -21,11 +21,7 @@ export function ImportsPage() {
   const uploadingId = useUnfinishedUpload(project.id);
   const query = { page: useUrlState().page, page_size: PAGE_SIZE };
   const imports = useQuery({
-    queryKey: [...projectKey(project.id), "imports", query, uploadingId],
-    queryFn: () =>
-      unwrap(
-        api.GET("/api/projects/{id}/imports", { params: { path: { id: project.id }, query } }),
-      ),
+    ...importsQuery(project.id, query, uploadingId),
     refetchInterval: ({ state }) =>
       state.data?.results.some(({ job }) => isActive(job?.state)) ? 2 * POLL_MS : false,
   });

@@ -3,9 +3,10 @@ import { ChevronLeft, ChevronRight, Contrast, Undo2 } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { Link } from "react-router";
 
-import { api, byId, unwrap } from "../../api/client";
+import { setFilmPolarity } from "../../api/filmQueries";
 import { isActive } from "../../api/jobs";
 import { hasRole, projectKey, useProject } from "../../api/project";
+import { importedFilmsQuery, setImportPolarity, undoImportPolarity } from "../../api/transfers";
 import type { Film, Import } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { formatCount, plural } from "../../ui/format";
@@ -78,9 +79,7 @@ export function PolarityPanel({ item }: { item: Import }) {
         disabled={isFlipping}
         flip={(labels) => {
           const body = { polarity: to, labels, settled_by: shown?.source };
-          return unwrap(api.POST("/api/imports/{id}/polarity", { ...byId(item.id), body })).then(
-            refresh,
-          );
+          return setImportPolarity(item.id, body).then(refresh);
         }}
       >
         <Contrast /> {shown ? `Set ${films} in this tab to ${to}` : all}
@@ -91,11 +90,7 @@ export function PolarityPanel({ item }: { item: Import }) {
     <FlipButton
       dialogTitle="Undo the flip"
       disabled={isFlipping}
-      flip={(labels) =>
-        unwrap(
-          api.POST("/api/imports/{id}/polarity/undo", { ...byId(item.id), body: { labels } }),
-        ).then(refresh)
-      }
+      flip={(labels) => undoImportPolarity(item.id, { labels }).then(refresh)}
     >
       <Undo2 /> Undo the flip of {plural(item.undoable_flips, "film")}
     </FlipButton>
@@ -169,9 +164,7 @@ function Thumbnails({ importId, source, count, onFlip }: ThumbnailsProps) {
     page_size: FILMS_SHOWN,
   };
   const items = useQuery({
-    queryKey: ["imports", importId, "polarity", query],
-    queryFn: () =>
-      unwrap(api.GET("/api/imports/{id}/items", { params: { path: { id: importId }, query } })),
+    ...importedFilmsQuery(importId, query),
     placeholderData: keepPreviousData,
   });
   return (
@@ -220,14 +213,7 @@ function Thumbnail({ film, onFlip }: { film: Film } & Pick<ThumbnailsProps, "onF
           <FlipButton
             aria-label={`Flip ${film.name}`}
             dialogTitle={`Flip ${film.name}`}
-            flip={(labels) =>
-              unwrap(
-                api.POST("/api/films/{id}/polarity", {
-                  ...byId(film.id),
-                  body: { polarity, labels },
-                }),
-              ).then(onFlip)
-            }
+            flip={(labels) => setFilmPolarity(film.id, { polarity, labels }).then(onFlip)}
           >
             Flip
           </FlipButton>

@@ -1,6 +1,6 @@
 import { useState } from "react";
 
-import { api, byId, unwrap } from "../../api/client";
+import { signVerdict } from "../../api/inspections";
 import type { Schemas } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
 import { Choice, Field } from "../../ui/Field";
@@ -26,7 +26,7 @@ export function SignDialog({ weld, onClose }: SignDialogProps) {
       remarks: value("remarks"),
       password: value("password"),
     };
-    return unwrap(api.POST("/api/inspections/{id}/verdict", { ...byId(id), body })).then(refresh);
+    return signVerdict(id, body).then(refresh);
   };
   const indications = films.reduce((sum, { film }) => sum + film.label_count, 0);
   return (

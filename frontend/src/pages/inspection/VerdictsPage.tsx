@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { PenLine } from "lucide-react";
 import { Link } from "react-router";
 
-import { api, unwrap } from "../../api/client";
+import { verdictsQuery } from "../../api/inspections";
 import { useProject } from "../../api/project";
 import type { Schemas } from "../../api/types";
 import { SectionTabs } from "../../shell/SectionTabs";
@@ -18,10 +18,8 @@ import styles from "./Inspection.module.css";
 
 export function VerdictsPage() {
   const query = { page: useUrlState().page, page_size: PAGE_SIZE };
-  const params = { path: { id: useProject().id }, query };
   const verdicts = useQuery({
-    queryKey: ["inspections", "verdicts", params],
-    queryFn: () => unwrap(api.GET("/api/projects/{id}/verdicts", { params })),
+    ...verdictsQuery(useProject().id, query),
     placeholderData: keepPreviousData,
   });
   const empty = (

@@ -1,7 +1,7 @@
 import { useId, useState } from "react";
 import { flushSync } from "react-dom";
 
-import { api, byId, unwrap } from "../../api/client";
+import { changeFilm } from "../../api/filmQueries";
 import type { Film } from "../../api/types";
 import type { LabelStore } from "../../editor/labelStore";
 import { ErrorNotice } from "../../ui/Notice";
@@ -27,11 +27,9 @@ export function FilmDetails({ film, store, history, canEdit, onEditRegion }: Fil
   const [isFlipping, setFlipping] = useState(false);
   // News of the film must neither replace what is being typed nor take the focus away.
   const [typed, setTyped] = useState<string | null>(null);
-  const setWeld = useFilmField(film, history, "weld", (weld) =>
-    unwrap(api.PATCH("/api/films/{id}", { ...byId(film.id), body: { weld } })),
-  );
+  const setWeld = useFilmField(film, history, "weld", (weld) => changeFilm(film.id, { weld }));
   const setFlag = useFilmField(film, history, "not_for_training", (not_for_training) =>
-    unwrap(api.PATCH("/api/films/{id}", { ...byId(film.id), body: { not_for_training } })),
+    changeFilm(film.id, { not_for_training }),
   );
   const save = (weld: string) =>
     setWeld.mutate(weld, { onSuccess: () => setTyped((now) => (now === weld ? null : now)) });

@@ -1,7 +1,7 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
 
-import { api, byId, unwrap } from "../../api/client";
+import { finishReading } from "../../api/readings";
 import type { Film } from "../../api/types";
 import type { LabelStore } from "../../editor/labelStore";
 import { plural } from "../../ui/format";
@@ -23,7 +23,7 @@ export function FinishReading({ film, readingId, store, onClose }: FinishReading
   const finish = async () => {
     try {
       const body = { revision: await store.savedRevision() };
-      await unwrap(api.POST("/api/readings/{id}/finish", { ...byId(readingId), body }));
+      await finishReading(readingId, body);
     } finally {
       await store.refresh();
     }

@@ -1,4 +1,4 @@
-import { api, unwrap } from "../../api/client";
+import { restoreRevision } from "../../api/labels";
 import { useAction } from "../../api/useAction";
 import type { Editor } from "../../editor/editor";
 import type { LabelStore } from "../../editor/labelStore";
@@ -21,10 +21,8 @@ export function PastNotice({ filmId, store, editor, past, canEdit }: PastNoticeP
   const restore = useAction({
     mutationFn: async (number: number) => {
       const body = { revision: await store.savedRevision() };
-      const params = { path: { id: filmId, number } };
       const before = store.labels.get();
-      const request = api.POST("/api/films/{id}/revisions/{number}/restore", { params, body });
-      editor.record(before, await unwrap(request));
+      editor.record(before, await restoreRevision(filmId, number, body));
     },
     onSettled: () => store.refresh(),
     onSuccess: () => past.show(null),

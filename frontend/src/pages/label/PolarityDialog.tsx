@@ -1,7 +1,7 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 
-import { api, ApiError, unwrap } from "../../api/client";
+import { ApiError } from "../../api/client";
 import type { Film } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import type { LabelStore } from "../../editor/labelStore";
@@ -9,7 +9,7 @@ import { Button } from "../../ui/Button";
 import { Dialog, DialogActions } from "../../ui/Dialog";
 import { Form } from "../../ui/Form";
 import { ErrorNotice } from "../../ui/Notice";
-import { filmQuery } from "../../api/filmQueries";
+import { filmQuery, setFilmPolarity } from "../../api/filmQueries";
 import { useObserved } from "../../ui/useObserved";
 import { type LabelsChoice, LabelsOnFlip } from "../../features/labelling/LabelsOnFlip";
 
@@ -29,8 +29,7 @@ export function PolarityDialog({ film, store, onClose }: PolarityDialogProps) {
       // The server swaps the boxes that it has, so it must have them all.
       await store.savedRevision();
       const polarity = film.polarity === "film" ? "inverted" : "film";
-      const params = { path: { id: film.id } };
-      return unwrap(api.POST("/api/films/{id}/polarity", { params, body: { polarity, labels } }));
+      return setFilmPolarity(film.id, { polarity, labels });
     },
     onSettled: () => store.refresh(),
     onError: (error) =>

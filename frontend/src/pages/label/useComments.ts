@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useCallback, useMemo, useState } from "react";
 
-import { api, byId, unwrap } from "../../api/client";
+import { addComment, changeComment } from "../../api/review";
 import type { Film, Schemas } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
@@ -34,8 +34,7 @@ export function useComments(film: Film) {
   const comments = film.my_reading === null ? query.data : undefined;
 
   const add = useAction({
-    mutationFn: () =>
-      unwrap(api.POST("/api/films/{id}/comments", { ...byId(film.id), body: { text, ...pin } })),
+    mutationFn: () => addComment(film.id, { text, ...pin }),
     onSuccess: () => {
       draft.set(NO_COMMENT);
       setPrompts(0);
@@ -44,7 +43,7 @@ export function useComments(film: Film) {
   });
   const resolve = useAction({
     mutationFn: ({ id, resolved }: Pick<Comment, "id" | "resolved">) =>
-      unwrap(api.PATCH("/api/comments/{id}", { ...byId(id), body: { resolved } })),
+      changeComment(id, { resolved }),
     onSuccess: refresh,
   });
 

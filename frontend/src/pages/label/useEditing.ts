@@ -1,7 +1,7 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useEffect, useMemo } from "react";
 
-import { api, unwrap } from "../../api/client";
+import { fetchBoxAtPoint } from "../../api/labels";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import type { Film } from "../../api/types";
 import { BoxTool } from "../../editor/boxTool";
@@ -27,9 +27,7 @@ export function useEditing(
   const canDraw = hasRole(project, "labeller") && classes.length > 0;
   const editor = useMemo(() => new Editor(store, view.film, classId), [store, view, classId]);
   const tool = useMemo(() => {
-    const proposer = new Proposer(editor, classes, (query) =>
-      unwrap(api.GET("/api/films/{id}/proposal", { params: { path: { id }, query } })),
-    );
+    const proposer = new Proposer(editor, classes, (query) => fetchBoxAtPoint(id, query));
     return new BoxTool(editor, proposer, view.overlaysShown, canDraw);
   }, [id, editor, classes, view, canDraw]);
 

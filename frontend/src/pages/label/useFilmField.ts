@@ -1,11 +1,10 @@
 import { useQueryClient } from "@tanstack/react-query";
 
-import { api, byId, unwrap } from "../../api/client";
 import { projectKey } from "../../api/project";
 import type { Film } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import type { UndoHistory } from "../../ui/undoHistory";
-import { filmQuery } from "../../api/filmQueries";
+import { fetchFilm, filmQuery } from "../../api/filmQueries";
 
 const TITLES = { region: "weld region", weld: "weld id", not_for_training: "flag" };
 
@@ -24,7 +23,7 @@ export function useFilmField<Field extends keyof typeof TITLES, Other = never>(
   const queryClient = useQueryClient();
   const show = (latest: Film) => queryClient.setQueryData(filmQuery(film.id).queryKey, latest);
   const send = async ({ value, replaces }: Order): Promise<Order> => {
-    const before = await unwrap(api.GET("/api/films/{id}", byId(film.id)));
+    const before = await fetchFilm(film.id);
     if (replaces !== undefined && JSON.stringify(replaces) !== JSON.stringify(before[field])) {
       show(before);
       const title = TITLES[field];

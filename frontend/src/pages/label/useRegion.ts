@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 
-import { api, byId, unwrap } from "../../api/client";
+import { findRegion, setRegion } from "../../api/filmQueries";
 import type { Film } from "../../api/types";
 import type { LabelStore } from "../../editor/labelStore";
 import { RegionTool } from "../../editor/regionTool";
@@ -10,11 +10,9 @@ import { useFilmField } from "./useFilmField";
 /** A film's weld region, with each change saved as it is made. A refused one is taken back. */
 export function useRegion(film: Film, store: LabelStore, history: UndoHistory) {
   const save = async (points: Film["region"] | "find") => {
-    const changed = await unwrap(
-      points === "find"
-        ? api.POST("/api/films/{id}/region", byId(film.id))
-        : api.PUT("/api/films/{id}/region", { ...byId(film.id), body: { points } }),
-    );
+    const changed = await (points === "find"
+      ? findRegion(film.id)
+      : setRegion(film.id, { points }));
     void store.refresh();
     return changed;
   };

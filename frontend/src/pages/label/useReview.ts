@@ -1,8 +1,8 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 
-import { api, byId, unwrap } from "../../api/client";
 import { hasRole, useProject } from "../../api/project";
+import { reviewFilm, takeBackSubmission } from "../../api/review";
 import type { Film, Schemas } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import type { Labels } from "../../editor/labels";
@@ -39,7 +39,7 @@ export function useReview(film: Film, store: LabelStore, history: UndoHistory) {
   };
   const post = async ({ verdict, comment, seen }: Order) => {
     const body = { verdict, comment, revision: await store.savedRevision(seen) };
-    await unwrap(api.POST("/api/films/{id}/review", { ...byId(film.id), body }));
+    await reviewFilm(film.id, body);
   };
   const submitOrTakeBack = async (order: Submission): Promise<Submission> => {
     if (order === "submit") {
@@ -47,7 +47,7 @@ export function useReview(film: Film, store: LabelStore, history: UndoHistory) {
       await post({ verdict: "submitted" }).finally(reload);
       return { wasRead };
     }
-    await unwrap(api.DELETE("/api/films/{id}/review", byId(film.id))).finally(reload);
+    await takeBackSubmission(film.id).finally(reload);
     if (!order.wasRead) store.edit({ ...store.labels.get(), is_read: false });
     return "submit";
   };

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { RefreshCw } from "lucide-react";
 
-import { api, unwrap } from "../../api/client";
+import { diskQuery } from "../../api/operations";
 import { Button } from "../../ui/Button";
 import { capitalise, formatBytes } from "../../ui/format";
 import { CaptionedProgress } from "../../ui/JobStatus";
@@ -10,11 +10,7 @@ import { Loaded } from "../../ui/States";
 import { NumberHeading } from "./WorkPanels";
 
 export function DiskPanel() {
-  const query = useQuery({
-    queryKey: ["disk"],
-    queryFn: () => unwrap(api.GET("/api/operations/disk")),
-    refetchOnWindowFocus: false,
-  });
+  const query = useQuery({ ...diskQuery(), refetchOnWindowFocus: false });
   return (
     <Panel
       title="Disk use"

@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 
-import { api, ApiError, unwrap } from "../../api/client";
+import { ApiError } from "../../api/client";
 import { POLL_MS } from "../../api/jobs";
+import { activityQuery, healthQuery } from "../../api/operations";
 import type { Health } from "../../api/types";
 import { Notice } from "../../ui/Notice";
 import { Page } from "../../ui/Page";
@@ -12,11 +13,7 @@ import { QueuesPanel, RunningPanel, WorkersPanel } from "./WorkPanels";
 const REFRESH_MS = 3 * POLL_MS;
 
 export function OperationsPage() {
-  const activity = useQuery({
-    queryKey: ["operations"],
-    queryFn: () => unwrap(api.GET("/api/operations")),
-    refetchInterval: REFRESH_MS,
-  });
+  const activity = useQuery({ ...activityQuery(), refetchInterval: REFRESH_MS });
   return (
     <Page title="Operations" back={{ to: "/", label: "Projects" }}>
       <Loaded query={activity}>
@@ -36,8 +33,7 @@ export function OperationsPage() {
 
 function HealthNotices() {
   const { data, error } = useQuery({
-    queryKey: ["health"],
-    queryFn: () => unwrap(api.GET("/api/health")),
+    ...healthQuery(),
     refetchInterval: REFRESH_MS,
     retry: false,
   });

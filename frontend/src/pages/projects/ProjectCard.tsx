@@ -2,8 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { ArchiveRestore } from "lucide-react";
 import { Link } from "react-router";
 
-import { api, byId, unwrap } from "../../api/client";
-import { hasRole } from "../../api/project";
+import { filmsQuery } from "../../api/filmQueries";
+import { hasRole, restoreProject } from "../../api/project";
 import type { Project } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
@@ -12,7 +12,7 @@ import { Button } from "../../ui/Button";
 import { capitalise } from "../../ui/format";
 import { ErrorNotice } from "../../ui/Notice";
 import { DeleteForGood } from "../../features/gallery/DeleteForGood";
-import { describeContents, filmsQuery, thumbnailUrl } from "../../features/gallery/films";
+import { describeContents, thumbnailUrl } from "../../features/gallery/films";
 import styles from "./Projects.module.css";
 
 export function ProjectCard({ project, isBinned }: { project: Project; isBinned: boolean }) {
@@ -42,7 +42,7 @@ function Cover({ project }: { project: Project }) {
 
 function Restore({ project }: { project: Project }) {
   const restore = useAction({
-    mutationFn: () => unwrap(api.POST("/api/projects/{id}/restore", byId(project.id))),
+    mutationFn: () => restoreProject(project.id),
     onSuccess: useRefresh(["projects"]),
   });
   return (

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 
-import { api, byId, unwrap } from "../../api/client";
-import { projectKey, useProject } from "../../api/project";
+import { useProject } from "../../api/project";
+import { agreementQuery } from "../../api/readings";
 import { ClassName } from "../../ui/ClassName";
 import { formatCount } from "../../ui/format";
 import { Panel, Table } from "../../ui/Page";
@@ -11,10 +11,7 @@ const HEADINGS = ["Both readers", "First only", "Second only", "Agreement"];
 
 export function AgreementPanel() {
   const { id, classes } = useProject();
-  const agreement = useQuery({
-    queryKey: [...projectKey(id), "agreement"],
-    queryFn: () => unwrap(api.GET("/api/projects/{id}/agreement", byId(id))),
-  });
+  const agreement = useQuery(agreementQuery(id));
   if (agreement.data?.every((row) => row.agreement === null)) return null;
   return (
     <Panel

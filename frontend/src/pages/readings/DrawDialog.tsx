@@ -1,6 +1,6 @@
-import { api, byId, unwrap } from "../../api/client";
 import { useLabellers } from "../../api/members";
 import { projectKey, useProject } from "../../api/project";
+import { drawReadings } from "../../api/readings";
 import { useRefresh } from "../../api/useRefresh";
 import { Choice, Field } from "../../ui/Field";
 import type { FormValues } from "../../ui/Form";
@@ -15,7 +15,7 @@ export function DrawDialog({ onClose }: { onClose: () => void }) {
     const readers = labellers.map(({ user_id }) => user_id).filter((id) => value(`reader-${id}`));
     if (readers.length === 0) throw new Error("Choose at least one reader.");
     const body = { share: Number(value("percent")) / 100, readers };
-    await unwrap(api.POST("/api/projects/{id}/readings", { ...byId(project.id), body }));
+    await drawReadings(project.id, body);
     await refresh();
   };
   return (

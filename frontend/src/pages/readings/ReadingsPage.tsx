@@ -2,8 +2,8 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { EyeOff, Shuffle } from "lucide-react";
 import { Link } from "react-router";
 
-import { api, byId, unwrap } from "../../api/client";
 import { hasRole, projectKey, useProject } from "../../api/project";
+import { readingsQuery, withdrawReading } from "../../api/readings";
 import { useUser } from "../../api/session";
 import type { Schemas } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
@@ -19,7 +19,6 @@ import { UrlSelect } from "../../ui/UrlSelect";
 import { useUrlState } from "../../ui/useUrlState";
 import { AgreementPanel } from "./AgreementPanel";
 import { DrawDialog } from "./DrawDialog";
-import { readingsQuery } from "../../features/readings/queries";
 
 type Reading = Schemas["Reading"];
 
@@ -130,7 +129,7 @@ function ReadingActions({ reading }: { reading: Reading }) {
       title={`Withdraw the second reading of ${reading.film_name}?`}
       submitLabel="Withdraw"
       submitVariant="danger"
-      onSubmit={() => unwrap(api.DELETE("/api/readings/{id}", byId(reading.id))).then(refresh)}
+      onSubmit={() => withdrawReading(reading.id).then(refresh)}
       onClose={close}
     >
       <p>

@@ -1,6 +1,6 @@
 import { Pencil, Plus, Trash2 } from "lucide-react";
 
-import { api, byId, unwrap } from "../../api/client";
+import { addClass, changeClass, deleteClass } from "../../api/classes";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import type { DefectClass } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
@@ -90,7 +90,7 @@ function ClassActions({ item }: { item: DefectClass }) {
       title={`Delete “${item.name}”?`}
       submitLabel="Delete"
       submitVariant="danger"
-      onSubmit={() => unwrap(api.DELETE("/api/classes/{id}", byId(item.id))).then(refresh)}
+      onSubmit={() => deleteClass(item.id).then(refresh)}
       onClose={close}
     >
       <p>No label has ever used this class.</p>
@@ -132,10 +132,8 @@ function ClassDialog({ item, onClose }: { item?: DefectClass; onClose: () => voi
       iso_number: value("iso_number"),
     };
     await (item
-      ? saveEdits(body, (edits) =>
-          unwrap(api.PATCH("/api/classes/{id}", { ...byId(item.id), body: edits })),
-        )
-      : unwrap(api.POST("/api/projects/{id}/classes", { ...byId(project.id), body })));
+      ? saveEdits(body, (edits) => changeClass(item.id, edits))
+      : addClass(project.id, body));
     await refresh();
   };
   return (

@@ -2,8 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { Link2 } from "lucide-react";
 import { useState } from "react";
 
-import { api, byId, unwrap, WHOLE_LIST } from "../../api/client";
-import { projectKey, useProject } from "../../api/project";
+import { createInvitation, invitationsQuery, revokeInvitation } from "../../api/members";
+import { useProject } from "../../api/project";
 import type { Role } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
@@ -21,22 +21,17 @@ const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 
 export function InvitationsPanel() {
   const { id } = useProject();
-  const queryKey = [...projectKey(id), "invitations"];
-  const params = { path: { id }, query: WHOLE_LIST };
-  const invitations = useQuery({
-    queryKey,
-    queryFn: () => unwrap(api.GET("/api/projects/{id}/invitations", { params })),
-  });
+  const invitations = useQuery(invitationsQuery(id));
   const open = invitations.data?.results ?? [];
-  const refresh = useRefresh(queryKey);
+  const refresh = useRefresh(invitationsQuery(id).queryKey);
   const [created, setCreated] = useState<{ id: number; secret: string }>();
   const invite = async (value: FormValues) => {
     const body = { role: value("role") as Role };
-    setCreated(await unwrap(api.POST("/api/projects/{id}/invitations", { ...byId(id), body })));
+    setCreated(await createInvitation(id, body));
     await refresh();
   };
   const revoke = useAction({
-    mutationFn: (which: number) => unwrap(api.DELETE("/api/invitations/{id}", byId(which))),
+    mutationFn: (which: number) => revokeInvitation(which),
     onSettled: refresh,
   });
   const dialog = (close: () => void) => (

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Pencil, Plus, UserMinus } from "lucide-react";
 
-import { api, byId, unwrap } from "../../api/client";
+import { addMember, changeMember, membersQuery, removeMember } from "../../api/members";
 import { hasRole, projectKey, ROLES, useProject } from "../../api/project";
 import { useUser } from "../../api/session";
 import type { Member, Role } from "../../api/types";
@@ -29,13 +29,7 @@ export function MembersPanel() {
   const { username } = useUser();
   const isOwner = hasRole(project, "owner");
   const query = { page: useUrlState().page, page_size: PAGE_SIZE };
-  const members = useQuery({
-    queryKey: [...projectKey(project.id), "members", query],
-    queryFn: () =>
-      unwrap(
-        api.GET("/api/projects/{id}/members", { params: { path: { id: project.id }, query } }),
-      ),
-  });
+  const members = useQuery(membersQuery(project.id, query));
   const owners = members.data?.results.filter(({ role }) => role === "owner") ?? [];
   const isWhole = members.data?.count === members.data?.results.length;
   const isOwnerless = isWhole && owners.length > 0 && !owners.some(({ is_active }) => is_active);
@@ -116,7 +110,7 @@ function AddMember({ onClose }: { onClose: () => void }) {
   const refresh = useRefresh(projectKey(project.id));
   const add = async (value: FormValues) => {
     const body = { username: value("username"), role: value("role") as Role };
-    await unwrap(api.POST("/api/projects/{id}/members", { ...byId(project.id), body }));
+    await addMember(project.id, body);
     await refresh();
   };
   return (
@@ -133,7 +127,7 @@ function MemberActions({ member }: { member: Member }) {
   const refresh = useRefresh(projectKey(useProject().id));
   const changeRole = async (value: FormValues) => {
     const body = { role: value("role") as Role };
-    await unwrap(api.PATCH("/api/members/{id}", { ...byId(member.id), body }));
+    await changeMember(member.id, body);
     await refresh();
   };
   const roleTitle = `Change the role of ${member.username}`;
@@ -147,7 +141,7 @@ function MemberActions({ member }: { member: Member }) {
       title={`Remove ${member.username}?`}
       submitLabel="Remove"
       submitVariant="danger"
-      onSubmit={() => unwrap(api.DELETE("/api/members/{id}", byId(member.id))).then(refresh)}
+      onSubmit={() => removeMember(member.id).then(refresh)}
       onClose={close}
     >
       <p>They will no longer see this project. Their labels stay.</p>

@@ -2,8 +2,7 @@ import { useQueryClient } from "@tanstack/react-query";
 import { ScrollText, Trash2 } from "lucide-react";
 import { useNavigate } from "react-router";
 
-import { api, byId, unwrap } from "../../api/client";
-import { hasRole, projectKey, useProject } from "../../api/project";
+import { binProject, changeProject, hasRole, projectKey, useProject } from "../../api/project";
 import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import { Button, ButtonLink } from "../../ui/Button";
@@ -51,7 +50,7 @@ function NamePanel() {
   const save = useAction({
     mutationFn: (value: FormValues) =>
       saveEdits({ name: value("name"), description: value("description") }, (body) =>
-        unwrap(api.PATCH("/api/projects/{id}", { ...byId(project.id), body })),
+        changeProject(project.id, body),
       ),
     onSuccess: useRefresh(projectKey(project.id)),
   });
@@ -76,8 +75,7 @@ function NamePanel() {
 function BlindnessPanel() {
   const project = useProject();
   const save = useAction({
-    mutationFn: (blind_test_films: boolean) =>
-      unwrap(api.PATCH("/api/projects/{id}", { ...byId(project.id), body: { blind_test_films } })),
+    mutationFn: (blind_test_films: boolean) => changeProject(project.id, { blind_test_films }),
     onSuccess: useRefresh(projectKey(project.id)),
   });
   return (
@@ -99,7 +97,7 @@ function BinPanel() {
   const navigate = useNavigate();
   const queryClient = useQueryClient();
   const bin = async () => {
-    await unwrap(api.DELETE("/api/projects/{id}", byId(project.id)));
+    await binProject(project.id);
     queryClient.removeQueries({ queryKey: ["projects"] });
     await navigate("/");
   };

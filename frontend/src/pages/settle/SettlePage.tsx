@@ -2,12 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import { EyeOff } from "lucide-react";
 
 import { useIdParam, useProject } from "../../api/project";
+import { readingQuery } from "../../api/readings";
 import { useUser } from "../../api/session";
 import { ButtonLink } from "../../ui/Button";
 import { Empty, Loaded, NotFound } from "../../ui/States";
 import { usePageTitle } from "../../ui/usePageTitle";
 import { filmQuery } from "../../api/filmQueries";
-import { type Reading, readingQuery } from "./reading";
+import type { Reading } from "./reading";
 import { SettleRoom } from "./SettleRoom";
 
 export function SettlePage() {

@@ -1,8 +1,9 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useMemo } from "react";
 
-import { api, ApiError, byId, unwrap } from "../../api/client";
+import { ApiError } from "../../api/client";
 import { hasRole, projectKey, useProject } from "../../api/project";
+import { readingAfterQuery, readingQuery, settleReading } from "../../api/readings";
 import type { Film, Schemas } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { Badge } from "../../ui/Badge";
@@ -26,7 +27,6 @@ import {
   CHOICES,
   type Pair,
   type Reading,
-  readingQuery,
   readingsOverlay,
 } from "./reading";
 import styles from "./Settle.module.css";
@@ -58,7 +58,7 @@ export function SettleRoom({ film, reading }: { film: Film; reading: Reading }) 
   const settle = useAction({
     mutationFn: () => {
       const body = { choices: Object.fromEntries(choices) };
-      return unwrap(api.POST("/api/readings/{id}/settle", { ...byId(reading.id), body }));
+      return settleReading(reading.id, body);
     },
     onSuccess: (settled) => {
       queryClient.setQueryData(readingQuery(reading.id).queryKey, settled);
@@ -213,11 +213,7 @@ function NextReading({ reading }: { reading: Reading }) {
   const query = isSettling
     ? { stage: "finished" as const }
     : { stage: "open" as const, mine: true };
-  const params = { path: { id: project.id }, query: { ...query, page_size: 1 } };
-  const { data } = useQuery({
-    queryKey: [...projectKey(project.id), "reading after", reading.id, query],
-    queryFn: () => unwrap(api.GET("/api/projects/{id}/readings", { params })),
-  });
+  const { data } = useQuery(readingAfterQuery(project.id, reading.id, query));
   const next = data?.results[0];
   if (!next) return null;
   const path = isSettling ? `readings/${next.id}` : `films/${next.film}`;

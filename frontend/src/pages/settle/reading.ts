@@ -1,6 +1,3 @@
-import { queryOptions } from "@tanstack/react-query";
-
-import { api, byId, unwrap } from "../../api/client";
 import type { DefectClass, Schemas } from "../../api/types";
 import { boundsOf } from "../../editor/boxGeometry";
 import { captionedMark, drawHatching, labelMark, NEUTRAL_COLOUR } from "../../editor/labelOverlay";
@@ -13,15 +10,6 @@ export type Pair = Schemas["Pair"];
 
 export const CHOICES = ["first", "second", "neither"] as const;
 export type Choice = (typeof CHOICES)[number];
-
-export function readingQuery(id: number) {
-  return queryOptions({
-    queryKey: ["second reading", id],
-    queryFn: () => unwrap(api.GET("/api/readings/{id}", byId(id))),
-    // A copy from when it was open would hide that it is finished.
-    gcTime: 0,
-  });
-}
 
 export function boundsOfPair({ first, second, edited }: Pair) {
   return boundsOf([first, second, edited].filter((box) => box !== null));

@@ -2,8 +2,8 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { CircleHelp, ExternalLink, LayoutGrid, X } from "lucide-react";
 import { useNavigate } from "react-router";
 
-import { api, unwrap } from "../../api/client";
-import { hasRole, projectKey, useProject } from "../../api/project";
+import { boxesQuery } from "../../api/labels";
+import { hasRole, useProject } from "../../api/project";
 import { SectionTabs } from "../../shell/SectionTabs";
 import { Badge } from "../../ui/Badge";
 import { Button, ButtonLink, IconLink } from "../../ui/Button";
@@ -45,14 +45,7 @@ export function WallPage() {
   const size_unit = params.get("size_unit") === "mm" ? ("mm" as const) : ("px" as const);
   const order = ORDERS.find(([each]) => each === params.get("order"))?.[0] ?? "film";
   const query = { ...filter, size_unit, order, page, page_size: WALL_SIZE };
-  const boxes = useQuery({
-    queryKey: [...projectKey(project.id), "boxes", query],
-    queryFn: () =>
-      unwrap(api.GET("/api/projects/{id}/boxes", { params: { path: { id: project.id }, query } })),
-    placeholderData: keepPreviousData,
-    // An old copy may show a film that the user has since been drawn to read blind.
-    gcTime: 0,
-  });
+  const boxes = useQuery({ ...boxesQuery(project.id, query), placeholderData: keepPreviousData });
   const selection = useSelection(boxes.data?.results ?? [], keyOf);
   const canEdit = hasRole(project, "labeller");
   const isFiltered = Object.values(filter).some((value) => value !== undefined);

@@ -1,6 +1,6 @@
 import { useState } from "react";
 
-import { api, byId, unwrap } from "../../api/client";
+import { changeBoxes } from "../../api/labels";
 import { projectKey, useProject } from "../../api/project";
 import type { Schemas } from "../../api/types";
 import { useAction } from "../../api/useAction";
@@ -37,7 +37,7 @@ export function useLabelChanges() {
   const send = async (order: Order) => {
     setDone(null);
     const body = { boxes: order.boxes };
-    await unwrap(api.POST("/api/projects/{id}/boxes", { ...byId(id), body })).finally(refresh);
+    await changeBoxes(id, body).finally(refresh);
     setDone(order);
     return reversed(order);
   };

@@ -1,7 +1,7 @@
-import { api, byId, unwrap } from "../../api/client";
 import { projectKey, useProject } from "../../api/project";
 import type { Film } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
+import { regroupFilms } from "../../api/welds";
 import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
 import { plural } from "../../ui/format";
@@ -18,7 +18,7 @@ function useRegroup({ films, onDone }: RegroupingProps) {
   const refresh = useRefresh(projectKey(id));
   return async (weld: string) => {
     const body = { ids: films.map((film) => film.id), weld };
-    await unwrap(api.POST("/api/projects/{id}/groups", { ...byId(id), body }));
+    await regroupFilms(id, body);
     // First, or it would clear a selection that was begun while the list was loading.
     onDone?.();
     await refresh();

@@ -2,9 +2,11 @@ import { keepPreviousData, useQueries, useQuery } from "@tanstack/react-query";
 import { Group as GroupIcon } from "lucide-react";
 import { useState } from "react";
 
-import { api, unwrap, WHOLE_LIST } from "../../api/client";
+import { WHOLE_LIST } from "../../api/client";
+import { filmsQuery } from "../../api/filmQueries";
 import { useLeaks } from "../../api/leaks";
-import { hasRole, projectKey, useProject } from "../../api/project";
+import { hasRole, useProject } from "../../api/project";
+import { groupsQuery } from "../../api/welds";
 import { ButtonLink } from "../../ui/Button";
 import { Dock, SelectionBar } from "../../ui/Dock";
 import { plural } from "../../ui/format";
@@ -15,7 +17,7 @@ import { Empty } from "../../ui/States";
 import { useSelection } from "../../ui/useSelection";
 import { useUrlState } from "../../ui/useUrlState";
 import { KeyHelp } from "../../viewer/controls/KeyHelp";
-import { filmsQuery, WELD_HINT } from "../../features/gallery/films";
+import { WELD_HINT } from "../../features/gallery/films";
 import { OneWeldButton, OwnWeldsButton } from "./Regrouping";
 import { WeldCard } from "./WeldCard";
 import styles from "./Welds.module.css";
@@ -27,12 +29,7 @@ export function WeldsPage() {
   const project = useProject();
   const { id } = project;
   const query = { page: useUrlState().page, page_size: GROUPS_A_PAGE };
-  const groups = useQuery({
-    queryKey: [...projectKey(id), "groups", query],
-    queryFn: () =>
-      unwrap(api.GET("/api/projects/{id}/groups", { params: { path: { id }, query } })),
-    placeholderData: keepPreviousData,
-  });
+  const groups = useQuery({ ...groupsQuery(id, query), placeholderData: keepPreviousData });
   const leaks = useLeaks();
   const parted = leaks.data ?? [];
   const names = groups.data?.results.map(({ name }) => name) ?? [];

@@ -1,6 +1,6 @@
-import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 
-import { api, unwrap } from "../../api/client";
+import { histogramQuery } from "../../api/filmQueries";
 import type { Film } from "../../api/types";
 import type { Rect } from "../geometry";
 import type { GreyWindow } from "../rendering/tone";
@@ -21,11 +21,7 @@ interface HistogramProps {
 export function Histogram({ title, film, picture, channel, area, window }: HistogramProps) {
   const query = area && { ...area, picture, channel: channel + 1, snapshot: film.snapshot };
   const { data, error } = useQuery({
-    queryKey: ["films", film.id, "histogram", film.picture_version, query],
-    queryFn: query
-      ? () =>
-          unwrap(api.GET("/api/films/{id}/histogram", { params: { path: { id: film.id }, query } }))
-      : skipToken,
+    ...histogramQuery(film, query),
     placeholderData: query ? keepPreviousData : undefined,
   });
   const { low, bin_width, counts } = data ?? { low: 0, bin_width: 1, counts: [] };

@@ -1,12 +1,11 @@
 import { useQueryClient } from "@tanstack/react-query";
 
-import { api, byId, unwrap } from "../../api/client";
 import { hasRole, useProject } from "../../api/project";
 import type { Film } from "../../api/types";
 import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
-import { filmQuery } from "../../api/filmQueries";
+import { changeFilm, filmQuery } from "../../api/filmQueries";
 import { lengthOf, type Line } from "../geometry";
 import { formatLength } from "./length";
 import type { Picture } from "../rendering/pyramid";
@@ -71,7 +70,7 @@ function ScaleDialog({
   const queryClient = useQueryClient();
   const save = async (lengthMm: number) => {
     const body = { mm_per_px: lengthMm / lengthPx };
-    const changed = await unwrap(api.PATCH("/api/films/{id}", { ...byId(film.id), body }));
+    const changed = await changeFilm(film.id, body);
     queryClient.setQueryData(filmQuery(film.id).queryKey, changed);
   };
   const present = film.mm_per_px
