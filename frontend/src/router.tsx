@@ -16,6 +16,7 @@ import { VerdictsPage } from "./pages/inspection/VerdictsPage";
 import { WeldPage } from "./pages/inspection/WeldPage";
 import { LabelPage } from "./pages/label/LabelPage";
 import { LeaderboardPage } from "./pages/leaderboard/LeaderboardPage";
+import { LibraryPage } from "./pages/library/LibraryPage";
 import { ModelPage } from "./pages/model/ModelPage";
 import { OperationsPage } from "./pages/operations/OperationsPage";
 import { ProjectsPage } from "./pages/projects/ProjectsPage";
@@ -73,6 +74,7 @@ const projectPages: RouteObject[] = [
 
 const otherPages: RouteObject[] = [
   { index: true, Component: ProjectsPage },
+  { path: "library", Component: LibraryPage },
   { path: "account", Component: AccountPage },
   { path: "accounts", Component: AccountsPage },
   { path: "operations", Component: OperationsPage },

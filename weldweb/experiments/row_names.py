@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from annotations.models import Snapshot
 from annotations.splits.merging_classes import indexes_between
+from weldweb.experiments.library_scoring import mapping_by_name
 from weldweb.experiments.models import Run
 
 SEPARATOR = " · "
@@ -90,9 +91,23 @@ def _kind(run: Run) -> Words:
     return {"kind": f"{run.study.kind} model" * run.study.is_outside}
 
 
+def _model_file(run: Run) -> Words:
+    model = run.study.library_model
+    return {"file": f"file {model.sha256[:8]}" if model else ""}
+
+
+def _mapping(run: Run) -> Words:
+    return {
+        f"{index:04}": f"{theirs} as {ours}" if ours else f"without {theirs}"
+        for index, (theirs, ours) in enumerate(mapping_by_name(run.study))
+    }
+
+
 # These say little, so they are given only where nothing else tells two rows apart.
 LAST_RESORTS = [
     Aspect(_kind),
+    Aspect(_model_file),
+    Aspect(_mapping),
     Aspect(lambda run: _in_words(run.versions)),
     Aspect(lambda run: {"study": f"study {run.study_id}"}),
 ]

@@ -26,7 +26,7 @@ from pipeline.errors import InputError
 from pipeline.films.memory import Memory
 from pipeline.text import fold, is_one_line
 from weldweb.library.models import MAX_NAME_LENGTH, STARTER, LibraryModel, Source
-from weldweb.library.stored_names import HASH_FIELDS, stored_name
+from weldweb.library.stored_names import HASH_FIELDS
 
 LOCK = "library"
 WAIT_SECONDS = 3
@@ -134,10 +134,10 @@ def _write(candidate: Candidate, name: str, **origin: Any) -> LibraryModel:
     """A file that was removed and comes back is the same model, with the rows that it had."""
     files = candidate.files
     hashes = {HASH_FIELDS[suffix]: hashlib.sha256(own).hexdigest() for suffix, own in files.items()}
-    for suffix, contents in files.items():
-        default_storage.save(stored_name(hashes["sha256"], suffix), ContentFile(contents))
     listing = {"name": name, "listed_as": fold(name), "added_at": timezone.now()}
     fields = listing | origin | hashes | candidate.details
+    for suffix, contents in files.items():
+        default_storage.save(LibraryModel(**hashes).file(suffix)[0], ContentFile(contents))
     return LibraryModel.objects.update_or_create(sha256=hashes["sha256"], defaults=fields)[0]
 
 
@@ -157,4 +157,4 @@ def delete_unused_models() -> None:
         with suppress(ProtectedError):
             model.delete()
             for suffix in HASH_FIELDS:
-                default_storage.delete(stored_name(model.sha256, suffix))
+                default_storage.delete(model.file(suffix)[0])

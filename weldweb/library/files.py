@@ -14,12 +14,10 @@ from pipeline.detect import Model
 from pipeline.errors import InputError
 from pipeline.films.memory import Memory
 from weldweb.library.models import LibraryModel
-from weldweb.library.stored_names import HASH_FIELDS, stored_name
 
 
 def _open(model: LibraryModel, suffix: str) -> BinaryIO:
-    name, sha256 = stored_name(model.sha256, suffix), getattr(model, HASH_FIELDS[suffix])
-    return open_checked(name, sha256, f"A file of the model {model.title}")
+    return open_checked(*model.file(suffix), f"A file of the model {model.title}")
 
 
 def open_model(model: LibraryModel) -> Model:

@@ -2,6 +2,7 @@ from django.db import models
 
 from annotations.models import Project
 from weldweb.accounts.models import User
+from weldweb.library.stored_names import HASH_FIELDS, stored_name
 
 STARTER = "starter"
 MAX_NAME_LENGTH = 100
@@ -50,6 +51,11 @@ class LibraryModel(models.Model):
 
     class Meta:
         ordering = ["listed_as", "id"]
+
+    def file(self, suffix: str) -> tuple[str, str]:
+        """The stored name and the hash of one of its files."""
+        sha256 = getattr(self, HASH_FIELDS[suffix])
+        return stored_name(self.sha256, sha256, suffix), sha256
 
     @property
     def is_listed(self) -> bool:

@@ -128,7 +128,7 @@ def _mend_starter(files: list[Recorded]) -> set[Recorded]:
 
 
 def _model_of(file: Recorded) -> LibraryModel:
-    return LibraryModel.objects.get(sha256=Path(file.name).stem)
+    return LibraryModel.objects.get(sha256__startswith=Path(file.name).parent.name)
 
 
 def _named(film: Film) -> dict[str, object]:

@@ -49,7 +49,7 @@ def lasting_files(schema: Schema) -> Iterator[Recorded]:
     for hashes in schema.values("library.LibraryModel", *HASH_FIELDS.values()):
         for suffix, sha256 in zip(HASH_FIELDS, hashes, strict=True):
             if sha256:
-                yield Recorded(stored_name(hashes[0], suffix), sha256)
+                yield Recorded(stored_name(hashes[0], sha256, suffix), sha256)
     for (sha256,) in schema.values("inspection.Verdict", "pdf_sha256"):
         yield Recorded(f"verdicts/{sha256}.pdf", sha256)
     for (sha256,) in schema.values("annotations.Film", "file_sha256"):

@@ -1,4 +1,12 @@
-import { ChevronDown, LogOut, ScrollText, Server, UserRound, UsersRound } from "lucide-react";
+import {
+  ChevronDown,
+  Library,
+  LogOut,
+  ScrollText,
+  Server,
+  UserRound,
+  UsersRound,
+} from "lucide-react";
 import { useRef } from "react";
 import { Link } from "react-router";
 
@@ -26,6 +34,9 @@ export function UserMenu() {
         <ChevronDown />
       </Button>
       <div ref={menu} id="user-menu" popover="auto" className={styles.menu}>
+        <Link to="/library" onClick={hide}>
+          <Library /> Library of models
+        </Link>
         <Link to="/account" onClick={hide}>
           <UserRound /> Your account
         </Link>

@@ -7,8 +7,10 @@ import { Badge } from "../../ui/Badge";
 import { formatDuration, formatScore, plural } from "../../ui/format";
 import { Table } from "../../ui/Page";
 import { useUrlState } from "../../ui/useUrlState";
+import { UNKNOWN_PICTURES } from "../library/words";
 import { runUrl, studyUrl } from "../studies/address";
 import { presetName, studyTitle } from "../studies/plan";
+import { KIND_TITLES } from "../studies/progress";
 import { IntervalBar } from "./IntervalBar";
 import styles from "./Leaderboard.module.css";
 import {
@@ -47,7 +49,7 @@ export function ScoresTable({ label, snapshot, rows, films, metric, picker }: Sc
   };
   const sortColumn = columns.find(({ id }) => id === sort);
   const sortValue = LOWEST_FIRST[sort] ?? ((row: Row) => figureOf(row, sortColumn)?.value ?? null);
-  const isTimed = rows.some((row) => !row.is_outside);
+  const isTimed = rows.some((row) => row.kind !== "outside");
 
   const heading = (id: string, title: string, note: ReactNode, className?: string) => {
     const up = id === sort ? !isAscending : id in LOWEST_FIRST;
@@ -148,7 +150,12 @@ function Identity({ row, snapshot }: { row: Row; snapshot: Snapshot }) {
       <div className="row">
         <strong>{row.name}</strong>
         {row.leaks && <Badge tone="danger">Split leaks</Badge>}
-        {row.is_outside && <Badge tone="accent">Outside model</Badge>}
+        {row.is_outside && <Badge tone="accent">{KIND_TITLES[row.kind]}</Badge>}
+        {!row.pictures_known && (
+          <Badge tone="warning" title={UNKNOWN_PICTURES}>
+            Training pictures unknown
+          </Badge>
+        )}
         {row.trained_on !== snapshot.number && !row.name.includes("trained on snapshot") && (
           <Badge>Trained on snapshot {row.trained_on}</Badge>
         )}

@@ -4,12 +4,13 @@ import { useNavigate } from "react-router";
 
 import { api, byId, unwrap } from "../../api/client";
 import { hasRole, projectKey, useProject } from "../../api/project";
+import type { Run } from "../../api/types";
 import { DialogButton } from "../../ui/DialogButton";
 import { FormDialog } from "../../ui/FormDialog";
 import { leaderboardUrl } from "./address";
 
 interface WithdrawButtonProps {
-  run: { id: number; recipe: string; snapshot: number };
+  run: Run;
 }
 
 /** Takes an outside model off its leaderboard. */
@@ -17,6 +18,9 @@ export function WithdrawButton({ run }: WithdrawButtonProps) {
   const project = useProject();
   const [queryClient, navigate] = [useQueryClient(), useNavigate()];
   if (!hasRole(project, "reviewer")) return null;
+  // Once it has scores, a library model's row stays, or only the best of many tries would.
+  const isLibrary = run.kind === "library";
+  if (isLibrary && run.state !== "failed" && run.state !== "cancelled") return null;
   const withdraw = async () => {
     await unwrap(api.DELETE("/api/runs/{id}", byId(run.id)));
     // Dropped, or the leaderboard would show the row until it had been read again.
@@ -33,8 +37,9 @@ export function WithdrawButton({ run }: WithdrawButtonProps) {
       onClose={close}
     >
       <p>
-        Its predictions and scores are deleted, and the audit log records that. You can upload a
-        file under the same name afterwards.
+        {isLibrary
+          ? "This attempt to score it is deleted. The model stays in the library."
+          : "Its predictions and scores are deleted, and the audit log records that. You can upload a file under the same name afterwards."}
       </p>
     </FormDialog>
   );

@@ -47,6 +47,13 @@ export function studySecondsLeft({ runs }: Runs, presetSeconds: number | null): 
   );
 }
 
-export function isOutside({ preset }: { preset: string }): boolean {
-  return preset === "outside";
+export const KIND_TITLES: Record<Run["kind"], string> = {
+  trained: "Trained here",
+  outside: "Outside model",
+  library: "Library model",
+};
+
+/** Whether its model was not trained by the study: it was uploaded, or is the library's. */
+export function isOutside({ kind }: Pick<Run, "kind">): boolean {
+  return kind !== "trained";
 }

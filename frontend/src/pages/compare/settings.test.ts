@@ -42,8 +42,8 @@ const RECIPES = [...KNOWN, "residual", "unsharp"].map((name) => ({
   stages: name === "unsharp" ? [{ picture: "unsharp@blurred" }] : [],
 }));
 
-function open(search: string, recipes: string[], preset = "quick") {
-  const study = { id: 4, preset, recipes, snapshots: [{ id: 7 }, { id: 9 }] };
+function open(search: string, recipes: string[], kind = "trained") {
+  const study = { id: 4, kind, recipes, snapshots: [{ id: 7 }, { id: 9 }] };
   return openingSettings(new URLSearchParams(search), RECIPES as Recipe[], [study as FilmStudy]);
 }
 
@@ -82,7 +82,7 @@ it("takes no outside model's name for a recipe", () => {
 
 it("changes the panes for a chosen study only if they lack one of its recipes", () => {
   const shown = (recipes: string[]) =>
-    panesShowing({ preset: "quick", recipes }, RECIPES as Recipe[], read("").panes).map(
+    panesShowing({ kind: "trained", recipes }, RECIPES as Recipe[], read("").panes).map(
       ({ recipe }) => recipe,
     );
   expect(shown(["proposed"])).toEqual(["raw", "typical", "proposed"]);

@@ -78,7 +78,7 @@ export function readSettings(search: URLSearchParams, knownPictures: string[]): 
   };
 }
 
-type StudyRecipes = Pick<FilmStudy, "preset" | "recipes">;
+type StudyRecipes = Pick<FilmStudy, "kind" | "recipes">;
 
 /** A pane for each of a study's recipes, the film first. Null if any panes will do. */
 function panesFor(study: StudyRecipes, recipes: Recipe[]): PaneSetting[] | null {

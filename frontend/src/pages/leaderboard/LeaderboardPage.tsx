@@ -1,5 +1,5 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
-import { Trophy } from "lucide-react";
+import { Library, Trophy, Upload } from "lucide-react";
 
 import { api, ApiError, byId, unwrap } from "../../api/client";
 import { isActive } from "../../api/jobs";
@@ -16,7 +16,9 @@ import { studiesQuery, useRescorings, useSnapshots } from "../../features/studie
 import { describeSnapshot } from "../../features/studies/merging";
 import { studyTitle } from "../../features/studies/plan";
 import { MergedClasses, SnapshotWarnings } from "../../features/studies/SnapshotSplit";
-import { OutsideModelButton } from "./OutsideModel";
+import { OutsideModelDialog } from "./OutsideModel";
+import { ScoreModelDialog } from "./ScoreModelDialog";
+import { SnapshotDialogButton } from "./SnapshotDialogButton";
 import type { Row } from "../../features/leaderboard/ranking";
 import { Standings } from "./Standings";
 import { TestFilms } from "./TestFilms";
@@ -47,6 +49,7 @@ export function LeaderboardPage() {
   const board = useBoard(id);
   const isMissing = board.error instanceof ApiError && board.error.status === 404;
   if (isMissing || (board.data && board.data.snapshot.project !== project.id)) return <NotFound />;
+  const shown = snapshots.find((each) => each.id === id);
   const canUpload = query.data && hasRole(project, "reviewer") && project.read_count > 0;
   return (
     <Page
@@ -55,7 +58,16 @@ export function LeaderboardPage() {
       width={project.classes.length > CLASSES_THAT_FIT ? "wide" : "normal"}
       actions={
         <>
-          {canUpload && <OutsideModelButton snapshot={snapshots.find((each) => each.id === id)} />}
+          {canUpload && (
+            <>
+              <SnapshotDialogButton snapshot={shown} Dialog={ScoreModelDialog}>
+                <Library /> Score a model
+              </SnapshotDialogButton>
+              <SnapshotDialogButton snapshot={shown} Dialog={OutsideModelDialog}>
+                <Upload /> Add an outside model
+              </SnapshotDialogButton>
+            </>
+          )}
           {snapshots.length > 0 && (
             <select
               aria-label="Snapshot"
@@ -169,7 +181,7 @@ function Caution({ snapshot, rows }: { snapshot: Snapshot; rows: Row[] }) {
 
 function UnmatchedOutsider({ snapshot, rows }: { snapshot: Snapshot; rows: Row[] }) {
   const row = rows.find(
-    ({ is_outside, scores }) => is_outside && (scores.test?.map50.value ?? 1) < NEXT_TO_NOTHING,
+    ({ kind, scores }) => kind === "outside" && (scores.test?.map50.value ?? 1) < NEXT_TO_NOTHING,
   );
   const run = row?.scores.test?.seeds[0]?.run;
   if (!row || run === undefined) return null;

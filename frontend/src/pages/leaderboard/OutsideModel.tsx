@@ -1,37 +1,22 @@
-import { Download, Upload } from "lucide-react";
+import { Download } from "lucide-react";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 
 import { api, byId, unwrap } from "../../api/client";
 import type { Snapshot } from "../../api/types";
-import { Button } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
-import { ErrorNotice } from "../../ui/Notice";
 import { ExportDialog } from "../../features/gallery/ExportDialog";
-import { type StudyVisit, useTakeSnapshot } from "../../features/studies/queries";
+import type { StudyVisit } from "../../features/studies/queries";
 
-/** Without a snapshot, it takes the project's first. */
-export function OutsideModelButton({ snapshot }: { snapshot?: Snapshot }) {
-  const [isOpen, setIsOpen] = useState(false);
-  const take = useTakeSnapshot();
-  const open = () => {
-    setIsOpen(true);
-    if (!snapshot) take.mutate({});
-  };
-  return (
-    <>
-      <ErrorNotice error={take.error} />
-      <Button aria-haspopup="dialog" busy={take.isPending} onClick={open}>
-        <Upload /> Add an outside model
-      </Button>
-      {isOpen && snapshot && <UploadDialog snapshot={snapshot} onClose={() => setIsOpen(false)} />}
-    </>
-  );
-}
-
-function UploadDialog({ snapshot, onClose }: { snapshot: Snapshot; onClose: () => void }) {
+export function OutsideModelDialog({
+  snapshot,
+  onClose,
+}: {
+  snapshot: Snapshot;
+  onClose: () => void;
+}) {
   const navigate = useNavigate();
   const [file, setFile] = useState<File>();
   const upload = async (name: string) => {

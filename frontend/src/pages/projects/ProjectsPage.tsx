@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { FolderOpen, Plus, Trash2 } from "lucide-react";
+import { FolderOpen, Library, Plus, Trash2 } from "lucide-react";
 import { useNavigate } from "react-router";
 
 import { api, unwrap } from "../../api/client";
@@ -44,6 +44,9 @@ export function ProjectsPage() {
       title="Projects"
       actions={
         <>
+          <ButtonLink variant="quiet" to="/library">
+            <Library /> Models
+          </ButtonLink>
           <ButtonLink variant="quiet" to="?bin=1">
             <Trash2 /> Bin
           </ButtonLink>

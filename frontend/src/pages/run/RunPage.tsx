@@ -19,10 +19,12 @@ import { Loaded } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
 import { runQuery } from "../../features/cases/queries";
 import { modelName } from "../../features/cases/words";
+import { ScoredMapping, UnknownPicturesNotice } from "../../features/library/ScoredModel";
 import { PromoteButton } from "../../features/promotion/PromoteButton";
 import { leaderboardUrl, studyUrl, useAskedSnapshot } from "../../features/studies/address";
 import { CancelButton } from "../../features/studies/CancelButton";
 import { presetName, studyTitle } from "../../features/studies/plan";
+import { isOutside, KIND_TITLES } from "../../features/studies/progress";
 import { studyQuery } from "../../features/studies/queries";
 import { ResumeButton } from "../../features/studies/ResumeButton";
 import { ScoredOnNotice, useScoredOn } from "../../features/studies/ScoredOn";
@@ -31,6 +33,7 @@ import { JobLog } from "./JobLog";
 import { Learning } from "./Learning";
 import { drawnWith, OVERLAYS } from "./overlay";
 import { Results } from "./Results";
+import { ShareButton, SharedNotice } from "./ShareButton";
 import styles from "./Run.module.css";
 
 export function RunPage() {
@@ -65,7 +68,7 @@ function RunView({ run, study, onCancel, onResume }: RunProps & { study: StudyDe
   const { runs } = study;
   const snapshot = useScoredOn(study);
   const { params, update } = useUrlState();
-  const is_outside = run.preset === "outside";
+  const is_outside = isOutside(run);
   const detector = useDetectors().data?.find(({ name }) => name === run.detector);
   // A cross-validation's pooled scores are kept with its first fold.
   const scored = [run, ...runs].find(
@@ -83,7 +86,7 @@ function RunView({ run, study, onCancel, onResume }: RunProps & { study: StudyDe
         <span className="row">
           <StateBadge state={run.state} />
           Run {run.id} ·{" "}
-          {is_outside ? "an outside model's predictions" : `preset ${presetName(run)}`}
+          {is_outside ? KIND_TITLES[run.kind].toLowerCase() : `preset ${presetName(run)}`}
           {run.train_seconds !== null && ` · trained in ${formatDuration(run.train_seconds)}`}
         </span>
       }
@@ -115,6 +118,7 @@ function RunView({ run, study, onCancel, onResume }: RunProps & { study: StudyDe
             ))}
           {is_outside && <WithdrawButton run={run} />}
           <PromoteButton run={run} />
+          {detector?.exports_onnx && run.has_weights && <ShareButton run={run} />}
           {detector?.exports_onnx && run.has_weights && (
             <DownloadLink href={`/api/runs/${run.id}/onnx`}>Download ONNX</DownloadLink>
           )}
@@ -130,6 +134,8 @@ function RunView({ run, study, onCancel, onResume }: RunProps & { study: StudyDe
       }
     >
       <ScoredOnNotice study={study} />
+      <SharedNotice run={run} />
+      {scored && <UnknownPicturesNotice study={study} />}
       {isActive(run.state) && <JobProgress job={run.job} label="This run" />}
       {run.state === "failed" && <Notice tone="danger">{run.job.error}</Notice>}
       {!is_outside && detector?.has_epochs && (
@@ -150,6 +156,7 @@ function RunView({ run, study, onCancel, onResume }: RunProps & { study: StudyDe
       {!scored && run.fold !== null && (
         <Notice>Scores appear once every fold of this recipe and seed has finished.</Notice>
       )}
+      <ScoredMapping study={study} />
       {!is_outside && (
         <>
           <Panel title="Log">

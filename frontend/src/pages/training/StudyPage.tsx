@@ -15,11 +15,12 @@ import { LoadedInProject } from "../../ui/LoadedInProject";
 import { Notice } from "../../ui/Notice";
 import { Page, Panel, Table } from "../../ui/Page";
 import { Loaded } from "../../ui/States";
+import { ScoredMapping, UnknownPicturesNotice } from "../../features/library/ScoredModel";
 import { leaderboardUrl, runUrl, useAskedSnapshot } from "../../features/studies/address";
 import { CancelButton } from "../../features/studies/CancelButton";
 import { MoreSeeds } from "./MoreSeeds";
 import { presetName, studyTitle } from "../../features/studies/plan";
-import { isOutside, studyState } from "../../features/studies/progress";
+import { isOutside, KIND_TITLES, studyState } from "../../features/studies/progress";
 import { studyQuery, type StudyVisit } from "../../features/studies/queries";
 import { Rescoring } from "./Rescoring";
 import { ResumeButton } from "../../features/studies/ResumeButton";
@@ -36,7 +37,7 @@ const REPORTS = { html: "Report", csv: "CSV" };
 function describeStudy(study: Study): string {
   return [
     study.name && `Study ${study.id}`,
-    isOutside(study) ? "Outside model" : `Preset ${presetName(study)}`,
+    isOutside(study) ? KIND_TITLES[study.kind] : `Preset ${presetName(study)}`,
     study.bead_crop && "bead crop",
     study.folds > 0 && `cross-validation in ${study.folds} folds`,
     `snapshot ${study.snapshot_number}`,
@@ -99,6 +100,7 @@ function StudyView({ study }: { study: StudyDetail }) {
     >
       {study.notes && <p className={styles.notes}>{study.notes}</p>}
       <ScoredOnNotice study={study} />
+      {isScored && <UnknownPicturesNotice study={study} />}
       {study.job.state === "failed" && <Notice tone="danger">{study.job.error}</Notice>}
       {isActive(state) && (
         <Panel
@@ -130,6 +132,7 @@ function StudyView({ study }: { study: StudyDetail }) {
           </tbody>
         </Table>
       </Panel>
+      <ScoredMapping study={study} />
       <SnapshotPanel study={study} snapshot={snapshot} />
       {!isOutside(study) && isScored && study.folds === 0 && <Rescoring study={study} />}
     </Page>

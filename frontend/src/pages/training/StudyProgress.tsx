@@ -2,13 +2,19 @@ import { isActive } from "../../api/jobs";
 import { usePresets } from "../../api/trainingQueries";
 import type { Study } from "../../api/types";
 import { plural } from "../../ui/format";
-import { CaptionedProgress, describeJob, describeTimeLeft } from "../../ui/JobStatus";
+import { CaptionedProgress, describeJob, describeTimeLeft, JobProgress } from "../../ui/JobStatus";
 import { Notice } from "../../ui/Notice";
-import { studySecondsLeft, studyShare, studyState } from "../../features/studies/progress";
+import {
+  isOutside,
+  studySecondsLeft,
+  studyShare,
+  studyState,
+} from "../../features/studies/progress";
 
 export function StudyProgress({ study }: { study: Study }) {
   const preset = usePresets(study.detector).data?.find(({ name }) => name === study.preset);
   const trainingSeconds = studySecondsLeft(study, preset?.estimated_seconds ?? null);
+  if (isOutside(study)) return <JobProgress job={study.runs[0]!.job} label="Scoring" />;
   if (isActive(study.job.state)) {
     return (
       <CaptionedProgress

@@ -13,7 +13,7 @@ import { Empty } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
 import { NewStudy } from "./NewStudy";
 import { presetName, studyTitle } from "../../features/studies/plan";
-import { isOutside, isStudyActive, studyState } from "../../features/studies/progress";
+import { isOutside, isStudyActive, KIND_TITLES, studyState } from "../../features/studies/progress";
 import { studiesQuery } from "../../features/studies/queries";
 import { StudyProgress } from "./StudyProgress";
 import styles from "./Training.module.css";
@@ -98,7 +98,7 @@ function StudiesTable({ studies }: { studies: Study[] }) {
               <span className="muted"> · {plural(study.runs.length, "run")}</span>
             </td>
             <td>
-              {isOutside(study) ? "outside model" : presetName(study)}
+              {isOutside(study) ? KIND_TITLES[study.kind].toLowerCase() : presetName(study)}
               {study.folds > 0 && <span className="muted"> · {study.folds} folds</span>}
             </td>
             <td>{study.snapshot_number}</td>

@@ -112,7 +112,7 @@ def test_whoever_added_a_model_or_an_administrator_removes_it(owner, client_as):
     assert admin.delete(f"/api/models/{second.pk}").status_code == 204
     assert names(owner) == ["starter"]
     starter = find_model("starter")
-    assert all(starter.sha256 in file.name for file in stored_files("models"))
+    assert all(starter.sha256[:16] in file.name for file in stored_files("models"))
     removals = Event.objects.filter(action="Removed a model", project_id=None)
     assert {(each.actor, each.subject) for each in removals} == {
         ("reviewer", "model m1"),

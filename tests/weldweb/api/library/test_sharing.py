@@ -180,4 +180,4 @@ def test_deleting_its_project_takes_it_from_all_but_those_who_use_it(project, sh
 
     bin_and_delete(Project.objects.get())
     assert LibraryModel.objects.get().name == "starter"
-    assert not any(shared.sha256 in file.name for file in stored_files("models"))
+    assert not any(shared.sha256[:16] in file.name for file in stored_files("models"))
