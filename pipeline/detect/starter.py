@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 
 from pipeline.detect.onnx.adding import Stated, from_weights
 from pipeline.detect.onnx.model import STARTER_MODEL, amended
+from pipeline.detect.settings import RANDOM
 from pipeline.detect.types import LabelledPicture, Picture, PrintedLog, TrainingRequest
 from pipeline.detect.yolo.detector import DETECTOR
 from pipeline.detect.yolo.presets import STARTER_WEIGHTS
-from pipeline.detect.settings import RANDOM
 from pipeline.detect.yolo.starter_films import CLASS_NAMES, CLASS_OF_KIND, starter_film
 from pipeline.pictures import encode_png
 from pipeline.preprocess import recipe_named

@@ -58,6 +58,19 @@ class Promotion(models.Model):
         """As it stands inside a sentence."""
         return f"model {self.library_model.title}" if self.library_model else f"run {self.run_id}"
 
+    @property
+    def class_advice(self) -> list[str]:
+        """What a reader must know of the classes that the model has merged."""
+        advice = []
+        for merged in self.snapshot.merged_classes if self.snapshot else []:
+            names = {member["id"]: member["name"] for member in merged["members"]}
+            if len(proposed := [names[id] for id in names if id in self.class_ids]) == 1:
+                advice.append(
+                    f"The model doesn't tell these apart: {', '.join(names.values())}. "
+                    f"It proposes them all as {proposed[0]}, so check the class of each."
+                )
+        return advice
+
 
 class ProposalSource(models.Model):
     """The name under which a script posts proposals in a project."""

@@ -33,11 +33,15 @@ class Offer:
     sources: list[str] = field(default_factory=list)
     """The scripts that have posted proposals for the film."""
 
+    @property
+    def advice(self) -> list[str]:
+        return self.promotion.class_advice if self.promotion else []
+
 
 def offer_for_labelling(film: Film) -> Offer:
     if film.is_read:
         return Offer(OfferState.READ)
-    # As one step, or a snapshot could deal the film to the test split in between.
+    # As one step, or a snapshot could assign the film to the test split in between.
     with transaction.atomic():
         if not may_assist(film):
             return Offer(OfferState.BLIND)

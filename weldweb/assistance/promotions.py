@@ -16,7 +16,7 @@ from pipeline.metrics.thresholds import detected_at, least_effort_threshold, thr
 from weldweb.assistance.model_in_use import model_of
 from weldweb.assistance.models import Promotion
 from weldweb.experiments.analysis import analysis_of
-from weldweb.experiments.models import Run
+from weldweb.experiments.models import Run, Study
 from weldweb.experiments.runs import evaluations_of
 from weldweb.library.classes import class_mapping
 from weldweb.library.models import LibraryModel
@@ -62,13 +62,11 @@ def plan_promotion(run: Run, detection_rate: float) -> Promotion:
             "Only a run that was trained here, or a model of the library, can be promoted, "
             "and only once it is scored."
         )
-    class_ids: list[int | None] = list(snapshot.class_ids)
-    if model:
-        class_ids = [None if at is None else class_ids[at] for at in run.study.class_mapping]
+    class_ids = _proposed_classes(run.study)
     films = _outcomes(run, Split.VAL)
     threshold = threshold_for(films, detection_rate)
     validation = detected_at(films, threshold)
-    return Promotion(
+    promotion = Promotion(
         project_id=run.project_id,
         run=None if model else run,
         library_model=model,
@@ -81,6 +79,23 @@ def plan_promotion(run: Run, detection_rate: float) -> Promotion:
         validation=asdict(validation),
         caveats=[*_caveats(run, validation.defects), *_left_out(model, class_ids)],
     )
+    promotion.caveats += promotion.class_advice
+    return promotion
+
+
+def _proposed_classes(study: Study) -> list[int | None]:
+    """A library model that tells merged classes apart goes on doing so."""
+    snapshot = study.snapshot
+    if not study.library_model:
+        return list(snapshot.class_ids)
+    class_ids: list[int | None] = []
+    mapped = class_mapping(study.library_model, study.project)
+    for id, index in zip(mapped, study.class_mapping, strict=True):
+        is_as_scored = snapshot.class_indexes.get(id or 0) == index
+        class_ids.append(
+            None if index is None else id if is_as_scored else snapshot.class_ids[index]
+        )
+    return class_ids
 
 
 def _outcomes(run: Run, split: Split) -> list[FilmOutcomes]:
@@ -103,12 +118,6 @@ def _caveats(run: Run, defect_count: int) -> Iterator[str]:
         yield "Some validation films were labelled with proposals, which flatters their rate."
     if snapshot.films.filter(split=Split.TEST, film__assisted=True).exists():
         yield "Some test films were labelled with proposals, which flatters their rate."
-    for merged in snapshot.merged_classes:
-        names = {member["id"]: member["name"] for member in merged["members"]}
-        yield (
-            f"The model doesn't tell {', '.join(names.values())} apart. It proposes them all as "
-            f"{names[merged['id']]}, so check the class of each."
-        )
     if snapshot.left_out.keys() & {Split.VAL, Split.TEST}:
         yield "Some validation or test films were flagged “not for training”, and not counted."
     if not run.study.pictures_known:

@@ -9,6 +9,7 @@ from annotations.models import Snapshot, Split
 from annotations.storage.transaction_locks import lock_project
 from pipeline.errors import InputError
 from pipeline.metrics.roll_up import in_other_classes
+from pipeline.text import fold
 from weldweb import __version__
 from weldweb.experiments.evaluation import evaluate_run
 from weldweb.experiments.models import Run, Study, StudyKind
@@ -29,7 +30,7 @@ CHECKING_SHARE = 0.1
 def start_scoring(model: LibraryModel, snapshot: Snapshot, author_id: int | None) -> Run:
     """With the project's mapping of classes. Asked again, it gives or resumes the same run."""
     project = snapshot.project
-    mapping = [snapshot.class_indexes.get(id or 0) for id in class_mapping(model, project)]
+    mapping = _mapping_onto(snapshot, model)
     if all(index is None for index in mapping):
         raise InputError(
             f"None of the classes of {model.name} ({_listed(model.class_names)}) is mapped onto "
@@ -60,6 +61,15 @@ def start_scoring(model: LibraryModel, snapshot: Snapshot, author_id: int | None
         scoring.arguments = {"run": run.pk, "snapshot": snapshot.pk}
         scoring.save(update_fields=["arguments"])
     return run
+
+
+def _mapping_onto(snapshot: Snapshot, model: LibraryModel) -> list[int | None]:
+    """Until someone has mapped them, the model's classes find merged ones by name too."""
+    mapping = [snapshot.class_indexes.get(id or 0) for id in class_mapping(model, snapshot.project)]
+    if model.mappings.filter(project=snapshot.project).exists():
+        return mapping
+    merged = {fold(c["name"]): snapshot.class_indexes[c["id"]] for c in snapshot.merged_classes}
+    return [merged.get(fold(name), at) for name, at in zip(model.class_names, mapping, strict=True)]
 
 
 def _listed(names: list[str], most: int = 12) -> str:

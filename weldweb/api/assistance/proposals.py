@@ -54,6 +54,9 @@ class OfferSerializer(Serializer):
     sources = serializers.ListField(
         child=serializers.CharField(), help_text="The scripts that posted some of them."
     )
+    advice = serializers.ListField(
+        child=serializers.CharField(), help_text="Which classes the model doesn't tell apart."
+    )
     inspection = serializers.SerializerMethodField()
     threshold = serializers.FloatField(help_text="The least score that is worth showing at first.")
     proposals = ModelProposalSerializer(many=True)

@@ -19,6 +19,11 @@ interface ComparisonProps {
   difference: Schemas["Difference"];
 }
 
+/** Quoted where it would run into the words around it. */
+function inSentence({ name }: Row): string {
+  return name.includes(" · ") ? `“${name}”` : name;
+}
+
 function signed(value: number | null): string {
   if (value === null) return "n/a";
   const size = Math.abs(value).toFixed(3);
@@ -30,7 +35,7 @@ function describeInterval({ low, high }: Compared): string {
 }
 
 function Conclusion({ pair, difference: { map50 } }: ComparisonProps) {
-  const [first, second] = pair.map((row) => row.name);
+  const [first, second] = pair.map(inSentence);
   return (
     <>
       <span className={styles.conclusion}>
@@ -98,7 +103,7 @@ function Differences({ snapshot, pair, difference }: ComparisonProps) {
     const missed_by = evaluationOf(other, difference.split);
     return (
       <Link to={casesUrl(finder, difference.split, { kind: "hit", class_index, missed_by })}>
-        Found only by {finder.name}
+        Found only by {inSentence(finder)}
       </Link>
     );
   };
@@ -111,7 +116,7 @@ function Differences({ snapshot, pair, difference }: ComparisonProps) {
             Difference
           </th>
           <th scope="col" colSpan={2}>
-            Interval of {first.name} less {second.name}
+            Interval of {inSentence(first)} less {inSentence(second)}
           </th>
           <th scope="col">Comparison</th>
           <th scope="col">Defects</th>

@@ -35,6 +35,9 @@ export function ProposalPanel({ proposals }: { proposals: Proposals }) {
       {offer?.state === "ready" && (
         <Choices deck={deck} verb={verb} isMixed={proposers.length > 1} />
       )}
+      {offer?.state === "ready" && offer.advice.length > 0 && (
+        <p className={styles.hint}>{offer.advice.join(" ")}</p>
+      )}
       {offer?.state === "blind" && (
         <p className={styles.hint}>
           This weld is kept for testing models, so it is read without their help.

@@ -11,6 +11,7 @@ import { Comparison } from "../../features/leaderboard/Comparison";
 import { PrecisionCurves } from "./PrecisionCurves";
 import { type Films, FILMS_NAMES, type Row } from "../../features/leaderboard/ranking";
 import { ScoresTable } from "../../features/leaderboard/ScoresTable";
+import { studyTitle } from "../../features/studies/plan";
 
 const METRICS = [
   ["50", "AP50"],
@@ -87,6 +88,7 @@ export function Standings({ snapshot, rows }: StandingsProps) {
           n/a means that these films hold no label of the class. A figure opens its first seed's
           hits, misses and false calls.
         </p>
+        <StudyNotes rows={rows} />
       </Panel>
       {rows.length > 1 && (
         <Panel
@@ -103,6 +105,15 @@ export function Standings({ snapshot, rows }: StandingsProps) {
       {scored.length > 0 && <PrecisionCurves snapshot={snapshot} rows={scored} films={films} />}
     </>
   );
+}
+
+function StudyNotes({ rows }: { rows: Row[] }) {
+  const noted = new Map(rows.filter((row) => row.study_notes).map((row) => [row.study, row]));
+  return [...noted.values()].map(({ study, study_name, study_notes }) => (
+    <p key={study} className="truncate small" title={study_notes}>
+      {studyTitle(study, study_name)}: <span className="muted">{study_notes}</span>
+    </p>
+  ));
 }
 
 function describeFilms(snapshot: Snapshot, films: Films): string {

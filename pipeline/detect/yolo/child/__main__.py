@@ -11,7 +11,14 @@ from pipeline.detect.yolo.child.export import as_onnx
 from pipeline.detect.yolo.child.failures import explain
 from pipeline.detect.yolo.child.inspection import inspect
 from pipeline.detect.yolo.child.training import run_training
-from pipeline.detect.yolo.messages import ConversionJob, Failed, Finished, InspectionJob, Job, TrainingJob
+from pipeline.detect.yolo.messages import (
+    ConversionJob,
+    Failed,
+    Finished,
+    InspectionJob,
+    Job,
+    TrainingJob,
+)
 
 
 def main() -> None:

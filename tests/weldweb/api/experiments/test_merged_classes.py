@@ -4,11 +4,16 @@ import json
 
 import pytest
 
+from annotations.splits.snapshots import take_snapshot
+from pipeline.detect.onnx.adding import from_onnx
 from tests.support.films import PORE_COLUMNS, pores_dataset, pores_png
+from tests.support.library import spots_dataset
 from tests.support.scores import rows_of, typical_finds_both
 from tests.support.site import import_files, perfect, run_jobs
+from tests.support.ultralytics_exports import spot_finder
 from weldweb.cli.compare import read_merges
 from weldweb.experiments.models import Run, Study
+from weldweb.library.catalogue import Candidate, store
 
 ALL = {"defect": ["*"]}
 CLASSIC = {"detector": "classic", "preset": "smoke"}
@@ -91,8 +96,30 @@ def test_a_merged_model_proposes_a_class_of_the_project_and_is_retrained_merged(
     proposals = f"/api/films/{project.films.get(name='new.png').pk}/proposals"
     owner.post(proposals)
     run_jobs()
-    best = owner.post(proposals).json()["proposals"][0]
+    offer = owner.post(proposals).json()
+    assert offer["advice"][0] in promotion["caveats"]
+    best = offer["proposals"][0]
     assert best["class_id"] == project.classes.get(name="black defect").pk
     assert min(abs(best["x"] + best["width"] / 2 - x) for x in PORE_COLUMNS) < 2
 
     assert owner.post(f"{url}/retraining").json()["id"] == merged["runs"][0]["id"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("keeps_apart", [True, False])
+def test_a_library_model_is_scored_on_merged_classes(owner, project, keeps_apart):
+    import_files(project, spots_dataset())
+    model = store(Candidate.of(from_onnx(spot_finder())), "Spots", None)
+    first, second = project.classes.values_list("pk", flat=True)
+    if keeps_apart:
+        mapping = {"class_ids": [first, second]}
+        owner.put(f"/api/projects/{project.pk}/models/{model.pk}/classes", mapping)
+    snapshot = take_snapshot(project, merge={model.class_names[0].upper(): ["*"]})
+    run = owner.post(f"/api/snapshots/{snapshot.pk}/library-models", {"model": "Spots"}).json()
+    run_jobs()
+
+    assert Study.objects.get().class_mapping == ([0, 0] if keeps_apart else [0, None])
+    owner.post(f"/api/runs/{run['id']}/promotion", {"detection_rate": 0.3})
+    promotion = project.promotions.get()
+    assert promotion.class_ids == ([first, second] if keeps_apart else [*snapshot.class_ids, None])
+    assert len(promotion.class_advice) == (0 if keeps_apart else 1)
