@@ -103,8 +103,8 @@ def _is_radiograph(path: Path) -> bool:
 
 
 def outcome(pixels: Pixels, truth: Polarity) -> str:
-    guess = films.guess_polarity(films.DecodedFilm(pixels, 8))
-    return COLUMNS[1 if not guess.sure else 0 if guess.polarity == truth else 2]
+    inferred = films.infer_polarity(films.DecodedFilm(pixels, 8))
+    return COLUMNS[1 if not inferred.sure else 0 if inferred.polarity == truth else 2]
 
 
 def main() -> None:

@@ -3,7 +3,7 @@
 from pipeline.films.decoding import HEAD_BYTES, decode, frame_count, is_film
 from pipeline.films.film import DecodedFilm, Pixels, Polarity, Window
 from pipeline.films.limits import MAX_FILE_BYTES
-from pipeline.films.polarity import IN_DOUBT, PolarityGuess, guess_polarity, in_film_polarity
+from pipeline.films.polarity import IN_DOUBT, FoundPolarity, in_film_polarity, infer_polarity
 from pipeline.films.pyramids import TILE_PX, level_count, pyramid, thumbnail_jpeg
 from pipeline.films.region import Region
 from pipeline.films.region_finding import find_region
@@ -15,9 +15,9 @@ __all__ = [
     "MAX_FILE_BYTES",
     "TILE_PX",
     "DecodedFilm",
+    "FoundPolarity",
     "Pixels",
     "Polarity",
-    "PolarityGuess",
     "Region",
     "Window",
     "apply_window",
@@ -25,8 +25,8 @@ __all__ = [
     "default_window",
     "find_region",
     "frame_count",
-    "guess_polarity",
     "in_film_polarity",
+    "infer_polarity",
     "is_film",
     "level_count",
     "pyramid",

@@ -20,7 +20,7 @@ _BOLDER = 1.3
 _BOLD_STROKE_PX = 4.5
 
 
-class PolarityGuess(NamedTuple):
+class FoundPolarity(NamedTuple):
     polarity: Polarity
     source: str
     """One of "tags", "picture", "batch" and "default"."""
@@ -32,17 +32,17 @@ def in_film_polarity(decoded: DecodedFilm, polarity: Polarity) -> Pixels:
     return decoded.pixels if polarity == "film" else invert(decoded.pixels, decoded.bit_depth)
 
 
-IN_DOUBT = PolarityGuess("film", "default", sure=False)
+IN_DOUBT = FoundPolarity("film", "default", sure=False)
 """A film in doubt stays as it is stored."""
 
 
-def guess_polarity(decoded: DecodedFilm) -> PolarityGuess:
+def infer_polarity(decoded: DecodedFilm) -> FoundPolarity:
     """From the tags, or else from what stops most radiation: lead letters, then the bead."""
     if decoded.tag_polarity:
-        return PolarityGuess(decoded.tag_polarity, "tags", sure=True)
+        return FoundPolarity(decoded.tag_polarity, "tags", sure=True)
     film = without_borders(decoded.pixels).pixels
     polarity = _weigh(*lettering_of(film), _judge_by_bead(film))
-    return PolarityGuess(polarity, "picture", sure=True) if polarity else IN_DOUBT
+    return FoundPolarity(polarity, "picture", sure=True) if polarity else IN_DOUBT
 
 
 def _weigh(bright: Lettering, dark: Lettering, by_bead: Polarity | None) -> Polarity | None:

@@ -34,7 +34,7 @@ def run(
     if frame_count > 1:
         messages.print(f"{path} has {frame_count} frames. This is the first.")
     if polarity == "auto":
-        guess = films.guess_polarity(decoded)
-        polarity = guess.polarity
-        messages.print(f"Polarity: {polarity} ({guess.source}).")
+        inferred = films.infer_polarity(decoded)
+        polarity = inferred.polarity
+        messages.print(f"Polarity: {polarity} ({inferred.source}).")
     output.write_bytes(encode_png(Stages.of_file(decoded, polarity, mm_per_px).apply(recipe)))

@@ -11,7 +11,7 @@ from annotations.models import LabelRevision, Project
 from annotations.projects.managing import create_project
 from annotations.splits.groups import regroup
 from annotations.transfer.importing.pictures import PictureImporter
-from pipeline.films import PolarityGuess
+from pipeline.films import FoundPolarity
 from pipeline.formats import SourceFile
 from pipeline.pictures import encode_png
 from pipeline.simulate import simulate_film
@@ -44,7 +44,7 @@ def add_simulated_film(project: Project, seed: int, *, labelled: bool, **shape: 
     simulated = simulate_film(seed, **shape)
     png = encode_png(simulated.pixels)
     file = SourceFile(PurePosixPath(f"simulated-{seed:02}.png"), len(png), lambda: io.BytesIO(png))
-    (frame,) = PictureImporter(project).add(file, PolarityGuess("film", "simulator", sure=True))
+    (frame,) = PictureImporter(project).add(file, FoundPolarity("film", "simulator", sure=True))
     film = frame.result.film
     assert film is not None, frame.result.note
     update_film(

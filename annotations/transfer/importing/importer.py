@@ -112,16 +112,16 @@ class Importer:
             self._done -= SHARE_OF_JUDGING
             yield from self._add_picture(path, polarity, may_wait=False)
 
-    def _stated_polarity(self, path: PurePosixPath) -> films.PolarityGuess | None:
+    def _stated_polarity(self, path: PurePosixPath) -> films.FoundPolarity | None:
         if self._options.polarity == PolarityChoice.INVERTED:
-            return films.PolarityGuess("inverted", "user", sure=True)
+            return films.FoundPolarity("inverted", "user", sure=True)
         if self._options.polarity == PolarityChoice.FILM:
-            return films.PolarityGuess("film", "user", sure=True)
+            return films.FoundPolarity("film", "user", sure=True)
         listed = self._dataset.details.get(path, {}).get("polarity")
-        return films.PolarityGuess(listed, "list", sure=True) if listed else None
+        return films.FoundPolarity(listed, "list", sure=True) if listed else None
 
     def _add_picture(
-        self, path: PurePosixPath, polarity: films.PolarityGuess | None, may_wait: bool
+        self, path: PurePosixPath, polarity: films.FoundPolarity | None, may_wait: bool
     ) -> Iterator[Result]:
         self._report()
         for frame in self._pictures.add(self._dataset.pictures[path], polarity, may_wait=may_wait):

@@ -60,7 +60,7 @@ class PictureImporter:
         self._batch = Batch()
 
     def add(
-        self, file: SourceFile, polarity: films.PolarityGuess | None, *, may_wait: bool = False
+        self, file: SourceFile, polarity: films.FoundPolarity | None, *, may_wait: bool = False
     ) -> Iterator[Frame]:
         """With no polarity, the first new frame is judged for the whole file."""
         try:
@@ -127,23 +127,23 @@ class PictureImporter:
 
     def _judge(
         self, file: SourceFile, decoded: films.DecodedFilm, may_wait: bool
-    ) -> films.PolarityGuess:
-        guess = films.guess_polarity(decoded)
+    ) -> films.FoundPolarity:
+        inferred = films.infer_polarity(decoded)
         kind = Kind.of(file.path, decoded.pixels.shape, decoded.bit_depth)
-        if guess.sure:
-            self._batch.add_sure(kind, guess.polarity)
-            return guess
+        if inferred.sure:
+            self._batch.add_sure(kind, inferred.polarity)
+            return inferred
         if may_wait:
             raise PolarityInDoubtError(kind)
-        return self._batch.guess(kind)
+        return self._batch.infer(kind)
 
     def settle(
         self, doubtful: Mapping[PurePosixPath, Kind]
-    ) -> dict[PurePosixPath, films.PolarityGuess]:
-        return {path: self._batch.guess(kind) for path, kind in doubtful.items()}
+    ) -> dict[PurePosixPath, films.FoundPolarity]:
+        return {path: self._batch.infer(kind) for path, kind in doubtful.items()}
 
     def _fill_in(
-        self, film: Film, decoded: films.DecodedFilm, polarity: films.PolarityGuess
+        self, film: Film, decoded: films.DecodedFilm, polarity: films.FoundPolarity
     ) -> films.Pixels | None:
         film.height, film.width = decoded.pixels.shape
         film.bit_depth = decoded.bit_depth

@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from pipeline.films import IN_DOUBT, Polarity, PolarityGuess
+from pipeline.films import IN_DOUBT, FoundPolarity, Polarity
 from pipeline.text import fold
 
 MAJORITY = 0.8
@@ -41,7 +41,7 @@ class Batch:
         self._votes[kind.storage, kind.folder, kind.series][polarity] += 1
         self._votes[kind.storage, None, kind.size_steps][polarity] += 1
 
-    def guess(self, kind: Kind) -> PolarityGuess:
+    def infer(self, kind: Kind) -> FoundPolarity:
         """The nearest relatives that the film has decide, or leave it in doubt."""
         for votes, needed_share in (
             (self._of_its_size(kind, kind.folder), MAJORITY),
@@ -51,7 +51,7 @@ class Batch:
         ):
             for polarity, count in votes.most_common(1):
                 is_agreed = count >= needed_share * votes.total()
-                return PolarityGuess(polarity, "batch", sure=False) if is_agreed else IN_DOUBT
+                return FoundPolarity(polarity, "batch", sure=False) if is_agreed else IN_DOUBT
         return IN_DOUBT
 
     def _of_its_size(self, kind: Kind, folder: PurePosixPath | None) -> Counter[Polarity]:

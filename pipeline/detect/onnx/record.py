@@ -53,8 +53,8 @@ class Procedure:
     ) -> tuple[Pixels, films.Region | None]:
         """The recipe's picture, and the region to search."""
         if polarity is None:
-            guess = films.guess_polarity(decoded)
-            polarity = guess.polarity if guess.sure else self.usual_polarity
+            inferred = films.infer_polarity(decoded)
+            polarity = inferred.polarity if inferred.sure else self.usual_polarity
         stages = Stages.of_file(decoded, polarity)
         region = films.find_region(stages.pixels) if self.bead_crop else None
         return stages.apply(self.recipe), region

@@ -5,17 +5,17 @@ import pytest
 from pipeline.films import (
     IN_DOUBT,
     DecodedFilm,
-    PolarityGuess,
-    guess_polarity,
+    FoundPolarity,
     in_film_polarity,
+    infer_polarity,
 )
 
-SURE_FILM = PolarityGuess("film", "picture", True)
-SURE_INVERTED = PolarityGuess("inverted", "tags", True)
+SURE_FILM = FoundPolarity("film", "picture", True)
+SURE_INVERTED = FoundPolarity("inverted", "tags", True)
 
 
-def guess(pixels):
-    return guess_polarity(DecodedFilm(pixels, 8))
+def infer(pixels):
+    return infer_polarity(DecodedFilm(pixels, 8))
 
 
 def test_inverting_uses_the_declared_range():
@@ -25,36 +25,36 @@ def test_inverting_uses_the_declared_range():
 
 
 def test_tags_come_first(radiograph):
-    assert guess_polarity(DecodedFilm(radiograph(0), 8, tag_polarity="inverted")) == SURE_INVERTED
+    assert infer_polarity(DecodedFilm(radiograph(0), 8, tag_polarity="inverted")) == SURE_INVERTED
 
 
 @pytest.mark.parametrize("angles_deg", [(0,), (40,), (90,), (115,), ()], ids=str)
 def test_the_bead_or_else_lead_letters_decide(radiograph, angles_deg):
     pixels = radiograph(*angles_deg, letters=True)
-    assert guess(pixels) == SURE_FILM
-    assert guess(255 - pixels) == ("inverted", "picture", True)
+    assert infer(pixels) == SURE_FILM
+    assert infer(255 - pixels) == ("inverted", "picture", True)
 
 
 def test_a_burned_in_caption_is_not_lead(radiograph):
     pixels = 255 - radiograph()
     cv2.putText(pixels, "H25 FE", (330, 90), cv2.FONT_HERSHEY_SIMPLEX, 2, 255, 5)
-    assert not guess(pixels).sure
+    assert not infer(pixels).sure
 
 
 def test_a_crack_in_a_flush_weld_is_not_a_dark_bead(radiograph):
     pixels = radiograph()
     pixels[298:304] -= 35
-    assert not guess(pixels).sure
+    assert not infer(pixels).sure
 
 
 def test_uneven_exposure_is_not_a_bead(radiograph):
     glow = 80 * (1 - np.linspace(-1, 1, 600)[:, None] ** 2)
-    assert not guess((radiograph() + glow).astype(np.uint8)).sure
+    assert not infer((radiograph() + glow).astype(np.uint8)).sure
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 5000), (16, 16), (200, 300)])
 def test_blank_and_tiny_films_are_unsure(shape):
-    assert guess(np.full(shape, 7, np.uint8)) == IN_DOUBT
+    assert infer(np.full(shape, 7, np.uint8)) == IN_DOUBT
 
 
 def lettered(pixels, text="W12 B", level=215, at=(60, 100), height_px=50, stroke_px=9):
@@ -90,20 +90,20 @@ def as_jpeg(pixels, zoom):
 
 @pytest.mark.parametrize("zoom", [0.6, 1, 2.5])
 def test_lead_letters_outrank_a_dark_band(radiograph, zoom):
-    assert guess(as_jpeg(lettered(bore(radiograph), at=(60, 330)), zoom)) == SURE_FILM
+    assert infer(as_jpeg(lettered(bore(radiograph), at=(60, 330)), zoom)) == SURE_FILM
 
 
 def test_faint_letters_count(radiograph):
     falloff = np.linspace(-300, 120, 900).clip(0).astype(np.uint8)
     pixels = lettered(radiograph() + falloff, level=88)
-    assert guess(pixels) == SURE_FILM
-    assert guess(255 - pixels) == ("inverted", "picture", True)
+    assert infer(pixels) == SURE_FILM
+    assert infer(255 - pixels) == ("inverted", "picture", True)
 
 
 def test_a_bore_that_a_weld_crosses_is_not_a_bead(radiograph):
     weld = radiograph(90).astype(int) - radiograph()
     pixels = (bore(radiograph) + weld // 2).clip(0, 255).astype(np.uint8)
-    assert guess(pixels) == guess(255 - pixels) == IN_DOUBT
+    assert infer(pixels) == infer(255 - pixels) == IN_DOUBT
 
 
 @pytest.mark.parametrize("turn_deg", [0, 4])
@@ -114,41 +114,41 @@ def test_the_ground_round_a_strip_of_film_is_no_plate(radiograph, ground, turn_d
         turn[:, 2] = 30, 200
         return as_jpeg(cv2.warpAffine(film[180:420], turn, (980, 600), borderValue=ground), 1)
 
-    assert guess(photographed(radiograph())) == IN_DOUBT
-    assert guess(photographed(radiograph(0))) == SURE_FILM
-    assert guess(photographed(200 - radiograph(0))) == ("inverted", "picture", True)
+    assert infer(photographed(radiograph())) == IN_DOUBT
+    assert infer(photographed(radiograph(0))) == SURE_FILM
+    assert infer(photographed(200 - radiograph(0))) == ("inverted", "picture", True)
 
 
 def test_pen_marks_make_no_negative(radiograph):
     pen = {"level": 15, "at": (400, 560), "height_px": 60}
-    assert guess(lettered(radiograph(), stroke_px=5, **pen)) == IN_DOUBT
-    assert guess(lettered(radiograph(0), stroke_px=10, **pen)).polarity == "film"
-    assert guess(lettered(lettered(radiograph()), stroke_px=5, **pen)) == SURE_FILM
+    assert infer(lettered(radiograph(), stroke_px=5, **pen)) == IN_DOUBT
+    assert infer(lettered(radiograph(0), stroke_px=10, **pen)).polarity == "film"
+    assert infer(lettered(lettered(radiograph()), stroke_px=5, **pen)) == SURE_FILM
 
 
 def test_a_compressed_caption_does_not_outrank_the_bead(radiograph):
     pixels = 200 - radiograph(0)
     cv2.putText(pixels, "H25 FE 160 KV", (30, 90), cv2.FONT_HERSHEY_SIMPLEX, 1.6, 255, 5)
-    assert guess(as_jpeg(pixels, 0.8)) == ("inverted", "picture", True)
+    assert infer(as_jpeg(pixels, 0.8)) == ("inverted", "picture", True)
 
 
 @pytest.mark.parametrize("margins", [((700, 700), (0, 0)), ((150, 150), (0, 300))], ids=str)
 def test_a_strip_on_a_white_page_is_no_dark_bead(radiograph, margins):
     strip = radiograph()[200:400] // 3
-    assert guess(np.pad(strip, margins, constant_values=255)) == IN_DOUBT
+    assert infer(np.pad(strip, margins, constant_values=255)) == IN_DOUBT
 
 
 def test_small_print_makes_no_negative(radiograph):
     print_ = {"level": 30, "at": (400, 560), "height_px": 16, "stroke_px": 1}
-    assert guess(lettered(radiograph(), **print_)) == IN_DOUBT
+    assert infer(lettered(radiograph(), **print_)) == IN_DOUBT
 
 
 def test_bolder_ink_does_not_outrank_lead_letters(radiograph):
     marker = {"level": 15, "at": (300, 560), "height_px": 90, "stroke_px": 16}
-    assert guess(lettered(lettered(radiograph()), **marker)).polarity == "film"
+    assert infer(lettered(lettered(radiograph()), **marker)).polarity == "film"
 
 
 def test_lead_letters_that_are_clipped_to_white_still_outweigh_fainter_dark_marks(radiograph):
     stretched = cv2.convertScaleAbs(lettered(radiograph(), level=250), alpha=1.6)
     marked = lettered(stretched, level=80, at=(400, 560))
-    assert guess(as_jpeg(marked, 0.7)).polarity == "film"
+    assert infer(as_jpeg(marked, 0.7)).polarity == "film"

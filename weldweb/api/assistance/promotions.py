@@ -154,7 +154,7 @@ class PromotableRuns(Endpoint):
 
 class Ranking(Endpoint):
     @extend_schema(
-        summary="Work out how much each unread film would teach",
+        summary="Work out how informative each unread film would be",
         request=None,
         responses=JobSerializer,
     )

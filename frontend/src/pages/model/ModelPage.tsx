@@ -22,7 +22,7 @@ export function ModelPage() {
   const actions = (
     <>
       <ButtonLink variant="quiet" to="..?teaching=true">
-        Films that would teach it most
+        Films it would learn most from
       </ButtonLink>
       <RetrainButton />
     </>
