@@ -16,8 +16,9 @@ from weldweb.client.errors import (
     WeldwebError,
 )
 from weldweb.client.films import Film
-from weldweb.client.labels import Box, Labels
+from weldweb.client.labels import Box, Labels, Proposal
 from weldweb.client.leaderboard import Row
+from weldweb.client.library import LibraryModel
 from weldweb.client.projects import Project
 from weldweb.client.server import Client
 from weldweb.client.studies import Snapshot, Study
@@ -31,8 +32,10 @@ __all__ = [
     "Film",
     "JobError",
     "Labels",
+    "LibraryModel",
     "NotFoundError",
     "Project",
+    "Proposal",
     "Row",
     "Snapshot",
     "Study",

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any
 from urllib.parse import quote
 
@@ -7,7 +8,7 @@ from numpy.typing import NDArray
 
 from weldweb.client.classes import Classes
 from weldweb.client.connection import Connection, Json
-from weldweb.client.labels import Labels
+from weldweb.client.labels import Labels, Proposal, rectangle_of
 from weldweb.client.waiting import wait_for_job
 
 
@@ -34,6 +35,20 @@ class Film:
     def labels(self) -> Labels:
         """Its newest labels, to read or to change."""
         return Labels(self._connection, self._classes, self.id)
+
+    def propose(self, proposals: Iterable[Proposal], *, source: str) -> None:
+        """Offers boxes to whoever labels the film, in place of any that `source` offered before.
+
+        `source` names your script or model, and labellers see it.
+        """
+        proposals = list(proposals)
+        ids = self._classes.ids_for(each.class_name for each in proposals)
+        boxes = [
+            {"class_id": ids[each.class_name], "score": float(each.score), **rectangle_of(each)}
+            for each in proposals
+        ]
+        body = {"source": source, "boxes": boxes}
+        self._connection.call("PUT", f"films/{self.id}/proposals", json=body, repeatable=True)
 
     def update(self, **details: Any) -> None:
         """Changes its `name`, `weld`, `mm_per_px` or `not_for_training`."""

@@ -23,7 +23,20 @@ class Box:
     """Saves are merged by it."""
 
 
-def rectangle_of(box: Box) -> Json:
+@dataclass(frozen=True)
+class Proposal:
+    """What a model found, in the film's pixels. It is no label until a person accepts it."""
+
+    class_name: str
+    x: float
+    y: float
+    width: float
+    height: float
+    score: float
+    """From 0 to 1."""
+
+
+def rectangle_of(box: Box | Proposal) -> Json:
     """As plain floats, since a model's are often NumPy's or PyTorch's."""
     return {side: float(getattr(box, side)) for side in SIDES}
 

@@ -14,6 +14,7 @@ def flat_rows(board: Json) -> list[Row]:
 
 def _flat(row: Json, snapshot: Json) -> Row:
     flat: Row = {name: value for name, value in row.items() if not isinstance(value, dict | list)}
+    flat["library_model"] = row["library_model"] and row["library_model"]["name"]
     flat["snapshot"] = snapshot["number"]
     for split, scores in row["scores"].items():
         if scores:

@@ -3,12 +3,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
-from weldweb.client import uploads
+from weldweb.client import library, uploads
 from weldweb.client.classes import Classes
 from weldweb.client.connection import Connection, Json
 from weldweb.client.errors import NotFoundError, WeldwebError
 from weldweb.client.films import Film
 from weldweb.client.leaderboard import Row
+from weldweb.client.library import LibraryModel
 from weldweb.client.studies import Snapshot, Study
 from weldweb.client.uploads import UploadError, UploadReport
 from weldweb.client.waiting import say
@@ -85,6 +86,13 @@ class Project:
             raise WeldwebError(f"{len(films)} films are called {name!r}. Pick one from films().")
         return films[0]
 
+    def map_classes(self, model: LibraryModel, changes: Mapping[str, str | None]) -> None:
+        """Says which of the project's classes each of a model's is, or None to leave it out.
+
+        The others stay as they are. At first, classes go by name.
+        """
+        library.map_classes(self._connection, self.id, self._classes, model, changes)
+
     def take_snapshot(self, **options: Any) -> Snapshot:
         """Freezes the read films, or gives the snapshot that nothing has changed since."""
         route = f"{self._route}/snapshots"
@@ -111,7 +119,8 @@ class Project:
             preset: Such as `smoke`, `quick` or one that was saved.
             recipes: By default, those that the detector is usually compared on.
             snapshot: By default, one is taken now.
-            options: Any other field of `POST projects/ID/studies`, such as `detector` or `seeds`.
+            options: Any other field of `POST projects/ID/studies`, such as `name`, `notes`,
+                `detector`, `seeds`, `folds`, `merge`, `settings` or `start_from`.
         """
         body = {"preset": preset, **options}
         if recipes is not None:

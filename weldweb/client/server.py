@@ -1,10 +1,12 @@
 import os
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, Self
 
 from pipeline.text import fold
 from weldweb.client.connection import Connection
 from weldweb.client.errors import NotFoundError, UnreachableError, WeldwebError
+from weldweb.client.library import LibraryModel
 from weldweb.client.projects import Project
 from weldweb.client.studies import Study
 
@@ -67,6 +69,30 @@ class Client:
     def study(self, id: int) -> Study:
         """A study of any of your projects, such as one that an earlier script started."""
         return Study(self._connection, self._connection.get(f"studies/{id:d}"))
+
+    def models(self) -> list[LibraryModel]:
+        """Those in the installation's library."""
+        return [LibraryModel(self._connection, row) for row in self._connection.get_all("models")]
+
+    def model(self, name: str) -> LibraryModel:
+        """One of the library's models, such as `starter`."""
+        for model in self.models():
+            if fold(model.name) == fold(name):
+                return model
+        raise NotFoundError(f"The library has no model called {name!r}.", 404)
+
+    def add_model(self, path: str | os.PathLike[str], name: str, **options: Any) -> LibraryModel:
+        """Adds an ONNX detector to the library, where every account can use it.
+
+        Args:
+            path: weldweb's own ONNX file, or an Ultralytics detection export.
+            options: How an export was trained, as in `POST models`: its `recipe`, `scale`,
+                `tile_px`, `mm_per_px`, `bead_crop` or `inverted`.
+        """
+        with Path(path).expanduser().open("rb") as stream:
+            fields = {key: str(value) for key, value in options.items() if value is not None}
+            form = {"data": {"name": name, **fields}, "files": {"file": ("model.onnx", stream)}}
+            return LibraryModel(self._connection, self._connection.call("POST", "models", **form))
 
     def request(self, method: str, path: str, body: Any = None, **query: Any) -> Any:
         """Calls any route of the API, such as `request("GET", "runs/3/onnx")`.

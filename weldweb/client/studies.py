@@ -4,7 +4,8 @@ from typing import Self
 from weldweb.client.connection import Connection, Json
 from weldweb.client.errors import JobError
 from weldweb.client.leaderboard import Row, flat_difference, flat_rows
-from weldweb.client.waiting import ACTIVE_STATES, activity_of, failure_of, polls, progress_bar
+from weldweb.client.library import LibraryModel
+from weldweb.client.waiting import ACTIVE_STATES, activity_of, failure_of, polls, progress_bar, say
 
 TRAINING_SHARE = 0.95
 
@@ -19,6 +20,16 @@ class Snapshot:
         self.id: int = data["id"]
         self.number: int = data["number"]
         """As pages show it. It counts from 1 in each project."""
+
+    def score(self, model: LibraryModel) -> "Study":
+        """Starts scoring a model of the library on it, and returns at once."""
+        route, body = f"snapshots/{self.id}/library-models", {"model": model.name}
+        run = self._connection.call("POST", route, json=body, repeatable=True)
+        study = self._connection.get(f"studies/{run['study']}")
+        if not study["pictures_known"]:
+            warning = "may have trained on these films, which would flatter its scores."
+            say(self._connection, f"{model.name} {warning}")
+        return Study(self._connection, study)
 
     def leaderboard(self) -> list[Row]:
         """A row for each configuration that was scored on it, best on validation films first."""
@@ -83,6 +94,8 @@ class Study:
 
 
 def _title(run: Json) -> str:
+    if run["kind"] == "library":
+        return str(run["recipe"])
     fold = "" if run["fold"] is None else f", fold {run['fold'] + 1}"
     return f"{run['recipe']}, seed {run['seed']}{fold}"
 

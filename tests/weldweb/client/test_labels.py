@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from weldweb.client import Box, ConflictError, WeldwebError
+from weldweb.client import Box, ConflictError, Proposal, WeldwebError
 
 pytestmark = pytest.mark.slow
 
@@ -70,3 +70,17 @@ def test_a_save_whose_answer_is_lost_is_made_once(bad_line, project, film):
     labels.save()
     assert next(losses, None) is None
     assert (film.labels().revision, film.labels().boxes) == (1, [pore(10)])
+
+
+def test_proposals_replace_their_sources_earlier_ones_and_are_no_labels(client, project, film):
+    def offered():
+        offer = client.request("POST", f"films/{film.id}/proposals")
+        return [(each["x"], each["score"], each["class_id"]) for each in offer["proposals"]]
+
+    # Or the only film would be held back as a test film, which shows none.
+    client.request("PATCH", f"projects/{project.id}", {"blind_test_films": False})
+    film.propose([Proposal("black defect", 1, 1, 9, 9, 0.9)], source="mine")
+    found = np.float32([[30, 5, 9, 9, 0.5]])
+    film.propose((Proposal("white defect", *row) for row in found), source="mine")
+    assert offered() == [(30, 0.5, project.data["classes"][1]["id"])]
+    assert film.labels().boxes == []
