@@ -70,7 +70,10 @@ class Connection:
                 "not sent after it. If that is your server, connect to it there."
             )
         is_json = response.headers.get("Content-Type", "").startswith("application/json")
-        body = response.json() if is_json and response.content else response.content or None
+        is_file = "Content-Disposition" in response.headers
+        body: Any = response.content or None
+        if body and is_json and not is_file:
+            body = response.json()
         if response.is_success:
             return body
         status, known = response.status_code, body if isinstance(body, dict) else {}

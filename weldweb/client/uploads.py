@@ -1,6 +1,6 @@
 """Sending files and folders through an import, as the import page does."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -56,10 +56,14 @@ class UploadReport:
     def __repr__(self) -> str:
         lines = [", ".join(f"{count} {outcome}" for outcome, count in self.counts.items()) + "."]
         for outcome in (*FAULTS, "adjusted", "unused"):
-            alike = [item for item in self.items if item.outcome == outcome]
-            lines += map(str, alike[:MOST_LISTED])
-            if len(alike) > MOST_LISTED:
-                lines.append(f"{outcome}: {len(alike) - MOST_LISTED} more")
+            alike = defaultdict(list)
+            for item in self.items:
+                if item.outcome == outcome:
+                    alike[item.message].append(item)
+            for first, *others in islice(alike.values(), MOST_LISTED):
+                lines.append(f"{first} The same for {len(others)} more." if others else str(first))
+            if unlisted := sum(map(len, islice(alike.values(), MOST_LISTED, None))):
+                lines.append(f"{outcome}: {unlisted} more, for other reasons.")
         return "\n".join(lines)
 
 
