@@ -90,15 +90,19 @@ class Detector(ABC):
             raise InputError(f"There is no preset {name!r}. Choose from {', '.join(self.presets)}.")
         return self.presets[name]
 
+    def checked(self, overrides: Mapping[str, object]) -> dict[str, Any]:
+        """Each value by itself, in its setting's type."""
+        known = {setting.key: setting for setting in self.settings}
+        for unknown in overrides.keys() - known.keys():
+            advice = f"Choose from {', '.join(known)}." if known else "It has none."
+            raise InputError(f"The {self.name} detector has no setting {unknown!r:.60}. {advice}")
+        return {key: known[key].checked(value) for key, value in overrides.items()}
+
     def resolve(
         self, preset: str, overrides: Mapping[str, object], files: LocalFiles | None = None
     ) -> dict[str, Any]:
         """All the settings of a preset, with some of them overridden. Bad ones are refused."""
-        usual, known = self.preset_named(preset).settings, {s.key: s for s in self.settings}
-        for unknown in overrides.keys() - known.keys():
-            advice = f"Choose from {', '.join(known)}." if known else "It has none."
-            raise InputError(f"The {self.name} detector has no setting {unknown!r:.60}. {advice}")
-        given = {key: known[key].checked(value) for key, value in overrides.items()}
+        usual, given = self.preset_named(preset).settings, self.checked(overrides)
         return dict(self.completed({**usual, **given}, given, files or LocalFiles()))
 
     def settings_of(self, request: TrainingRequest) -> Settings:

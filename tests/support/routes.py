@@ -14,7 +14,9 @@ from pipeline.metrics.thresholds import Detected
 from tests.support.films import source, three_welds
 from tests.support.site import import_files
 from weldweb.experiments.contrast import start_survey
+from weldweb.experiments.models import SavedPreset
 from weldweb.experiments.outside import add_outside_model
+from weldweb.experiments.saved_presets import save_preset
 from weldweb.experiments.studies import start_study
 from weldweb.jobs.models import Job
 from weldweb.jobs.running import run_job
@@ -94,6 +96,7 @@ def one_of_everything(project, owner):
         "jobs": study.job,
         "models": find_model("starter"),
         "members": project.memberships.first(),
+        "presets": save_preset(SavedPreset(project=project), name="mine", preset="smoke"),
         "projects": project,
         "proposal-sources": project.proposal_sources.create(name="a script"),
         "runs": study.runs.get(),

@@ -9,7 +9,7 @@ from annotations import models as annotations
 from weldweb.accounts.models import ApiToken, User
 from weldweb.assistance.models import Promotion, ProposalSource
 from weldweb.audit.models import Topic
-from weldweb.experiments.models import Run, Study
+from weldweb.experiments.models import Run, SavedPreset, Study
 from weldweb.inspection.models import Inspection, Verdict
 from weldweb.jobs.models import Job
 from weldweb.library.models import LibraryModel
@@ -38,6 +38,7 @@ ROWS: dict[str, type[Model]] = {
     "jobs": Job,
     "members": annotations.Membership,
     "models": LibraryModel,
+    "presets": SavedPreset,
     "projects": annotations.Project,
     "proposal-sources": ProposalSource,
     "readings": annotations.SecondReading,
@@ -137,8 +138,16 @@ RULES: dict[str, Rule | Callable[[Body], Rule]] = {
         Topic.TRAINING, "Took a snapshot", "leaks merge", annotations.Snapshot
     ),
     "POST projects/{id}/studies": Rule(
-        Topic.TRAINING, "Started a study", "name detector preset recipes seeds merge", Study
+        Topic.TRAINING,
+        "Started a study",
+        "name detector preset overrides recipes seeds merge",
+        Study,
     ),
+    "POST projects/{id}/presets": Rule(
+        Topic.TRAINING, "Saved a preset", "detector preset overrides", SavedPreset
+    ),
+    "PATCH presets/{id}": Rule(Topic.TRAINING, "Changed a preset"),
+    "DELETE presets/{id}": Rule(Topic.TRAINING, "Deleted a preset"),
     "PATCH studies/{id}": Rule(Topic.TRAINING, "Changed a study's name or notes"),
     "POST studies/{id}/seeds": Rule(Topic.TRAINING, "Added seeds", "count"),
     "POST studies/{id}/cancel": Rule(Topic.TRAINING, "Cancelled a study"),

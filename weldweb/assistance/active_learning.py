@@ -1,7 +1,6 @@
 """Orders unread films by how informative their labels would be, and retrains once they are read."""
 
 from collections import Counter
-from typing import Any
 
 from django.db import transaction
 
@@ -15,6 +14,7 @@ from annotations.storage.transaction_locks import lock_project
 from weldweb.assistance.promotions import promoted
 from weldweb.assistance.searching import search, search_of
 from weldweb.experiments.models import Run
+from weldweb.experiments.plans import Plan, plan_training
 from weldweb.experiments.studies import start_study
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
@@ -64,19 +64,27 @@ def _retrain(draft: Draft, author_id: int | None) -> Run:
     promotion = promoted(project)
     like = promotion.snapshot if promotion else None
     snapshot = freeze(draft, merge=merge_like(like) if like else None)
-    options: dict[str, Any]
+    bead_crop = False
     if promotion and promotion.run:
-        model, recipe = promotion.run.study, promotion.run.recipe
-        options = {"detector": model.detector, "preset": model.preset, "bead_crop": model.bead_crop}
+        model = promotion.run.study
+        recipe, plan, bead_crop = promotion.run.recipe, Plan.of(model), model.bead_crop
     elif promotion:
-        recipe, options = "residual", {"detector": "yolo", "preset": "quick"}
+        recipe, plan = "residual", plan_training(project, "yolo", "quick")
     else:
-        recipe, options = "raw", {"detector": "classic", "preset": "demo"}
-    studies = snapshot.studies.filter(folds=[], **options)
+        recipe, plan = "raw", plan_training(project, "classic", "demo")
+    alike = snapshot.studies.filter(
+        folds=[], detector=plan.detector, preset=plan.preset, bead_crop=bead_crop
+    )
+    studies = [each for each in alike if each.full_settings == plan.settings]
     same = Run.objects.filter(study__in=studies, recipe=recipe, seed=0)
     if run := same.exclude(evaluation_job__state__in=[JobState.FAILED, JobState.CANCELLED]).last():
         return run
     study = start_study(
-        project, recipes=[recipe], seeds=1, snapshot=snapshot, author_id=author_id, **options
+        project,
+        plan=plan,
+        recipes=[recipe],
+        bead_crop=bead_crop,
+        snapshot=snapshot,
+        author_id=author_id,
     )
     return study.runs.get()

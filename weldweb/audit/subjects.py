@@ -19,6 +19,7 @@ NAMES = {
     "Project": "project {0.name}",
     "Promotion": "{0.name}",
     "ProposalSource": "source {0.name}",
+    "SavedPreset": "preset {0.name}",
     "SecondReading": "film {0.film.name}",
     "Snapshot": "snapshot {0.number}",
     "User": "account {0.username}",
@@ -29,6 +30,7 @@ WATCHED = {
     "Film": ["name", "weld", "mm_per_px", "polarity", "not_for_training"],
     "Membership": ["role"],
     "Project": ["name", "description", "blind_test_films"],
+    "SavedPreset": ["name", "description", "preset", "overrides"],
     "Study": ["name", "notes"],
     "User": ["is_admin", "is_active"],
 }

@@ -148,13 +148,27 @@ def compare(
         Option(help="Parted by commas. By default raw,typical,proposed, or raw for classic."),
     ] = None,
     seeds: Annotated[int, Option(help="How many runs of each recipe.")] = 1,
-    preset: Annotated[str, Option(help="smoke, demo, quick, thorough or paper.")] = "quick",
+    preset: Annotated[
+        str | None,
+        Option(help="smoke, demo, quick (the default), thorough, paper, or one the project saved."),
+    ] = None,
+    set_: Annotated[
+        list[str] | None,
+        Option(
+            "--set",
+            metavar="KEY=VALUE",
+            help="Override the preset: network, steps, tile_px, batch, learning_rate and more.",
+        ),
+    ] = None,
+    start_from: Annotated[
+        str | None, Option(metavar="NAME", help="Start from a model of the library, or `random`.")
+    ] = None,
     folds: Annotated[int, Option(help="Cross-validate by weld, in this many folds.")] = 0,
     keep_leaks: Annotated[
         bool, Option("--keep-leaks", help="Keep an imported split that parts welds.")
     ] = False,
     bead_crop: Annotated[bool, Option("--bead-crop", help="Show only weld regions.")] = False,
-    detector: Annotated[str, Option(help="yolo or classic.")] = "yolo",
+    detector: Annotated[str | None, Option(help="yolo (the default) or classic.")] = None,
     snapshot: Annotated[
         int | None, Option(metavar="NUMBER", help="Train on this snapshot, and take no new one.")
     ] = None,
@@ -174,10 +188,9 @@ def compare(
         project,
         snapshot,
         as_json,
-        detector=detector,
+        command.Training(detector, preset, set_ or [], start_from),
         recipes=None if recipes is None else _names(recipes),
         seeds=seeds,
-        preset=preset,
         folds=folds,
         keep_leaks=keep_leaks,
         bead_crop=bead_crop,

@@ -1,6 +1,6 @@
 import csv
 from collections.abc import Sequence
-from typing import Any, TypedDict, Unpack
+from typing import Any, NamedTuple, TypedDict, Unpack
 
 from django.db import transaction
 
@@ -16,16 +16,23 @@ from weldweb.cli.output import messages, print_json, print_table
 from weldweb.cli.own_jobs import reserve, run_here
 from weldweb.experiments.leaderboard import differences_in, rows_of
 from weldweb.experiments.models import Study
+from weldweb.experiments.plans import plan_training, read_overrides
 from weldweb.experiments.runs import runs_in_full, scores_of
 from weldweb.experiments.studies import start_study
 from weldweb.experiments.wording import about_intervals, in_words, with_interval
 
 
+class Training(NamedTuple):
+    detector: str | None
+    preset: str | None
+    settings: Sequence[str]
+    """Each is KEY=VALUE."""
+    start_from: str | None
+
+
 class Options(TypedDict):
-    detector: str
     recipes: list[str] | None
     seeds: int
-    preset: str
     folds: int
     keep_leaks: bool
     bead_crop: bool
@@ -45,18 +52,28 @@ def read_merges(written: Sequence[str]) -> Merge:
     return merge
 
 
-def run(project_name: str, number: int | None, as_json: bool, **options: Unpack[Options]) -> None:
+def run(
+    project_name: str,
+    number: int | None,
+    as_json: bool,
+    training: Training,
+    **options: Unpack[Options],
+) -> None:
     project = project_named(project_name)
     snapshot = None if number is None else snapshot_numbered(project, number)
+    detector, preset, written, start_from = training
+    settings = read_overrides(written)
+    plan = plan_training(project, detector, preset, settings, start_from, may_read_paths=True)
     with transaction.atomic():
-        study = start_study(project, snapshot=snapshot, **options)
+        study = start_study(project, plan=plan, snapshot=snapshot, **options)
         titles = {study.job: ""}
         for each in study.runs.all():
             fold = "" if each.fold is None else f", fold {each.fold + 1}"
             title = f"{each.recipe}, seed {each.seed}{fold}: "
             titles |= {each.training_job: title, each.evaluation_job: title}
         reserve(*titles)
-        details = {name: options[name] for name in ("detector", "preset", "seeds")}
+        details: dict[str, object] = {"detector": study.detector, "preset": study.preset_name}
+        details |= {"overrides": study.overrides, "seeds": options["seeds"]}
         COMMAND.record(Topic.TRAINING, "Started a study", name_of(study), study.project, details)
     for warning in study.snapshot.warnings:
         messages.print(warning)

@@ -6,7 +6,7 @@ from pydantic_core import from_json
 
 from annotations.models import Film, FilmSettings, Project, Snapshot, SnapshotFilm
 from pipeline.boxes import Box, Detection
-from pipeline.detect import DEFAULT_DETECTOR, Settings, detector_named
+from pipeline.detect import DEFAULT_DETECTOR, Settings, detectors
 from pipeline.films import Region
 from pipeline.preprocess import Recipe
 from weldweb.accounts.models import User
@@ -35,6 +35,44 @@ class ProjectRecipe(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["project", "name"], name="one_recipe_a_name")
         ]
+
+
+def _filled_in(detector: str, preset: str, stored: Settings) -> Settings:
+    """A setting that is newer than the stored ones has its preset's value."""
+    usual = detectors()[detector].presets.get(preset) if detector in detectors() else None
+    return {**(usual.settings if usual else {}), **stored}
+
+
+def stated_settings(detector: str, settings: Settings) -> dict[str, Any]:
+    """Those that people set, in the detector's order, without what it worked out from them."""
+    keys = (
+        [each.key for each in detectors()[detector].settings]
+        if detector in detectors()
+        else settings
+    )
+    return {key: settings[key] for key in keys if key in settings}
+
+
+class SavedPreset(models.Model):
+    project = models.ForeignKey(Project, models.PROTECT, related_name="presets")
+    name = models.CharField(max_length=40)
+    description = models.CharField(max_length=200, blank=True)
+    detector = models.CharField(max_length=40)
+    preset = models.CharField(max_length=20)
+    """The built-in one that it changes."""
+    overrides = models.JSONField(default=dict)
+    settings = models.JSONField()
+    """What those came to when it was saved. They are only shown: a study works them out again."""
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "name"], name="one_preset_a_name")
+        ]
+
+    @property
+    def full_settings(self) -> Settings:
+        return _filled_in(self.detector, self.preset, self.settings)
 
 
 class Study(models.Model):
@@ -93,9 +131,7 @@ class Study(models.Model):
 
     @property
     def full_settings(self) -> Settings:
-        """A setting that is newer than the study has its preset's value."""
-        preset = detector_named(self.detector).presets.get(self.preset)
-        return {**(preset.settings if preset else {}), **self.settings}
+        return _filled_in(self.detector, self.preset, self.settings)
 
 
 class Run(models.Model):

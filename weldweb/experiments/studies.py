@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from statistics import median
 from typing import Any
 
 import numpy as np
@@ -13,29 +12,33 @@ from annotations.models import Project, Snapshot
 from annotations.splits.assigning import Weld, assisted_welds
 from annotations.splits.merging_classes import Merge
 from annotations.splits.snapshots import Draft, draft_snapshot, freeze, with_classes_merged
-from pipeline.detect import DEFAULT_DETECTOR, detector_named
+from pipeline.detect import detector_named
 from pipeline.errors import InputError
 from pipeline.splitting import assign_folds
 from weldweb.experiments.detectors import in_its_queue
 from weldweb.experiments.evaluation import evaluate_run
 from weldweb.experiments.models import Run, Study
+from weldweb.experiments.plans import Plan, plan_training
 from weldweb.experiments.recipes import find_recipe
+from weldweb.experiments.sharing import refuse_seen_by_start
 from weldweb.experiments.study_notes import checked_texts
 from weldweb.experiments.study_pictures import preprocess_study
 from weldweb.experiments.training import train_run
-from weldweb.jobs.models import Job, JobState
+from weldweb.jobs.models import Job
 from weldweb.jobs.queueing import cancel, enqueue, retry
 
 MAX_SEEDS = 20
 MAX_FOLDS = 10
-RUNS_TO_ESTIMATE_FROM = 5
 
 
 def start_study(
     project: Project,
     *,
-    detector: str = DEFAULT_DETECTOR,
-    preset: str = "quick",
+    detector: str | None = None,
+    preset: str | None = None,
+    settings: Mapping[str, object] | None = None,
+    start_from: str | None = None,
+    plan: Plan | None = None,
     recipes: Sequence[str] | None = None,
     seeds: int = 1,
     folds: int = 0,
@@ -47,11 +50,13 @@ def start_study(
     notes: str = "",
     author_id: int | None = None,
 ) -> Study:
-    """Takes a snapshot unless it is given one. Seeds count from 0."""
+    """Takes a snapshot unless it is given one. Seeds count from 0.
+
+    A `plan` that was made earlier takes the place of the four arguments before it.
+    """
     texts = checked_texts(name, notes)
-    trainer = detector_named(detector)
-    settings = trainer.resolve(preset, {})
-    names = trainer.default_recipes if recipes is None else recipes
+    plan = plan or plan_training(project, detector, preset, settings, start_from)
+    names = detector_named(plan.detector).default_recipes if recipes is None else recipes
     found = [find_recipe(project, each) for each in names]
     if not found:
         raise InputError("Choose at least one recipe.")
@@ -65,15 +70,14 @@ def start_study(
             snapshot = with_classes_merged(basis, merge)
         study = project.studies.create(
             **texts,
+            **vars(plan),
             snapshot=snapshot,
-            detector=detector,
-            preset=preset,
-            settings=settings,
-            bead_crop=bead_crop or trainer.needs_bead_crop(settings),
+            bead_crop=bead_crop or plan.always_crops,
             folds=_folds(snapshot, folds) if folds else [],
             author_id=author_id,
             job=enqueue(preprocess_study, project),
         )
+        refuse_seen_by_start(study, snapshot)
         _add_runs(study, {each.name: each.parameters.record for each in found}, 0, seeds)
     return study
 
@@ -126,26 +130,6 @@ def add_seeds(study: Study, count: int) -> None:
     retry(Job.objects.filter(pk=study.job_id))
     recipes = dict(study.runs.values_list("recipe", "recipe_parameters"))
     _add_runs(study, recipes, study.runs.aggregate(last=Max("seed"))["last"] + 1, count)
-
-
-def seconds_per_run(detector: str, preset: str) -> float | None:
-    """As this installation's latest runs took, or else as on two idle cores."""
-    runs = Run.objects.filter(
-        study__detector=detector,
-        study__preset=preset,
-        training_job__state=JobState.SUCCEEDED,
-        training_job__attempt=1,
-    )
-    spans = runs.order_by("-pk").values_list(
-        "training_job__started_at", "training_job__finished_at"
-    )
-    seconds = [
-        (end - start).total_seconds()
-        for start, end in spans[:RUNS_TO_ESTIMATE_FROM]
-        if end and start
-    ]
-    trainer = detector_named(detector)
-    return median(seconds) if seconds else trainer.estimate_seconds(trainer.resolve(preset, {}))
 
 
 def resume_runs(runs: Iterable[Run]) -> None:

@@ -1,6 +1,6 @@
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict
+from contextlib import contextmanager, nullcontext
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from annotations.labels.saving import ignored_in
@@ -16,6 +16,7 @@ from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.models import Queue
 from weldweb.jobs.running import JobFailedError, JobInterruptedError
+from weldweb.library import files as library
 
 
 class RunMonitor:
@@ -98,7 +99,9 @@ def _train(run: Run, context: JobContext) -> None:
         keep_checkpoint=monitor.keep_checkpoint,
         settings=run.study.settings,
     )
-    with failing_plainly():
+    start = run.study.start_from
+    with failing_plainly(), library.local_weights(start) if start else nullcontext() as path:
+        request = replace(request, start_weights=path)
         result = detect.detector_named(run.study.detector).train(request, monitor)
     weights.store_weights(run, result.weights, context.job.attempt)
     run.settings, run.train_seconds = result.settings, result.train_seconds

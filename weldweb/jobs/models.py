@@ -68,6 +68,8 @@ class Worker(models.Model):
     slots = models.PositiveSmallIntegerField()
     version = models.CharField(max_length=30)
     disk_free_bytes = models.PositiveBigIntegerField()
+    devices = models.JSONField(default=dict)
+    """What each detector would train on there. Empty until a training worker has looked."""
     started_at = models.DateTimeField(auto_now_add=True)
     seen_at = models.DateTimeField()
 

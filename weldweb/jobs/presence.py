@@ -2,6 +2,7 @@
 
 import os
 import socket
+from collections.abc import Mapping
 from datetime import timedelta
 
 from django.conf import settings
@@ -24,9 +25,9 @@ def worker_name(pid: int | None = None) -> str:
     return f"{socket.gethostname()}:{pid or os.getpid()}"
 
 
-def announce(queue: str, slots: int) -> None:
+def announce(queue: str, slots: int, devices: Mapping[str, str] | None = None) -> None:
     facts = {"queue": queue, "slots": slots, "version": __version__, "seen_at": Now()}
-    facts["disk_free_bytes"] = free_bytes()
+    facts |= {"disk_free_bytes": free_bytes(), "devices": dict(devices or {})}
     if not Worker.objects.filter(name=worker_name()).update(**facts):
         Worker.objects.create(name=worker_name(), **facts)
 

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import threading
 from typing import Any
 
 from celery import signals
@@ -10,10 +11,11 @@ from django.conf import settings
 from django.db import connection
 from filelock import FileLock
 
+from pipeline.detect import detectors
 from weldweb.celery import app, empty_damaged_broker
 from weldweb.faults import fault_behind
 from weldweb.jobs.context import shutting_down
-from weldweb.jobs.models import Job, JobState
+from weldweb.jobs.models import Job, JobState, Queue
 from weldweb.jobs.presence import announce, worker_name
 from weldweb.jobs.queueing import RUN_JOB_TASK
 from weldweb.jobs.running import run_job
@@ -37,9 +39,13 @@ def run_job_task(job_id: int) -> None:
 
 def work(queue: str, slots: int) -> None:
     """Serves one queue until a signal says to stop."""
+    devices: dict[str, str] = {}
+
+    def find_devices() -> None:
+        devices.update({name: detector.device() for name, detector in detectors().items()})
 
     def report_in() -> None:
-        announce(queue, slots)
+        announce(queue, slots, devices)
         send_unheard(queue, is_idle=len(active_requests) < slots)
 
     signals.worker_shutting_down.connect(lambda **_: shutting_down.set(), weak=False)
@@ -48,6 +54,8 @@ def work(queue: str, slots: int) -> None:
     _reset_queue(queue)
     connection.close()
     keep_sweeping(report_in)
+    if queue == Queue.TRAINING:
+        threading.Thread(target=find_devices, daemon=True).start()
     logger.info("The %s worker %s is listening", queue, worker_name())
     # Threads, as heavy work is in native code or child processes, and they run on every system.
     app.worker_main(

@@ -21,6 +21,7 @@ from annotations.storage.transaction_locks import lock_name
 from pipeline.detect.onnx.graph import metadata_of, read_graph
 from pipeline.detect.onnx.model import STARTER_MODEL
 from pipeline.detect.onnx.record import Record, read_record
+from pipeline.detect.settings import RANDOM
 from pipeline.detect.yolo.presets import STARTER_WEIGHTS
 from pipeline.errors import InputError
 from pipeline.films.memory import Memory
@@ -89,6 +90,8 @@ def check_name(name: str) -> None:
             f"A model's name is one line of 1 to {MAX_NAME_LENGTH} characters, "
             "with no space at either end."
         )
+    if fold(name) == RANDOM:
+        raise InputError(f"The name {RANDOM!r} stands for random weights. Choose another.")
     if listed_models().filter(listed_as=fold(name)).exists():
         raise InputError(f"The library has a model called {name!r} already. Choose another name.")
 

@@ -78,6 +78,10 @@ LEAST_ROLES = {
         "PUT films/{id}/labels",
     ],
     "reviewer": [
+        "GET projects/{id}/training-plan",
+        "POST projects/{id}/presets",
+        "PATCH presets/{id}",
+        "DELETE presets/{id}",
         "DELETE films/{id}",
         "DELETE readings/{id}",
         "DELETE projects/{id}/promotions",

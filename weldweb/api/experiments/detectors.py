@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from pipeline.detect import DEFAULT_DETECTOR, detector_named, detectors
 from weldweb.api.endpoint import Endpoint, Serializer
-from weldweb.experiments.studies import seconds_per_run
+from weldweb.experiments.estimates import estimate_run
 
 SETTING_TYPES = ["integer", "number", "boolean", "text"]
 
@@ -81,7 +81,7 @@ class Presets(Endpoint):
                 {
                     "name": name,
                     "description": preset.description,
-                    "estimated_seconds": seconds_per_run(detector.name, name),
+                    "estimated_seconds": estimate_run(detector.name, preset.settings).seconds,
                     "settings": preset.settings,
                 }
                 for name, preset in detector.presets.items()

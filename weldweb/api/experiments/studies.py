@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import Prefetch, QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, extend_schema_field
@@ -8,8 +10,8 @@ from rest_framework.response import Response
 from annotations.models import Role
 from weldweb.api.annotations.snapshots import SnapshotNameSerializer, merge_field
 from weldweb.api.endpoint import Endpoint, ModelSerializer, Serializer, one_line_field
-from weldweb.api.experiments.detectors import DetectorChoice
 from weldweb.api.experiments.leaderboard import DifferenceSerializer
+from weldweb.api.experiments.presets import PresetChoice, overrides_field
 from weldweb.api.experiments.runs import RunSerializer, ScoredOnQuery, ScoresEndpoint
 from weldweb.api.experiments.scores import CurvesRenderer
 from weldweb.api.jobs.progress import JobSerializer
@@ -19,8 +21,15 @@ from weldweb.api.library.origins import (
     pictures_known_field,
 )
 from weldweb.experiments import studies
+from weldweb.experiments.estimates import estimate_run
 from weldweb.experiments.leaderboard import differences_in
-from weldweb.experiments.models import MAX_NAME_LENGTH, MAX_NOTES_LENGTH, Study, StudyKind
+from weldweb.experiments.models import (
+    MAX_NAME_LENGTH,
+    MAX_NOTES_LENGTH,
+    Study,
+    StudyKind,
+    stated_settings,
+)
 from weldweb.experiments.runs import runs_in_full, snapshots_of
 from weldweb.experiments.study_notes import describe_study
 
@@ -46,6 +55,17 @@ class StudySummarySerializer(Serializer):
 class StudySerializer(StudySummarySerializer):
     job = JobSerializer(help_text="Preprocesses the snapshot.")
     runs = RunSerializer(many=True)
+    settings = serializers.SerializerMethodField(help_text="All that it trains with.")
+    overrides = serializers.DictField(help_text="Those that differ from the built-in preset's.")
+    estimated_seconds = serializers.SerializerMethodField(help_text="For one more run.")
+
+    def get_settings(self, study: Study) -> dict[str, Any]:
+        return stated_settings(study.detector, study.full_settings)
+
+    def get_estimated_seconds(self, study: Study) -> float | None:
+        return (
+            None if study.is_outside else estimate_run(study.detector, study.full_settings).seconds
+        )
 
 
 class StudyDetailSerializer(StudySerializer):
@@ -66,10 +86,13 @@ class StudyChangeSerializer(ModelSerializer):
         extra_kwargs = {name: {"required": False} for name in fields}
 
 
-class NewStudySerializer(DetectorChoice):
+class NewStudySerializer(PresetChoice):
     name = one_line_field(MAX_NAME_LENGTH, required=False, allow_blank=True)
     notes = serializers.CharField(max_length=MAX_NOTES_LENGTH, required=False, allow_blank=True)
-    preset = serializers.CharField()
+    settings = overrides_field()
+    start_from = serializers.CharField(
+        required=False, help_text="A model of the library that has PyTorch weights, or `random`."
+    )
     recipes = serializers.ListField(
         child=serializers.CharField(),
         max_length=20,

@@ -7,9 +7,10 @@ from django.template.loader import render_to_string
 from annotations.models import Snapshot, Split
 from annotations.splits.merging_classes import merge_in_words
 from pipeline.detect import DEFAULT_DETECTOR, detector_named
+from pipeline.detect.settings import START_FROM
 from weldweb.experiments.leaderboard import Films, Row, differences_in
 from weldweb.experiments.library_scoring import mapping_by_name
-from weldweb.experiments.models import Study
+from weldweb.experiments.models import Study, stated_settings
 from weldweb.experiments.report import charts
 from weldweb.experiments.report.examples import examples
 from weldweb.experiments.report.table import scored_rows
@@ -94,6 +95,9 @@ def _export_command(snapshot: Snapshot) -> str:
 def _command(study: Study, rows: Sequence[Row]) -> str:
     words = ["weldweb", "compare", *_naming(study.snapshot), "--preset", study.preset]
     words += ["--detector", study.detector] * (study.detector != DEFAULT_DETECTOR)
+    for key, value in stated_settings(study.detector, study.overrides).items():
+        text = str(value).lower() if isinstance(value, bool) else str(value)
+        words += ["--start-from", text] if key == START_FROM else ["--set", f"{key}={text}"]
     words += ["--recipes", ",".join(dict.fromkeys(row.recipe for row in rows))]
     words += ["--seeds", str(1 + max(run.seed for row in rows for run in row.runs))]
     words += ["--folds", str(len(study.folds))] * bool(study.folds)

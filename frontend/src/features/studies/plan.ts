@@ -18,6 +18,26 @@ export function presetName({ detector, preset }: Pick<Study, "detector" | "prese
   return detector === DEFAULT_DETECTOR ? preset : `${detector} ${preset}`;
 }
 
+export function settingText(value: unknown): string {
+  const text = String(value);
+  return text === "true" ? "on" : text === "false" ? "off" : text;
+}
+
+/** Such as "steps 500, turns off". */
+export function describeSettings(settings: Record<string, unknown>): string {
+  return Object.entries(settings)
+    .map(([key, value]) => `${key.replaceAll("_", " ")} ${settingText(value)}`)
+    .join(", ");
+}
+
+/** Where training will run, as the workers report it. */
+export function describeDevices(devices: string[], isMeasured: boolean): string {
+  if (devices.length === 0) return "No training worker has reported its device yet.";
+  const names = devices.map((device) => (device === "cpu" ? "the CPU" : device)).join(" or ");
+  const basis = isMeasured ? "from earlier runs here" : "for two idle CPU cores";
+  return `Trains on ${names}. The time is estimated ${basis}.`;
+}
+
 export function studyTitle(id: number, name: string): string {
   return name || `Study ${id}`;
 }
@@ -33,8 +53,6 @@ export function describePlan(
   const runCount = recipes.length * seeds * Math.max(folds, 1);
   const factors = [plural(recipes.length, "recipe"), plural(seeds, "seed")];
   if (folds > 0) factors.push(plural(folds, "fold"));
-  const duration = secondsPerRun
-    ? `about ${formatDuration(secondsPerRun * runCount)}`
-    : "hours without a GPU";
-  return `${factors.join(" × ")}: ${plural(runCount, "run")}, ${duration}`;
+  const duration = secondsPerRun ? `, about ${formatDuration(secondsPerRun * runCount)}` : "";
+  return `${factors.join(" × ")}: ${plural(runCount, "run")}${duration}`;
 }

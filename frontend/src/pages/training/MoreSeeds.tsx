@@ -2,7 +2,6 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 
 import { api, byId, unwrap } from "../../api/client";
-import { usePresets } from "../../api/trainingQueries";
 import type { Study } from "../../api/types";
 import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
@@ -35,7 +34,6 @@ export function MoreSeeds(props: MoreSeedsProps) {
 
 function SeedsDialog({ study, onAdded, onClose }: MoreSeedsProps & { onClose: () => void }) {
   const [count, setCount] = useState(Math.max(1, SEEDS_FOR_A_COMPARISON - seedCount(study)));
-  const preset = usePresets(study.detector).data?.find(({ name }) => name === study.preset);
   const recipes = [...new Set(study.runs.map(({ recipe }) => recipe))];
   const add = () =>
     unwrap(api.POST("/api/studies/{id}/seeds", { ...byId(study.id), body: { count } })).then(
@@ -53,11 +51,9 @@ function SeedsDialog({ study, onAdded, onClose }: MoreSeedsProps & { onClose: ()
           ))}
         </select>
       </Field>
-      {preset && (
-        <p role="status">
-          {describePlan({ recipes, seeds: count, folds: study.folds }, preset.estimated_seconds)}.
-        </p>
-      )}
+      <p role="status">
+        {describePlan({ recipes, seeds: count, folds: study.folds }, study.estimated_seconds)}.
+      </p>
     </FormDialog>
   );
 }

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 
 import { useProject } from "../../api/project";
 import { recipesQuery } from "../../api/recipeQueries";
-import { useDetectors, usePresets } from "../../api/trainingQueries";
+import { useDetectors, usePresets, useSavedPresets } from "../../api/trainingQueries";
 import type { Detector } from "../../api/types";
 import { Panel } from "../../ui/Page";
 import { Segmented } from "../../ui/Segmented";
@@ -27,6 +27,7 @@ function StudyPanel({ detector, detectors }: { detector: Detector; detectors: De
   const project = useProject();
   const { update } = useUrlState();
   const presets = usePresets(detector.name);
+  const saved = useSavedPresets();
   const recipes = useQuery(recipesQuery(project.id));
   return (
     <Panel
@@ -44,7 +45,17 @@ function StudyPanel({ detector, detectors }: { detector: Detector; detectors: De
       <Loaded query={presets}>
         {(presets) => (
           <Loaded query={recipes}>
-            {(recipes) => <StudyForm key={detector.name} {...{ detector, presets, recipes }} />}
+            {(recipes) => (
+              <Loaded query={saved}>
+                {(saved) => (
+                  <StudyForm
+                    key={detector.name}
+                    {...{ detector, presets, recipes }}
+                    saved={saved.filter((each) => each.detector === detector.name)}
+                  />
+                )}
+              </Loaded>
+            )}
           </Loaded>
         )}
       </Loaded>

@@ -1,32 +1,37 @@
 import { useState } from "react";
 
-import { useProject } from "../../api/project";
-import type { Detector, Preset, Recipe } from "../../api/types";
+import type { Detector, Preset, Recipe, SavedPreset } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { Choice, Field } from "../../ui/Field";
 import { Form } from "../../ui/Form";
-import { formatDuration } from "../../ui/format";
-import { ErrorNotice } from "../../ui/Notice";
-import { countsUpTo, describePlan, MAX_FOLDS, MAX_SEEDS } from "../../features/studies/plan";
+import { ErrorNotice, Notice } from "../../ui/Notice";
+import {
+  countsUpTo,
+  describeDevices,
+  describePlan,
+  MAX_FOLDS,
+  MAX_SEEDS,
+} from "../../features/studies/plan";
 import { useTakeSnapshot } from "../../features/studies/queries";
 import type { Merge } from "../../features/studies/merging";
 import { MergeClasses } from "./MergeClasses";
+import { type PresetAction, PresetDialog } from "./PresetDialog";
 import { SplitDialog } from "./SplitDialog";
 import { StudyTextFields, studyTextsIn } from "./StudyTexts";
 import styles from "./Training.module.css";
+import { PresetChoices, TrainingSettings } from "./TrainingSettings";
+import { useTrainingChoice } from "./useTrainingChoice";
 
 interface StudyFormProps {
   detector: Detector;
   presets: Preset[];
+  saved: SavedPreset[];
   recipes: Recipe[];
 }
 
-export function StudyForm({ detector, presets, recipes }: StudyFormProps) {
-  const project = useProject();
-  const hasDemo = presets.some(({ name }) => name === "demo");
-  const [preset, setPreset] = useState(
-    project.simulated && hasDemo ? "demo" : detector.default_preset,
-  );
+export function StudyForm({ detector, presets, saved, recipes }: StudyFormProps) {
+  const choice = useTrainingChoice(detector, presets, saved);
+  const [presetAction, setPresetAction] = useState<PresetAction>();
   const [ticked, setTicked] = useState(detector.default_recipes);
   const [seeds, setSeeds] = useState(detector.suggested_seeds);
   const [beadCrop, setBeadCrop] = useState(false);
@@ -38,13 +43,19 @@ export function StudyForm({ detector, presets, recipes }: StudyFormProps) {
   const chosen = recipes.map(({ name }) => name).filter((name) => ticked.includes(name));
   const order = {
     detector: detector.name,
-    preset,
+    preset: choice.preset.name,
+    settings: choice.edits,
     recipes: chosen,
     seeds,
     folds,
     bead_crop: beadCrop,
   };
-  const secondsPerRun = presets.find(({ name }) => name === preset)?.estimated_seconds ?? null;
+  const { plan, secondsPerRun } = choice;
+  const obstacle = choice.error
+    ? "Correct the settings"
+    : chosen.length === 0
+      ? "Choose at least one recipe"
+      : undefined;
 
   return (
     <>
@@ -55,21 +66,7 @@ export function StudyForm({ detector, presets, recipes }: StudyFormProps) {
         }}
       >
         <div className={styles.columns}>
-          <fieldset>
-            <legend>Preset</legend>
-            {presets.map(({ name, description, estimated_seconds: seconds }) => (
-              <Choice
-                key={name}
-                type="radio"
-                name="preset"
-                label={name}
-                hint={description}
-                aside={`${seconds ? formatDuration(seconds) : "hours"} per run`}
-                checked={name === preset}
-                onChange={() => setPreset(name)}
-              />
-            ))}
-          </fieldset>
+          <PresetChoices choice={choice} />
           <fieldset>
             <legend>Recipes</legend>
             {recipes.map(({ name, description }) => (
@@ -86,11 +83,20 @@ export function StudyForm({ detector, presets, recipes }: StudyFormProps) {
             ))}
           </fieldset>
         </div>
+        <TrainingSettings detector={detector} choice={choice} onAction={setPresetAction} />
+        <ErrorNotice error={choice.error} />
+        {plan?.pictures_known === false && (
+          <Notice tone="warning">
+            It is not known which pictures the starting model trained on. If any are among your
+            validation or test films, the scores will be too high. The leaderboard will say so.
+          </Notice>
+        )}
         <Choice
           type="checkbox"
           label="Crop to the weld bead"
           hint={detector.bead_crop_description}
-          checked={beadCrop}
+          checked={beadCrop || !!plan?.always_crops}
+          disabled={plan?.always_crops}
           onChange={({ target }) => setBeadCrop(target.checked)}
         />
         <div className={styles.columns}>
@@ -126,19 +132,31 @@ export function StudyForm({ detector, presets, recipes }: StudyFormProps) {
         </div>
         <ErrorNotice error={snapshot.error} />
         <div className={styles.launch}>
+          <span className="muted">
+            {choice.devices && describeDevices(choice.devices, !!plan?.is_measured)}
+          </span>
           <span role="status" className="push-right">
-            {chosen.length > 0 ? describePlan(order, secondsPerRun) : "Choose at least one recipe"}
+            {obstacle ??
+              (choice.isChecking ? "Checking the settings…" : describePlan(order, secondsPerRun))}
           </span>
           <Button
             type="submit"
             variant="primary"
-            disabled={chosen.length === 0}
+            disabled={!!obstacle || choice.isChecking}
             busy={snapshot.isPending}
           >
             Review the split…
           </Button>
         </div>
       </Form>
+      {presetAction && (
+        <PresetDialog
+          action={presetAction}
+          detector={detector.name}
+          choice={choice}
+          onClose={() => setPresetAction(undefined)}
+        />
+      )}
       {snapshot.data && (
         <SplitDialog
           taken={snapshot.data}

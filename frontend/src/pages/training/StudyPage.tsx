@@ -28,6 +28,7 @@ import { ScoredOnNotice, useScoredOn } from "../../features/studies/ScoredOn";
 import { SnapshotSplit, SnapshotWarnings } from "../../features/studies/SnapshotSplit";
 import { StudyProgress } from "./StudyProgress";
 import { StudyResults } from "./StudyResults";
+import { StudySettings } from "./StudySettings";
 import { EditStudyButton } from "./StudyTexts";
 import styles from "./Training.module.css";
 import { WithdrawButton } from "../../features/studies/WithdrawButton";
@@ -133,6 +134,7 @@ function StudyView({ study }: { study: StudyDetail }) {
         </Table>
       </Panel>
       <ScoredMapping study={study} />
+      <StudySettings study={study} />
       <SnapshotPanel study={study} snapshot={snapshot} />
       {!isOutside(study) && isScored && study.folds === 0 && <Rescoring study={study} />}
     </Page>

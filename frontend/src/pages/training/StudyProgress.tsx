@@ -1,5 +1,4 @@
 import { isActive } from "../../api/jobs";
-import { usePresets } from "../../api/trainingQueries";
 import type { Study } from "../../api/types";
 import { plural } from "../../ui/format";
 import { CaptionedProgress, describeJob, describeTimeLeft, JobProgress } from "../../ui/JobStatus";
@@ -12,8 +11,7 @@ import {
 } from "../../features/studies/progress";
 
 export function StudyProgress({ study }: { study: Study }) {
-  const preset = usePresets(study.detector).data?.find(({ name }) => name === study.preset);
-  const trainingSeconds = studySecondsLeft(study, preset?.estimated_seconds ?? null);
+  const trainingSeconds = studySecondsLeft(study, study.estimated_seconds);
   if (isOutside(study)) return <JobProgress job={study.runs[0]!.job} label="Scoring" />;
   if (isActive(study.job.state)) {
     return (

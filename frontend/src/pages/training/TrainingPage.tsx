@@ -12,7 +12,7 @@ import { Paged } from "../../ui/Paged";
 import { Empty } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
 import { NewStudy } from "./NewStudy";
-import { presetName, studyTitle } from "../../features/studies/plan";
+import { describeSettings, presetName, studyTitle } from "../../features/studies/plan";
 import { isOutside, isStudyActive, KIND_TITLES, studyState } from "../../features/studies/progress";
 import { studiesQuery } from "../../features/studies/queries";
 import { StudyProgress } from "./StudyProgress";
@@ -99,6 +99,12 @@ function StudiesTable({ studies }: { studies: Study[] }) {
             </td>
             <td>
               {isOutside(study) ? KIND_TITLES[study.kind].toLowerCase() : presetName(study)}
+              {Object.keys(study.overrides).length > 0 && (
+                <span className="muted" title={describeSettings(study.overrides)}>
+                  {" "}
+                  · {plural(Object.keys(study.overrides).length, "change")}
+                </span>
+              )}
               {study.folds > 0 && <span className="muted"> · {study.folds} folds</span>}
             </td>
             <td>{study.snapshot_number}</td>

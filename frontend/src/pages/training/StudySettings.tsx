@@ -1,0 +1,24 @@
+import type { Study } from "../../api/types";
+import { Badge } from "../../ui/Badge";
+import { Panel } from "../../ui/Page";
+import { settingText } from "../../features/studies/plan";
+import styles from "./Settings.module.css";
+
+export function StudySettings({ study }: { study: Study }) {
+  const entries = Object.entries(study.settings);
+  if (entries.length === 0) return null;
+  return (
+    <Panel title="Settings" summary="Frozen for this study. Further seeds use the same.">
+      <dl className={styles.frozen}>
+        {entries.map(([key, value]) => (
+          <div key={key}>
+            <dt className="muted">{key.replaceAll("_", " ")}</dt>
+            <dd>
+              {settingText(value)} {key in study.overrides && <Badge>changed</Badge>}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </Panel>
+  );
+}
