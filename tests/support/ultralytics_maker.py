@@ -4,8 +4,10 @@ import json
 import sys
 from pathlib import Path
 
+import cv2
 import torch
 from ultralytics import YOLO
+from ultralytics.data.augment import LetterBox
 
 # The last layer is wide because Ultralytics refuses to write a file under 0.1 MB.
 LAYOUT = """
@@ -45,7 +47,7 @@ def spot_finder(end_to_end):
     return model
 
 
-def stock_network(yaml):
+def stock_network(yaml, picture_path):
     """Random weights, with statistics and biases under which a few cells stand out."""
     model = YOLO(yaml)
     for layer in model.model.modules():
@@ -53,7 +55,9 @@ def stock_network(yaml):
             layer.momentum = 1
         elif isinstance(layer, torch.nn.Conv2d) and layer.bias is not None:
             layer.bias.clamp_(min=-6)
-    model.model.train()(torch.rand(2, 3, 128, 128))
+    picture = LetterBox(320, auto=True)(image=cv2.imread(picture_path))
+    pictures = torch.from_numpy(picture).permute(2, 0, 1)[None] / 255
+    model.model.train()(torch.cat([pictures, pictures.flip(3)]))
     return model
 
 
@@ -62,7 +66,7 @@ for index, order in enumerate(json.loads(sys.argv[1])):
     arguments = {"imgsz": 320, **order["export"]}
     with torch.no_grad():
         if "yaml" in order:
-            model = stock_network(order["yaml"])
+            model = stock_network(order["yaml"], f"{index}.png")
         else:
             model = spot_finder(arguments.get("nms") is False)
     model.ckpt = {"train_args": {"task": model.task, "imgsz": arguments["imgsz"]}}

@@ -11,6 +11,10 @@ import { FormDialog } from "../../ui/FormDialog";
 import { Page, Panel, Table } from "../../ui/Page";
 import { Loaded } from "../../ui/States";
 import { Figures, percent } from "../../features/promotion/Figures";
+import {
+  LibraryModelButton,
+  LibraryModelDialog,
+} from "../../features/promotion/LibraryModelButton";
 import { NoModel } from "../../features/promotion/NoModel";
 import { PromoteDialog } from "../../features/promotion/PromoteButton";
 import { retireModel, usePromoted, usePromotions } from "../../api/promotionQueries";
@@ -24,6 +28,7 @@ export function ModelPage() {
       <ButtonLink variant="quiet" to="..?teaching=true">
         Films it would learn most from
       </ButtonLink>
+      <LibraryModelButton />
       <RetrainButton />
     </>
   );
@@ -84,7 +89,11 @@ function InUse({ promotion }: { promotion: Promotion }) {
           )}
           {hasRole(project, "reviewer") && (
             <>
-              {run !== null && (
+              {run === null ? (
+                <DialogButton dialog={(close) => <LibraryModelDialog onClose={close} />}>
+                  Change the threshold
+                </DialogButton>
+              ) : (
                 <DialogButton
                   dialog={(close) => <PromoteDialog runId={run} name={name} onClose={close} />}
                 >

@@ -32,9 +32,9 @@ EXPORTS = {
     "nms": {"export": {"nms": True, "conf": 0.01}},
     "dynamic nms": {"export": {"nms": True, "conf": 0.01, "dynamic": True, "batch": 2}},
     "end to end": {"export": {"nms": False}},
-    "yolov8": {"yaml": "yolov8n.yaml", "export": {"imgsz": 160, "dynamic": True}},
-    "yolov10": {"yaml": "yolov10n.yaml", "export": {"imgsz": 160, "nms": False}},
-    "yolo26": {"yaml": "yolo26n.yaml", "export": {"imgsz": 320, "nms": False, "dynamic": True}},
+    "yolov8": {"yaml": "yolov8n.yaml", "export": {"dynamic": True}},
+    "yolov10": {"yaml": "yolov10n.yaml", "export": {"imgsz": [128, 320], "nms": False}},
+    "yolo26": {"yaml": "yolo26n.yaml", "export": {"nms": False, "dynamic": True}},
 }
 OTHER_TASKS = {"seg": "segmentation", "pose": "pose", "obb": "OBB", "cls": "classification"}
 
