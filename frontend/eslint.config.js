@@ -7,6 +7,13 @@ const SHARE_IT = "Nothing imports from a page's folder. Move what is shared to f
 const ANOTHER_PAGE = { regex: "^\\.\\./[^.]|/pages/", message: SHARE_IT };
 const ANY_PAGE = { regex: "/pages/", message: SHARE_IT };
 
+const ASK_THROUGH_API = "Requests belong in src/api. Add a function there, and call that.";
+const REQUESTS = {
+  regex: "/api/client$|^openapi-fetch$",
+  allowImportNames: ["ApiError", "WHOLE_LIST"],
+  message: ASK_THROUGH_API,
+};
+
 function restrictedImports(...patterns) {
   const paths = [
     {
@@ -46,15 +53,24 @@ export default defineConfig(
           message: "Record steps in the page's UndoHistory, and use undoShortcuts from ui/Undo.",
         },
       ],
-      "no-restricted-imports": restrictedImports(),
+      "no-restricted-imports": restrictedImports(REQUESTS),
+      "no-restricted-globals": [
+        "error",
+        { name: "fetch", message: ASK_THROUGH_API },
+        { name: "XMLHttpRequest", message: ASK_THROUGH_API },
+      ],
     },
   },
   {
     files: ["src/pages/**"],
-    rules: { "no-restricted-imports": restrictedImports(ANOTHER_PAGE) },
+    rules: { "no-restricted-imports": restrictedImports(REQUESTS, ANOTHER_PAGE) },
   },
   {
-    files: ["src/{api,charts,editor,features,ui,viewer}/**"],
-    rules: { "no-restricted-imports": restrictedImports(ANY_PAGE) },
+    files: ["src/{charts,editor,features,ui,viewer}/**"],
+    rules: { "no-restricted-imports": restrictedImports(REQUESTS, ANY_PAGE) },
+  },
+  {
+    files: ["src/api/**"],
+    rules: { "no-restricted-imports": restrictedImports(ANY_PAGE), "no-restricted-globals": "off" },
   },
 );

@@ -1,8 +1,8 @@
-import { queryOptions } from "@tanstack/react-query";
+import { queryOptions, skipToken, useQuery } from "@tanstack/react-query";
 
 import { api, byId, unwrap } from "./client";
-import { projectKey } from "./project";
-import type { QueryOf, Schemas } from "./types";
+import { projectKey, useProject } from "./project";
+import type { Film, QueryOf, Schemas } from "./types";
 
 export function surveyDefectsQuery(
   id: number,
@@ -27,4 +27,29 @@ export function surveysQuery(id: number) {
 
 export function startSurvey(projectId: number, body: Schemas["NewSurveyRequest"]) {
   return unwrap(api.POST("/api/projects/{id}/surveys", { ...byId(projectId), body }));
+}
+
+/** A box's contrast and profile in each of some pictures that are ready. */
+export function useMeasure(
+  film: Film,
+  box: Pick<Schemas["Box"], "x" | "y" | "width" | "height" | "class_id"> | undefined,
+  names: string[],
+) {
+  const polarity = useProject().classes.find(({ id }) => id === box?.class_id)?.polarity;
+  const query = box && {
+    x: box.x,
+    y: box.y,
+    width: box.width,
+    height: box.height,
+    polarity,
+    pictures: names.join(),
+    snapshot: film.snapshot,
+  };
+  return useQuery({
+    queryKey: ["films", film.id, "measure", film.picture_version, query],
+    queryFn: query?.pictures
+      ? () =>
+          unwrap(api.GET("/api/films/{id}/measure", { params: { path: { id: film.id }, query } }))
+      : skipToken,
+  });
 }

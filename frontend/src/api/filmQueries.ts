@@ -1,4 +1,4 @@
-import { queryOptions, skipToken } from "@tanstack/react-query";
+import { keepPreviousData, queryOptions, skipToken, useQuery } from "@tanstack/react-query";
 
 import { api, byId, unwrap } from "./client";
 import { projectKey } from "./project";
@@ -73,4 +73,25 @@ export function setRegion(id: number, body: Schemas["RegionRequest"]) {
 
 export function setFilmPolarity(id: number, body: Schemas["PolarityChangeRequest"]) {
   return unwrap(api.POST("/api/films/{id}/polarity", { ...byId(id), body }));
+}
+
+/** The film and its labels as a snapshot froze them, or null without one. */
+export function useFrozenFilm(id: number, snapshot: Schemas["SnapshotName"] | undefined) {
+  return useQuery({
+    queryKey: ["films", id, "frozen", snapshot],
+    queryFn: async ({ client }) => {
+      if (!snapshot) return null;
+      const film = await client.fetchQuery(filmQuery(id, snapshot.id));
+      const params = { path: { id, number: film.revision } };
+      const labels = await unwrap(api.GET("/api/films/{id}/revisions/{number}", { params }));
+      return { film, labels, number: snapshot.number };
+    },
+    // So that the panes keep their place while another study is fetched.
+    placeholderData: keepPreviousData,
+    staleTime: Infinity,
+  });
+}
+
+export function changeFilms(projectId: number, body: Schemas["FilmsChangeRequest"]) {
+  return unwrap(api.POST("/api/projects/{id}/films", { ...byId(projectId), body }));
 }

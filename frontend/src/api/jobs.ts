@@ -1,6 +1,6 @@
 import { queryOptions, skipToken, useQuery } from "@tanstack/react-query";
 
-import { api, byId, unwrap } from "./client";
+import { api, byId, unwrap, WHOLE_LIST } from "./client";
 import type { JobState } from "./types";
 
 export const POLL_MS = 1000;
@@ -27,4 +27,27 @@ export function useJob(id: number | null | undefined, pollMs = POLL_MS) {
 
 export function cancelJob(id: number) {
   return unwrap(api.POST("/api/jobs/{id}/cancel", byId(id)));
+}
+
+const FILLING_KINDS: string[] = ["import", "demo"];
+
+/** The jobs that are adding films to a project. */
+export function fillingJobsQuery(id: number, uploadingId: number | undefined) {
+  const params = { path: { id }, query: { active: true, ...WHOLE_LIST } };
+  return queryOptions({
+    // The end of an upload is the start of a job, and changes the key.
+    queryKey: ["filling", id, uploadingId],
+    queryFn: async () => {
+      const { results } = await unwrap(api.GET("/api/projects/{id}/jobs", { params }));
+      return results.filter((job) => FILLING_KINDS.includes(job.kind));
+    },
+  });
+}
+
+/** The state is in the key so that the last lines are fetched when the job ends. */
+export function jobLogQuery(id: number, state: JobState) {
+  return queryOptions({
+    queryKey: ["jobs", id, "log", state],
+    queryFn: () => unwrap(api.GET("/api/jobs/{id}/log", byId(id))),
+  });
 }

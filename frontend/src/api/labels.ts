@@ -2,7 +2,7 @@ import { queryOptions } from "@tanstack/react-query";
 
 import { api, byId, unwrap } from "./client";
 import { projectKey } from "./project";
-import type { QueryOf, Schemas } from "./types";
+import type { Film, QueryOf, Schemas } from "./types";
 
 export function restoreRevision(id: number, number: number, body: Schemas["SeenRequest"]) {
   const params = { path: { id, number } };
@@ -24,4 +24,43 @@ export function boxesQuery(id: number, query: QueryOf<"/api/projects/{id}/boxes"
 
 export function changeBoxes(projectId: number, body: Schemas["BoxesChangeRequest"]) {
   return unwrap(api.POST("/api/projects/{id}/boxes", { ...byId(projectId), body }));
+}
+
+/** A request that hangs must not hold up every later save. */
+const TIMEOUT_MS = 20_000;
+
+/** A film's own labels, or those of its second reading. */
+interface Subject {
+  filmId: number;
+  readingId: number | null;
+}
+
+/** A second reading's have no author and no `outside_region`. */
+type Labels = Schemas["Version"] & Partial<Schemas["Revision"]>;
+
+function addressOf({ filmId, readingId }: Subject) {
+  const path = readingId === null ? "/api/films/{id}/labels" : "/api/readings/{id}/labels";
+  return { path, params: { path: { id: readingId ?? filmId } } } as const;
+}
+
+export function loadLabels(subject: Subject): Promise<Labels> {
+  const { path, params } = addressOf(subject);
+  return unwrap<Labels>(api.GET(path, { params, signal: AbortSignal.timeout(TIMEOUT_MS) }));
+}
+
+/** A request that is made as the page closes must outlive it. */
+function lifetime(closing: boolean) {
+  return closing ? { keepalive: true } : { signal: AbortSignal.timeout(TIMEOUT_MS) };
+}
+
+/** The answer for a film's own labels has the film, as the save left it. */
+export function saveLabels(subject: Subject, body: Schemas["LabelSaveRequest"], closing: boolean) {
+  const { path, params } = addressOf(subject);
+  return unwrap<Labels & { film?: Film }>(api.PUT(path, { params, body, ...lifetime(closing) }));
+}
+
+export function dismissProposals(id: number, body: Schemas["DismissalRequest"], closing: boolean) {
+  return unwrap(
+    api.POST("/api/films/{id}/dismissals", { ...byId(id), body, ...lifetime(closing) }),
+  );
 }

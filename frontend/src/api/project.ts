@@ -2,7 +2,7 @@ import { queryOptions, useQuery } from "@tanstack/react-query";
 import { useOutletContext, useParams } from "react-router";
 
 import { api, byId, unwrap } from "./client";
-import type { Project, Role, Schemas } from "./types";
+import type { Project, QueryOf, Role, Schemas } from "./types";
 
 export const ROLES: readonly Role[] = ["viewer", "labeller", "reviewer", "owner"];
 
@@ -53,4 +53,15 @@ export function dashboardQuery(id: number) {
     queryKey: [...projectKey(id), "dashboard"],
     queryFn: () => unwrap(api.GET("/api/projects/{id}/dashboard", byId(id))),
   });
+}
+
+export function projectsQuery(query: QueryOf<"/api/projects">) {
+  return queryOptions({
+    queryKey: ["projects", "list", query],
+    queryFn: () => unwrap(api.GET("/api/projects", { params: { query } })),
+  });
+}
+
+export function createProject(body: Schemas["ProjectDetailsRequest"]) {
+  return unwrap(api.POST("/api/projects", { body }));
 }

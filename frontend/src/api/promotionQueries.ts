@@ -1,8 +1,9 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 
 import { api, byId, unwrap, WHOLE_LIST } from "./client";
 import { projectKey, useProject } from "./project";
-import type { Promotion } from "./types";
+import { reviewKey } from "./review";
+import type { Film, Promotion } from "./types";
 
 /** Newest first. */
 export function usePromotions() {
@@ -66,4 +67,22 @@ export function useProposalSources() {
 
 export function withdrawSource(id: number) {
   return unwrap(api.DELETE("/api/proposal-sources/{id}", byId(id)));
+}
+
+/** Asking for them is what keeps a film from being a test film. */
+export function proposalsQuery({ id, picture_version }: Film) {
+  return queryOptions({
+    // Below the review's key, so that each save brings news of which proposals it has covered.
+    queryKey: [...reviewKey(id), "proposals", picture_version],
+    queryFn: () => unwrap(api.POST("/api/films/{id}/proposals", byId(id))),
+    gcTime: 0,
+  });
+}
+
+export function startRetraining(projectId: number) {
+  return unwrap(api.POST("/api/projects/{id}/retraining", byId(projectId)));
+}
+
+export function startRanking(projectId: number) {
+  return unwrap(api.POST("/api/projects/{id}/ranking", byId(projectId)));
 }

@@ -3,7 +3,7 @@ import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query"
 import { api, byId, unwrap } from "./client";
 import { isActive } from "./jobs";
 import { projectKey } from "./project";
-import type { Film, Job } from "./types";
+import type { Film, Job, Schemas } from "./types";
 
 const POLL_MS = 500;
 
@@ -59,4 +59,14 @@ export function recipeProblemsQuery(projectId: number) {
     queryFn: () => unwrap(api.GET("/api/projects/{id}/recipes/unavailable", byId(projectId))),
     select: (all) => new Map(all.map(({ name, problem }) => [name, problem])),
   });
+}
+
+/** Three bytes a pixel, row by row. */
+export function fetchPreview({ id, snapshot }: Film, body: Schemas["PreviewRequest"]) {
+  const params = { path: { id }, query: { snapshot } };
+  return unwrap(api.POST("/api/films/{id}/preview", { params, body, parseAs: "arrayBuffer" }));
+}
+
+export function saveRecipe(projectId: number, body: Schemas["RecipeRequest"]) {
+  return unwrap(api.POST("/api/projects/{id}/recipes", { ...byId(projectId), body }));
 }

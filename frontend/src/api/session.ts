@@ -32,3 +32,7 @@ export function createFirstAccount(body: Schemas["FirstAccountRequest"]) {
 export function startSession(body: Schemas["SignInRequest"]) {
   return unwrap(api.POST("/api/session", { body }));
 }
+
+export function endSession() {
+  return unwrap(api.DELETE("/api/session"));
+}

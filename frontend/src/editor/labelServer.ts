@@ -1,37 +1,20 @@
-import { api, ApiError, byId, unwrap } from "../api/client";
+import { ApiError } from "../api/client";
+import { dismissProposals, loadLabels, saveLabels } from "../api/labels";
 import type { Film } from "../api/types";
 import { Observable } from "../ui/observable";
 import type { Subject } from "./drafts";
 import type { Revision } from "./labels";
 import type { Answer, Failure, LabelServer } from "./labelStore";
 
-/** A request that hangs must not hold up every later save. */
-const TIMEOUT_MS = 20_000;
-
 /** The film that was saved last, as the save left it. */
 export const savedFilm = new Observable<Film | null>(null);
 
-function addressOf({ filmId, readingId }: Subject) {
-  const path = readingId === null ? "/api/films/{id}/labels" : "/api/readings/{id}/labels";
-  return { path, params: { path: { id: readingId ?? filmId } } } as const;
-}
-
-export function loadLabels(subject: Subject): Promise<Revision> {
-  const { path, params } = addressOf(subject);
-  return unwrap<Revision>(api.GET(path, { params, signal: AbortSignal.timeout(TIMEOUT_MS) }));
-}
-
 export function labelServer(subject: Subject): LabelServer {
-  const { path, params } = addressOf(subject);
   return {
     load: () => answerTo(loadLabels(subject)),
     save: async (base_revision, { is_read, boxes }, closing) => {
-      const request = api.PUT(path, {
-        params,
-        body: { base_revision, is_read, boxes: [...boxes] },
-        ...lifetime(closing),
-      });
-      const saved = unwrap<Revision & { film?: Film }>(request).then(({ film, ...revision }) => {
+      const body = { base_revision, is_read, boxes: [...boxes] };
+      const saved = saveLabels(subject, body, closing).then(({ film, ...revision }) => {
         if (film) savedFilm.set(film);
         return revision;
       });
@@ -41,18 +24,10 @@ export function labelServer(subject: Subject): LabelServer {
       return { ...answer, revision: await loadLabels(subject).catch(() => answer.revision) };
     },
     dismiss: ({ ids, isDismissed }, closing) => {
-      const request = api.POST("/api/films/{id}/dismissals", {
-        ...byId(subject.filmId),
-        body: { ids, dismissed: isDismissed },
-        ...lifetime(closing),
-      });
-      return unwrap(request).then(() => null, failureOf);
+      const body = { ids, dismissed: isDismissed };
+      return dismissProposals(subject.filmId, body, closing).then(() => null, failureOf);
     },
   };
-}
-
-function lifetime(closing: boolean) {
-  return closing ? { keepalive: true } : { signal: AbortSignal.timeout(TIMEOUT_MS) };
 }
 
 async function answerTo(request: Promise<Revision>): Promise<Answer> {

@@ -1,10 +1,11 @@
 import { queryOptions } from "@tanstack/react-query";
 
+import { loadLabels } from "../api/labels";
 import { loginExpiry } from "../api/loginExpiry";
 import { useSession, useUser } from "../api/session";
 import { Observable } from "../ui/observable";
 import { DraftShelf, keyOf, type Subject } from "./drafts";
-import { labelServer, loadLabels } from "./labelServer";
+import { labelServer } from "./labelServer";
 import { isStuck, LabelStore } from "./labelStore";
 
 /** Stores outlive their pages, so that saving carries on after the user has gone to the next film. */

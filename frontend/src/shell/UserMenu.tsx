@@ -10,8 +10,7 @@ import {
 import { useRef } from "react";
 import { Link } from "react-router";
 
-import { api, unwrap } from "../api/client";
-import { useUser } from "../api/session";
+import { endSession, useUser } from "../api/session";
 import { useAction } from "../api/useAction";
 import { Button } from "../ui/Button";
 import { ErrorNotice } from "../ui/Notice";
@@ -23,7 +22,7 @@ export function UserMenu() {
   const menu = useRef<HTMLDivElement>(null);
   const hide = () => menu.current?.hidePopover();
   const signOut = useAction({
-    mutationFn: () => unwrap(api.DELETE("/api/session")),
+    mutationFn: () => endSession(),
     // A fresh page holds nothing of this user for the next one at the same desk.
     onSuccess: () => window.location.assign("/"),
   });

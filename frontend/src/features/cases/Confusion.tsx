@@ -1,12 +1,12 @@
 import type { CSSProperties, ReactNode } from "react";
 import { Link } from "react-router";
 
+import type { Evaluation, Outcomes } from "../../api/evaluations";
 import { formatCount } from "../../ui/format";
 import { Panel, Table } from "../../ui/Page";
 import { BACKGROUND } from "./address";
 import styles from "./Errors.module.css";
 import type { UrlOf } from "./Figures";
-import type { Evaluation, Outcomes } from "./queries";
 import { describeCell, RULES } from "./words";
 
 export interface FigureProps {

@@ -1,16 +1,21 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
 
+import {
+  type CaseFilter,
+  type Evaluation,
+  evaluationQuery,
+  useOutcomes,
+} from "../../api/evaluations";
 import { useProject } from "../../api/project";
 import { Chart } from "../../charts/Chart";
 import { lineStyle } from "../../charts/lineStyle";
 import { formatCount, plural } from "../../ui/format";
 import { Panel } from "../../ui/Page";
 import { Loaded } from "../../ui/States";
-import { type CaseFilter, reviewUrl } from "./address";
+import { reviewUrl } from "./address";
 import { Confusion } from "./Confusion";
 import styles from "./Errors.module.css";
-import { type Evaluation, evaluationQuery, useOutcomes } from "./queries";
 import { Rates } from "./Rates";
 import { type Threshold, ThresholdSlider, useThreshold } from "./Threshold";
 import { formatShare, RULES } from "./words";

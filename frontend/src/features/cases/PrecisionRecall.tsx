@@ -1,6 +1,7 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { Link, useNavigate } from "react-router";
 
+import { evaluationQuery } from "../../api/evaluations";
 import { useProject } from "../../api/project";
 import type { Scores } from "../../api/types";
 import { useAction } from "../../api/useAction";
@@ -9,7 +10,6 @@ import { formatScore, plural } from "../../ui/format";
 import { ErrorNotice } from "../../ui/Notice";
 import { Panel } from "../../ui/Page";
 import { reviewUrl } from "./address";
-import { evaluationQuery } from "./queries";
 
 const RECALLS = Array.from({ length: 101 }, (_, step) => step / 100);
 

@@ -1,14 +1,13 @@
 import { Link } from "react-router";
 
+import type { CaseFilter, Outcomes } from "../../api/evaluations";
 import { Chart } from "../../charts/Chart";
 import { lineStyle } from "../../charts/lineStyle";
 import { CountLink } from "../../ui/CountLink";
 import { Panel, Table } from "../../ui/Page";
-import type { CaseFilter } from "./address";
 import type { FigureProps } from "./Confusion";
 import styles from "./Errors.module.css";
 import type { UrlOf } from "./Figures";
-import type { Outcomes } from "./queries";
 import { formatShare, LEVEL_NAMES, sizeNames } from "./words";
 
 export function Rates({ evaluation, outcomes, urlOf }: FigureProps) {

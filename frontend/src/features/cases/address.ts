@@ -1,11 +1,6 @@
-import type { paths } from "../../api/schema";
+import type { Case, CaseFilter, Evaluation } from "../../api/evaluations";
 import { numberIn, type Query, queryString } from "../../ui/query";
 import { POLARITIES } from "../contrast/cell";
-import type { Case, Evaluation } from "./queries";
-
-export type CaseFilter = NonNullable<
-  paths["/api/evaluations/{id}/cases"]["get"]["parameters"]["query"]
->;
 
 /** In place of a class's index: no label, or no detection. */
 export const BACKGROUND = -1;

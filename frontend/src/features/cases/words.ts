@@ -1,6 +1,6 @@
+import type { Evaluation } from "../../api/evaluations";
 import { describeRange, SPLIT_NAMES } from "../../ui/format";
 import { LEVELS } from "../contrast/cell";
-import type { Evaluation } from "./queries";
 
 export const FILMS: Record<Evaluation["split"], string> = { ...SPLIT_NAMES, held_out: "Held-out" };
 

@@ -4,11 +4,12 @@ import { useState } from "react";
 import { Link } from "react-router";
 
 import { isActive, useJob } from "../../api/jobs";
-import { useLeaks } from "../../api/leaks";
 import { useProject } from "../../api/project";
+import { useSnapshots } from "../../api/snapshots";
 import { startExport } from "../../api/transfers";
 import type { ExportOrder } from "../../api/types";
 import { useAction } from "../../api/useAction";
+import { useLeaks } from "../../api/welds";
 import { Button, buttonClass } from "../../ui/Button";
 import { Dialog, DialogActions } from "../../ui/Dialog";
 import { Field } from "../../ui/Field";
@@ -17,7 +18,6 @@ import { JobProgress } from "../../ui/JobStatus";
 import { ErrorNotice, Notice } from "../../ui/Notice";
 import { recipesQuery } from "../../api/recipeQueries";
 import { describeSnapshot } from "../studies/merging";
-import { useSnapshots } from "../studies/queries";
 
 type Format = ExportOrder["format"];
 

@@ -1,7 +1,7 @@
 import { ScanSearch } from "lucide-react";
 import { useNavigate } from "react-router";
 
-import { api, byId, unwrap } from "../../api/client";
+import { inspectFilms } from "../../api/inspections";
 import { useProject } from "../../api/project";
 import type { Film } from "../../api/types";
 import { DialogButton } from "../../ui/DialogButton";
@@ -17,7 +17,7 @@ export function InspectButton({ films }: { films: Film[] }) {
   if (!promoted) return null;
   const inspect = async () => {
     const body = { films: films.map(({ id }) => id) };
-    await unwrap(api.POST("/api/projects/{id}/inspections", { ...byId(project.id), body }));
+    await inspectFilms(project.id, body);
     await navigate(`/projects/${project.id}/inspection`);
   };
   const dialog = (close: () => void) => (

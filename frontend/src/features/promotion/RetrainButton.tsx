@@ -1,13 +1,12 @@
 import { RefreshCw } from "lucide-react";
 import { useNavigate } from "react-router";
 
-import { api, byId, unwrap } from "../../api/client";
 import { hasRole, useProject } from "../../api/project";
 import { useAction } from "../../api/useAction";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { ErrorNotice } from "../../ui/Notice";
-import { usePromoted } from "../../api/promotionQueries";
+import { startRetraining, usePromoted } from "../../api/promotionQueries";
 
 /** Opens the new run's page, where it can be promoted once it is scored. */
 export function RetrainButton() {
@@ -15,7 +14,7 @@ export function RetrainButton() {
   const navigate = useNavigate();
   const hasModel = usePromoted() !== undefined;
   const retrain = useAction({
-    mutationFn: () => unwrap(api.POST("/api/projects/{id}/retraining", byId(project.id))),
+    mutationFn: () => startRetraining(project.id),
     onSuccess: (run) => navigate(`/projects/${project.id}/runs/${run.id}`),
   });
   if (!hasRole(project, "reviewer")) return null;

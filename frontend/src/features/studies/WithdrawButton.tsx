@@ -2,8 +2,8 @@ import { useQueryClient } from "@tanstack/react-query";
 import { Trash2 } from "lucide-react";
 import { useNavigate } from "react-router";
 
-import { api, byId, unwrap } from "../../api/client";
 import { hasRole, projectKey, useProject } from "../../api/project";
+import { withdrawRun } from "../../api/runs";
 import type { Run } from "../../api/types";
 import { DialogButton } from "../../ui/DialogButton";
 import { FormDialog } from "../../ui/FormDialog";
@@ -22,7 +22,7 @@ export function WithdrawButton({ run }: WithdrawButtonProps) {
   const isLibrary = run.kind === "library";
   if (isLibrary && run.state !== "failed" && run.state !== "cancelled") return null;
   const withdraw = async () => {
-    await unwrap(api.DELETE("/api/runs/{id}", byId(run.id)));
+    await withdrawRun(run.id);
     // Dropped, or the leaderboard would show the row until it had been read again.
     queryClient.removeQueries({ queryKey: ["snapshots", run.snapshot, "leaderboard"] });
     await navigate(leaderboardUrl(project.id, run.snapshot), { replace: true });

@@ -1,4 +1,5 @@
 import { isActive } from "../../api/jobs";
+import { isStudyActive } from "../../api/studies";
 import type { Job, JobState, Run } from "../../api/types";
 
 type Step = Pick<Job, "kind" | "state" | "progress" | "seconds_left">;
@@ -8,10 +9,6 @@ interface Runs {
 }
 
 const TRAINING_KIND = "train";
-
-export function isStudyActive({ runs }: Runs): boolean {
-  return runs.some((run) => isActive(run.state));
-}
 
 /** A study with any failed run counts as failed, so that a gap in a comparison is noticed. */
 export function studyState({ runs }: Runs): JobState {

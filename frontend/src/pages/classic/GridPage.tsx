@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Grid3x3, Layers } from "lucide-react";
 
 import { useIdParam } from "../../api/project";
-import { gridQuery } from "../../api/runs";
+import { gridQuery, runQuery } from "../../api/runs";
 import type { Schemas } from "../../api/types";
 import type { RunDetail } from "../../api/types";
 import { ButtonLink } from "../../ui/Button";
@@ -12,7 +12,6 @@ import { Page, Panel, Table } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/States";
 import { ConfusionTable, tintOf } from "../../features/cases/Confusion";
 import { formatShare } from "../../features/cases/words";
-import { runQuery } from "../../features/cases/queries";
 import { runUrl } from "../../features/studies/address";
 import { CorrelationMaps } from "./CorrelationMaps";
 import { type Cell, correlationOf, type Grid, outputNames, REGULARISERS } from "./words";

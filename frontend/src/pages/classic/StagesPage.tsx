@@ -2,14 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import { Navigate, useNavigate, useParams } from "react-router";
 
 import { useIdParam } from "../../api/project";
-import { candidatesQuery } from "../../api/runs";
+import { candidatesQuery, runQuery } from "../../api/runs";
 import { allSnapshotFilmsQuery } from "../../api/snapshots";
 import type { RunDetail, Schemas } from "../../api/types";
 import { LoadedInProject } from "../../ui/LoadedInProject";
 import { Loaded, Loading } from "../../ui/States";
 import { filmQuery } from "../../api/filmQueries";
 import type { FilmSteps } from "../../viewer/controls/useFilmSteps";
-import { runQuery } from "../../features/cases/queries";
 import { StagesRoom } from "./StagesRoom";
 
 type Entry = Schemas["SnapshotFilm"];

@@ -1,13 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 
 import { useIdParam, useProject } from "../../api/project";
+import { useStudies } from "../../api/runs";
 import type { LabelStore } from "../../editor/labelStore";
 import { OpenFilm } from "../../editor/OpenFilm";
 import { Loaded } from "../../ui/States";
 import { recipeProblemsQuery, recipesQuery } from "../../api/recipeQueries";
 import { useObserved } from "../../ui/useObserved";
 import { Comparison, type ComparisonProps } from "./Comparison";
-import { useStudies } from "./queries";
 
 type RoomProps = Omit<ComparisonProps, "labels"> & { store: LabelStore };
 

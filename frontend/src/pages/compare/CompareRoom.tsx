@@ -2,7 +2,9 @@ import { Columns3, PenLine, Plus, Rows3 } from "lucide-react";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 
+import { useMeasure } from "../../api/contrast";
 import { useProject } from "../../api/project";
+import { type FilmStudy, usePredictions } from "../../api/runs";
 import type { Film, Recipe } from "../../api/types";
 import type { Labels } from "../../editor/labels";
 import { Button, IconButton } from "../../ui/Button";
@@ -23,7 +25,6 @@ import { DefectFigures } from "./DefectFigures";
 import { type FrozenIn, Legend } from "./Legend";
 import { PaneHeader } from "./PaneHeader";
 import { PredictionControls } from "./PredictionControls";
-import { type FilmStudy, useMeasure, usePredictions } from "./queries";
 import { RecipePane } from "./RecipePane";
 import { RecipePanel } from "./RecipePanel";
 import {

@@ -1,11 +1,12 @@
 import { useState } from "react";
 import { useSearchParams } from "react-router";
 
+import { useFrozenFilm } from "../../api/filmQueries";
+import type { FilmStudy } from "../../api/runs";
 import type { Film, Recipe } from "../../api/types";
 import type { Labels } from "../../editor/labels";
 import { Loaded } from "../../ui/States";
 import { CompareRoom } from "./CompareRoom";
-import { type FilmStudy, useFrozenFilm } from "./queries";
 import { openingSettings, type Settings } from "./settings";
 
 export interface ComparisonProps {

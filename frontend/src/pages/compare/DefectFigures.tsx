@@ -1,10 +1,10 @@
+import { useMeasure } from "../../api/contrast";
 import type { Film } from "../../api/types";
 import { Badge } from "../../ui/Badge";
 import type { Rect } from "../../viewer/geometry";
 import { formatLength } from "../../viewer/instruments/length";
 import { rangeOf, Trace } from "../../viewer/instruments/Trace";
 import styles from "./Compare.module.css";
-import type { useMeasure } from "./queries";
 
 interface DefectFiguresProps {
   film: Film;

@@ -1,6 +1,7 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 
 import { useProject } from "../../api/project";
+import type { Prediction } from "../../api/runs";
 import type { Film } from "../../api/types";
 import { ClassChip } from "../../editor/ClassChip";
 import type { Labels } from "../../editor/labels";
@@ -9,7 +10,6 @@ import { IconButton } from "../../ui/Button";
 import { plural } from "../../ui/format";
 import { formatSize } from "../../viewer/instruments/length";
 import styles from "./Compare.module.css";
-import type { Prediction } from "./queries";
 import type { Defects } from "./useDefects";
 
 /** The snapshot that the film is shown in. */

@@ -1,10 +1,11 @@
+import { UNTUNED_THRESHOLD } from "../../api/evaluations";
+import { type FilmStudy, usePredictions } from "../../api/runs";
 import type { Recipe } from "../../api/types";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
 import room from "../../viewer/Room.module.css";
 import { presetName, studyTitle } from "../../features/studies/plan";
 import styles from "./Compare.module.css";
-import { type FilmStudy, UNTUNED_THRESHOLD, type usePredictions } from "./queries";
 import { panesShowing, type Settings } from "./settings";
 
 const SPLITS = {

@@ -1,6 +1,8 @@
 import { useMemo } from "react";
 
+import { useOwnThreshold } from "../../api/evaluations";
 import { useProject } from "../../api/project";
+import type { Prediction } from "../../api/runs";
 import type { DefectClass, Film, Recipe } from "../../api/types";
 import { labelMark } from "../../editor/labelOverlay";
 import type { Labels } from "../../editor/labels";
@@ -15,7 +17,6 @@ import { problemWith, type usePictures } from "../../api/recipeQueries";
 import { useObserved } from "../../ui/useObserved";
 import type { View } from "../../viewer/view";
 import styles from "./Compare.module.css";
-import { type Prediction, useOwnThreshold } from "./queries";
 import type { PaneSetting } from "./settings";
 import type { Defects } from "./useDefects";
 import { type Preview, zoomForPreview } from "./usePreview";

@@ -1,7 +1,6 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { X } from "lucide-react";
 
-import { api, byId, unwrap } from "../../api/client";
 import { hasRole, useProject } from "../../api/project";
 import type { Film, Recipe } from "../../api/types";
 import { Button, IconButton } from "../../ui/Button";
@@ -10,7 +9,7 @@ import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
 import { Notice } from "../../ui/Notice";
 import { Histogram } from "../../viewer/instruments/Histogram";
-import { problemWith, recipesQuery, usePictures } from "../../api/recipeQueries";
+import { problemWith, recipesQuery, saveRecipe, usePictures } from "../../api/recipeQueries";
 import { useSettledArea } from "../../viewer/useSettledArea";
 import type { View } from "../../viewer/view";
 import styles from "./Compare.module.css";
@@ -45,9 +44,7 @@ export function RecipePanel(props: RecipePanelProps) {
   };
   const save = async (name: string) => {
     const body = { name, parameters };
-    const saved = await unwrap(
-      api.POST("/api/projects/{id}/recipes", { ...byId(project.id), body }),
-    );
+    const saved = await saveRecipe(project.id, body);
     await queryClient.invalidateQueries(recipesQuery(project.id));
     onShow({ recipe: saved.name, channel: openingChannel(saved) });
     onTune({ ...tuning, recipe: saved.name, draft: null });

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
 
+import type { FilmStudy } from "../../api/runs";
 import type { Recipe } from "../../api/types";
 import { searchOf } from "../../viewer/place";
-import type { FilmStudy } from "./queries";
 import { openingSettings, panesShowing, readSettings, writeSettings } from "./settings";
 
 const KNOWN = ["raw", "typical", "proposed", "proposed-algorithm1"];

@@ -1,8 +1,8 @@
+import type { FilmStudy } from "../../api/runs";
 import type { Recipe } from "../../api/types";
 import { numberIn } from "../../ui/query";
 import { clamp } from "../../viewer/geometry";
 import { isOutside } from "../../features/studies/progress";
-import type { FilmStudy } from "./queries";
 
 export interface PaneSetting {
   /** A recipe, or one of its stages as `RECIPE@METHOD`. */

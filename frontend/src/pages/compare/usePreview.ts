@@ -1,7 +1,7 @@
 import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 
-import { api, unwrap } from "../../api/client";
+import { fetchPreview } from "../../api/recipeQueries";
 import type { Film, Recipe, Schemas } from "../../api/types";
 import { pictureOf } from "../../viewer/filmPictures";
 import type { Rect } from "../../viewer/geometry";
@@ -74,10 +74,7 @@ export function usePreview(
 }
 
 async function loadPreview(film: Film, body: Schemas["PreviewRequest"]): Promise<Picture> {
-  const params = { path: { id: film.id }, query: { snapshot: film.snapshot } };
-  const bytes = await unwrap(
-    api.POST("/api/films/{id}/preview", { params, body, parseAs: "arrayBuffer" }),
-  );
+  const bytes = await fetchPreview(film, body);
   const patch = {
     area: body,
     width: body.width,

@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
 
+import type { Evaluation } from "../../api/evaluations";
 import { Button } from "../../ui/Button";
 import { capitalise } from "../../ui/format";
 import { Segmented } from "../../ui/Segmented";
@@ -7,7 +8,6 @@ import { UrlSelect } from "../../ui/UrlSelect";
 import { useUrlState } from "../../ui/useUrlState";
 import { POLARITIES } from "../../features/contrast/cell";
 import { filterIn } from "../../features/cases/address";
-import type { Evaluation } from "../../features/cases/queries";
 import { describeCell, LEVEL_NAMES, sizeNames } from "../../features/cases/words";
 
 export const NO_CELL = { truth: null, predicted: null };

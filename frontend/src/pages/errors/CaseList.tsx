@@ -1,6 +1,7 @@
 import { PenLine } from "lucide-react";
 import { Link } from "react-router";
 
+import type { Case, Evaluation } from "../../api/evaluations";
 import { hasRole, useProject } from "../../api/project";
 import { Badge, type Tone } from "../../ui/Badge";
 import { Button, ButtonLink } from "../../ui/Button";
@@ -11,7 +12,6 @@ import { DialogButton } from "../../ui/DialogButton";
 import { Notice } from "../../ui/Notice";
 import { editorUrl, filmUrl } from "../../features/cases/address";
 import styles from "../../features/cases/Errors.module.css";
-import type { Case, Evaluation } from "../../features/cases/queries";
 
 const KINDS: Record<Case["kind"], [string, Tone]> = {
   hit: ["Hit", "good"],

@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { SearchX } from "lucide-react";
 
+import { type Evaluation, fetchCases } from "../../api/evaluations";
 import { plural } from "../../ui/format";
 import { PAGE_SIZE, Paged } from "../../ui/Paged";
 import { Segmented } from "../../ui/Segmented";
@@ -9,7 +10,6 @@ import { useUrlState } from "../../ui/useUrlState";
 import { filterIn, KINDS } from "../../features/cases/address";
 import { CaseFilters, NO_CELL } from "./CaseFilters";
 import { CaseList, OutlineKey } from "./CaseList";
-import { type Evaluation, fetchCases } from "../../features/cases/queries";
 import { ThresholdSlider, useThreshold } from "../../features/cases/Threshold";
 import { RULES } from "../../features/cases/words";
 

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Trophy } from "lucide-react";
 import { Link, useNavigate } from "react-router";
 
+import { type Evaluation, evaluationQuery } from "../../api/evaluations";
 import { useIdParam, useProject } from "../../api/project";
 import { leaderboardQuery } from "../../api/snapshots";
 import { lineStyle } from "../../charts/lineStyle";
@@ -18,7 +19,6 @@ import { Cases } from "./Cases";
 import styles from "../../features/cases/Errors.module.css";
 import { Figures } from "../../features/cases/Figures";
 import { PrecisionRecall } from "../../features/cases/PrecisionRecall";
-import { type Evaluation, evaluationQuery } from "../../features/cases/queries";
 import { SideBySide } from "./SideBySide";
 import { Suspects } from "./Suspects";
 import { FILMS, modelName, splitOptions } from "../../features/cases/words";

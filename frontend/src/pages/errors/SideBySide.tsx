@@ -1,6 +1,7 @@
 import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { Columns2 } from "lucide-react";
 
+import { type Evaluation, evaluationQuery, fetchCases } from "../../api/evaluations";
 import type { Schemas } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { plural } from "../../ui/format";
@@ -12,7 +13,6 @@ import { filterIn } from "../../features/cases/address";
 import { CaseFilters } from "./CaseFilters";
 import { CaseList, OutlineKey } from "./CaseList";
 import styles from "../../features/cases/Errors.module.css";
-import { type Evaluation, evaluationQuery, fetchCases } from "../../features/cases/queries";
 import { type Threshold, ThresholdSlider, useThreshold } from "../../features/cases/Threshold";
 import { modelName, RULES } from "../../features/cases/words";
 

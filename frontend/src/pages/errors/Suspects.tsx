@@ -1,13 +1,12 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { CircleCheck } from "lucide-react";
 
-import { suspectsQuery } from "../../api/evaluations";
+import { type Evaluation, suspectsQuery } from "../../api/evaluations";
 import { plural } from "../../ui/format";
 import { PAGE_SIZE, Paged } from "../../ui/Paged";
 import { Empty } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
 import { CaseList, OutlineKey } from "./CaseList";
-import type { Evaluation } from "../../features/cases/queries";
 
 export function Suspects({ evaluation }: { evaluation: Evaluation }) {
   const { id } = evaluation;

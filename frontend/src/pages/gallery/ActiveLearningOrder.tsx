@@ -1,8 +1,8 @@
 import { useEffect, useEffectEvent } from "react";
 
-import { api, byId, unwrap } from "../../api/client";
 import { isActive, useJob } from "../../api/jobs";
 import { hasRole, projectKey, useProject } from "../../api/project";
+import { startRanking } from "../../api/promotionQueries";
 import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import { JobProgress } from "../../ui/JobStatus";
@@ -14,7 +14,7 @@ import { RetrainButton } from "../../features/promotion/RetrainButton";
 export function ActiveLearningOrder() {
   const project = useProject();
   const { mutate, data, error } = useAction({
-    mutationFn: () => unwrap(api.POST("/api/projects/{id}/ranking", byId(project.id))),
+    mutationFn: () => startRanking(project.id),
   });
   const canRank = hasRole(project, "labeller");
   useEffect(() => {

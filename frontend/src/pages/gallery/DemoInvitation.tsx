@@ -2,12 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 
 import { hasRole, useProject } from "../../api/project";
+import { isStudyActive, studiesQuery } from "../../api/studies";
 import { DEFAULT_DETECTOR, usePresets } from "../../api/trainingQueries";
 import { Button, ButtonLink } from "../../ui/Button";
 import { formatDuration } from "../../ui/format";
 import { ErrorNotice, Notice } from "../../ui/Notice";
-import { isStudyActive, studyState } from "../../features/studies/progress";
-import { studiesQuery, useStartStudy } from "../../features/studies/queries";
+import { studyState } from "../../features/studies/progress";
+import { useStartStudy } from "../../features/studies/useStartStudy";
 
 const PRESET = "demo";
 const RECENT_STUDIES = 5;

@@ -1,7 +1,7 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useEffect } from "react";
 
-import { api, unwrap, WHOLE_LIST } from "../../api/client";
+import { fillingJobsQuery } from "../../api/jobs";
 import { projectKey, useProject } from "../../api/project";
 import type { Job } from "../../api/types";
 import { ButtonLink } from "../../ui/Button";
@@ -9,7 +9,6 @@ import { JobProgress } from "../../ui/JobStatus";
 import { Notice } from "../../ui/Notice";
 import { useUnfinishedUpload } from "../../features/importing/uploads";
 
-const FILLING_KINDS: string[] = ["import", "demo"];
 const BUSY_POLL_MS = 1500;
 const IDLE_POLL_MS = 10_000;
 
@@ -17,13 +16,7 @@ const IDLE_POLL_MS = 10_000;
 export function useFillingJobs(id: number): Job[] {
   const queryClient = useQueryClient();
   const { data: jobs = [], dataUpdatedAt } = useQuery({
-    // The end of an upload is the start of a job, and changes the key.
-    queryKey: ["filling", id, useUnfinishedUpload(id)],
-    queryFn: async () => {
-      const params = { path: { id }, query: { active: true, ...WHOLE_LIST } };
-      const { results } = await unwrap(api.GET("/api/projects/{id}/jobs", { params }));
-      return results.filter((job) => FILLING_KINDS.includes(job.kind));
-    },
+    ...fillingJobsQuery(id, useUnfinishedUpload(id)),
     refetchInterval: ({ state }) => (state.data?.length ? BUSY_POLL_MS : IDLE_POLL_MS),
   });
   const isFilling = jobs.length > 0;

@@ -10,7 +10,7 @@ import {
 } from "lucide-react";
 import { Link } from "react-router";
 
-import { api, byId, unwrap } from "../../api/client";
+import { changeFilm } from "../../api/filmQueries";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import type { Film } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
@@ -151,7 +151,7 @@ function EditFilm({ film, onClose }: { film: Film; onClose: () => void }) {
   const saveEdits = useEdits({ name: film.name, weld: film.weld });
   const save = (value: FormValues) =>
     saveEdits({ name: value("name"), weld: value("weld") }, (body) =>
-      unwrap(api.PATCH("/api/films/{id}", { ...byId(film.id), body })).then(refresh),
+      changeFilm(film.id, body).then(refresh),
     );
   return (
     <FormDialog title="Edit film" submitLabel="Save" onSubmit={save} onClose={onClose}>

@@ -1,8 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Download, Group, Images, Inbox, SearchX, Trash2 } from "lucide-react";
 
-import { api, byId, unwrap } from "../../api/client";
-import { filmsQuery } from "../../api/filmQueries";
+import { changeFilms, filmsQuery } from "../../api/filmQueries";
 import { useMembers } from "../../api/members";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import type { Film, Project } from "../../api/types";
@@ -54,7 +53,7 @@ export function GalleryPage() {
   const refresh = useRefresh(projectKey(project.id));
   const change = async (which: Film[], changes: FilmChanges) => {
     const body = { ids: which.map(({ id }) => id), ...changes };
-    await unwrap(api.POST("/api/projects/{id}/films", { ...byId(project.id), body }));
+    await changeFilms(project.id, body);
     await refresh();
   };
   const { history, move, justBinned, dismiss } = useBinMoves((which, toBin) =>

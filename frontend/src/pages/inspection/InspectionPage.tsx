@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ScanSearch } from "lucide-react";
 import { Link } from "react-router";
 
-import { api, unwrap } from "../../api/client";
+import { waitingWeldsQuery } from "../../api/inspections";
 import { POLL_MS } from "../../api/jobs";
 import { hasRole, useProject } from "../../api/project";
 import type { Schemas } from "../../api/types";
@@ -23,13 +23,9 @@ export function InspectionPage() {
   const project = useProject();
   const isKnown = usePromotions().isSuccess;
   const hasModel = usePromoted() !== undefined;
-  const params = {
-    path: { id: project.id },
-    query: { page: useUrlState().page, page_size: PAGE_SIZE },
-  };
+  const query = { page: useUrlState().page, page_size: PAGE_SIZE };
   const welds = useQuery({
-    queryKey: ["inspections", params],
-    queryFn: () => unwrap(api.GET("/api/projects/{id}/inspections", { params })),
+    ...waitingWeldsQuery(project.id, query),
     placeholderData: keepPreviousData,
     refetchInterval: ({ state }) =>
       state.data?.results.some((weld) => weld.is_searching) ? POLL_MS : false,

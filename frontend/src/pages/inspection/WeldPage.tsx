@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { PenLine } from "lucide-react";
 import { Link } from "react-router";
 
-import { api, byId, unwrap } from "../../api/client";
+import { inspectedWeldQuery } from "../../api/inspections";
 import { isActive, POLL_MS } from "../../api/jobs";
 import { hasRole, useIdParam, useProject } from "../../api/project";
 import type { Schemas } from "../../api/types";
@@ -25,11 +25,9 @@ type InspectedFilm = Schemas["InspectedFilm"];
 export function WeldPage() {
   const id = useIdParam("inspectionId");
   const query = useQuery({
-    queryKey: ["inspections", id],
-    queryFn: () => unwrap(api.GET("/api/inspections/{id}", byId(id))),
+    ...inspectedWeldQuery(id),
     // The last edits to a film may be saved after this page has opened.
     refetchInterval: ({ state }) => (state.data?.obstacle ? POLL_MS : 5 * POLL_MS),
-    gcTime: 0,
   });
   return <LoadedInProject query={query}>{(weld) => <WeldView weld={weld} />}</LoadedInProject>;
 }

@@ -1,6 +1,7 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { Fragment } from "react";
 
+import { savesQuery } from "../../api/review";
 import type { Schemas } from "../../api/types";
 import { type Save, type Sitting, sittingsOf } from "../../editor/difference";
 import { Button } from "../../ui/Button";
@@ -9,7 +10,6 @@ import { formatTime } from "../../ui/format";
 import { ErrorNotice } from "../../ui/Notice";
 import label from "../../features/labelling/Label.module.css";
 import styles from "./Review.module.css";
-import { savesQuery } from "./reviewQueries";
 import type { Past } from "./usePast";
 
 const SOURCES: Record<Save["made_by"], string> = {

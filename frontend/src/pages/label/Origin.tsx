@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 
+import { originsQuery } from "../../api/review";
 import type { Schemas } from "../../api/types";
 import { formatTime } from "../../ui/format";
 import styles from "../../features/labelling/Label.module.css";
-import { originsQuery } from "./reviewQueries";
 
 function describeOrigin({ kind, author, proposer, score, adjusted }: Schemas["Origin"]): string {
   const accepted = `at ${score?.toFixed(2)}, accepted${adjusted ? " and adjusted" : ""}`;

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useCallback, useMemo, useState } from "react";
 
-import { addComment, changeComment } from "../../api/review";
+import { addComment, changeComment, commentsQuery } from "../../api/review";
 import type { Film, Schemas } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
@@ -11,7 +11,6 @@ import type { Pin } from "../../editor/pins";
 import { clamp, type Point } from "../../viewer/geometry";
 import type { Tool } from "../../viewer/controls/pointer";
 import { useObserved } from "../../ui/useObserved";
-import { commentsQuery } from "./reviewQueries";
 
 export type Comment = Schemas["Comment"];
 

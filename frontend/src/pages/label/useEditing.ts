@@ -3,6 +3,7 @@ import { useEffect, useMemo } from "react";
 
 import { fetchBoxAtPoint } from "../../api/labels";
 import { hasRole, projectKey, useProject } from "../../api/project";
+import { originsQuery, reviewKey, savesQuery } from "../../api/review";
 import type { Film } from "../../api/types";
 import { BoxTool } from "../../editor/boxTool";
 import { Editor } from "../../editor/editor";
@@ -13,7 +14,6 @@ import { Proposer } from "../../editor/proposer";
 import { filmQuery, NEIGHBOURS_KEY } from "../../api/filmQueries";
 import type { Observable } from "../../ui/observable";
 import type { View } from "../../viewer/view";
-import { originsQuery, reviewKey, savesQuery } from "./reviewQueries";
 
 /** The editor and box tool of an open film. */
 export function useEditing(

@@ -2,8 +2,8 @@ import { useQueries } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 
 import { useProject } from "../../api/project";
+import { revisionQuery } from "../../api/review";
 import { differenceOverlay, differencesBetween } from "../../editor/difference";
-import { revisionQuery } from "./reviewQueries";
 
 /** The revisions before and after a stretch of history. */
 export interface Span {

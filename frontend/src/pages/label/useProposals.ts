@@ -2,9 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
 import { useSearchParams } from "react-router";
 
-import { api, byId, unwrap } from "../../api/client";
 import { useJob } from "../../api/jobs";
-import { usePromoted, useProposalSources } from "../../api/promotionQueries";
+import { proposalsQuery, usePromoted, useProposalSources } from "../../api/promotionQueries";
 import type { Film } from "../../api/types";
 import type { BoxTool } from "../../editor/boxTool";
 import type { Editor } from "../../editor/editor";
@@ -14,7 +13,6 @@ import { proposalTool } from "../../editor/proposalTool";
 import { numberIn } from "../../ui/query";
 import { useObserved } from "../../ui/useObserved";
 import type { View } from "../../viewer/view";
-import { reviewKey } from "./reviewQueries";
 
 const SEARCH_POLL_MS = 300;
 
@@ -44,14 +42,7 @@ export function useProposals(
   const linkedInspectionId = numberIn(useSearchParams()[0], "inspection");
   const { isWanted, toggle } = useWanted(film, linkedInspectionId !== undefined);
   const isOn = isAllowed && isWanted;
-  // Below the review's key, so that each save brings news of which proposals it has covered.
-  const queryKey = [...reviewKey(film.id), "proposals", film.picture_version];
-  const query = useQuery({
-    queryKey,
-    queryFn: () => unwrap(api.POST("/api/films/{id}/proposals", byId(film.id))),
-    enabled: isOn,
-    gcTime: 0,
-  });
+  const query = useQuery({ ...proposalsQuery(film), enabled: isOn });
   const { refetch } = query;
   const offer = isOn ? query.data : undefined;
   const job = useJob(offer?.job?.id, SEARCH_POLL_MS).data;

@@ -2,14 +2,13 @@ import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 
 import { hasRole, useProject } from "../../api/project";
-import { reviewFilm, takeBackSubmission } from "../../api/review";
+import { reviewEventsQuery, reviewFilm, reviewKey, takeBackSubmission } from "../../api/review";
 import type { Film, Schemas } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import type { Labels } from "../../editor/labels";
 import type { LabelStore } from "../../editor/labelStore";
 import type { UndoHistory } from "../../ui/undoHistory";
 import { filmQuery, NEIGHBOURS_KEY } from "../../api/filmQueries";
-import { reviewKey, reviewEventsQuery } from "./reviewQueries";
 
 interface Order {
   verdict: Schemas["ReviewRequest"]["verdict"];

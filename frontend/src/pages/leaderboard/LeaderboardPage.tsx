@@ -1,9 +1,11 @@
-import { skipToken, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Library, Trophy, Upload } from "lucide-react";
 
-import { api, ApiError, byId, unwrap } from "../../api/client";
+import { ApiError } from "../../api/client";
 import { isActive } from "../../api/jobs";
 import { hasRole, useProject } from "../../api/project";
+import { leaderboardQuery, useSnapshots } from "../../api/snapshots";
+import { isStudyActive, studiesQuery, useRescorings } from "../../api/studies";
 import type { Snapshot } from "../../api/types";
 import { ButtonLink } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
@@ -11,8 +13,6 @@ import { Page } from "../../ui/Page";
 import { Empty, Loaded, NotFound } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
 import { runUrl, studyUrl, useAskedSnapshot } from "../../features/studies/address";
-import { isStudyActive } from "../../features/studies/progress";
-import { studiesQuery, useRescorings, useSnapshots } from "../../features/studies/queries";
 import { describeSnapshot } from "../../features/studies/merging";
 import { studyTitle } from "../../features/studies/plan";
 import { MergedClasses, SnapshotWarnings } from "../../features/studies/SnapshotSplit";
@@ -29,14 +29,7 @@ const RECENT_STUDIES = 5;
 const NEXT_TO_NOTHING = 0.02;
 
 function useBoard(id: number | undefined) {
-  return useQuery({
-    queryKey: ["snapshots", id, "leaderboard"],
-    queryFn:
-      id === undefined
-        ? skipToken
-        : () => unwrap(api.GET("/api/snapshots/{id}/leaderboard", byId(id))),
-    refetchInterval: REFRESH_MS,
-  });
+  return useQuery({ ...leaderboardQuery(id), refetchInterval: REFRESH_MS });
 }
 
 export function LeaderboardPage() {

@@ -2,13 +2,13 @@ import { Download } from "lucide-react";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 
-import { api, byId, unwrap } from "../../api/client";
+import { uploadPredictions } from "../../api/snapshots";
 import type { Snapshot } from "../../api/types";
 import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
 import { ExportDialog } from "../../features/gallery/ExportDialog";
-import type { StudyVisit } from "../../features/studies/queries";
+import type { StudyVisit } from "../../features/studies/useStartStudy";
 
 export function OutsideModelDialog({
   snapshot,
@@ -20,12 +20,7 @@ export function OutsideModelDialog({
   const navigate = useNavigate();
   const [file, setFile] = useState<File>();
   const upload = async (name: string) => {
-    const form = new FormData();
-    form.set("name", name);
-    form.set("file", file ?? "");
-    // The schema has no type for a file, so the form stands in for the typed body.
-    const request = { ...byId(snapshot.id), body: { name, file: "" }, bodySerializer: () => form };
-    const run = await unwrap(api.POST("/api/snapshots/{id}/outside-models", request));
+    const run = await uploadPredictions(snapshot.id, name, file);
     const state: StudyVisit = { thenLeaderboard: true };
     await navigate(`../studies/${run.study}`, { state });
   };

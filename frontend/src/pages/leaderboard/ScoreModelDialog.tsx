@@ -16,7 +16,7 @@ import { AddModelDialog } from "../../features/library/AddModelDialog";
 import { ClassMapping } from "../../features/library/ClassMapping";
 import styles from "../../features/library/Library.module.css";
 import { UNKNOWN_PICTURES } from "../../features/library/words";
-import type { StudyVisit } from "../../features/studies/queries";
+import type { StudyVisit } from "../../features/studies/useStartStudy";
 import { Button } from "../../ui/Button";
 import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";

@@ -1,7 +1,7 @@
 import { type ComponentType, type ReactNode, useState } from "react";
 
+import { useTakeSnapshot } from "../../api/snapshots";
 import type { Snapshot } from "../../api/types";
-import { useTakeSnapshot } from "../../features/studies/queries";
 import { Button } from "../../ui/Button";
 import { ErrorNotice } from "../../ui/Notice";
 

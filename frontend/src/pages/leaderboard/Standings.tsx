@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 
-import { api, unwrap } from "../../api/client";
+import { differenceQuery } from "../../api/snapshots";
 import type { Snapshot } from "../../api/types";
 import { plural } from "../../ui/format";
 import { Panel } from "../../ui/Page";
@@ -130,13 +130,7 @@ function describeFilms(snapshot: Snapshot, films: Films): string {
 function Pair({ snapshot, pair, films }: { snapshot: Snapshot; pair: [Row, Row]; films: Films }) {
   const query = { first: pair[0].key, second: pair[1].key, split: films };
   const runs = pair.map((row) => row.scores[films]?.seeds.map(({ run }) => run));
-  const difference = useQuery({
-    queryKey: ["snapshots", snapshot.id, "difference", query, runs],
-    queryFn: () =>
-      unwrap(
-        api.GET("/api/snapshots/{id}/difference", { params: { path: { id: snapshot.id }, query } }),
-      ),
-  });
+  const difference = useQuery(differenceQuery(snapshot.id, query, runs));
   return (
     <Loaded query={difference}>
       {(difference) => <Comparison snapshot={snapshot} pair={pair} difference={difference} />}

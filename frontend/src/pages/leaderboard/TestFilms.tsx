@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
 
-import { api, unwrap } from "../../api/client";
+import { snapshotFilmsQuery } from "../../api/snapshots";
 import type { Snapshot } from "../../api/types";
 import { plural } from "../../ui/format";
 import { Panel } from "../../ui/Page";
@@ -22,11 +22,7 @@ export function TestFilms({ snapshot, rows }: { snapshot: Snapshot; rows: Row[] 
   const study = titleByStudy.has(chosen) ? chosen : rows[0]?.study;
   const query = { split: "test", page, page_size: FILMS_A_PAGE } as const;
   const films = useQuery({
-    queryKey: ["snapshots", snapshot.id, "films", query],
-    queryFn: () =>
-      unwrap(
-        api.GET("/api/snapshots/{id}/films", { params: { path: { id: snapshot.id }, query } }),
-      ),
+    ...snapshotFilmsQuery(snapshot.id, query),
     placeholderData: keepPreviousData,
   });
   return (

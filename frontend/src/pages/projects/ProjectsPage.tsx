@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { FolderOpen, Library, Plus, Trash2 } from "lucide-react";
 import { useNavigate } from "react-router";
 
-import { api, unwrap } from "../../api/client";
+import { createProject, projectsQuery } from "../../api/project";
 import { ButtonLink } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
 import type { FormValues } from "../../ui/Form";
@@ -20,10 +20,7 @@ export function ProjectsPage() {
   const { params, page } = useUrlState();
   const binned = params.has("bin");
   const query = { binned, page, page_size: PAGE_SIZE };
-  const projects = useQuery({
-    queryKey: ["projects", "list", query],
-    queryFn: () => unwrap(api.GET("/api/projects", { params: { query } })),
-  });
+  const projects = useQuery(projectsQuery(query));
   const list = (
     <Paged query={projects} empty={binned ? <EmptyBin /> : <NoProjects />}>
       {(items) => (
@@ -82,7 +79,7 @@ function NewProject({ onClose }: { onClose: () => void }) {
   const navigate = useNavigate();
   const create = async (value: FormValues) => {
     const body = { name: value("name"), description: value("description") };
-    const project = await unwrap(api.POST("/api/projects", { body }));
+    const project = await createProject(body);
     await addChosenClassSet(project.id, value);
     await navigate(`/projects/${project.id}`);
   };

@@ -1,8 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useLayoutEffect, useRef } from "react";
 
-import { api, byId, unwrap } from "../../api/client";
-import { POLL_MS } from "../../api/jobs";
+import { jobLogQuery, POLL_MS } from "../../api/jobs";
 import type { Job } from "../../api/types";
 import { Loaded } from "../../ui/States";
 import styles from "./Run.module.css";
@@ -10,9 +9,7 @@ import styles from "./Run.module.css";
 /** A job's log, which follows new lines unless the reader has scrolled up. */
 export function JobLog({ job }: { job: Job }) {
   const query = useQuery({
-    // The state is in the key so that the last lines are fetched when the job ends.
-    queryKey: ["jobs", job.id, "log", job.state],
-    queryFn: () => unwrap(api.GET("/api/jobs/{id}/log", byId(job.id))),
+    ...jobLogQuery(job.id, job.state),
     refetchInterval: job.state === "running" && 2 * POLL_MS,
     placeholderData: keepPreviousData,
   });

@@ -1,10 +1,10 @@
 import { useQueries } from "@tanstack/react-query";
 
 import { isActive } from "../../api/jobs";
+import { runQuery } from "../../api/runs";
 import type { RunDetail } from "../../api/types";
 import { Chart, ChartGrid } from "../../charts/Chart";
 import { Panel } from "../../ui/Page";
-import { runQuery } from "../../features/cases/queries";
 import type { Drawn } from "./overlay";
 
 const CURVES = [

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { ScanSearch } from "lucide-react";
 
+import { evaluationQuery } from "../../api/evaluations";
 import type { Run } from "../../api/types";
 import { ButtonLink } from "../../ui/Button";
 import { formatScore } from "../../ui/format";
@@ -9,7 +10,6 @@ import { useUrlState } from "../../ui/useUrlState";
 import { reviewUrl } from "../../features/cases/address";
 import { Figures } from "../../features/cases/Figures";
 import { PrecisionRecall } from "../../features/cases/PrecisionRecall";
-import { evaluationQuery } from "../../features/cases/queries";
 import { FILMS, splitOptions } from "../../features/cases/words";
 import type { Drawn } from "./overlay";
 import styles from "./Run.module.css";

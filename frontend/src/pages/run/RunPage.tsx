@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { Trophy } from "lucide-react";
 
-import { api, byId, unwrap } from "../../api/client";
 import { isActive, POLL_MS } from "../../api/jobs";
 import { useIdParam } from "../../api/project";
+import { cancelRun, resumeRun, runQuery } from "../../api/runs";
+import { studyQuery } from "../../api/studies";
 import { useDetectors } from "../../api/trainingQueries";
 import type { RunDetail, StudyDetail } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
@@ -17,7 +18,6 @@ import { Page, Panel } from "../../ui/Page";
 import { Segmented } from "../../ui/Segmented";
 import { Loaded } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
-import { runQuery } from "../../features/cases/queries";
 import { modelName } from "../../features/cases/words";
 import { ScoredMapping, UnknownPicturesNotice } from "../../features/library/ScoredModel";
 import { PromoteButton } from "../../features/promotion/PromoteButton";
@@ -25,7 +25,6 @@ import { leaderboardUrl, studyUrl, useAskedSnapshot } from "../../features/studi
 import { CancelButton } from "../../features/studies/CancelButton";
 import { presetName, studyTitle } from "../../features/studies/plan";
 import { isOutside, KIND_TITLES } from "../../features/studies/progress";
-import { studyQuery } from "../../features/studies/queries";
 import { ResumeButton } from "../../features/studies/ResumeButton";
 import { ScoredOnNotice, useScoredOn } from "../../features/studies/ScoredOn";
 import { WithdrawButton } from "../../features/studies/WithdrawButton";
@@ -39,11 +38,10 @@ import styles from "./Run.module.css";
 export function RunPage() {
   const id = useIdParam("runId");
   const query = useQuery(runQuery(id, useAskedSnapshot()));
-  const cancel = () =>
-    unwrap(api.POST("/api/runs/{id}/cancel", byId(id))).then(() => query.refetch());
+  const cancel = () => cancelRun(id).then(() => query.refetch());
   const refreshStudies = useRefresh(["studies"]);
   const resume = () =>
-    unwrap(api.POST("/api/runs/{id}/resume", byId(id)))
+    resumeRun(id)
       .then(() => query.refetch())
       .then(refreshStudies);
   return (

@@ -1,7 +1,7 @@
 import { Plus } from "lucide-react";
 import { useState } from "react";
 
-import { api, byId, unwrap } from "../../api/client";
+import { addSeeds } from "../../api/studies";
 import type { Study } from "../../api/types";
 import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
@@ -35,10 +35,7 @@ export function MoreSeeds(props: MoreSeedsProps) {
 function SeedsDialog({ study, onAdded, onClose }: MoreSeedsProps & { onClose: () => void }) {
   const [count, setCount] = useState(Math.max(1, SEEDS_FOR_A_COMPARISON - seedCount(study)));
   const recipes = [...new Set(study.runs.map(({ recipe }) => recipe))];
-  const add = () =>
-    unwrap(api.POST("/api/studies/{id}/seeds", { ...byId(study.id), body: { count } })).then(
-      onAdded,
-    );
+  const add = () => addSeeds(study.id, { count }).then(onAdded);
   return (
     <FormDialog title="Add seeds" submitLabel="Start training" onSubmit={add} onClose={onClose}>
       <Field

@@ -1,8 +1,9 @@
 import { useEffect, useEffectEvent } from "react";
 
-import { api, byId, unwrap } from "../../api/client";
 import { isActive } from "../../api/jobs";
 import { hasRole, useProject } from "../../api/project";
+import { useSnapshots, useTakeSnapshot } from "../../api/snapshots";
+import { cancelRescoring, rescoreStudy, useRescorings } from "../../api/studies";
 import type { Schemas, Study } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
@@ -14,7 +15,6 @@ import { ErrorNotice, Notice } from "../../ui/Notice";
 import { Panel } from "../../ui/Page";
 import { leaderboardUrl } from "../../features/studies/address";
 import { describeSnapshot } from "../../features/studies/merging";
-import { useRescorings, useSnapshots, useTakeSnapshot } from "../../features/studies/queries";
 
 export function Rescoring({ study }: { study: Study }) {
   const canRescore = hasRole(useProject(), "reviewer");
@@ -28,12 +28,12 @@ export function Rescoring({ study }: { study: Study }) {
       const id = chosen || (await take.mutateAsync({ merge_like: study.snapshot })).id;
       if (id === study.snapshot) throw new Error("No film or label has changed since this study.");
       const body = { study: study.id };
-      await unwrap(api.POST("/api/snapshots/{id}/rescore", { ...byId(id), body }));
+      await rescoreStudy(id, body);
     },
     onSettled: () => query.refetch(),
   });
   const cancel = useAction({
-    mutationFn: () => unwrap(api.POST("/api/studies/{id}/cancel-rescoring", byId(study.id))),
+    mutationFn: () => cancelRescoring(study.id),
     onSettled: () => query.refetch(),
   });
   // New scores give the page another snapshot to offer.

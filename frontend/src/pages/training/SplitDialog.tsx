@@ -2,13 +2,14 @@ import { useState } from "react";
 import { Link } from "react-router";
 
 import { useProject } from "../../api/project";
+import { useTakeSnapshot } from "../../api/snapshots";
 import type { Snapshot, StudyOrder } from "../../api/types";
 import { Choice } from "../../ui/Field";
 import { plural, SPLITS } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
 import { ErrorNotice } from "../../ui/Notice";
 import { describePlan, type Plan } from "../../features/studies/plan";
-import { useStartStudy, useTakeSnapshot } from "../../features/studies/queries";
+import { useStartStudy } from "../../features/studies/useStartStudy";
 import { SnapshotSplit, SnapshotWarnings } from "../../features/studies/SnapshotSplit";
 
 const ENOUGH_TEST_WELDS = 5;

@@ -1,5 +1,6 @@
 import { useState } from "react";
 
+import { useTakeSnapshot } from "../../api/snapshots";
 import type { Detector, Preset, Recipe, SavedPreset } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { Choice, Field } from "../../ui/Field";
@@ -12,7 +13,6 @@ import {
   MAX_FOLDS,
   MAX_SEEDS,
 } from "../../features/studies/plan";
-import { useTakeSnapshot } from "../../features/studies/queries";
 import type { Merge } from "../../features/studies/merging";
 import { MergeClasses } from "./MergeClasses";
 import { type PresetAction, PresetDialog } from "./PresetDialog";

@@ -2,9 +2,10 @@ import { useQuery } from "@tanstack/react-query";
 import { Trophy } from "lucide-react";
 import { Link, Navigate, useLocation } from "react-router";
 
-import { api, byId, unwrap } from "../../api/client";
 import { isActive, POLL_MS } from "../../api/jobs";
 import { hasRole, useIdParam, useProject } from "../../api/project";
+import { snapshotQuery } from "../../api/snapshots";
+import { cancelStudy, resumeStudy, studyQuery } from "../../api/studies";
 import type { Run, Schemas, Study, StudyDetail } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
 import { ButtonLink } from "../../ui/Button";
@@ -21,7 +22,7 @@ import { CancelButton } from "../../features/studies/CancelButton";
 import { MoreSeeds } from "./MoreSeeds";
 import { presetName, studyTitle } from "../../features/studies/plan";
 import { isOutside, KIND_TITLES, studyState } from "../../features/studies/progress";
-import { studyQuery, type StudyVisit } from "../../features/studies/queries";
+import type { StudyVisit } from "../../features/studies/useStartStudy";
 import { Rescoring } from "./Rescoring";
 import { ResumeButton } from "../../features/studies/ResumeButton";
 import { ScoredOnNotice, useScoredOn } from "../../features/studies/ScoredOn";
@@ -62,8 +63,8 @@ function StudyView({ study }: { study: StudyDetail }) {
   const project = useProject();
   const visit = useLocation().state as StudyVisit | null;
   const refresh = useRefresh(["studies", study.id]);
-  const cancel = () => unwrap(api.POST("/api/studies/{id}/cancel", byId(study.id))).then(refresh);
-  const resume = () => unwrap(api.POST("/api/studies/{id}/resume", byId(study.id))).then(refresh);
+  const cancel = () => cancelStudy(study.id).then(refresh);
+  const resume = () => resumeStudy(study.id).then(refresh);
   const state = studyState(study);
   const isScored = study.runs.some((run) => run.scores);
   const canExtend = hasRole(project, "reviewer") && !isOutside(study);
@@ -177,10 +178,7 @@ function SnapshotPanel({ study, snapshot }: { study: Study; snapshot: Schemas["S
     id === study.snapshot
       ? `Frozen for this study.${study.folds > 0 ? " Its folds are drawn from all these welds, whatever their split." : ""}`
       : `Those of snapshot ${number}. The study was scored on its validation and test films.`;
-  const query = useQuery({
-    queryKey: ["snapshots", id],
-    queryFn: () => unwrap(api.GET("/api/snapshots/{id}", byId(id))),
-  });
+  const query = useQuery(snapshotQuery(id));
   return (
     <Panel title="Films and labels" summary={summary}>
       <Loaded query={query}>

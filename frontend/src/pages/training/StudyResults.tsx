@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 
-import { api, unwrap } from "../../api/client";
+import { studyResultsQuery } from "../../api/studies";
 import type { Study } from "../../api/types";
 import { Panel } from "../../ui/Page";
 import { Loaded } from "../../ui/States";
@@ -9,16 +9,8 @@ import { ScoresTable } from "../../features/leaderboard/ScoresTable";
 import { MergedClasses } from "../../features/studies/SnapshotSplit";
 
 export function StudyResults({ study, snapshotId }: { study: Study; snapshotId: number }) {
-  const scoredCount = study.runs.filter((run) => run.scores).length;
-  const params = { path: { id: snapshotId }, query: { study: study.id } };
-  const onSnapshot = { path: { id: study.id }, query: { snapshot: snapshotId } };
   const results = useQuery({
-    queryKey: ["studies", study.id, "results", snapshotId, scoredCount],
-    queryFn: () =>
-      Promise.all([
-        unwrap(api.GET("/api/snapshots/{id}/leaderboard", { params })),
-        unwrap(api.GET("/api/studies/{id}/differences", { params: onSnapshot })),
-      ]),
+    ...studyResultsQuery(study, snapshotId),
     placeholderData: keepPreviousData,
   });
   const films = study.folds > 0 ? "held_out" : "test";

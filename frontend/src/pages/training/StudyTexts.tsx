@@ -1,7 +1,7 @@
 import { Pencil } from "lucide-react";
 
-import { api, byId, unwrap } from "../../api/client";
 import { projectKey } from "../../api/project";
+import { changeStudy } from "../../api/studies";
 import type { Study } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
 import { DialogButton } from "../../ui/DialogButton";
@@ -45,7 +45,7 @@ function EditStudy({ study, onClose }: { study: Study; onClose: () => void }) {
   const saveEdits = useEdits({ name: study.name, notes: study.notes });
   const save = (value: FormValues) =>
     saveEdits(studyTextsIn(value), async (body) => {
-      await unwrap(api.PATCH("/api/studies/{id}", { ...byId(study.id), body }));
+      await changeStudy(study.id, body);
       await Promise.all([refreshStudy(), refreshList()]);
     });
   return (

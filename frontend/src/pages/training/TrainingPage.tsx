@@ -3,6 +3,7 @@ import { Tags } from "lucide-react";
 import { Link } from "react-router";
 
 import { hasRole, useProject } from "../../api/project";
+import { isStudyActive, studiesQuery } from "../../api/studies";
 import type { Study } from "../../api/types";
 import { ButtonLink } from "../../ui/Button";
 import { formatTime, plural } from "../../ui/format";
@@ -13,8 +14,7 @@ import { Empty } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
 import { NewStudy } from "./NewStudy";
 import { describeSettings, presetName, studyTitle } from "../../features/studies/plan";
-import { isOutside, isStudyActive, KIND_TITLES, studyState } from "../../features/studies/progress";
-import { studiesQuery } from "../../features/studies/queries";
+import { isOutside, KIND_TITLES, studyState } from "../../features/studies/progress";
 import { StudyProgress } from "./StudyProgress";
 import styles from "./Training.module.css";
 

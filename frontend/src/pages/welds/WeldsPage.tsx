@@ -4,9 +4,8 @@ import { useState } from "react";
 
 import { WHOLE_LIST } from "../../api/client";
 import { filmsQuery } from "../../api/filmQueries";
-import { useLeaks } from "../../api/leaks";
 import { hasRole, useProject } from "../../api/project";
-import { groupsQuery } from "../../api/welds";
+import { groupsQuery, useLeaks } from "../../api/welds";
 import { ButtonLink } from "../../ui/Button";
 import { Dock, SelectionBar } from "../../ui/Dock";
 import { plural } from "../../ui/format";
