@@ -15,13 +15,11 @@ def test_settings_are_checked_saved_as_a_preset_and_frozen_in_a_study(page, serv
     page.get_by_label("Tile, px", exact=True).fill("144")
     expect(page.get_by_role("alert")).to_contain_text("multiple of 32")
     expect(button(page, "Review the split…")).to_be_disabled()
-    page.screenshot(path="/tmp/training-work/1.png", full_page=True)
     button(page, "Reset Tile, px").click()
     page.get_by_label("Steps", exact=True).fill("900000")
     expect(page.get_by_text("9 runs, about")).to_contain_text("days")
 
     button(page, "Save as a new preset…").click()
-    page.screenshot(path="/tmp/training-work/2.png")
     submit_dialog(page, "Save", {"Preset name": "long"})
     expect(page.get_by_role("radio", name="long")).to_be_checked()
     page.get_by_label("Turn crops", exact=True).uncheck()
@@ -34,18 +32,12 @@ def test_settings_are_checked_saved_as_a_preset_and_frozen_in_a_study(page, serv
     expect(page.get_by_text("900000 changed")).to_be_visible()
     (study,) = server.api("GET", f"projects/{project['id']}/studies")["results"]
     server.api("POST", f"studies/{study['id']}/cancel")
-    page.set_viewport_size({"width": 1440, "height": 1700})
-    page.screenshot(path="/tmp/training-work/3.png", full_page=True)
     changed = {"network": "yolo11n.yaml", "steps": 900_000, "turns": False, "batch": 2}
     assert (study["preset"], study["overrides"]) == ("longer", changed | {"start_from": "random"})
 
     page.goto(f"/projects/{project['id']}/training")
     page.get_by_role("radio", name="longer").check()
     page.locator("summary", has_text="Settings").click()
-    page.get_by_label("Batch", exact=True).fill("8")
-    page.get_by_label("Turn crops", exact=True).check()
-    page.wait_for_timeout(1500)
-    page.screenshot(path="/tmp/training-work/4.png", full_page=True)
     button(page, "Delete longer…").click()
     submit_dialog(page, "Delete it")
     expect(page.get_by_role("radio", name="longer")).to_have_count(0)

@@ -159,13 +159,8 @@ class Endpoint(GenericAPIView[Any]):
         return dict(self._body)
 
     def query(self, serializer_class: type[Serializer]) -> dict[str, Any]:
-        given = self.request.query_params
-        data = {
-            name: given.getlist(name) if isinstance(field, serializers.ListField) else given[name]
-            for name, field in serializer_class().fields.items()
-            if given.get(name)
-        }
-        serializer = serializer_class(data=data)
+        given, names = self.request.query_params, serializer_class().fields.keys()
+        serializer = serializer_class(data={name: given[name] for name in names if given.get(name)})
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
 

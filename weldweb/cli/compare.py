@@ -16,7 +16,7 @@ from weldweb.cli.output import messages, print_json, print_table
 from weldweb.cli.own_jobs import reserve, run_here
 from weldweb.experiments.leaderboard import differences_in, rows_of
 from weldweb.experiments.models import Study
-from weldweb.experiments.plans import plan_training, read_overrides
+from weldweb.experiments.plans import plan_training
 from weldweb.experiments.runs import runs_in_full, scores_of
 from weldweb.experiments.studies import start_study
 from weldweb.experiments.wording import about_intervals, in_words, with_interval
@@ -39,6 +39,18 @@ class Options(TypedDict):
     merge: Merge
     name: str
     notes: str
+
+
+def read_overrides(written: Sequence[str]) -> dict[str, str]:
+    """Each is KEY=VALUE."""
+    overrides: dict[str, str] = {}
+    for each in written:
+        key, has_value, value = (part.strip() for part in each.partition("="))
+        if not has_value:
+            raise InputError(f"Write a setting as KEY=VALUE, like steps=500, not as {each!r:.60}.")
+        if overrides.setdefault(key, value) != value:
+            raise InputError(f"{key!r:.60} is set twice, to different values.")
+    return overrides
 
 
 def read_merges(written: Sequence[str]) -> Merge:

@@ -1,6 +1,6 @@
 """Turns a preset's name and some overrides into all that a study needs to know of its training."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 
@@ -40,18 +40,6 @@ class Plan:
     @property
     def always_crops(self) -> bool:
         return detector_named(self.detector).needs_bead_crop(self.settings)
-
-
-def read_overrides(written: Iterable[str]) -> dict[str, str]:
-    """Each is KEY=VALUE."""
-    overrides: dict[str, str] = {}
-    for each in written:
-        key, has_value, value = (part.strip() for part in each.partition("="))
-        if not has_value:
-            raise InputError(f"Write a setting as KEY=VALUE, like steps=500, not as {each!r:.60}.")
-        if overrides.setdefault(key, value) != value:
-            raise InputError(f"{key!r:.60} is set twice, to different values.")
-    return overrides
 
 
 def plan_training(

@@ -64,13 +64,13 @@ export function usePresetWrites() {
 /** What a preset and some overrides come to, or why they are refused. */
 export function useTrainingPlan(detector: string, preset: string, overrides: SettingTexts) {
   const { id } = useProject();
-  const set = Object.entries(overrides).map(([key, value]) => `${key}=${value}`);
-  const query = { detector, preset, set };
+  const isEdited = Object.keys(overrides).length > 0;
+  const query = { detector, preset, settings: JSON.stringify(overrides) };
   return useQuery({
     queryKey: [...savedPresetsKey(id), "plan", query],
     queryFn: async ({ signal }) => {
       // The next key press aborts it.
-      if (set.length > 0) await new Promise((resume) => setTimeout(resume, TYPING_PAUSE_MS));
+      if (isEdited) await new Promise((resume) => setTimeout(resume, TYPING_PAUSE_MS));
       const params = { path: { id }, query };
       return unwrap(api.GET("/api/projects/{id}/training-plan", { params, signal }));
     },

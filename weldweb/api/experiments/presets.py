@@ -1,8 +1,10 @@
 """A project's saved presets, and trying settings before a study starts."""
 
+from contextlib import suppress
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
+from pydantic_core import from_json
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,7 +13,7 @@ from annotations.models import Role
 from weldweb.api.endpoint import Endpoint, ModelSerializer, Serializer, one_line_field
 from weldweb.experiments.estimates import estimate_run, training_devices
 from weldweb.experiments.models import SavedPreset, stated_settings
-from weldweb.experiments.plans import plan_training, read_overrides
+from weldweb.experiments.plans import plan_training
 from weldweb.experiments.saved_presets import save_preset
 
 
@@ -63,9 +65,15 @@ class SavedPresetSerializer(ModelSerializer):
 
 
 class PlanQuery(PresetChoice):
-    set = serializers.ListField(
-        child=serializers.CharField(), default=list, max_length=50, help_text="Each is KEY=VALUE."
+    settings = serializers.CharField(
+        required=False, max_length=4000, help_text="Those of a new study, as a JSON object."
     )
+
+    def validate_settings(self, text: str) -> dict[str, Any]:
+        with suppress(ValueError):
+            if isinstance(settings := from_json(text), dict):
+                return settings
+        raise serializers.ValidationError('It must be a JSON object, like {"steps": 500}.')
 
 
 class TrainingPlanSerializer(Serializer):
@@ -93,7 +101,7 @@ class TrainingPlan(Endpoint):
     )
     def get(self, request: Request, id: int) -> Response:
         project, query = self.project(id, Role.REVIEWER), self.query(PlanQuery)
-        plan = plan_training(project, settings=read_overrides(query.pop("set")), **query)
+        plan = plan_training(project, **query)
         estimate = estimate_run(plan.detector, plan.settings)
         return Response(
             {

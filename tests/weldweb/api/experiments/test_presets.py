@@ -32,8 +32,8 @@ def save_preset(owner, project):
 
 @pytest.fixture
 def plan(owner, project):
-    return lambda *pairs, preset="quick", **more: owner.get(
-        f"/api/projects/{project.pk}/training-plan", {"preset": preset, "set": pairs} | more
+    return lambda settings="{}", preset="quick", **more: owner.get(
+        f"/api/projects/{project.pk}/training-plan", {"preset": preset, "settings": settings} | more
     ).json()
 
 
@@ -146,7 +146,7 @@ def test_bad_settings_leave_no_snapshot_and_no_job(owner, project, body, message
 
 
 def test_estimates_follow_the_settings_and_then_this_installations_runs(scored_study, plan):
-    usual, longer = plan(), plan("steps=4000")
+    usual, longer = plan(), plan('{"steps": 4000}')
     assert longer["estimated_seconds"] > 1.9 * usual["estimated_seconds"]
     assert not usual["is_measured"]
     scored_study(perfectly, preset="quick", recipes=["raw"])
@@ -154,8 +154,13 @@ def test_estimates_follow_the_settings_and_then_this_installations_runs(scored_s
     times = {"started_at": now - timedelta(seconds=30), "finished_at": now}
     Job.objects.filter(kind="train").update(attempt=1, **times)
     assert (plan()["estimated_seconds"], plan()["is_measured"]) == (30, True)
-    assert plan("steps=4000")["estimated_seconds"] == pytest.approx(60, rel=0.05)
-    assert not plan("steps=20")["is_measured"]
+    assert plan('{"steps": 4000}')["estimated_seconds"] == pytest.approx(60, rel=0.05)
+    assert not plan('{"steps": 20}')["is_measured"]
+
+
+@pytest.mark.parametrize("text", ["steps=5", "[1]", "[" * 3000])
+def test_a_plans_settings_are_a_json_object(plan, text):
+    assert "must be a JSON object" in plan(text)["detail"]
 
 
 def test_the_device_is_the_one_that_the_training_worker_reports(plan):

@@ -52,7 +52,7 @@ def test_what_a_shared_run_trained_on_is_not_scored(owner, start, tmp_path):
 def test_a_run_starts_from_added_weights_even_once_they_are_removed(owner, project, start):
     candidate = Candidate.of(variant_of_starter(trained_on=None), STARTER_WEIGHTS.read_bytes())
     model = store(candidate, "Theirs", None)
-    plan = {"preset": "thorough", "set": "start_from=theirs"}
+    plan = {"preset": "thorough", "settings": '{"start_from": "theirs"}'}
     plan = owner.get(f"/api/projects/{project.pk}/training-plan", plan).json()
     assert (plan["settings"]["network"], plan["pictures_known"]) == ("weld-small", False)
 
