@@ -59,6 +59,7 @@ class Candidate:
         return {
             "size_bytes": len(self.onnx),
             "class_names": record.settings.class_names,
+            "class_polarities": record.class_polarities,
             "recipe": record.recipe,
             "scale": record.settings.scale,
             "tile_px": record.settings.tile_px,

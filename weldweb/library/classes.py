@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from annotations.models import Project
+from annotations.projects.classes import DEFAULT_CLASSES
 from annotations.storage.transaction_locks import lock_project
 from pipeline.errors import InputError
 from pipeline.text import fold
@@ -19,14 +20,20 @@ def _loosely(name: str) -> str:
 def class_mapping(model: LibraryModel, project: Project) -> list[int | None]:
     """For each of the model's classes, the id of the project's, or None to leave it out.
 
-    Until someone has said otherwise, classes go by name.
+    Until someone has said otherwise, classes go by name, or else into the black and white ones.
     """
     names = dict(project.classes.values_list("pk", "name"))
     if saved := model.mappings.filter(project=project).first():
         return [id if id in names else None for id in saved.class_ids]
     exact = {name: id for id, name in names.items()}
     loose = {_loosely(name): id for id, name in names.items()}
-    return [exact.get(name, loose.get(_loosely(name))) for name in model.class_names]
+    colours = {colour.value: loose.get(name) for name, colour in DEFAULT_CLASSES.items()}
+    return [
+        exact.get(name)
+        or loose.get(_loosely(name))
+        or colours.get(model.class_polarities.get(name))
+        for name in model.class_names
+    ]
 
 
 @transaction.atomic

@@ -37,6 +37,8 @@ class LibraryModel(models.Model):
 
     # Copied from the file, so that listing opens none.
     class_names = models.JSONField()
+    class_polarities = models.JSONField(default=dict)
+    """Black or white, by the names of the classes of which that is known."""
     recipe = models.JSONField()
     scale = models.FloatField(null=True)
     """Films are resized by this and cut into tiles. None takes each film whole."""

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -75,7 +76,7 @@ class LibraryModelSerializer(ModelSerializer):
         return model.source != Source.STARTER and _is_in_charge(model, self.context)
 
 
-def _is_in_charge(model: LibraryModel, user: dict[str, Any]) -> bool:
+def _is_in_charge(model: LibraryModel, user: Mapping[str, Any]) -> bool:
     if model.source == Source.RUN:
         return bool(user["is_admin"] or user["roles"].get(model.project_id) == Role.OWNER)
     return bool(user["is_admin"] or model.author_id == user["user_id"])

@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import migrations
 from django.db.models import OuterRef, Subquery
 
 
-def give_them_their_kind(apps, schema_editor):
+def give_them_their_kind(apps: Any, schema_editor: Any) -> None:
     """They were marked by a preset called `outside`, with their name in place of a recipe's."""
     runs = apps.get_model("experiments", "Run").objects
     outside = apps.get_model("experiments", "Study").objects.filter(preset="outside")

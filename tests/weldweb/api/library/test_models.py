@@ -126,9 +126,10 @@ def test_classes_go_by_name_until_they_are_mapped(owner, project):
     name = starter.class_names[1].upper().replace("_", " ")
     added = owner.post(f"/api/projects/{project.pk}/classes", {"name": name}).json()["id"]
     mapping = owner.get(f"{address}/classes").json()
-    assert mapping["class_ids"] == [None, added, *[None] * (count - 2)]
+    black, white, _ = project.classes.values_list("pk", flat=True)
+    mapped = dict(zip(mapping["class_names"], mapping["class_ids"], strict=True))
+    assert [mapped["pore"], mapping["class_ids"][1], mapped["tungsten"]] == [black, added, white]
 
-    black = project.classes.first().pk
     mapping["class_ids"] = [added, black, black, *[None] * (count - 3)]
     assert owner.put(f"{address}/classes", mapping).json() == mapping
     assert (

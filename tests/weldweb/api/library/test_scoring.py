@@ -44,6 +44,10 @@ def test_a_model_gets_an_ordinary_row_for_each_mapping(owner, snapshot, score):
     assert score(model, 0, 1)["id"] == run["id"]
     score(model, 0, None)
     score(model, 0, 0)
+    assert [row["name"] for row in rows_of(owner, snapshot)][:2] == [
+        "Spots · light spot as white defect",
+        "Spots · without light spot",
+    ]
     right, *others = rows = rows_of(owner, snapshot)
     assert [(row["recipe"], row["kind"], row["pictures_known"]) for row in rows] == [
         ("Spots", "library", False)
