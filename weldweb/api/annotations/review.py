@@ -7,7 +7,7 @@ from annotations.models import Comment, FilmState, ReviewEvent, Role
 from annotations.review import approving
 from weldweb.api.annotations.boxes import SeenSerializer
 from weldweb.api.annotations.films import FilmEndpoint, FilmSerializer
-from weldweb.api.endpoint import Endpoint, FiniteFloatField, Serializer
+from weldweb.api.endpoint import Endpoint, FiniteFloatField, ModelSerializer, Serializer
 
 MAX_COMMENT_LENGTH = 4000
 
@@ -19,22 +19,24 @@ class ReviewSerializer(SeenSerializer):
     comment = serializers.CharField(max_length=MAX_COMMENT_LENGTH, default="", allow_blank=True)
 
 
-class ReviewEventSerializer(Serializer):
-    id = serializers.IntegerField()
-    kind = serializers.ChoiceField(ReviewEvent.Kind.choices)
-    revision = serializers.IntegerField()
+class ReviewEventSerializer(ModelSerializer):
     author = serializers.CharField(source="author.username", allow_null=True)
-    created_at = serializers.DateTimeField()
+
+    class Meta:
+        model = ReviewEvent
+        fields = ["id", "kind", "revision", "author", "created_at"]
 
 
-class CommentSerializer(Serializer):
-    id = serializers.IntegerField(read_only=True)
+class CommentSerializer(ModelSerializer):
     text = serializers.CharField(max_length=MAX_COMMENT_LENGTH)
     x = FiniteFloatField(allow_null=True, default=None)
     y = FiniteFloatField(allow_null=True, default=None)
-    resolved = serializers.BooleanField(read_only=True)
     author = serializers.CharField(source="author.username", read_only=True)
-    created_at = serializers.DateTimeField(read_only=True)
+
+    class Meta:
+        model = Comment
+        fields = ["id", "text", "x", "y", "resolved", "author", "created_at"]
+        read_only_fields = ["resolved"]
 
 
 class CommentChangeSerializer(Serializer):

@@ -73,6 +73,9 @@ class FilmStudySerializer(StudySummarySerializer):
     recipes = serializers.SerializerMethodField()
     snapshots = serializers.SerializerMethodField(help_text="Where it has searched this film.")
 
+    class Meta(StudySummarySerializer.Meta):
+        fields = [*StudySummarySerializer.Meta.fields, "recipes", "snapshots"]
+
     def get_recipes(self, study: Study) -> list[str]:
         return list(dict.fromkeys(run.name for run in study.runs.only("recipe", "study")))
 

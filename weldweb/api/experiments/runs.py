@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.models import Role, Snapshot
-from weldweb.api.endpoint import Endpoint, IdField, Serializer
+from weldweb.api.endpoint import Endpoint, IdField, ModelSerializer, Serializer
 from weldweb.api.experiments.scores import SplitScoresSerializer
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.api.library.origins import ModelNameSerializer
@@ -38,26 +38,29 @@ class ScoresEndpoint(Endpoint):
         raise NotFound("The study has no scores on that snapshot.")
 
 
-class RunSerializer(Serializer):
-    id = serializers.IntegerField()
-    study = serializers.IntegerField(source="study_id")
+class RunSerializer(ModelSerializer):
     study_name = serializers.CharField(source="study.name")
     project = serializers.IntegerField(source="project_id")
     snapshot = serializers.IntegerField(source="study.snapshot_id", help_text="It trained on this.")
     snapshot_number = serializers.IntegerField(source="study.snapshot.number")
     kind = serializers.ChoiceField(StudyKind.choices, source="study.kind")
     recipe = serializers.CharField(source="name", help_text="Or an outside model's name.")
-    seed = serializers.IntegerField()
-    fold = serializers.IntegerField(allow_null=True)
     detector = serializers.CharField(source="study.detector")
     preset = serializers.CharField(source="study.preset_name")
     bead_crop = serializers.BooleanField(source="study.bead_crop")
     state = serializers.SerializerMethodField()
     job = JobSerializer(source="current_job", help_text="The step that the run is at.")
-    train_seconds = serializers.FloatField(allow_null=True)
     has_weights = serializers.BooleanField(source="weights")
     scores = serializers.SerializerMethodField()
     evaluations = serializers.SerializerMethodField(help_text="Their ids, by split.")
+
+    class Meta:
+        model = Run
+        fields = [
+            *("id", "study", "study_name", "project", "snapshot", "snapshot_number", "kind"),
+            *("recipe", "seed", "fold", "detector", "preset", "bead_crop", "state", "job"),
+            *("train_seconds", "has_weights", "scores", "evaluations"),
+        ]
 
     def get_evaluations(self, run: Run) -> dict[str, int]:
         own = evaluations_of(run, self.context.get("scored_on"))
@@ -86,6 +89,12 @@ class RunDetailSerializer(RunSerializer):
     settings = serializers.DictField()
     versions = serializers.DictField(child=serializers.CharField())
     shared_as = serializers.SerializerMethodField(help_text="In the library, while it is shared.")
+
+    class Meta(RunSerializer.Meta):
+        fields = [
+            *RunSerializer.Meta.fields,
+            *("training_job", "epochs", "recipe_parameters", "settings", "versions", "shared_as"),
+        ]
 
     @extend_schema_field(ModelNameSerializer(allow_null=True))
     def get_shared_as(self, run: Run) -> object:

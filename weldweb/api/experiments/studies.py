@@ -27,26 +27,24 @@ from weldweb.experiments.models import (
     MAX_NAME_LENGTH,
     MAX_NOTES_LENGTH,
     Study,
-    StudyKind,
     stated_settings,
 )
 from weldweb.experiments.runs import runs_in_full, snapshots_of
 from weldweb.experiments.study_notes import describe_study
 
 
-class StudySummarySerializer(Serializer):
-    id = serializers.IntegerField()
+class StudySummarySerializer(ModelSerializer):
     name = serializers.CharField(help_text="Empty unless someone has named it.")
-    notes = serializers.CharField()
-    project = serializers.IntegerField(source="project_id")
-    snapshot = serializers.IntegerField(source="snapshot_id")
     snapshot_number = serializers.IntegerField(source="snapshot.number")
-    kind = serializers.ChoiceField(StudyKind.choices)
-    detector = serializers.CharField()
     preset = serializers.CharField(source="preset_name")
-    bead_crop = serializers.BooleanField()
     folds = serializers.SerializerMethodField(help_text="0 without cross-validation.")
-    created_at = serializers.DateTimeField()
+
+    class Meta:
+        model = Study
+        fields = [
+            *("id", "name", "notes", "project", "snapshot", "snapshot_number", "kind", "detector"),
+            *("preset", "bead_crop", "folds", "created_at"),
+        ]
 
     def get_folds(self, study: Study) -> int:
         return len(study.folds)
@@ -58,6 +56,12 @@ class StudySerializer(StudySummarySerializer):
     settings = serializers.SerializerMethodField(help_text="All that it trains with.")
     overrides = serializers.DictField(help_text="Those that differ from the built-in preset's.")
     estimated_seconds = serializers.SerializerMethodField(help_text="For one more run.")
+
+    class Meta(StudySummarySerializer.Meta):
+        fields = [
+            *StudySummarySerializer.Meta.fields,
+            *("job", "runs", "settings", "overrides", "estimated_seconds"),
+        ]
 
     def get_settings(self, study: Study) -> dict[str, Any]:
         return stated_settings(study.detector, study.full_settings)
@@ -73,6 +77,12 @@ class StudyDetailSerializer(StudySerializer):
     library_model = ModelNameSerializer(allow_null=True)
     class_mapping = ScoredMappingField(source="*")
     snapshots = serializers.SerializerMethodField(help_text="Its own, and where it was rescored.")
+
+    class Meta(StudySerializer.Meta):
+        fields = [
+            *StudySerializer.Meta.fields,
+            *("pictures_known", "library_model", "class_mapping", "snapshots"),
+        ]
 
     @extend_schema_field(SnapshotNameSerializer(many=True))
     def get_snapshots(self, study: Study) -> object:
