@@ -26,7 +26,7 @@ def give_starter_weights(run, folder):
     for source in (STARTER_WEIGHTS, STARTER_MODEL):
         shutil.copy(source, folder / f"weights{source.suffix}")
     store_weights(run, folder / "weights.pt", 1)
-    run.settings = Candidate.of(STARTER_MODEL.read_bytes()).record.settings.model_dump()
+    run.settings = vars(Candidate.of(STARTER_MODEL.read_bytes()).record.settings)
     run.save()
     return run
 

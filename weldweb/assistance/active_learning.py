@@ -5,12 +5,14 @@ from collections import Counter
 from django.db import transaction
 
 from annotations.films.editing import films_of
-from annotations.models import Film, Project
+from annotations.models import Film, Project, Snapshot
 from annotations.splits.blinding import blind_welds
 from annotations.splits.merging_classes import merge_like
 from annotations.splits.snapshots import Draft, draft_snapshot, freeze
 from annotations.storage.bulk import update_column
 from annotations.storage.transaction_locks import lock_project
+from pipeline.preprocess.recipes import RECOMMENDED_RECIPE, installed_recipes
+from weldweb.assistance.models import Promotion
 from weldweb.assistance.promotions import promoted
 from weldweb.assistance.searching import search, search_of
 from weldweb.experiments.models import Run
@@ -55,23 +57,37 @@ def rank_films(context: JobContext) -> None:
 
 def retrain(project: Project, author_id: int | None) -> Run:
     """Trains the promoted model's like on today's labels. A run that has done so is given back."""
-    return _retrain(draft_snapshot(project), author_id)
+    promotion = promoted(project)
+    like = promotion.snapshot if promotion else None
+    return _retrain(draft_snapshot(project), like, *_its_like(project, promotion), author_id)
+
+
+def _its_like(project: Project, promotion: Promotion | None) -> tuple[Plan, str, bool]:
+    """What to train, on which recipe, and whether on the bead alone."""
+    if promotion and promotion.run:
+        study = promotion.run.study
+        return Plan.of(study), promotion.run.recipe, study.bead_crop
+    model = promotion.library_model if promotion else None
+    if model is None:
+        return plan_training(project, "classic", "demo"), "raw", False
+    if not (model.is_listed and model.weights_sha256):
+        return plan_training(project, "yolo", "quick"), RECOMMENDED_RECIPE, False
+    method = model.recipe["method"]
+    recipe = method if method in installed_recipes() else RECOMMENDED_RECIPE
+    return plan_training(project, "yolo", "quick", start_from=model.name), recipe, model.bead_crop
 
 
 @transaction.atomic
-def _retrain(draft: Draft, author_id: int | None) -> Run:
+def _retrain(
+    draft: Draft,
+    like: Snapshot | None,
+    plan: Plan,
+    recipe: str,
+    bead_crop: bool,
+    author_id: int | None,
+) -> Run:
     project = draft.project
-    promotion = promoted(project)
-    like = promotion.snapshot if promotion else None
     snapshot = freeze(draft, merge=merge_like(like) if like else None)
-    bead_crop = False
-    if promotion and promotion.run:
-        model = promotion.run.study
-        recipe, plan, bead_crop = promotion.run.recipe, Plan.of(model), model.bead_crop
-    elif promotion:
-        recipe, plan = "residual", plan_training(project, "yolo", "quick")
-    else:
-        recipe, plan = "raw", plan_training(project, "classic", "demo")
     alike = snapshot.studies.filter(
         folds=[], detector=plan.detector, preset=plan.preset, bead_crop=bead_crop
     )

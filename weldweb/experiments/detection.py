@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from pipeline import detect, films
 from pipeline.boxes import Detection
 from pipeline.detect.onnx.model import Procedure, packed
+from pipeline.detect.onnx.record import LEAST_MM_PER_PX, MOST_MM_PER_PX
 from pipeline.detect.views import Pixels
 from pipeline.errors import InputError
 from pipeline.formats import SourceFile
@@ -54,10 +56,29 @@ def procedure_of(run: Run, threshold: float | None = None) -> Procedure:
 
 def scaled_finder_of(run: Run, monitor: detect.Monitor) -> ScaledFinder:
     """A run that has recorded its films' scale resamples others to it, as its ONNX file does."""
-    if "mm_per_px" in run.settings:
-        return detect.Model(as_onnx(run, None)).find
-    find = finder_of(run, monitor)
-    return lambda picture, region, _: find(picture, region)
+    as_trained, procedure = finder_of(run, monitor), procedure_of(run)
+    as_file = cache(lambda: detect.Model(as_onnx(run, None)))
+
+    def find(picture: Pixels, region: films.Region | None, mm: float | None) -> list[Detection]:
+        if procedure.zoom_for(mm) == 1:
+            return as_trained(picture, region)
+        return as_file().find(picture, region, mm)
+
+    return find
+
+
+def learnt_scale(run: Run) -> dict[str, list[float]]:
+    """For a newly trained run's settings: the range of its films' mm per pixel, if all have one.
+
+    It spans validation and test films too, so that each is searched later as it was scored.
+    """
+    scales = list(run.study.snapshot.films.values_list("mm_per_px", flat=True))
+    known = [each for each in scales if each and LEAST_MM_PER_PX <= each <= MOST_MM_PER_PX]
+    can_resample = detect.detector_named(run.study.detector).exports_onnx and run.settings.get(
+        "scale"
+    )
+    is_known = known and len(known) == len(scales)
+    return {"mm_per_px": [min(known), max(known)]} if can_resample and is_known else {}
 
 
 def detect_in_files(

@@ -12,7 +12,8 @@ from annotations.splits.merging_classes import indexes_between
 from annotations.storage.transaction_locks import lock_project
 from pipeline.errors import InputError
 from pipeline.metrics.roll_up import in_other_classes
-from weldweb.experiments.detectors import finder_of, in_its_queue
+from weldweb.experiments.detection import scaled_finder_of
+from weldweb.experiments.detectors import in_its_queue
 from weldweb.experiments.evaluation import evaluate_run
 from weldweb.experiments.models import Run, Study
 from weldweb.experiments.preprocessing import cached_picture
@@ -144,12 +145,11 @@ def search_snapshot(context: JobContext) -> None:
     refuse_seen_by_start(run.study, snapshot, lambda _, doing: context.progress(0, doing))
     entries = list(_scored_entries(snapshot).select_related("film"))
     with failing_plainly():
-        find, found = finder_of(run, context), []
+        find, found = scaled_finder_of(run, context), []
     for done, entry in enumerate(entries):
         context.steady_progress(done / len(entries), f"Searching film {done + 1} of {len(entries)}")
-        found.append(
-            find(cached_picture(entry.film, run.frozen_recipe, entry), run.region_of(entry))
-        )
+        picture = cached_picture(entry.film, run.frozen_recipe, entry)
+        found.append(find(picture, run.region_of(entry), entry.mm_per_px))
     indexes = indexes_between(run.study.snapshot, snapshot)
     renumbered = [in_other_classes(own, indexes) for own in found]
     with context.writing_results():

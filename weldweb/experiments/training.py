@@ -10,6 +10,7 @@ from pipeline import detect
 from pipeline.boxes import Detection
 from weldweb import __version__
 from weldweb.experiments import weights
+from weldweb.experiments.detection import learnt_scale
 from weldweb.experiments.models import Prediction, Run
 from weldweb.experiments.preprocessing import open_picture, recipe_key
 from weldweb.jobs.context import JobContext
@@ -105,6 +106,7 @@ def _train(run: Run, context: JobContext) -> None:
         result = detect.detector_named(run.study.detector).train(request, monitor)
     weights.store_weights(run, result.weights, context.job.attempt)
     run.settings, run.train_seconds = result.settings, result.train_seconds
+    run.settings |= learnt_scale(run)
     run.versions = {"weldweb": __version__, **result.versions}
     with context.writing_results():
         run.save()

@@ -16,7 +16,6 @@ from pipeline.detect.onnx.record import (
     MOST_MM_PER_PX,
     MOST_SCALE,
     MOST_SIDE_PX,
-    Export,
     Procedure,
 )
 from pipeline.detect.onnx.trial import try_model
@@ -158,9 +157,9 @@ def _from_export(contents: bytes, metadata: Mapping[str, str], stated: Stated) -
         raise InputError("Its classes are not numbered from 0 without a gap.")
     export = {
         "imgsz": _literal(metadata, "imgsz"),
-        "stride": metadata.get("stride", 32),
+        "stride": _literal({"stride": "32", **metadata}, "stride"),
         # Older exports don't say, and a little more padding does no harm.
-        "end_to_end": metadata.get("end2end", True),
+        "end_to_end": metadata.get("end2end") != "False",
         "inverts": stated.inverted,
     }
     is_tiled = stated.tile_px or stated.mm_per_px
@@ -170,8 +169,7 @@ def _from_export(contents: bytes, metadata: Mapping[str, str], stated: Stated) -
         "tile_px": stated.tile_px,
         "score_floor": SCORE_FLOOR,
     }
-    checked = shaped(export, Export).model_dump()
-    return packed(contents, settings, stated.procedure, ultralytics=checked)
+    return packed(contents, settings, stated.procedure, ultralytics=export)
 
 
 def _check_task(task: str) -> None:

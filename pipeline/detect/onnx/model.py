@@ -19,6 +19,7 @@ from pipeline.detect.onnx.record import (
     MOST_SCALE,
     Procedure,
     read_record,
+    record_content,
 )
 from pipeline.detect.views import Pixels
 from pipeline.errors import InputError
@@ -43,7 +44,7 @@ def packed(network: bytes, settings: Mapping[str, Any], procedure: Procedure, **
 def amended(contents: bytes, **changes: Any) -> bytes:
     """A model's file with fields of its `Record` changed, such as `trained_on` or `threshold`."""
     graph = read_graph(contents)
-    record = read_record(metadata_of(graph)).model_dump(exclude_unset=True) | changes
+    record = record_content(metadata_of(graph)) | changes
     return with_metadata(graph, METADATA_KEY, json.dumps(record))
 
 

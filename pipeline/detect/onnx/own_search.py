@@ -18,7 +18,7 @@ class OwnSearch:
         if settings.tile_px is None:
             raise InputError("It states no tile size.")
         self._session = Session(contents)
-        self._search = Search.from_settings(settings.model_dump())
+        self._search = Search.from_settings(vars(settings))
 
     def find(self, picture: Pixels, region: Region | None, scale: float | None) -> list[Detection]:
         view = view_of(picture, region, Framing(self._search.tile_px, scale))

@@ -1,19 +1,28 @@
 """What a model's file says beside its network. It may have been uploaded, so all is checked."""
 
-from collections.abc import Mapping
+import json
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
-
-from pydantic import AfterValidator, BaseModel, Field, JsonValue
-from pydantic_core import from_json
+from typing import Any
 
 from pipeline import films
+from pipeline.detect.onnx.fields import (
+    FLAG,
+    NAME,
+    OBJECT,
+    checked,
+    list_of,
+    number,
+    object_of,
+    one_of,
+    optional,
+    whole,
+)
 from pipeline.detect.views import Pixels
 from pipeline.detect.yolo.networks import OWN_STRIDES
 from pipeline.errors import InputError
-from pipeline.formats.json_files import shaped
 from pipeline.preprocess import ALGORITHM_VERSION, Recipe, Stages
-from pipeline.text import is_one_line
 
 METADATA_KEY = "weldweb"
 FORMAT_VERSION = 2
@@ -23,17 +32,29 @@ LEAST_SCALE, MOST_SCALE = 1 / 32, 4
 LEAST_SIDE_PX, MOST_SIDE_PX = 32, 4096
 LEAST_MM_PER_PX, MOST_MM_PER_PX = 0.001, 10
 
-
-def _one_line(text: str) -> str:
-    if not text.strip() or not is_one_line(text):
-        raise ValueError("a name is one line of text")
-    return text
-
-
-ClassName = Annotated[str, Field(max_length=200), AfterValidator(_one_line)]
-Side = Annotated[int, Field(ge=LEAST_SIDE_PX, le=MOST_SIDE_PX)]
-Stride = Annotated[int, Field(ge=1, le=256)]
-MmPerPx = Annotated[float, Field(ge=LEAST_MM_PER_PX, le=MOST_MM_PER_PX)]
+SIDE, STRIDE = whole(LEAST_SIDE_PX, MOST_SIDE_PX), whole(1, 256)
+VERSION_RULES = {"format": whole(1, 10**6), "recipe_version": whole(1, 10**6)}
+SETTINGS_RULES = {
+    "class_names": list_of(NAME, 1, MAX_CLASSES),
+    "scale": optional(number(LEAST_SCALE, MOST_SCALE)),
+    "tile_px": optional(SIDE),
+    "score_floor": number(0.001, 1),
+    "window_px": optional(whole(128, MOST_SIDE_PX)),
+    "coarse_shrink": optional(whole(2, 16)),
+    "flips": whole(1, 4),
+    "strides": list_of(STRIDE, 1, 8),
+}
+EXPORT_RULES = {"imgsz": list_of(SIDE, 2, 2), "stride": STRIDE, "end_to_end": FLAG, "inverts": FLAG}
+RECORD_RULES = {
+    "recipe": OBJECT,
+    "bead_crop": FLAG,
+    "usual_polarity": one_of("film", "inverted"),
+    "threshold": optional(number(0, 1)),
+    "settings": OBJECT,
+    "mm_per_px": optional(list_of(number(LEAST_MM_PER_PX, MOST_MM_PER_PX), 2, 2)),
+    "ultralytics": optional(OBJECT),
+    "class_polarities": object_of(one_of("black", "white")),
+}
 
 
 @dataclass(frozen=True)
@@ -45,7 +66,7 @@ class Procedure:
     usual_polarity: films.Polarity
     """That of the model's films, which a doubtful film is taken to have."""
     threshold: float | None = None
-    mm_per_px: tuple[float, float] | None = None
+    mm_per_px: Sequence[float] | None = None
     """The finest and the coarsest of the films that the model learnt from."""
 
     def picture_of(
@@ -67,59 +88,56 @@ class Procedure:
         return film_mm_per_px / min(max(film_mm_per_px, finest), coarsest)
 
 
-class Settings(BaseModel, extra="allow", frozen=True):
-    """How the network searches a picture. A run's also record how it was trained."""
+@dataclass(frozen=True)
+class Settings:
+    """How the network searches a picture. In the file, a run's also say how it was trained."""
 
-    class_names: Annotated[list[ClassName], Field(min_length=1, max_length=MAX_CLASSES)]
-    scale: Annotated[float, Field(ge=LEAST_SCALE, le=MOST_SCALE)] | None
-    tile_px: Side | None
-    score_floor: Annotated[float, Field(ge=0.001, le=1)]
-    window_px: Annotated[int, Field(ge=128, le=MOST_SIDE_PX)] | None = None
-    coarse_shrink: Annotated[int, Field(ge=2, le=16)] | None = None
-    flips: Annotated[int, Field(ge=1, le=4)] = 1
-    strides: Annotated[tuple[Stride, ...], Field(min_length=1, max_length=8)] = OWN_STRIDES
+    class_names: list[str]
+    scale: float | None
+    tile_px: int | None
+    score_floor: float
+    window_px: int | None
+    coarse_shrink: int | None
+    flips: int
+    strides: Sequence[int]
 
 
-class Export(BaseModel, frozen=True):
+@dataclass(frozen=True)
+class Export:
     """What an Ultralytics export needs beyond that."""
 
-    imgsz: tuple[Side, Side]
+    imgsz: Sequence[int]
     """Height and width."""
-    stride: Stride
-    end_to_end: bool = False
-    inverts: bool = False
+    stride: int
+    end_to_end: bool
+    inverts: bool
     """It learnt from pictures in which dense metal is dark."""
 
 
-class _Versions(BaseModel):
-    format: int
-    recipe_version: int
-
-
-class Record(_Versions, frozen=True):
+@dataclass(frozen=True)
+class Record:
     recipe: dict[str, Any]
     bead_crop: bool
     usual_polarity: films.Polarity
-    threshold: Annotated[float, Field(ge=0, le=1)] | None
+    threshold: float | None
     settings: Settings
-    mm_per_px: tuple[MmPerPx, MmPerPx] | None = None
-    ultralytics: Export | None = None
-    class_polarities: dict[str, Literal["black", "white"]] = {}
-    trained_on: JsonValue = None
+    mm_per_px: Sequence[float] | None
+    ultralytics: Export | None
+    class_polarities: dict[str, str]
+    """Black or white, for the classes of which that is known."""
+    trained_on: Any
     """Which pictures it learnt from, in a form that only the library of models reads."""
 
     @property
     def procedure(self) -> Procedure:
+        recipe = Recipe.from_record(self.recipe)
         return Procedure(
-            Recipe.from_record(self.recipe),
-            self.bead_crop,
-            self.usual_polarity,
-            self.threshold,
-            self.mm_per_px,
+            recipe, self.bead_crop, self.usual_polarity, self.threshold, self.mm_per_px
         )
 
 
-def read_record(metadata: Mapping[str, str]) -> Record:
+def record_content(metadata: Mapping[str, str]) -> dict[str, Any]:
+    """As the file has it, unchecked."""
     if METADATA_KEY not in metadata:
         raise InputError(
             "It is not a run that was downloaded as ONNX. To use an Ultralytics export, "
@@ -128,10 +146,28 @@ def read_record(metadata: Mapping[str, str]) -> Record:
     if len(metadata[METADATA_KEY]) > MAX_RECORD_CHARACTERS:
         raise InputError("Its weldweb metadata is too long.")
     try:
-        content = from_json(metadata[METADATA_KEY], allow_inf_nan=False)
-    except ValueError as error:
+        content = json.loads(metadata[METADATA_KEY], parse_float=_finite, parse_constant=_finite)
+    except (ValueError, RecursionError) as error:
         raise InputError(f"Its weldweb metadata is not valid JSON: {error}.") from error
-    versions = shaped(content, _Versions)
-    if versions.format > FORMAT_VERSION or versions.recipe_version > ALGORITHM_VERSION:
+    if not isinstance(content, dict):
+        raise InputError("Its weldweb metadata is not a JSON object.")
+    return content
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(value := float(text)):
+        raise ValueError(f"{text[:20]} is not a finite number")
+    return value
+
+
+def read_record(metadata: Mapping[str, str]) -> Record:
+    content = {"class_polarities": {}, **record_content(metadata)}
+    versions = checked(content, VERSION_RULES)
+    if versions["format"] > FORMAT_VERSION or versions["recipe_version"] > ALGORITHM_VERSION:
         raise InputError("It comes from a newer weldweb. Upgrade this one.")
-    return shaped(content, Record)
+    fields = checked(content, RECORD_RULES)
+    settings = {"flips": 1, "strides": list(OWN_STRIDES), **fields["settings"]}
+    fields["settings"] = Settings(**checked(settings, SETTINGS_RULES, "settings."))
+    if fields["ultralytics"] is not None:
+        fields["ultralytics"] = Export(**checked(fields["ultralytics"], EXPORT_RULES))
+    return Record(**fields, trained_on=content.get("trained_on"))

@@ -17,6 +17,7 @@ import { Field } from "../../ui/Field";
 import type { FormValues } from "../../ui/Form";
 import { FormDialog } from "../../ui/FormDialog";
 import { ErrorNotice, Notice } from "../../ui/Notice";
+import { Loading } from "../../ui/States";
 import { AddModelDialog } from "../library/AddModelDialog";
 import { ClassMapping } from "../library/ClassMapping";
 import styles from "../library/Library.module.css";
@@ -110,9 +111,11 @@ export function LibraryModelDialog({ onClose }: { onClose: () => void }) {
         )}
         {runId ? (
           <RateField key={runId} runId={runId} />
+        ) : !model ? (
+          !library.error && <Loading />
         ) : (
           <>
-            {model && classIds && (
+            {classIds && (
               <ClassMapping
                 names={model.class_names}
                 value={classIds}
@@ -124,7 +127,7 @@ export function LibraryModelDialog({ onClose }: { onClose: () => void }) {
               hint="A lower one misses fewer defects, and gives more false calls."
             >
               <input
-                key={model?.id}
+                key={model.id}
                 name="threshold"
                 type="number"
                 min={0.01}
@@ -136,7 +139,7 @@ export function LibraryModelDialog({ onClose }: { onClose: () => void }) {
             </Field>
             <Notice tone="warning">
               No detection rate is measured this way, and signed reports will say so.
-              {scores.length === 0 && " For one, score the model on the leaderboard first."}
+              {scores.length === 0 && " To measure one, first score the model on the leaderboard."}
             </Notice>
           </>
         )}

@@ -151,7 +151,7 @@ def test_ultralytics_weights_come_in_only_as_weights(tmp_path):
         from_onnx(spot_finder_weights())
     (tmp_path / "it's best.pt").write_bytes(spot_finder_weights())
     model = Model(from_weights(tmp_path / "it's best.pt", PrintedLog()))
-    assert (model.class_names, model.record.ultralytics.imgsz) == (CLASS_NAMES, (320, 320))
+    assert (model.class_names, model.record.ultralytics.imgsz) == (CLASS_NAMES, [320, 320])
     assert sure_centres(model, three_channels()) == [(100, 60, 0), (220, 124, 0)]
 
 

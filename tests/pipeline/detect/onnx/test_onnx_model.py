@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 
@@ -16,6 +15,7 @@ from pipeline.detect.starter import starter_model
 from pipeline.detect.yolo.starter_films import CLASS_NAMES, starter_film
 from pipeline.errors import InputError
 from pipeline.preprocess import RECIPES
+from tests.support.documents import ONLY_LISTED_PACKAGES
 
 SETTINGS = {"class_names": ["pore"], "tile_px": 64, "scale": 1.0, "score_floor": 0.005}
 PICTURE = np.full((64, 64, 3), 128, np.uint8)
@@ -49,9 +49,10 @@ def test_a_model_opens_from_bytes_or_a_path(tmp_path):
 
 def test_amending_keeps_the_rest():
     first = model_file(settings={"seed": 7})
-    record = Model(amended(first, trained_on={"pictures": ["ab"]}, threshold=0.5)).record
+    second = amended(first, trained_on={"pictures": ["ab"]}, threshold=0.5)
+    record = Model(second).record
     assert (record.trained_on, record.threshold) == ({"pictures": ["ab"]}, 0.5)
-    assert record.settings.model_extra == {"seed": 7}
+    assert b'"seed": 7' in second
     assert Model(first).record.trained_on is None
 
 
@@ -93,6 +94,8 @@ def test_other_files_are_refused_by_name(tmp_path, contents, cause):
         ({"threshold": 7}, "threshold"),
         ({"mm_per_px": [0, 1]}, "mm_per_px"),
         ({"usual_polarity": "up"}, "usual_polarity"),
+        ({"ultralytics": {}}, "imgsz must be a list of 2"),
+        ({"class_polarities": {"pore": []}}, "class_polarities"),
         ({"format": 3}, "newer weldweb"),
     ],
 )
@@ -209,13 +212,12 @@ def test_the_starter_finds_simulated_flaws_and_knows_its_classes():
 @pytest.mark.slow
 def test_the_starter_opens_without_torch_and_agrees_with_its_weights():
     script = (
-        "import sys; sys.modules.update(django=None, torch=None, ultralytics=None)\n"
-        "from pipeline.detect.onnx.model import STARTER_MODEL, Model\n"
-        "print(Model(STARTER_MODEL).record.model_dump_json())"
+        f"{ONLY_LISTED_PACKAGES}from pipeline.detect.onnx.model import STARTER_MODEL, Model\n"
+        "print(Model(STARTER_MODEL).record)"
     )
     fresh, (picture, _) = Model(starter_model()), starter_film(3)
-    shipped = json.loads(subprocess.check_output([sys.executable, "-c", script]))
-    assert shipped == fresh.record.model_dump(mode="json")
+    shipped = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert shipped.strip() == str(fresh.record)
     found, expected = (
         np.array([[*each.box, *each[1:]] for each in model.find(picture) if each.score > 0.05])
         for model in (Model(STARTER_MODEL), fresh)

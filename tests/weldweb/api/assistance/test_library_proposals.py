@@ -8,9 +8,10 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from pipeline.detect.onnx.adding import Stated, from_onnx
+from pipeline.detect.yolo.presets import STARTER_WEIGHTS
 from pipeline.pictures import encode_png
 from tests.support.installation import PASSWORD
-from tests.support.library import spots_dataset
+from tests.support.library import spots_dataset, variant_of_starter
 from tests.support.site import import_files, run_jobs, save
 from tests.support.ultralytics_exports import spot_finder, spot_picture
 from weldweb.library.catalogue import Candidate, remove_model, store
@@ -164,9 +165,20 @@ def test_it_outlasts_its_removal_but_not_damage(owner, project, model, new_film)
     assert offer(owner, new_film)["model"] == f"model spots ({model.sha256[:8]})"
     assert use(owner, project).status_code == 400
 
-    default_storage.save(stored_name(model.sha256, ".onnx"), ContentFile(b"other"))
+    default_storage.save(stored_name(model.sha256, model.sha256, ".onnx"), ContentFile(b"other"))
     import_files(project, {"later.png": encode_png(spot_picture())})
     later = project.films.get(name="later.png")
     job = owner.post(f"/api/films/{later.pk}/proposals").json()["job"]
     run_jobs()
     assert "is damaged" in owner.get(f"/api/jobs/{job['id']}").json()["error"]
+
+
+def test_retraining_starts_from_it_if_it_has_weights(owner, project):
+    import_files(project, spots_dataset())
+    onnx = variant_of_starter(recipe={"method": "typical"})
+    model = store(Candidate.of(onnx, STARTER_WEIGHTS.read_bytes()), "yard", None)
+    map_classes(owner, project, model, *["black"] * len(model.class_names))
+    use(owner, project, "yard")
+    first, again = (owner.post(f"/api/projects/{project.pk}/retraining").json() for _ in range(2))
+    assert (first["id"], first["recipe"]) == (again["id"], "typical")
+    assert project.studies.get().start_from == model

@@ -6,13 +6,15 @@ from pathlib import Path
 import pytest
 
 from pipeline.detect import Model, PrintedLog
+from tests.support.documents import ONLY_LISTED_PACKAGES
 from tests.support.films import source, three_welds
 from tests.support.site import import_files, run_jobs
-from weldweb.experiments.detection import Searcher, detect_in_files
+from weldweb.experiments.detection import Searcher, detect_in_files, scaled_finder_of
+from weldweb.experiments.plans import plan_training
+from weldweb.experiments.preprocessing import cached_picture
 from weldweb.experiments.studies import start_study
 
 ROOT = Path(__file__).parents[4]
-WITHOUT_FRAMEWORKS = "import sys; sys.modules.update(django=None, torch=None, ultralytics=None)\n"
 
 
 @pytest.mark.slow
@@ -30,7 +32,7 @@ def test_the_documented_script_gives_the_runs_indications(owner, project, home, 
     film.write_bytes(contents)
 
     script = re.search(r"```python\n(.*?)```", (ROOT / "docs/onnx.md").read_text(), re.DOTALL)[1]
-    command = [sys.executable, "-c", WITHOUT_FRAMEWORKS + script, model, film]
+    command = [sys.executable, "-c", ONLY_LISTED_PACKAGES + script, model, film]
     lines = subprocess.check_output(command, text=True, cwd=ROOT).splitlines()
 
     files = [source("new.png", contents)]
@@ -50,3 +52,28 @@ def test_the_documented_script_gives_the_runs_indications(owner, project, home, 
     stored.write_bytes(sound[:60_000] + bytes(400) + sound[60_400:])
     assert owner.get(f"{address}/onnx").getvalue() == model.read_bytes()
     assert stored.read_bytes() == sound
+
+
+@pytest.mark.slow
+def test_a_run_resamples_films_of_another_scale_to_that_of_its_own(owner, project, tmp_path):
+    import_files(project, three_welds())
+    project.films.update(mm_per_px=0.1)
+    run = start_study(
+        project, plan=plan_training(project, "yolo", "smoke"), recipes=["raw"]
+    ).runs.get()
+    run_jobs()
+    run.refresh_from_db()
+    stored = run.predictions.get(entry__split="val")
+    picture = cached_picture(stored.entry.film, run.frozen_recipe)
+    finer = picture.repeat(2, axis=0).repeat(2, axis=1)
+    model = Model(owner.get(f"/api/runs/{run.pk}/onnx").getvalue())
+    assert model.procedure.mm_per_px == [0.1, 0.1]
+
+    find = scaled_finder_of(run, PrintedLog())
+    assert find(picture, None, 0.1) == find(picture, None, None) == stored.detections
+    resampled = find(finer, None, 0.05)
+    assert resampled == model.find(finer, None, 0.05) != find(finer, None, None)
+    assert resampled[0].box == pytest.approx(stored.detections[0].box.scaled(2, 2), abs=2)
+
+    del run.settings["mm_per_px"]  # As the first release stored it.
+    assert scaled_finder_of(run, PrintedLog())(finer, None, 0.05) == find(finer, None, None)
