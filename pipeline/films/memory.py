@@ -19,8 +19,8 @@ from pipeline.films.film import Pixels
 from pipeline.films.landmarks import LANDMARK, Landmarks
 
 FORMAT = 1
-MOST_LANDMARKS = 1_000_000
-"""About 20 MB of text. Past it, each picture keeps only some, and small crops may be missed."""
+MOST_BYTES = 21_000_000
+"""As text, that still fits in a model's file."""
 
 _RECORD = np.dtype([("sha256", "V32"), ("stamp", "V32"), ("trained_on", "?"), ("count", "<u2")])
 _MOST_COMPARED = 4
@@ -37,6 +37,12 @@ class Remembered(NamedTuple):
     landmarks: Landmarks
 
 
+def thinned(landmarks: Landmarks, picture_count: int) -> Landmarks:
+    """One picture's share of them. Among thousands it keeps only some, and crops may be missed."""
+    most = max((MOST_BYTES // picture_count - _RECORD.itemsize) // LANDMARK.itemsize, 0)
+    return landmarks[np.linspace(0, len(landmarks) - 1, min(most, len(landmarks))).astype(int)]
+
+
 @dataclass(frozen=True)
 class Memory:
     pictures: Sequence[Remembered] = ()
@@ -49,8 +55,7 @@ class Memory:
         return Memory(list(merged.values()), self.is_complete and other.is_complete)
 
     def as_json(self) -> dict[str, Any]:
-        total = sum(len(each.landmarks) for each in self.pictures)
-        kept = [each.landmarks[:: total // MOST_LANDMARKS + 1] for each in self.pictures]
+        kept = [thinned(each.landmarks, len(self.pictures)) for each in self.pictures]
         records = [
             (bytes.fromhex(each.sha256), bytes.fromhex(each.stamp), each.trained_on, len(marks))
             for each, marks in zip(self.pictures, kept, strict=True)

@@ -1,5 +1,6 @@
 """Adding the files that people bring."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,6 +13,7 @@ from annotations.storage import process_locks
 from annotations.storage.files import write_scratch
 from pipeline.detect import Monitor
 from pipeline.detect.onnx.adding import Stated, from_weights, is_pickled
+from pipeline.detect.onnx.graph import MAX_FILE_BYTES
 from pipeline.detect.onnx.uploads import from_upload
 from pipeline.errors import InputError
 from pipeline.films.memory import Memory
@@ -25,6 +27,8 @@ WAIT_SECONDS = 15
 def add_onnx(file: BinaryIO, name: str, stated: Stated, author_id: int | None) -> LibraryModel:
     """For anyone's file. Pickled weights are refused unread."""
     check_name(name)
+    if file.seek(0, os.SEEK_END) > MAX_FILE_BYTES:
+        raise InputError(f"It is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB.")
     with _one_at_a_time(), tempfile.TemporaryDirectory(dir=settings.SCRATCH_DIR) as folder:
         path = Path(folder, "model.onnx")
         write_scratch(file, path)

@@ -15,7 +15,7 @@ from annotations.storage.bulk import ROWS_A_BATCH, in_batches
 from pipeline.errors import InputError
 from pipeline.films import Pixels
 from pipeline.films.landmarks import LANDMARK, Landmarks, landmarks_of
-from pipeline.films.memory import Memory, Recogniser, Remembered
+from pipeline.films.memory import Memory, Recogniser, Remembered, thinned
 from pipeline.text import fold
 
 MOST_FRAMES_COMPARED = 30
@@ -30,9 +30,13 @@ def films_of_welds(entries: QuerySet[SnapshotFilm], project: Project) -> QuerySe
 
 
 def remember(trained_on: QuerySet[Film], chosen_on: QuerySet[Film]) -> Memory:
+    count = trained_on.count() + chosen_on.count()
+
     def pictures(films: QuerySet[Film], is_trained_on: bool) -> list[Remembered]:
         return [
-            Remembered(film.pixel_sha256, film.stamp, is_trained_on, _landmarks(film))
+            Remembered(
+                film.pixel_sha256, film.stamp, is_trained_on, thinned(_landmarks(film), count)
+            )
             for film in in_batches(films.select_related("landmarks").order_by("pixel_sha256"))
         ]
 
@@ -42,7 +46,9 @@ def remember(trained_on: QuerySet[Film], chosen_on: QuerySet[Film]) -> Memory:
 def _landmarks(film: Film) -> Landmarks:
     with suppress(FilmLandmarks.DoesNotExist):
         return np.frombuffer(film.landmarks.packed, LANDMARK)
-    return landmarks_of(decode_film(film).pixels)
+    # A film whose file is damaged is still known by its hash.
+    pixels = _pixels_of(film.pixel_sha256)
+    return np.empty(0, LANDMARK) if pixels is None else landmarks_of(pixels)
 
 
 def refuse_seen_films(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pipeline.detect.onnx import trial
 from pipeline.detect.onnx.adding import Stated, from_onnx
-from pipeline.detect.onnx.graph import MAX_FILE_BYTES, metadata_of, read_graph
+from pipeline.detect.onnx.graph import metadata_of, read_graph
 from pipeline.detect.onnx.record import METADATA_KEY, Record, read_record
 from pipeline.errors import InputError
 
@@ -17,8 +17,6 @@ MOST_MEMORY_BYTES = 6 * 2**30
 
 def from_upload(path: Path, stated: Stated) -> Record:
     """Replaces the file with what `from_onnx` makes of it."""
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise InputError(f"It is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB.")
     try:
         child = subprocess.run(
             [sys.executable, "-m", __name__, path.resolve()],

@@ -59,11 +59,11 @@ def test_joined_memories_are_complete_only_if_both_are_and_training_outweighs_ch
 
 
 def test_a_large_memory_keeps_every_hash_and_fewer_landmarks(monkeypatch):
-    monkeypatch.setattr(module, "MOST_LANDMARKS", 200)
+    monkeypatch.setattr(module, "MOST_BYTES", 3000)
     whole = Memory([remembered(0), remembered(1)], True)
     kept = through_a_file(whole).pictures
     assert [each.sha256 for each in kept] == [each.sha256 for each in whole.pictures]
-    assert 100 < sum(len(each.landmarks) for each in kept) <= 202
+    assert [len(each.landmarks) for each in kept] == [95, 95]
 
 
 @pytest.mark.parametrize(

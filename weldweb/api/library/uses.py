@@ -71,9 +71,9 @@ class ModelClasses(Endpoint):
         responses=MappingSerializer,
     )
     def put(self, request: Request, id: int, model: int) -> Response:
-        project = self.project(id, Role.REVIEWER)
+        project, body = self.project(id, Role.REVIEWER), self.body(MappingChangeSerializer)
         listed = get_object_or_404(listed_models(), pk=model)
-        save_mapping(listed, project, **self.body(MappingChangeSerializer))
+        save_mapping(listed, project, body["class_ids"])
         return _mapping(project, listed)
 
 

@@ -76,7 +76,7 @@ def test_a_bad_file_is_refused_with_the_reason_and_leaves_nothing(owner, content
 
 
 def test_a_file_past_the_limit_is_refused_unread(owner, monkeypatch):
-    monkeypatch.setattr("pipeline.detect.onnx.uploads.MAX_FILE_BYTES", 2**20)
+    monkeypatch.setattr("weldweb.library.adding.MAX_FILE_BYTES", 2**20)
     assert "limit of 1 MiB" in upload(owner, "Big", bytes(2**20 + 1)).json()["detail"]
 
 
