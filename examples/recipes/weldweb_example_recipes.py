@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from pipeline.preprocess import RecipeFilm, Slider, describe
 
 
-@describe(channels=["Film", "Sharpened", "Detail"], dark_channel=3, bright_channel=3)
+@describe(
+    channels=["Film", "Sharpened", "Detail"], dark_channel=3, bright_channel=3, shown_channel=2
+)
 def unsharp(
     film: RecipeFilm,
     radius_px: Annotated[int, Slider(1, 60)] = 15,
