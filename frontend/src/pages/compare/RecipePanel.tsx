@@ -58,6 +58,7 @@ export function RecipePanel(props: RecipePanelProps) {
           <X />
         </IconButton>
       </header>
+      <p>{recipe.description}</p>
       {parameters.version && <p className="muted">From {parameters.version}</p>}
       {clash && <Notice tone="warning">{clash}</Notice>}
       <Stages {...props} />
