@@ -1,6 +1,6 @@
 """The one check of membership and role. Views reach it through `Endpoint.find` and its kin."""
 
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django.db.models import F, Model, QuerySet
 from rest_framework.exceptions import NotFound, PermissionDenied
@@ -23,11 +23,12 @@ PATHS_TO_PROJECT: dict[type[Model], str] = {
 def with_members(rows: QuerySet[Row]) -> QuerySet[Row]:
     """Each row, once for each member of its project."""
     project = PATHS_TO_PROJECT.get(rows.model, "project__")
-    return rows.order_by().annotate(
+    joined = rows.order_by().annotate(
         member_id=F(f"{project}memberships__user"),
         member_role=F(f"{project}memberships__role"),
         project_binned_at=F(f"{project}binned_at"),
     )
+    return cast(QuerySet[Row], joined)
 
 
 def authorise(

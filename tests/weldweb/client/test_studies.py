@@ -38,6 +38,21 @@ def test_a_study_gives_rows_that_fit_a_table(client, labelled):
     assert labelled.studies()[1].id == client.study(study.id).id
 
 
+def test_a_studys_options_are_passed_through(labelled):
+    study = labelled.start_study(
+        "smoke",
+        detector="classic",
+        name="Merged",
+        notes="As one class.",
+        merge={"defect": ["*"]},
+        settings={"steps": 20},
+    )
+    (row,) = study.wait().leaderboard()
+    assert (row["study_name"], row["study_notes"]) == ("Merged", "As one class.")
+    assert row["val_ap50:defect"] == row["val_map50"]
+    assert study.data["overrides"] == {"steps": 20}
+
+
 def test_a_study_is_waited_for_cancelled_and_resumed(labelled):
     with pytest.raises(ApiError, match="Sedes: There is no such field"):
         labelled.start_study("smoke", sedes=2)
