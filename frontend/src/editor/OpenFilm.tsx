@@ -5,7 +5,7 @@ import { ApiError } from "../api/client";
 import type { Film } from "../api/types";
 import { LoadedInProject } from "../ui/LoadedInProject";
 import { ErrorState, Loaded, Loading } from "../ui/States";
-import { filmQuery } from "../api/filmQueries";
+import { filmQuery } from "../api/films";
 import { mayShowUnasked } from "./blindness";
 import type { LabelStore } from "./labelStore";
 import { closeStore, labelStoreQuery, useDraftOwner } from "./openStores";

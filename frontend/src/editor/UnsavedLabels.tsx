@@ -3,7 +3,7 @@ import { useEffect } from "react";
 import { Link } from "react-router";
 
 import { Notice } from "../ui/Notice";
-import { filmQuery } from "../api/filmQueries";
+import { filmQuery } from "../api/films";
 import { useObserved } from "../ui/useObserved";
 import { keyOf, type Subject, subjectsWithDrafts } from "./drafts";
 import type { LabelStore } from "./labelStore";

@@ -1,6 +1,6 @@
 import { Trash2 } from "lucide-react";
 
-import { deleteFilmsForGood } from "../../api/filmQueries";
+import { deleteFilmsForGood } from "../../api/films";
 import { deleteProjectForGood, hasRole, projectKey } from "../../api/project";
 import type { Film, Project } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";

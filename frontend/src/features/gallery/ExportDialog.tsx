@@ -16,7 +16,7 @@ import { Field } from "../../ui/Field";
 import { plural } from "../../ui/format";
 import { JobProgress } from "../../ui/JobStatus";
 import { ErrorNotice, Notice } from "../../ui/Notice";
-import { recipesQuery } from "../../api/recipeQueries";
+import { recipesQuery } from "../../api/recipes";
 import { describeSnapshot } from "../studies/merging";
 
 type Format = ExportOrder["format"];

@@ -7,7 +7,7 @@ import type { Film } from "../../api/types";
 import { DialogButton } from "../../ui/DialogButton";
 import { capitalise, plural } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
-import { usePromoted } from "../../api/promotionQueries";
+import { usePromoted } from "../../api/promotions";
 
 /** Hands in films that are in the project already. */
 export function InspectButton({ films }: { films: Film[] }) {

@@ -1,11 +1,6 @@
 import { useState } from "react";
 
-import {
-  LIBRARY_KEY,
-  type LibraryModel,
-  uploadModel,
-  useRecipeChoices,
-} from "../../api/libraryQueries";
+import { LIBRARY_KEY, type LibraryModel, uploadModel, useRecipeChoices } from "../../api/library";
 import { useRefresh } from "../../api/useRefresh";
 import { Choice, Field } from "../../ui/Field";
 import type { FormValues } from "../../ui/Form";

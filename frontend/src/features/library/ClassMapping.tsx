@@ -1,6 +1,6 @@
 import { Fragment, useId } from "react";
 
-import type { ClassIds } from "../../api/libraryQueries";
+import type { ClassIds } from "../../api/library";
 import { useProject } from "../../api/project";
 import styles from "./Library.module.css";
 

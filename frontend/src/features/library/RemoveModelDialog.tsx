@@ -1,4 +1,4 @@
-import { LIBRARY_KEY, removeModel } from "../../api/libraryQueries";
+import { LIBRARY_KEY, removeModel } from "../../api/library";
 import { useRefresh } from "../../api/useRefresh";
 import { FormDialog } from "../../ui/FormDialog";
 

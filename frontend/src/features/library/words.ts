@@ -1,4 +1,4 @@
-import type { LibraryModel } from "../../api/libraryQueries";
+import type { LibraryModel } from "../../api/library";
 import type { Schemas } from "../../api/types";
 import { plural } from "../../ui/format";
 

@@ -2,14 +2,14 @@ import { useQuery } from "@tanstack/react-query";
 import { Library, Upload } from "lucide-react";
 import { useState } from "react";
 
-import { type ClassIds, libraryQuery, mappingQuery, saveMapping } from "../../api/libraryQueries";
+import { type ClassIds, libraryQuery, mappingQuery, saveMapping } from "../../api/library";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import {
   promoteRun,
   promoteUnmeasured,
   usePromotableRuns,
   usePromoted,
-} from "../../api/promotionQueries";
+} from "../../api/promotions";
 import { useRefresh } from "../../api/useRefresh";
 import { Button } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";

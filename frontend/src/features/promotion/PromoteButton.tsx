@@ -2,7 +2,7 @@ import { BadgeCheck } from "lucide-react";
 import { useNavigate } from "react-router";
 
 import { hasRole, projectKey, useProject } from "../../api/project";
-import { promoteRun, usePromotableRuns, usePromoted } from "../../api/promotionQueries";
+import { promoteRun, usePromotableRuns, usePromoted } from "../../api/promotions";
 import type { Run } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
 import { ButtonLink } from "../../ui/Button";

@@ -1,6 +1,6 @@
 import { useState } from "react";
 
-import { usePromoted, usePromotionPlan } from "../../api/promotionQueries";
+import { usePromoted, usePromotionPlan } from "../../api/promotions";
 import { Field } from "../../ui/Field";
 import type { FormValues } from "../../ui/Form";
 import { Notice } from "../../ui/Notice";

@@ -6,7 +6,7 @@ import { useAction } from "../../api/useAction";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { ErrorNotice } from "../../ui/Notice";
-import { startRetraining, usePromoted } from "../../api/promotionQueries";
+import { startRetraining, usePromoted } from "../../api/promotions";
 
 /** Opens the new run's page, where it can be promoted once it is scored. */
 export function RetrainButton() {

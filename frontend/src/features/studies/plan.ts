@@ -1,4 +1,4 @@
-import { DEFAULT_DETECTOR } from "../../api/trainingQueries";
+import { DEFAULT_DETECTOR } from "../../api/training";
 import type { Study } from "../../api/types";
 import { formatDuration, plural } from "../../ui/format";
 

@@ -7,7 +7,7 @@ import { allSnapshotFilmsQuery } from "../../api/snapshots";
 import type { RunDetail, Schemas } from "../../api/types";
 import { LoadedInProject } from "../../ui/LoadedInProject";
 import { Loaded, Loading } from "../../ui/States";
-import { filmQuery } from "../../api/filmQueries";
+import { filmQuery } from "../../api/films";
 import type { FilmSteps } from "../../viewer/controls/useFilmSteps";
 import { StagesRoom } from "./StagesRoom";
 

@@ -5,7 +5,7 @@ import { useStudies } from "../../api/runs";
 import type { LabelStore } from "../../editor/labelStore";
 import { OpenFilm } from "../../editor/OpenFilm";
 import { Loaded } from "../../ui/States";
-import { recipeProblemsQuery, recipesQuery } from "../../api/recipeQueries";
+import { recipeProblemsQuery, recipesQuery } from "../../api/recipes";
 import { useObserved } from "../../ui/useObserved";
 import { Comparison, type ComparisonProps } from "./Comparison";
 

@@ -13,7 +13,7 @@ import { usePageTitle } from "../../ui/usePageTitle";
 import { FilmBar } from "../../viewer/controls/FilmBar";
 import { KeyHelp } from "../../viewer/controls/KeyHelp";
 import { searchOf, withPlace } from "../../viewer/place";
-import { usePictures } from "../../api/recipeQueries";
+import { usePictures } from "../../api/recipes";
 import room from "../../viewer/Room.module.css";
 import { viewShortcuts } from "../../viewer/controls/shortcuts";
 import { stepShortcuts, useFilmSteps } from "../../viewer/controls/useFilmSteps";

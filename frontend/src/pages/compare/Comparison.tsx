@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { useSearchParams } from "react-router";
 
-import { useFrozenFilm } from "../../api/filmQueries";
+import { useFrozenFilm } from "../../api/films";
 import type { FilmStudy } from "../../api/runs";
 import type { Film, Recipe } from "../../api/types";
 import type { Labels } from "../../editor/labels";

@@ -13,7 +13,7 @@ import { pictureOf } from "../../viewer/filmPictures";
 import { drawMarks, type Mark } from "../../viewer/rendering/marks";
 import { Pane } from "../../viewer/Pane";
 import type { Overlay } from "../../viewer/rendering/paneRenderer";
-import { problemWith, type usePictures } from "../../api/recipeQueries";
+import { problemWith, type usePictures } from "../../api/recipes";
 import { useObserved } from "../../ui/useObserved";
 import type { View } from "../../viewer/view";
 import styles from "./Compare.module.css";

@@ -9,7 +9,7 @@ import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
 import { Notice } from "../../ui/Notice";
 import { Histogram } from "../../viewer/instruments/Histogram";
-import { problemWith, recipesQuery, saveRecipe, usePictures } from "../../api/recipeQueries";
+import { problemWith, recipesQuery, saveRecipe, usePictures } from "../../api/recipes";
 import { useSettledArea } from "../../viewer/useSettledArea";
 import type { View } from "../../viewer/view";
 import styles from "./Compare.module.css";

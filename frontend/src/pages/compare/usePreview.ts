@@ -1,7 +1,7 @@
 import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 
-import { fetchPreview } from "../../api/recipeQueries";
+import { fetchPreview } from "../../api/recipes";
 import type { Film, Recipe, Schemas } from "../../api/types";
 import { pictureOf } from "../../viewer/filmPictures";
 import type { Rect } from "../../viewer/geometry";

@@ -15,7 +15,7 @@ import { Notice } from "../../ui/Notice";
 import { Page } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
-import { recipesQuery } from "../../api/recipeQueries";
+import { recipesQuery } from "../../api/recipes";
 import { cellIn } from "../../features/contrast/cell";
 import { CellDefects } from "./CellDefects";
 import { LevelTables } from "./LevelTables";

@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent } from "react";
 
 import { isActive, useJob } from "../../api/jobs";
 import { hasRole, projectKey, useProject } from "../../api/project";
-import { startRanking } from "../../api/promotionQueries";
+import { startRanking } from "../../api/promotions";
 import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import { JobProgress } from "../../ui/JobStatus";

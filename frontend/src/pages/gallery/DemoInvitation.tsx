@@ -3,7 +3,7 @@ import { Play } from "lucide-react";
 
 import { hasRole, useProject } from "../../api/project";
 import { isStudyActive, studiesQuery } from "../../api/studies";
-import { DEFAULT_DETECTOR, usePresets } from "../../api/trainingQueries";
+import { DEFAULT_DETECTOR, usePresets } from "../../api/training";
 import { Button, ButtonLink } from "../../ui/Button";
 import { formatDuration } from "../../ui/format";
 import { ErrorNotice, Notice } from "../../ui/Notice";

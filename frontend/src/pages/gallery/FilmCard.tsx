@@ -10,7 +10,7 @@ import {
 } from "lucide-react";
 import { Link } from "react-router";
 
-import { changeFilm } from "../../api/filmQueries";
+import { changeFilm } from "../../api/films";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import type { Film } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { GraduationCap, TriangleAlert, X } from "lucide-react";
 
-import { filmsQuery } from "../../api/filmQueries";
+import { filmsQuery } from "../../api/films";
 import { useMembers } from "../../api/members";
 import { hasRole, useProject } from "../../api/project";
 import { Button } from "../../ui/Button";

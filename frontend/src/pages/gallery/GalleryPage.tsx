@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Download, Group, Images, Inbox, SearchX, Trash2 } from "lucide-react";
 
-import { changeFilms, filmsQuery } from "../../api/filmQueries";
+import { changeFilms, filmsQuery } from "../../api/films";
 import { useMembers } from "../../api/members";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import type { Film, Project } from "../../api/types";

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { EyeOff, Inbox } from "lucide-react";
 
 import { WHOLE_LIST } from "../../api/client";
-import { filmsQuery } from "../../api/filmQueries";
+import { filmsQuery } from "../../api/films";
 import { useProject } from "../../api/project";
 import { readingsQuery } from "../../api/readings";
 import { Badge } from "../../ui/Badge";

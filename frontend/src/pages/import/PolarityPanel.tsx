@@ -3,7 +3,7 @@ import { ChevronLeft, ChevronRight, Contrast, Undo2 } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { Link } from "react-router";
 
-import { setFilmPolarity } from "../../api/filmQueries";
+import { setFilmPolarity } from "../../api/films";
 import { isActive } from "../../api/jobs";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import { importedFilmsQuery, setImportPolarity, undoImportPolarity } from "../../api/transfers";

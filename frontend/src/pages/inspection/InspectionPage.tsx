@@ -15,7 +15,7 @@ import { Empty } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
 import { DropAnywhere, FilePickers } from "../../features/importing/FileIntake";
 import { NoModel } from "../../features/promotion/NoModel";
-import { usePromoted, usePromotions } from "../../api/promotionQueries";
+import { usePromoted, usePromotions } from "../../api/promotions";
 
 type Weld = Schemas["WaitingWeld"];
 

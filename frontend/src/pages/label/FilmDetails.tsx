@@ -1,7 +1,7 @@
 import { useId, useState } from "react";
 import { flushSync } from "react-dom";
 
-import { changeFilm } from "../../api/filmQueries";
+import { changeFilm } from "../../api/films";
 import type { Film } from "../../api/types";
 import type { LabelStore } from "../../editor/labelStore";
 import { ErrorNotice } from "../../ui/Notice";

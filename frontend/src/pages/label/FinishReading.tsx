@@ -6,7 +6,7 @@ import type { Film } from "../../api/types";
 import type { LabelStore } from "../../editor/labelStore";
 import { plural } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
-import { filmQuery } from "../../api/filmQueries";
+import { filmQuery } from "../../api/films";
 import { useObserved } from "../../ui/useObserved";
 
 interface FinishReadingProps {

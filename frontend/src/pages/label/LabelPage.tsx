@@ -4,7 +4,7 @@ import { useEffect, useState } from "react";
 import { useIdParam, useProject } from "../../api/project";
 import { OpenFilm } from "../../editor/OpenFilm";
 import { pictureOf, prefetch } from "../../viewer/filmPictures";
-import { filmQuery } from "../../api/filmQueries";
+import { filmQuery } from "../../api/films";
 import { Observable } from "../../ui/observable";
 import { LabelRoom } from "./LabelRoom";
 

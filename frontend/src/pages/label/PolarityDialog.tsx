@@ -9,7 +9,7 @@ import { Button } from "../../ui/Button";
 import { Dialog, DialogActions } from "../../ui/Dialog";
 import { Form } from "../../ui/Form";
 import { ErrorNotice } from "../../ui/Notice";
-import { filmQuery, setFilmPolarity } from "../../api/filmQueries";
+import { filmQuery, setFilmPolarity } from "../../api/films";
 import { useObserved } from "../../ui/useObserved";
 import { type LabelsChoice, LabelsOnFlip } from "../../features/labelling/LabelsOnFlip";
 

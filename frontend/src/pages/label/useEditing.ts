@@ -11,7 +11,7 @@ import { savedFilm } from "../../editor/labelServer";
 import type { LabelStore } from "../../editor/labelStore";
 import { shownStore } from "../../editor/openStores";
 import { Proposer } from "../../editor/proposer";
-import { filmQuery, NEIGHBOURS_KEY } from "../../api/filmQueries";
+import { filmQuery, NEIGHBOURS_KEY } from "../../api/films";
 import type { Observable } from "../../ui/observable";
 import type { View } from "../../viewer/view";
 

@@ -4,7 +4,7 @@ import { projectKey } from "../../api/project";
 import type { Film } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import type { UndoHistory } from "../../ui/undoHistory";
-import { fetchFilm, filmQuery } from "../../api/filmQueries";
+import { fetchFilm, filmQuery } from "../../api/films";
 
 const TITLES = { region: "weld region", weld: "weld id", not_for_training: "flag" };
 

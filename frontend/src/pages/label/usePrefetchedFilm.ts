@@ -4,7 +4,7 @@ import { useEffect } from "react";
 // eslint-disable-next-line no-restricted-imports -- It only fills the cache, and shows nothing.
 import { labelStoreQuery, useDraftOwner } from "../../editor/openStores";
 import { pictureOf, prefetch } from "../../viewer/filmPictures";
-import { filmQuery, neighboursQuery } from "../../api/filmQueries";
+import { filmQuery, neighboursQuery } from "../../api/films";
 import type { View } from "../../viewer/view";
 
 /** Leaves the server to the film on show first. */

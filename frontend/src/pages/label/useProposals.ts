@@ -3,7 +3,7 @@ import { useEffect, useMemo, useState } from "react";
 import { useSearchParams } from "react-router";
 
 import { useJob } from "../../api/jobs";
-import { proposalsQuery, usePromoted, useProposalSources } from "../../api/promotionQueries";
+import { proposalsQuery, usePromoted, useProposalSources } from "../../api/promotions";
 import type { Film } from "../../api/types";
 import type { BoxTool } from "../../editor/boxTool";
 import type { Editor } from "../../editor/editor";

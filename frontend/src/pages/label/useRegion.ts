@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 
-import { findRegion, setRegion } from "../../api/filmQueries";
+import { findRegion, setRegion } from "../../api/films";
 import type { Film } from "../../api/types";
 import type { LabelStore } from "../../editor/labelStore";
 import { RegionTool } from "../../editor/regionTool";

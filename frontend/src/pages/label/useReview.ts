@@ -8,7 +8,7 @@ import { useAction } from "../../api/useAction";
 import type { Labels } from "../../editor/labels";
 import type { LabelStore } from "../../editor/labelStore";
 import type { UndoHistory } from "../../ui/undoHistory";
-import { filmQuery, NEIGHBOURS_KEY } from "../../api/filmQueries";
+import { filmQuery, NEIGHBOURS_KEY } from "../../api/films";
 
 interface Order {
   verdict: Schemas["ReviewRequest"]["verdict"];

@@ -9,7 +9,7 @@ import {
   mappingQuery,
   saveMapping,
   scoreModel,
-} from "../../api/libraryQueries";
+} from "../../api/library";
 import { useProject } from "../../api/project";
 import type { Snapshot } from "../../api/types";
 import { AddModelDialog } from "../../features/library/AddModelDialog";

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { Link } from "react-router";
 
-import { type LibraryModel, libraryQuery } from "../../api/libraryQueries";
+import { type LibraryModel, libraryQuery } from "../../api/library";
 import { AddModelDialog } from "../../features/library/AddModelDialog";
 import { Facts } from "../../features/library/Facts";
 import { RemoveModelDialog } from "../../features/library/RemoveModelDialog";

@@ -17,7 +17,7 @@ import {
 } from "../../features/promotion/LibraryModelButton";
 import { NoModel } from "../../features/promotion/NoModel";
 import { PromoteDialog } from "../../features/promotion/PromoteButton";
-import { retireModel, usePromoted, usePromotions } from "../../api/promotionQueries";
+import { retireModel, usePromoted, usePromotions } from "../../api/promotions";
 import { RetrainButton } from "../../features/promotion/RetrainButton";
 import { Sources } from "./Sources";
 

@@ -1,5 +1,5 @@
 import { hasRole, projectKey, useProject } from "../../api/project";
-import { useProposalSources, withdrawSource } from "../../api/promotionQueries";
+import { useProposalSources, withdrawSource } from "../../api/promotions";
 import type { Schemas } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
 import { DialogButton } from "../../ui/DialogButton";

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { ArchiveRestore } from "lucide-react";
 import { Link } from "react-router";
 
-import { filmsQuery } from "../../api/filmQueries";
+import { filmsQuery } from "../../api/films";
 import { hasRole, restoreProject } from "../../api/project";
 import type { Project } from "../../api/types";
 import { useAction } from "../../api/useAction";

@@ -5,7 +5,7 @@ import { isActive, POLL_MS } from "../../api/jobs";
 import { useIdParam } from "../../api/project";
 import { cancelRun, resumeRun, runQuery } from "../../api/runs";
 import { studyQuery } from "../../api/studies";
-import { useDetectors } from "../../api/trainingQueries";
+import { useDetectors } from "../../api/training";
 import type { RunDetail, StudyDetail } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
 import { ButtonLink } from "../../ui/Button";

@@ -1,6 +1,6 @@
 import { Library, Share2 } from "lucide-react";
 
-import { LIBRARY_KEY, shareRun } from "../../api/libraryQueries";
+import { LIBRARY_KEY, shareRun } from "../../api/library";
 import { hasRole, useProject } from "../../api/project";
 import type { RunDetail } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";

@@ -7,7 +7,7 @@ import { useUser } from "../../api/session";
 import { ButtonLink } from "../../ui/Button";
 import { Empty, Loaded, NotFound } from "../../ui/States";
 import { usePageTitle } from "../../ui/usePageTitle";
-import { filmQuery } from "../../api/filmQueries";
+import { filmQuery } from "../../api/films";
 import type { Reading } from "./reading";
 import { SettleRoom } from "./SettleRoom";
 

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 
 import { useProject } from "../../api/project";
-import { recipesQuery } from "../../api/recipeQueries";
-import { useDetectors, usePresets, useSavedPresets } from "../../api/trainingQueries";
+import { recipesQuery } from "../../api/recipes";
+import { useDetectors, usePresets, useSavedPresets } from "../../api/training";
 import type { Detector } from "../../api/types";
 import { Panel } from "../../ui/Page";
 import { Segmented } from "../../ui/Segmented";

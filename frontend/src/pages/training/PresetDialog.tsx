@@ -1,6 +1,6 @@
 import { useState } from "react";
 
-import { usePresetWrites } from "../../api/trainingQueries";
+import { usePresetWrites } from "../../api/training";
 import { Field } from "../../ui/Field";
 import type { FormValues } from "../../ui/Form";
 import { FormDialog } from "../../ui/FormDialog";

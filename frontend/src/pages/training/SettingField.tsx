@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { RotateCcw } from "lucide-react";
 
-import { libraryQuery } from "../../api/libraryQueries";
-import { START_FROM } from "../../api/trainingQueries";
+import { libraryQuery } from "../../api/library";
+import { START_FROM } from "../../api/training";
 import type { Setting } from "../../api/types";
 import { IconButton } from "../../ui/Button";
 import { Choice, Field } from "../../ui/Field";

@@ -1,7 +1,7 @@
 import { useState } from "react";
 
 import { useProject } from "../../api/project";
-import { type SettingTexts, useTrainingPlan } from "../../api/trainingQueries";
+import { type SettingTexts, useTrainingPlan } from "../../api/training";
 import type { Detector, Preset, SavedPreset } from "../../api/types";
 
 export type TrainingChoice = ReturnType<typeof useTrainingChoice>;

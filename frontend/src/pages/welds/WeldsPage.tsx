@@ -3,7 +3,7 @@ import { Group as GroupIcon } from "lucide-react";
 import { useState } from "react";
 
 import { WHOLE_LIST } from "../../api/client";
-import { filmsQuery } from "../../api/filmQueries";
+import { filmsQuery } from "../../api/films";
 import { hasRole, useProject } from "../../api/project";
 import { groupsQuery, useLeaks } from "../../api/welds";
 import { ButtonLink } from "../../ui/Button";

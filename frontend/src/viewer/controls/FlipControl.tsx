@@ -7,7 +7,7 @@ import { Badge } from "../../ui/Badge";
 import { IconButton } from "../../ui/Button";
 import { pictureOf } from "../filmPictures";
 import { Observable, toggle } from "../../ui/observable";
-import { problemWith, recipesQuery, usePictures } from "../../api/recipeQueries";
+import { problemWith, recipesQuery, usePictures } from "../../api/recipes";
 import styles from "../Room.module.css";
 import { useObserved } from "../../ui/useObserved";
 import type { View } from "../view";

@@ -18,7 +18,7 @@ import { type ReactNode, useMemo } from "react";
 import type { Film } from "../../api/types";
 import { Button, IconButton } from "../../ui/Button";
 import { pictureOf } from "../filmPictures";
-import { filmQuery } from "../../api/filmQueries";
+import { filmQuery } from "../../api/films";
 import { FlipControl, OriginalToggle } from "./FlipControl";
 import { HistogramCard } from "../instruments/HistogramCard";
 import { toggle } from "../../ui/observable";

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
 
 import type { Shortcut } from "../../ui/keyboard";
-import { neighboursQuery } from "../../api/filmQueries";
+import { neighboursQuery } from "../../api/films";
 
 /** A step is undefined where there is no film to go to. */
 export interface FilmSteps {

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 
-import { histogramQuery } from "../../api/filmQueries";
+import { histogramQuery } from "../../api/films";
 import type { Film } from "../../api/types";
 import type { Rect } from "../geometry";
 import type { GreyWindow } from "../rendering/tone";

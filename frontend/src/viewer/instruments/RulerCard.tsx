@@ -5,7 +5,7 @@ import type { Film } from "../../api/types";
 import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
-import { changeFilm, filmQuery } from "../../api/filmQueries";
+import { changeFilm, filmQuery } from "../../api/films";
 import { lengthOf, type Line } from "../geometry";
 import { formatLength } from "./length";
 import type { Picture } from "../rendering/pyramid";
