@@ -9,9 +9,10 @@ from pipeline.errors import InputError
 from pipeline.text import storable
 from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic
-from weldweb.cli.output import ProgressLine, messages, print_json
+from weldweb.cli.output import print_json
 from weldweb.maintenance.archive import Manifest
 from weldweb.maintenance.backup import write_backup
+from weldweb.terminal import ProgressLine, messages
 
 COUNTED = {
     "accounts": "accounts_user",

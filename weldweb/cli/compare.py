@@ -12,7 +12,7 @@ from pipeline.text import is_one_line
 from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic
 from weldweb.audit.subjects import name_of
-from weldweb.cli.output import messages, print_json, print_table
+from weldweb.cli.output import print_json, print_table
 from weldweb.cli.own_jobs import reserve, run_here
 from weldweb.experiments.leaderboard import differences_in, rows_of
 from weldweb.experiments.models import Study
@@ -20,6 +20,7 @@ from weldweb.experiments.plans import plan_training
 from weldweb.experiments.runs import runs_in_full, scores_of
 from weldweb.experiments.studies import start_study
 from weldweb.experiments.wording import about_intervals, in_words, with_interval
+from weldweb.terminal import messages
 
 
 class Training(NamedTuple):

@@ -12,17 +12,11 @@ from pipeline.formats import Note, SourceFile, local_files
 from pipeline.formats.coco_results import results_content
 from pipeline.formats.sorting import films_to_search
 from weldweb.assistance.promotions import frozen_threshold
-from weldweb.cli.output import (
-    ProgressLine,
-    check_output_file,
-    messages,
-    print_json,
-    print_skipped,
-    print_table,
-)
+from weldweb.cli.output import check_output_file, print_json, print_skipped, print_table
 from weldweb.experiments.detection import Searcher, detect_in_files, trained_run
 from weldweb.library.catalogue import find_model
 from weldweb.library.files import open_model
+from weldweb.terminal import ProgressLine, messages
 
 MAX_NAMED = 5
 

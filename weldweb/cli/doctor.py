@@ -5,8 +5,9 @@ from pathlib import Path
 
 from annotations.storage.files import free_bytes
 from pipeline.errors import InputError
-from weldweb.cli.output import ProgressLine, print_json
+from weldweb.cli.output import print_json
 from weldweb.maintenance.doctor import Finding, examine, versions, warnings
+from weldweb.terminal import ProgressLine
 
 
 def run(repair: bool, backup: Path | None, as_json: bool) -> None:

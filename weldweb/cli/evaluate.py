@@ -7,7 +7,8 @@ from pipeline.errors import InputError
 from pipeline.formats import SourceFile
 from pipeline.formats.coco_results import hints_on_ids, pair_with_truth, read_results, read_truth
 from pipeline.metrics import score
-from weldweb.cli.output import messages, print_json, print_table
+from weldweb.cli.output import print_json, print_table
+from weldweb.terminal import messages
 
 
 @contextmanager

@@ -10,8 +10,9 @@ from pipeline.errors import InputError
 from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic
 from weldweb.audit.subjects import name_of
-from weldweb.cli.output import messages, print_json
+from weldweb.cli.output import print_json
 from weldweb.cli.own_jobs import reserve, run_here
+from weldweb.terminal import messages
 from weldweb.transfers.exports import start_export
 
 

@@ -13,8 +13,9 @@ from pipeline.formats import Dataset, Note, SourceFile, check_choices, local_fil
 from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic
 from weldweb.audit.subjects import name_of
-from weldweb.cli.output import ProgressLine, messages, print_json, print_skipped
+from weldweb.cli.output import print_json, print_skipped
 from weldweb.cli.own_jobs import reserve, run_here
+from weldweb.terminal import ProgressLine, messages
 from weldweb.transfers import imports
 
 SAY_WHAT_COLUMNS_HOLD = "Say what the columns hold with --column, such as --column 'Film=file'."

@@ -14,7 +14,7 @@ from pipeline.text import fold
 from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic
 from weldweb.audit.subjects import name_of
-from weldweb.cli.output import messages, print_json, print_table
+from weldweb.cli.output import print_json, print_table
 from weldweb.cli.own_jobs import reserve, run_here
 from weldweb.experiments.leaderboard import rows_of
 from weldweb.experiments.library_scoring import mapping_by_name, start_scoring
@@ -25,6 +25,7 @@ from weldweb.library.adding import add_file
 from weldweb.library.catalogue import find_model, listed_models, remove_model
 from weldweb.library.classes import class_mapping, save_mapping
 from weldweb.library.models import LibraryModel
+from weldweb.terminal import messages
 
 LISTED_FIELDS = (
     *("id", "name", "sha256", "source", "class_names", "recipe", "scale", "tile_px", "mm_per_px"),

@@ -12,8 +12,7 @@ from rich.text import Text
 
 from pipeline.errors import InputError
 from pipeline.formats import Note
-from weldweb.terminal import ProgressLine as ProgressLine
-from weldweb.terminal import messages as messages
+from weldweb.terminal import messages
 
 
 def print_json(content: Any) -> None:

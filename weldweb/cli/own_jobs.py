@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from django.db import Error, connection
 
 from pipeline.errors import InputError
-from weldweb.cli.output import ProgressLine
 from weldweb.jobs.context import shutting_down
 from weldweb.jobs.models import Job, JobState
 from weldweb.jobs.queueing import cancel, ready
 from weldweb.jobs.running import run_job
+from weldweb.terminal import ProgressLine
 
 
 def reserve(*jobs: Job) -> None:

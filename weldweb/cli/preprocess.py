@@ -6,7 +6,8 @@ from pipeline.errors import InputError
 from pipeline.formats import SourceFile
 from pipeline.pictures import encode_png
 from pipeline.preprocess import Stages, recipe_named
-from weldweb.cli.output import check_output_file, messages
+from weldweb.cli.output import check_output_file
+from weldweb.terminal import messages
 
 MAX_MM_PER_PX = 100
 

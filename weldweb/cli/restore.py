@@ -5,8 +5,8 @@ from pipeline.text import storable
 from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic
 from weldweb.cli.backup import report
-from weldweb.cli.output import ProgressLine, messages
 from weldweb.maintenance.restore import restore
+from weldweb.terminal import ProgressLine, messages
 
 
 def run(path: Path, upgrade: bool, as_json: bool) -> None:

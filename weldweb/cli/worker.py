@@ -10,10 +10,10 @@ from django.conf import settings
 
 from pipeline.errors import InputError
 from weldweb.cli import children
-from weldweb.cli.output import messages
 from weldweb.jobs.models import Queue
 from weldweb.jobs.presence import listening_workers
 from weldweb.jobs.worker import work
+from weldweb.terminal import messages
 
 SLOTS = {Queue.SHORT: 4, Queue.TRAINING: 1}
 
