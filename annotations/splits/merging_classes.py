@@ -28,7 +28,7 @@ def merged_classes(
     names = _merged_names(classes, merge)
     groups: dict[str, list[Class]] = {}
     for each in classes:
-        groups.setdefault(names.get(each["id"], each["name"]), []).append(each)
+        groups.setdefault(names.get(each["id"]) or each["name"], []).append(each)
     for name in map(checked_name, merge):
         if len(groups.get(name, [])) < 2:
             raise InputError(f"To merge classes into {name!r}, name at least two.")

@@ -112,7 +112,7 @@ def freeze(draft: Draft, *, keep_leaks: bool = False, merge: Merge | None = None
         raise InputError("No film is marked as read yet. Label some films and mark them as read.")
     if not revisions:
         raise InputError("Every read film is flagged “not for training”.")
-    classes = list(project.classes.values("id", "name", "polarity"))
+    classes: list[Class] = [*map(dict, project.classes.values("id", "name", "polarity"))]
     class_ids = [entry["id"] for entry in classes]
     welds = welds_of(project, revisions)
     can_keep_leaks = any(len(weld.imported_splits) > 1 for weld in welds)

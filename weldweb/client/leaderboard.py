@@ -38,7 +38,7 @@ def _figure(start: str, figure: Json, end: str = "") -> Row:
 def flat_difference(difference: Json) -> Row:
     figure = difference["map50"]
     return {
-        **{name: difference[name] for name in ("recipe", "against", "split")},
+        **{key: difference[key] for key in ("recipe", "against", "name", "against_name", "split")},
         **_figure("map50_difference", figure),
         "comparison": figure["verdict"],
         "advice": figure["advice"],

@@ -68,7 +68,7 @@ def _differences(runs: Mapping[str, Run], aspect: Aspect) -> dict[str, list[str]
     groups: dict[Hashable, list[str]] = defaultdict(list)
     for key, run in runs.items():
         groups[aspect.among(run)].append(key)
-    found = {}
+    found: dict[str, list[str]] = {}
     for keys in groups.values():
         things = sorted({thing for key in keys for thing in words[key]})
         differing = [t for t in things if len({words[key].get(t, "") for key in keys}) > 1]

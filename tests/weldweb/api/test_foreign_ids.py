@@ -62,6 +62,7 @@ def requests_with(id, film, box_id):
         "POST projects/{id}/inspections films": {"films": [id["films"]]},
         "POST projects/{id}/readings readers": {"share": 1, "readers": [id["users"]]},
         "POST projects/{id}/exports snapshot": {"format": "coco", "snapshot": id["snapshots"]},
+        "POST projects/{id}/snapshots merge_like": {"merge_like": id["snapshots"]},
         "POST projects/{id}/studies snapshot": {"preset": "smoke", "snapshot": id["snapshots"]},
         "POST snapshots/{id}/rescore study": {"study": id["studies"]},
     }

@@ -36,7 +36,8 @@ def test_the_documented_training_runs(weldweb, tmp_path):
         weldweb(*shlex.split(line)[1:])
     assert "model yolo11n.yaml" in (first := report_of(weldweb, 1, tmp_path))
     assert "steps 20" in first and "zoom 1.0" in first
-    assert "start the model pretrained" in report_of(weldweb, 2, tmp_path)
+    assert "start the model pretrained" in (second := report_of(weldweb, 2, tmp_path))
+    assert "Fine-tuned (study 2)" in second and "Merged classes: defect (black" in second
 
 
 @pytest.mark.slow
