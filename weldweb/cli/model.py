@@ -1,3 +1,4 @@
+import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -7,10 +8,11 @@ from annotations.models import Project
 from annotations.projects.managing import project_named
 from annotations.splits.snapshots import draft_snapshot, freeze, snapshot_numbered
 from pipeline.detect import PrintedLog
-from pipeline.detect.onnx.adding import Stated
+from pipeline.detect.onnx.adding import NOTHING_STATED, Stated
 from pipeline.errors import InputError
 from pipeline.preprocess import Recipe, recipe_named
 from pipeline.text import fold
+from weldweb.assistance.promotions import frozen_threshold
 from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic
 from weldweb.audit.subjects import name_of
@@ -18,7 +20,9 @@ from weldweb.cli.output import print_json, print_table
 from weldweb.cli.own_jobs import reserve, run_here
 from weldweb.experiments.leaderboard import rows_of
 from weldweb.experiments.library_scoring import mapping_by_name, start_scoring
+from weldweb.experiments.models import Run
 from weldweb.experiments.recipes import find_recipe
+from weldweb.experiments.sharing import share_run, shared_model
 from weldweb.experiments.wording import UNKNOWN_PICTURES, mapping_in_words, with_interval
 from weldweb.jobs.models import JobState
 from weldweb.library.adding import add_file
@@ -40,13 +44,27 @@ def stated_recipe(name: str | None, project_name: str | None) -> Recipe | None:
 
 
 def add(file: Path, name: str, stated: Stated, as_json: bool) -> None:
-    model = add_file(file, name, stated, PrintedLog())
+    if stated == NOTHING_STATED and (run := _run_with_weights(file)):
+        # Its weights alone don't say which recipe, scale and pictures they were trained with.
+        messages.print(f"These are the weights of run {run.pk}, so that run is shared.")
+        threshold = frozen_threshold(run) if run.promotions.exists() else None
+        model = share_run(run, name, threshold, None)
+    else:
+        model = add_file(file, name, stated, PrintedLog())
     details = {"sha256": model.sha256, "pickled": bool(model.weights_sha256)}
     COMMAND.record(Topic.INSTALLATION, "Added a model", name_of(model), details=details)
     if as_json:
         print_json(_fields_of(model))
     else:
         print(f"Added {model.name}, with the classes {', '.join(model.class_names)}.")
+
+
+def _run_with_weights(file: Path) -> Run | None:
+    """One of this installation's that has not been shared."""
+    with file.open("rb") as stream:
+        sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
+    runs = Run.objects.filter(weights_sha256=sha256, study__project__binned_at=None)
+    return next((run for run in runs if not shared_model(run)), None)
 
 
 def _fields_of(model: LibraryModel) -> dict[str, Any]:

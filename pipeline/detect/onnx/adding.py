@@ -116,6 +116,11 @@ def from_weights(path: Path, monitor: Monitor, stated: Stated = NOTHING_STATED) 
         return from_onnx(conversion.onnx, stated)
     if stated.inverted:
         raise InputError("These are a run's weights, which always see films in film polarity.")
+    if not (stated.recipe and stated.scale):
+        monitor.log(
+            "These are a weldweb run's weights, which record neither its recipe nor its scale. "
+            "Unless stated, they are taken as raw and 1. The run's ONNX file has both."
+        )
     contents = packed(conversion.onnx, asdict(search_of(conversion, stated)), stated.procedure)
     try_model(contents)
     return contents

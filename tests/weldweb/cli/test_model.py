@@ -10,11 +10,12 @@ from pipeline.pictures import encode_png
 from tests.support.documents import code_in
 from tests.support.films import write_files
 from tests.support.installation import Installation
-from tests.support.library import add_variant, spots_dataset
+from tests.support.library import add_variant, give_starter_weights, spots_dataset
 from tests.support.site import import_files
 from tests.support.ultralytics_exports import spot_finder, spot_finder_weights, spot_picture
 from weldweb.audit.models import Event
 from weldweb.cli import model as command
+from weldweb.experiments.studies import start_study
 from weldweb.library.catalogue import find_model
 from weldweb.library.files import local_weights
 
@@ -85,3 +86,16 @@ def test_a_wrong_mapping_is_refused_before_anything_is_stored(project, pair, rea
     with pytest.raises(InputError, match=reason):
         command.score("starter", project.name, None, [pair], False)
     assert not project.snapshots.exists()
+
+
+def test_the_weights_of_a_run_here_bring_its_recipe_and_pictures(project, tmp_path, capsys):
+    import_files(project, spots_dataset())
+    study = start_study(project, recipes=["typical"])
+    give_starter_weights(study.runs.get(), tmp_path)
+    command.add(tmp_path / "weights.pt", "mine", command.Stated(), True)
+    added = json.loads(capsys.readouterr().out)
+    assert (added["recipe"]["method"], added["source"], added["trained_on"]) == (
+        "typical",
+        "run",
+        1,
+    )

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def copy_from_runs(apps, schema_editor):
+def copy_from_runs(apps: Any, schema_editor: Any) -> None:
     for promotion in apps.get_model("assistance", "Promotion").objects.select_related(
         "run__study__snapshot"
     ):
