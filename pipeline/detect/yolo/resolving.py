@@ -64,9 +64,12 @@ def _from_yaml(path: Path) -> tuple[Architecture, dict[str, Any]]:
         raise InputError(f"{path} can't be read: {error.strerror}.") from error
     if len(contents) > MOST_YAML_BYTES:
         raise InputError(f"{path} is over {MOST_YAML_BYTES // 1024} KiB, too long for a network.")
-    encoding = "utf-16" if contents.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
+    try:
+        text = contents.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as that.") from error
     # Its name says which scale is meant. The dot tells it from a yaml that Ultralytics ships.
-    job = InspectionJob(f"./{path.name}", yaml=contents.decode(encoding, errors="replace"))
+    job = InspectionJob(f"./{path.name}", yaml=text)
     network = _inspect(job, str(path))
     return network, {"network_yaml": job.yaml, "network_size": list(network[2:])}
 

@@ -76,7 +76,9 @@ def test_a_file_is_read_only_where_paths_are_allowed(tmp_path, monkeypatch):
     Path("mine.yaml").write_text("#" * 70_000)
     with pytest.raises(InputError, match="There is no network"):
         YOLO.resolve("quick", {"network": "mine.yaml"})
-    for name, message in ("mine.yaml", "over 64 KiB"), ("./gone.yaml", "No such file"):
+    Path("wide.yaml").write_text("nc: 1", encoding="utf-16")
+    refusals = {"mine.yaml": "over 64 KiB", "./gone.yaml": "No such", "wide.yaml": "not UTF-8"}
+    for name, message in refusals.items():
         with pytest.raises(InputError, match=message):
             YOLO.resolve("quick", {"network": name}, LocalFiles(may_read_paths=True))
 

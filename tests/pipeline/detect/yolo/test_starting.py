@@ -10,6 +10,7 @@ from pipeline.detect.types import NoMonitor
 from pipeline.errors import InputError
 from pipeline.metrics import score
 from tests.support.spots import TINY_YAML, film_with_spots
+from tests.support.ultralytics_exports import made
 
 pytestmark = pytest.mark.slow
 
@@ -44,9 +45,19 @@ def test_classes_carry_over_by_name_in_any_order(films, tmp_path):
     assert score(names, [(moved[2].labels, second.detections[0])]).map50 > 0.5
 
 
+def test_an_end_to_end_checkpoint_that_ultralytics_saved_is_trained_further(films, tmp_path):
+    theirs = tmp_path / "best.pt"
+    theirs.write_bytes(made([{"yaml": "yolo26n.yaml", "export": {}}])[0]["weights"])
+    request = request_for(films, "ab", tmp_path, settings={"steps": 4}, start_weights=theirs)
+    result = train(request, log := Log())
+    assert (result.settings["model"], result.settings["strides"]) == ("yolo26n.yaml", (8, 16, 32))
+    assert result.settings["start"] == "the model best.pt"
+    assert "Classes that carry over by name: none." in log.lines
+
+
 def test_a_yaml_of_ones_own_is_trained(films, tmp_path):
     path = tmp_path / "Jo's net.yaml"
-    path.write_text(TINY_YAML, encoding="utf-16")
+    path.write_text(TINY_YAML, encoding="utf-8-sig", newline="\r\n")
     settings = {"network": str(path), "steps": 4, "tile_px": 72}
     result = train(request_for(films, "ab", tmp_path, settings=settings), NoMonitor())
     assert (result.settings["model"], result.settings["strides"]) == ("./Jo's net.yaml", (4, 8))
