@@ -35,7 +35,7 @@ STARTER_MODEL = Path(__file__).parents[1] / "yolo" / "starter.onnx"
 def packed(network: bytes, settings: Mapping[str, Any], procedure: Procedure, **more: Any) -> bytes:
     """The file that `Model` opens. `more` gives further fields of its `Record`."""
     # Readers of the first format would search these wrongly, and can ignore all else that is new.
-    is_new = procedure.mm_per_px or "ultralytics" in more
+    is_new = procedure.mm_per_px or procedure.recipe.version or "ultralytics" in more
     versions = {"format": FORMAT_VERSION if is_new else 1, "recipe_version": ALGORITHM_VERSION}
     record = versions | vars(procedure) | {"recipe": procedure.recipe.record, "settings": settings}
     return with_metadata(read_graph(network), METADATA_KEY, json.dumps(record | more))

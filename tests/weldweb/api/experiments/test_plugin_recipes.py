@@ -242,4 +242,5 @@ def test_a_downloaded_run_needs_the_version_that_it_was_trained_with(
     with pytest.raises(InputError, match=r"but acme 2\.0"):
         Model(contents).detect(film)
     plugins.add()
+    assert b'{"format": 2,' in contents
     assert Model(contents).detect(film, polarity="film") == stored.detections != []
