@@ -72,10 +72,12 @@ def schema_about(rows):
         "inspection": id["inspections"],
         "missed_by": id["evaluations"],
         "preset": "smoke",
+        "model": "starter",
     }
     with_likely_values(known, likely)
     for method, path in operations():
         in_path = {"id": id.get(path.split("/")[2]), "picture": "film", "recipe": "raw"}
+        in_path["model"] = id["models"]
         for parameter in known["paths"][path][method.lower()].get("parameters", []):
             if parameter["in"] == "path":
                 real = {

@@ -51,7 +51,7 @@ class RunSharing(LibraryEndpoint):
     )
     def post(self, request: Request, id: int) -> Response:
         run, body = self.find(Run, id, Role.OWNER), self.body(SharingSerializer)
-        threshold = frozen_threshold(run) if run.promotions.exists() else None
+        threshold = frozen_threshold(run) if run.weights and run.promotions.exists() else None
         return self.answer(share_run(run, body["name"], threshold, self.user.pk), 201)
 
 
