@@ -48,7 +48,7 @@ def test_the_reference_page_runs_from_top_to_bottom(client, folder):
     assert len(project.leaderboard()) == 2
     assert isinstance(names["weights"], bytes)
     table = page.split("## Leaderboards")[1].split("\n## ")[0].replace("pore", "black defect")
-    columns = re.findall(r"`([\w: ]+)`", " ".join(re.findall(r"^\|([^|]*)", table, re.MULTILINE)))
+    columns = re.findall(r"`(\w[\w: ]*)`", " ".join(re.findall(r"^\|([^|]*)", table, re.MULTILINE)))
     assert len(columns) > 15
     assert set(columns) <= set(names["rows"][0])
     names["model"].remove()
