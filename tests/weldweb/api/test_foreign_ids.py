@@ -50,6 +50,10 @@ def requests_with(id, film, box_id):
         "GET evaluations/{id}/cases missed_by": {"missed_by": id["evaluations"]},
         "PUT films/{id}/labels class_id": {"base_revision": 1, "is_read": True, "boxes": [box]},
         "PUT readings/{id}/labels class_id": {"base_revision": 0, "is_read": True, "boxes": [box]},
+        "PUT films/{id}/proposals class_id": {
+            "source": "script",
+            "boxes": [{"class_id": id["classes"], "score": 0.5, **area}],
+        },
         "POST projects/{id}/boxes film": {
             "boxes": [{"film": id["films"], "id": box_id}],
             "delete": True,
@@ -97,7 +101,8 @@ def test_ids_from_another_project_reach_nothing(project, owner, client_as):
 
     for name in foreign:
         status, text = answer(name, unused[name])
-        expected = status, text.replace(str(UNUSED_ID), str(theirs["runs"].pk))
+        echoed = theirs["classes" if name.endswith("class_id") else "runs"]
+        expected = status, text.replace(str(UNUSED_ID), str(echoed.pk))
         assert answer(name, foreign[name]) == expected, name
 
 
