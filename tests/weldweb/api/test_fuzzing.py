@@ -71,6 +71,7 @@ def schema_about(rows):
         "run": id["runs"],
         "inspection": id["inspections"],
         "missed_by": id["evaluations"],
+        "detector": "yolo",
         "preset": "smoke",
         "model": "starter",
     }
