@@ -9,7 +9,14 @@ from pipeline.detect.yolo.networks import network_named
 from pipeline.detect.yolo.process import child_environment
 
 FAMILIES = [
-    "weld-medium", "yolov5n", "yolov8n", "yolov8n-p2", "yolov8n-p6", "yolov10n", "yolo11n", "yolo26n",
+    "weld-medium",
+    "yolov5n",
+    "yolov8n",
+    "yolov8n-p2",
+    "yolov8n-p6",
+    "yolov10n",
+    "yolo11n",
+    "yolo26n",
 ]
 
 pytestmark = pytest.mark.slow
