@@ -46,7 +46,7 @@ def write_weights() -> None:
 
 def starter_model() -> bytes:
     """The weights as a file that `Model` opens."""
-    stated = Stated(recipe_named("default")[1], mm_per_px=MM_PER_PX[0])
+    stated = Stated(recipe_named("default")[1], scale=1.0, mm_per_px=MM_PER_PX[0])
     return amended(
         from_weights(STARTER_WEIGHTS, PrintedLog(), stated),
         mm_per_px=MM_PER_PX,

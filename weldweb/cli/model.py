@@ -8,7 +8,7 @@ from annotations.models import Project
 from annotations.projects.managing import project_named
 from annotations.splits.snapshots import draft_snapshot, freeze, snapshot_numbered
 from pipeline.detect import PrintedLog
-from pipeline.detect.onnx.adding import NOTHING_STATED, Stated
+from pipeline.detect.onnx.adding import Stated, refuse_if_stated
 from pipeline.errors import InputError
 from pipeline.preprocess import Recipe, recipe_named
 from pipeline.text import fold
@@ -22,7 +22,7 @@ from weldweb.experiments.leaderboard import rows_of
 from weldweb.experiments.library_scoring import mapping_by_name, start_scoring
 from weldweb.experiments.models import Run
 from weldweb.experiments.recipes import find_recipe
-from weldweb.experiments.sharing import share_run, shared_model
+from weldweb.experiments.sharing import share_run
 from weldweb.experiments.wording import UNKNOWN_PICTURES, mapping_in_words, with_interval
 from weldweb.jobs.models import JobState
 from weldweb.library.adding import add_file
@@ -44,11 +44,12 @@ def stated_recipe(name: str | None, project_name: str | None) -> Recipe | None:
 
 
 def add(file: Path, name: str, stated: Stated, as_json: bool) -> None:
-    if stated == NOTHING_STATED and (run := _run_with_weights(file)):
-        # Its weights alone don't say which recipe, scale and pictures they were trained with.
-        messages.print(f"These are the weights of run {run.pk}, so that run is shared.")
+    if run := _run_with_weights(file):
+        # Its weights alone don't say which pictures they were trained on.
+        refuse_if_stated(stated)
         threshold = frozen_threshold(run) if run.promotions.exists() else None
         model = share_run(run, name, threshold, None)
+        messages.print(f"These are the weights of run {run.pk}, so that run is shared.")
     else:
         model = add_file(file, name, stated, PrintedLog())
     details = {"sha256": model.sha256, "pickled": bool(model.weights_sha256)}
@@ -60,11 +61,9 @@ def add(file: Path, name: str, stated: Stated, as_json: bool) -> None:
 
 
 def _run_with_weights(file: Path) -> Run | None:
-    """One of this installation's that has not been shared."""
     with file.open("rb") as stream:
         sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
-    runs = Run.objects.filter(weights_sha256=sha256, study__project__binned_at=None)
-    return next((run for run in runs if not shared_model(run)), None)
+    return Run.objects.filter(weights_sha256=sha256, study__project__binned_at=None).first()
 
 
 def _fields_of(model: LibraryModel) -> dict[str, Any]:

@@ -8,9 +8,10 @@ from annotations.models import SnapshotFilm, Split
 from annotations.storage.files import write_scratch
 from pipeline import detect
 from pipeline.boxes import Detection
+from pipeline.detect.onnx.weights import add_record
 from weldweb import __version__
 from weldweb.experiments import weights
-from weldweb.experiments.detection import learnt_scale
+from weldweb.experiments.detection import learnt_scale, procedure_of
 from weldweb.experiments.models import Prediction, Run
 from weldweb.experiments.preprocessing import open_picture, recipe_key
 from weldweb.jobs.context import JobContext
@@ -104,9 +105,11 @@ def _train(run: Run, context: JobContext) -> None:
     with failing_plainly(), library.local_weights(start) if start else nullcontext() as path:
         request = replace(request, start_weights=path)
         result = detect.detector_named(run.study.detector).train(request, monitor)
-    weights.store_weights(run, result.weights, context.job.attempt)
     run.settings, run.train_seconds = result.settings, result.train_seconds
     run.settings |= learnt_scale(run)
+    if result.weights.suffix == ".pt":
+        add_record(result.weights, run.settings, procedure_of(run))
+    weights.store_weights(run, result.weights, context.job.attempt)
     run.versions = {"weldweb": __version__, **result.versions}
     with context.writing_results():
         run.save()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.detect.onnx.graph import MAX_FILE_BYTES, metadata_of, read_graph
-from pipeline.detect.onnx.model import packed
+from pipeline.detect.onnx.model import packed, with_record
 from pipeline.detect.onnx.record import (
     LEAST_MM_PER_PX,
     LEAST_SCALE,
@@ -19,6 +19,7 @@ from pipeline.detect.onnx.record import (
     Procedure,
 )
 from pipeline.detect.onnx.trial import try_model
+from pipeline.detect.onnx.weights import record_in
 from pipeline.detect.types import Monitor, TrainingError
 from pipeline.detect.views import COARSE_SHRINK
 from pipeline.detect.yolo.messages import Conversion, ConversionJob
@@ -97,10 +98,15 @@ def from_onnx(contents: bytes, stated: Stated = NOTHING_STATED) -> bytes:
     metadata = metadata_of(read_graph(contents))
     if METADATA_KEY not in metadata:
         contents = _from_export(contents, metadata, stated)
-    elif stated != NOTHING_STATED:
-        raise InputError("This file carries its own recipe, scale and tile, so state none.")
+    else:
+        refuse_if_stated(stated)
     try_model(contents)
     return contents
+
+
+def refuse_if_stated(stated: Stated) -> None:
+    if stated != NOTHING_STATED:
+        raise InputError("This file carries its own recipe, scale and tile, so state none.")
 
 
 def from_weights(path: Path, monitor: Monitor, stated: Stated = NOTHING_STATED) -> bytes:
@@ -114,20 +120,23 @@ def from_weights(path: Path, monitor: Monitor, stated: Stated = NOTHING_STATED) 
     _check_task(conversion.task)
     if conversion.run_tile_px is None:
         return from_onnx(conversion.onnx, stated)
+    if record := record_in(path):
+        return from_onnx(with_record(conversion.onnx, record), stated)
     if stated.inverted:
         raise InputError("These are a run's weights, which always see films in film polarity.")
     if not (stated.recipe and stated.scale):
-        monitor.log(
-            "These are a weldweb run's weights, which record neither its recipe nor its scale. "
-            "Unless stated, they are taken as raw and 1. The run's ONNX file has both."
+        raise InputError(
+            "These are the weights of a run from an earlier weldweb, and don't say how it saw "
+            "films. Give --recipe and --scale as the run's page has them, and --bead-crop if it "
+            "used that. Or add the run's ONNX file, which says it all."
         )
-    contents = packed(conversion.onnx, asdict(search_of(conversion, stated)), stated.procedure)
+    contents = packed(conversion.onnx, asdict(_search_of(conversion, stated)), stated.procedure)
     try_model(contents)
     return contents
 
 
-def search_of(run: Conversion, stated: Stated) -> Search:
-    """How the run searched, as far as its weights tell. They don't record its scale."""
+def _search_of(run: Conversion, stated: Stated) -> Search:
+    """How the run searched, as far as weights that have no record tell."""
     assert run.run_tile_px
     half = len(run.output_names) // 2
     fine = run.output_names[:half]
@@ -139,7 +148,7 @@ def search_of(run: Conversion, stated: Stated) -> Search:
     return Search(
         class_names=fine if has_coarse else run.output_names,
         tile_px=tile_px,
-        scale=stated.scale or 1.0,
+        scale=stated.scale,
         window_px=WINDOW_PX if is_ours else None,
         coarse_shrink=COARSE_SHRINK if has_coarse else None,
         flips=len(FLIPS) if is_ours else 1,

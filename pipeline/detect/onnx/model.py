@@ -26,7 +26,7 @@ from pipeline.errors import InputError
 from pipeline.films.limits import MAX_PIXELS
 from pipeline.preprocess import ALGORITHM_VERSION
 
-__all__ = ["STARTER_MODEL", "Model", "Procedure", "amended", "packed"]
+__all__ = ["STARTER_MODEL", "Model", "Procedure", "amended", "packed", "record_text", "with_record"]
 
 STARTER_MODEL = Path(__file__).parents[1] / "yolo" / "starter.onnx"
 """The starter as a file that `Model` opens."""
@@ -34,11 +34,19 @@ STARTER_MODEL = Path(__file__).parents[1] / "yolo" / "starter.onnx"
 
 def packed(network: bytes, settings: Mapping[str, Any], procedure: Procedure, **more: Any) -> bytes:
     """The file that `Model` opens. `more` gives further fields of its `Record`."""
+    return with_record(network, record_text(settings, procedure, **more))
+
+
+def with_record(network: bytes, text: str) -> bytes:
+    return with_metadata(read_graph(network), METADATA_KEY, text)
+
+
+def record_text(settings: Mapping[str, Any], procedure: Procedure, **more: Any) -> str:
     # Readers of the first format would search these wrongly, and can ignore all else that is new.
     is_new = procedure.mm_per_px or procedure.recipe.version or "ultralytics" in more
     versions = {"format": FORMAT_VERSION if is_new else 1, "recipe_version": ALGORITHM_VERSION}
     record = versions | vars(procedure) | {"recipe": procedure.recipe.record, "settings": settings}
-    return with_metadata(read_graph(network), METADATA_KEY, json.dumps(record | more))
+    return json.dumps(record | more)
 
 
 def amended(contents: bytes, **changes: Any) -> bytes:

@@ -5,19 +5,24 @@ import subprocess
 
 import pytest
 
+from pipeline.detect import Model
+from pipeline.detect.yolo.presets import STARTER_WEIGHTS
 from pipeline.errors import InputError
 from pipeline.pictures import encode_png
 from tests.support.documents import code_in
 from tests.support.films import write_files
 from tests.support.installation import Installation
 from tests.support.library import add_variant, give_starter_weights, spots_dataset
-from tests.support.site import import_files
+from tests.support.site import import_files, run_jobs
 from tests.support.ultralytics_exports import spot_finder, spot_finder_weights, spot_picture
 from weldweb.audit.models import Event
 from weldweb.cli import model as command
+from weldweb.experiments.detection import as_onnx
+from weldweb.experiments.models import Run
 from weldweb.experiments.studies import start_study
+from weldweb.experiments.weights import open_weights
 from weldweb.library.catalogue import find_model
-from weldweb.library.files import local_weights
+from weldweb.library.files import local_weights, open_model
 
 
 @pytest.mark.slow
@@ -99,3 +104,36 @@ def test_the_weights_of_a_run_here_bring_its_recipe_and_pictures(project, tmp_pa
         "run",
         1,
     )
+    # As a mere file it would forget those pictures, and could be scored on them.
+    with pytest.raises(InputError, match="shared already"):
+        command.add(tmp_path / "weights.pt", "again", command.Stated(), True)
+    with pytest.raises(InputError, match="carries its own"):
+        command.add(tmp_path / "weights.pt", "larger", command.Stated(scale=2), True)
+
+
+@pytest.mark.slow
+def test_the_weights_of_a_run_from_elsewhere_search_as_the_run_does(project, tmp_path):
+    import_files(project, spots_dataset())
+    project.films.update(mm_per_px=0.1)
+    run = start_study(project, preset="smoke", recipes=["typical"], bead_crop=True).runs.get()
+    run_jobs()
+    run.refresh_from_db()
+    with open_weights(run) as stream:
+        (tmp_path / "weights.pt").write_bytes(stream.read())
+    own = Model(as_onnx(run, None))
+    Run.objects.update(weights_sha256="as in another installation")
+
+    command.add(tmp_path / "weights.pt", "theirs", command.Stated(), True)
+    added = find_model("theirs")
+    assert (added.recipe["method"], added.bead_crop) == ("typical", True)
+    assert (added.mm_per_px, added.pictures_known) == ([0.1, 0.1], False)
+    assert open_model(added).record == own.record
+
+
+@pytest.mark.slow
+def test_weights_that_do_not_say_how_they_saw_films_need_to_be_told(home):
+    typical = command.stated_recipe("typical", None)
+    with pytest.raises(InputError, match="Give --recipe and --scale"):
+        command.add(STARTER_WEIGHTS, "old", command.Stated(typical), True)
+    command.add(STARTER_WEIGHTS, "old", command.Stated(typical, scale=0.5), True)
+    assert find_model("old").scale == 0.5
