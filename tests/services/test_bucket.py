@@ -10,11 +10,18 @@ from botocore.config import Config
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from annotations.storage.files import original_name
+from annotations.splits.snapshots import draft_snapshot, freeze
+from annotations.storage.files import original_name, stored_files
+from pipeline.detect.yolo.presets import STARTER_WEIGHTS
 from tests.support.films import noise_png
+from tests.support.library import add_variant, spots_dataset
 from tests.support.services import LOOPBACK
 from tests.support.site import import_files, run_jobs, save
+from weldweb.experiments.library_scoring import start_scoring
 from weldweb.jobs.running import run_job
+from weldweb.library.catalogue import find_model, remove_model
+from weldweb.library.files import local_weights
+from weldweb.library.stored_names import HASH_FIELDS
 from weldweb.transfers.exports import start_export
 from weldweb.transfers.imports import create_import, start_import
 from weldweb.transfers.uploads import add_upload
@@ -121,3 +128,19 @@ def test_a_damaged_or_missing_object_is_named(read_film, project):
         job.refresh_from_db()
         errors.append(job.error.partition(". ")[0])
     assert errors == [f"The stored file of film a.png is {how}" for how in ("damaged", "missing")]
+
+
+def test_a_library_model_is_stored_scored_and_deleted(relay, project):
+    import_files(project, spots_dataset())
+    scored, unused = add_variant("Scored"), add_variant("Unused", 0.25)
+    run = start_scoring(scored, freeze(draft_snapshot(project)), None)
+    run_jobs()
+    assert run.evaluations.count() == 2
+    for model in scored, unused:
+        remove_model(model)
+    # Stored a second time, a file must keep its name.
+    kept = [add_variant("Back again"), find_model("starter")]
+    names = {model.file(suffix) for model in kept for suffix in HASH_FIELDS}
+    assert {file.name for file in stored_files("models")} == {name for name, own in names if own}
+    with local_weights(kept[1]) as weights:
+        assert weights.read_bytes() == STARTER_WEIGHTS.read_bytes()
