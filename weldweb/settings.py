@@ -151,6 +151,7 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "ClassPolarityEnum": "annotations.models.ClassPolarity",
         "FilmPolarityEnum": "annotations.models.films.FilmPolarity",
+        "SeenPolarityEnum": "weldweb.library.models.SeenPolarity",
         "FilmStateEnum": "annotations.models.FilmState",
         "JobStateEnum": "weldweb.jobs.models.JobState",
         "QueueEnum": "weldweb.jobs.models.Queue",

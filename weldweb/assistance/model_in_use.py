@@ -2,12 +2,16 @@
 
 from typing import Any, Protocol
 
+from annotations.models import Film
 from pipeline.detect import Monitor
+from pipeline.detect.views import Pixels
 from pipeline.errors import InputError
 from pipeline.preprocess import Recipe
 from weldweb.assistance.models import Promotion
 from weldweb.experiments.detection import ScaledFinder, scaled_finder_of
+from weldweb.experiments.library_scoring import picture_for
 from weldweb.experiments.models import Run
+from weldweb.experiments.preprocessing import cached_picture
 from weldweb.experiments.weights import open_weights
 from weldweb.library.files import check_model, open_model
 from weldweb.library.models import LibraryModel
@@ -32,6 +36,8 @@ class ModelInUse(Protocol):
         """Raises `InputError` unless its file is the one that was promoted."""
 
     def open(self, monitor: Monitor) -> ScaledFinder: ...
+
+    def picture_of(self, film: Film) -> Pixels: ...
 
 
 def model_of(promotion: Promotion) -> ModelInUse:
@@ -67,6 +73,9 @@ class _OwnRun:
         self.check()
         return scaled_finder_of(self.run, monitor)
 
+    def picture_of(self, film: Film) -> Pixels:
+        return cached_picture(film, self.recipe)
+
 
 class _FromLibrary:
     def __init__(self, model: LibraryModel) -> None:
@@ -87,3 +96,6 @@ class _FromLibrary:
 
     def open(self, monitor: Monitor) -> ScaledFinder:
         return open_model(self.model).find
+
+    def picture_of(self, film: Film) -> Pixels:
+        return picture_for(self.model, film)

@@ -11,7 +11,6 @@ from pipeline.films import apply_window
 from pipeline.metrics import one_class_each
 from weldweb.assistance.model_in_use import model_of
 from weldweb.assistance.models import Promotion, Search
-from weldweb.experiments.preprocessing import cached_picture
 from weldweb.experiments.training import failing_plainly
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
@@ -73,7 +72,7 @@ def _finder(promotion: Promotion, context: JobContext) -> Callable[[Film], list[
 
     def detections_on(film: Film) -> list[Detection]:
         region = film.weld_region if model.bead_crop else None
-        every = find(cached_picture(film, model.recipe), region, film.mm_per_px)
+        every = find(model.picture_of(film), region, film.mm_per_px)
         found = [each for each in every if promotion.class_ids[each.class_index] is not None]
         # As when the threshold was chosen, a defect that is called by two classes counts once.
         return one_class_each(found, [0] * len(found))

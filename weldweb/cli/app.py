@@ -253,7 +253,7 @@ app.add_typer(model, name="model")
 def add_model(
     file: Annotated[Path, Argument(help="An ONNX detector, or Ultralytics weights (.pt).")],
     name: Annotated[str, Option("--name", metavar="NAME", help="Its name in the library.")],
-    recipe: Annotated[str | None, Option(help="That it trained on. By default raw.")] = None,
+    recipe: Annotated[str | None, Option(help="That it trained on. By default none.")] = None,
     project: Annotated[
         str | None, Option(metavar="NAME", help="The project that has saved that recipe.")
     ] = None,

@@ -28,12 +28,12 @@ from weldweb.jobs.models import JobState
 from weldweb.library.adding import add_file
 from weldweb.library.catalogue import find_model, listed_models, remove_model
 from weldweb.library.classes import class_mapping, save_mapping
-from weldweb.library.models import LibraryModel
+from weldweb.library.models import LibraryModel, SeenPolarity
 from weldweb.terminal import messages
 
 LISTED_FIELDS = (
     *("id", "name", "sha256", "source", "class_names", "recipe", "scale", "tile_px", "mm_per_px"),
-    *("bead_crop", "pictures_known", "trained_on", "chosen_on"),
+    *("bead_crop", "polarity", "pictures_known", "trained_on", "chosen_on"),
 )
 
 
@@ -58,6 +58,11 @@ def add(file: Path, name: str, stated: Stated, as_json: bool) -> None:
         print_json(_fields_of(model))
     else:
         print(f"Added {model.name}, with the classes {', '.join(model.class_names)}.")
+    if model.polarity == SeenPolarity.AS_IN_FILE:
+        messages.print(
+            "It sees films as their files have them. If it trained on pictures that weldweb "
+            "exported, which are all in film polarity, add it with --recipe instead."
+        )
 
 
 def _run_with_weights(file: Path) -> Run | None:
@@ -77,7 +82,8 @@ def list_(as_json: bool) -> None:
         return
     rows = [
         [
-            *(model.name, model.source, model.recipe["method"]),
+            *(model.name, model.source),
+            "none" if model.polarity == SeenPolarity.AS_IN_FILE else model.recipe["method"],
             *(f"{model.scale:g}" if model.scale else "whole film", model.tile_px),
             "known" if model.pictures_known else "unknown",
             *("yes" if model.weights_sha256 else "no", len(model.class_names), model.sha256[:8]),

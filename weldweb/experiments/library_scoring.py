@@ -5,10 +5,13 @@ from statistics import fmean
 
 from django.db import transaction
 
-from annotations.models import Snapshot, Split
+from annotations.models import Film, FilmSettings, Snapshot, Split
 from annotations.storage.transaction_locks import lock_project
+from pipeline.detect.onnx.record import as_in_file
+from pipeline.detect.views import Pixels
 from pipeline.errors import InputError
 from pipeline.metrics.roll_up import in_other_classes
+from pipeline.preprocess import Recipe
 from pipeline.text import fold
 from weldweb import __version__
 from weldweb.experiments.evaluation import evaluate_run
@@ -21,7 +24,7 @@ from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.queueing import enqueue
 from weldweb.library.classes import class_mapping
 from weldweb.library.files import memory_of, open_model
-from weldweb.library.models import LibraryModel
+from weldweb.library.models import LibraryModel, SeenPolarity
 from weldweb.library.seen_films import refuse_seen_films
 
 CHECKING_SHARE = 0.1
@@ -83,6 +86,13 @@ def mapping_by_name(study: Study) -> list[tuple[str, str | None]]:
     return [(name, ours.get(at)) for name, at in zip(theirs, study.class_mapping, strict=True)]
 
 
+def picture_for(model: LibraryModel, film: Film, as_in: FilmSettings | None = None) -> Pixels:
+    picture = cached_picture(film, Recipe(**model.recipe), as_in)
+    if model.polarity == SeenPolarity.AS_IN_FILE:
+        return as_in_file(picture, (as_in or film).polarity)
+    return picture
+
+
 @job_kind("score model")
 def search_with_model(context: JobContext) -> None:
     run = Run.objects.get(training_job=context.job)
@@ -99,7 +109,7 @@ def search_with_model(context: JobContext) -> None:
     for done, entry in enumerate(entries):
         share = CHECKING_SHARE + (1 - CHECKING_SHARE) * done / len(entries)
         context.steady_progress(share, f"Searching film {done + 1} of {len(entries)}")
-        picture = cached_picture(entry.film, model.procedure.recipe, entry)
+        picture = picture_for(listed, entry.film, entry)
         started = time.monotonic()
         detections = model.find(picture, run.region_of(entry), entry.mm_per_px)
         seconds.append(time.monotonic() - started)

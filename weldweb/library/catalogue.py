@@ -26,7 +26,7 @@ from pipeline.detect.yolo.presets import STARTER_WEIGHTS
 from pipeline.errors import InputError
 from pipeline.films.memory import Memory
 from pipeline.text import fold, is_one_line
-from weldweb.library.models import MAX_NAME_LENGTH, STARTER, LibraryModel, Source
+from weldweb.library.models import MAX_NAME_LENGTH, STARTER, LibraryModel, SeenPolarity, Source
 from weldweb.library.stored_names import HASH_FIELDS
 
 LOCK = "library"
@@ -54,6 +54,13 @@ class Candidate:
         return files | ({".pt": self.weights} if self.weights else {})
 
     @property
+    def polarity(self) -> SeenPolarity:
+        if self.record.keeps_polarity:
+            return SeenPolarity.AS_IN_FILE
+        export = self.record.ultralytics
+        return SeenPolarity.INVERTED if export and export.inverts else SeenPolarity.FILM
+
+    @property
     def details(self) -> dict[str, Any]:
         record, trained_on = self.record, sum(each.trained_on for each in self.memory.pictures)
         return {
@@ -65,6 +72,7 @@ class Candidate:
             "tile_px": record.settings.tile_px,
             "mm_per_px": record.mm_per_px,
             "bead_crop": record.bead_crop,
+            "polarity": self.polarity,
             "pictures_known": self.memory.is_complete,
             "trained_on": trained_on,
             "chosen_on": len(self.memory.pictures) - trained_on,

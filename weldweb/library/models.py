@@ -14,6 +14,12 @@ class Source(models.TextChoices):
     FILE = "file"
 
 
+class SeenPolarity(models.TextChoices):
+    FILM = "film"
+    INVERTED = "inverted"
+    AS_IN_FILE = "as_in_file"
+
+
 class LibraryModel(models.Model):
     """One ONNX file that holds all it needs, known by its hash. Its files never change.
 
@@ -46,6 +52,8 @@ class LibraryModel(models.Model):
     mm_per_px = models.JSONField(null=True)
     """Of the finest and the coarsest films that it learnt from."""
     bead_crop = models.BooleanField()
+    polarity = models.CharField(max_length=10, choices=SeenPolarity, default=SeenPolarity.FILM)
+    """In which the network sees films."""
     pictures_known = models.BooleanField()
     """Whether it remembers every picture that it has seen."""
     trained_on = models.PositiveIntegerField()

@@ -47,7 +47,7 @@ class Stated:
     """What a user says of a model that weldweb didn't pack. The defaults do as `predict` does."""
 
     recipe: Recipe | None = None
-    """None: `raw`."""
+    """None: each film as its file has it. Every recipe, even `raw`, is in film polarity."""
     scale: float | None = None
     """Films are resized by this and cut into tiles. With neither, each is taken whole."""
     tile_px: int | None = None
@@ -74,6 +74,7 @@ class Stated:
             self.bead_crop,
             "inverted" if self.inverted else "film",
             mm_per_px=(self.mm_per_px, self.mm_per_px) if self.mm_per_px else None,
+            keeps_polarity=not (self.recipe or self.inverted),
         )
 
 

@@ -52,9 +52,15 @@ RECORD_RULES = {
     "threshold": optional(number(0, 1)),
     "settings": OBJECT,
     "mm_per_px": optional(list_of(number(LEAST_MM_PER_PX, MOST_MM_PER_PX), 2, 2)),
+    "keeps_polarity": FLAG,
     "ultralytics": optional(OBJECT),
     "class_polarities": object_of(one_of("black", "white")),
 }
+
+
+def as_in_file(picture: Pixels, polarity: str) -> Pixels:
+    """A `raw` picture, turned back to the polarity of the file that it came from."""
+    return 255 - picture if polarity == "inverted" else picture
 
 
 @dataclass(frozen=True)
@@ -68,6 +74,8 @@ class Procedure:
     threshold: float | None = None
     mm_per_px: Sequence[float] | None = None
     """The finest and the coarsest of the films that the model learnt from."""
+    keeps_polarity: bool = False
+    """It sees a film as its file has it, where other models see every film in film polarity."""
 
     def picture_of(
         self, decoded: films.DecodedFilm, polarity: films.Polarity | None
@@ -78,7 +86,8 @@ class Procedure:
             polarity = inferred.polarity if inferred.sure else self.usual_polarity
         stages = Stages.of_file(decoded, polarity)
         region = films.find_region(stages.pixels) if self.bead_crop else None
-        return stages.apply(self.recipe), region
+        picture = stages.apply(self.recipe)
+        return (as_in_file(picture, polarity) if self.keeps_polarity else picture), region
 
     def zoom_for(self, film_mm_per_px: float | None) -> float:
         """By how much to resize a film, so that its defects look as large as those it learnt."""
@@ -122,6 +131,7 @@ class Record:
     threshold: float | None
     settings: Settings
     mm_per_px: Sequence[float] | None
+    keeps_polarity: bool
     ultralytics: Export | None
     class_polarities: dict[str, str]
     """Black or white, for the classes of which that is known."""
@@ -130,9 +140,13 @@ class Record:
 
     @property
     def procedure(self) -> Procedure:
-        recipe = Recipe.from_record(self.recipe)
         return Procedure(
-            recipe, self.bead_crop, self.usual_polarity, self.threshold, self.mm_per_px
+            Recipe.from_record(self.recipe),
+            self.bead_crop,
+            self.usual_polarity,
+            self.threshold,
+            self.mm_per_px,
+            self.keeps_polarity,
         )
 
 
@@ -161,7 +175,7 @@ def _finite(text: str) -> float:
 
 
 def read_record(metadata: Mapping[str, str]) -> Record:
-    content = {"class_polarities": {}, **record_content(metadata)}
+    content = {"class_polarities": {}, "keeps_polarity": False, **record_content(metadata)}
     versions = checked(content, VERSION_RULES)
     if versions["format"] > FORMAT_VERSION or versions["recipe_version"] > ALGORITHM_VERSION:
         raise InputError("It comes from a newer weldweb. Upgrade this one.")

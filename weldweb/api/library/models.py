@@ -53,10 +53,11 @@ class LibraryModelSerializer(ModelSerializer):
         fields = (
             *("id", "name", "sha256", "size_bytes", "source", "shared_run", "added_by", "added_at"),
             *("class_names", "recipe", "scale", "tile_px", "mm_per_px", "bead_crop", "has_weights"),
-            *("pictures_known", "trained_on", "chosen_on", "can_remove"),
+            *("polarity", "pictures_known", "trained_on", "chosen_on", "can_remove"),
         )
         extra_kwargs = {
             "scale": {"help_text": "Null if each film is taken whole."},
+            "polarity": {"help_text": "In which it sees films.", "required": True},
             "pictures_known": {"help_text": "Whether it remembers all the pictures it has seen."},
             "trained_on": {"help_text": "How many remembered pictures are of its training welds."},
             "chosen_on": {"help_text": "Likewise of its validation welds."},
@@ -85,7 +86,9 @@ def _is_in_charge(model: LibraryModel, user: Mapping[str, Any]) -> bool:
 class ModelUploadSerializer(Serializer):
     name = one_line_field(MAX_NAME_LENGTH)
     file = serializers.FileField(help_text="weldweb's ONNX file, or an Ultralytics export.")
-    recipe = one_line_field(100, required=False, help_text="That it trained on. By default raw.")
+    recipe = one_line_field(
+        100, required=False, help_text="That it trained on. With none, it sees files as they are."
+    )
     project = IdField(required=False, help_text="The one that has saved that recipe, if any.")
     scale = FiniteFloatField(
         required=False, help_text="Films are resized by this and tiled. By default they go whole."

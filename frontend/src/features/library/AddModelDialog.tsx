@@ -53,15 +53,17 @@ export function AddModelDialog({ projectId, onAdded, onClose }: AddModelDialogPr
         <summary>How it was trained</summary>
         <div className="stack">
           <p className="muted small">
-            Only for Ultralytics exports. With nothing stated, the model sees each film whole and
-            unprocessed.
+            Only for Ultralytics exports. With nothing stated, the model sees each film whole, as
+            its file has it.
           </p>
-          <Field label="Recipe">
+          <Field
+            label="Recipe"
+            hint="If it trained on an export from weldweb with no recipe, choose raw."
+          >
             <select name="recipe">
+              <option value="">None: the files as they are</option>
               {recipes.map(({ name }) => (
-                <option key={name} value={name === "raw" ? "" : name}>
-                  {name}
-                </option>
+                <option key={name}>{name}</option>
               ))}
             </select>
           </Field>

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 
-import { describePictures, describeScale, groupMapping } from "./words";
+import { describePictures, describeRecipe, describeScale, groupMapping } from "./words";
 
 it("never lets a partly known past pass for a known one", () => {
   const run = { source: "run", pictures_known: true, trained_on: 12, chosen_on: 3 } as const;
@@ -9,6 +9,15 @@ it("never lets a partly known past pass for a known one", () => {
   );
   expect(describePictures({ ...run, pictures_known: false })).toMatch(/pictures are unknown$/);
   expect(describePictures({ ...run, pictures_known: false, trained_on: 0 })).toMatch(/^Unknown/);
+});
+
+it("says in which polarity a model sees films, unless that is the usual one", () => {
+  const raw = { recipe: { method: "raw" }, polarity: "film", bead_crop: false } as const;
+  expect(describeRecipe(raw)).toBe("raw");
+  expect(describeRecipe({ ...raw, polarity: "as_in_file" })).toMatch(/^None/);
+  expect(describeRecipe({ ...raw, polarity: "inverted", bead_crop: true })).toBe(
+    "raw, inverted, on weld regions",
+  );
 });
 
 it("says how films are resized", () => {

@@ -21,6 +21,16 @@ export function describePictures(model: Pictures): string {
     : "Unknown, so its scores may flatter it";
 }
 
+type Seen = Pick<LibraryModel, "recipe" | "polarity" | "bead_crop">;
+
+export function describeRecipe({ recipe, polarity, bead_crop }: Seen): string {
+  return [
+    polarity === "as_in_file" ? "None: the files as they are" : String(recipe.method),
+    ...(polarity === "inverted" ? ["inverted"] : []),
+    ...(bead_crop ? ["on weld regions"] : []),
+  ].join(", ");
+}
+
 export function describeScale({ scale, mm_per_px }: Pick<LibraryModel, "scale" | "mm_per_px">) {
   if (scale === null) return "Each film whole, fitted to the network";
   const short = (value: number) => String(Number(value.toPrecision(3)));

@@ -6,7 +6,12 @@ import { type LibraryModel, libraryQuery } from "../../api/library";
 import { AddModelDialog } from "../../features/library/AddModelDialog";
 import { Facts } from "../../features/library/Facts";
 import { RemoveModelDialog } from "../../features/library/RemoveModelDialog";
-import { describePictures, describeScale, shortHash } from "../../features/library/words";
+import {
+  describePictures,
+  describeRecipe,
+  describeScale,
+  shortHash,
+} from "../../features/library/words";
 import { DialogButton } from "../../ui/DialogButton";
 import { formatBytes, formatTime } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
@@ -59,7 +64,7 @@ function ModelPanel({ model }: { model: LibraryModel }) {
       <Facts
         facts={[
           ["Classes", model.class_names.join(", ")],
-          ["Recipe", `${String(model.recipe.method)}${model.bead_crop ? ", on weld regions" : ""}`],
+          ["Recipe", describeRecipe(model)],
           ["Scale", describeScale(model)],
           ["Tile", model.scale === null ? "None" : tile],
           ["Training pictures", describePictures(model)],
