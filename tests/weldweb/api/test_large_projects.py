@@ -16,6 +16,8 @@ from annotations.projects.dashboard import dashboard_of
 from annotations.transfer.importing.labels import undo_imported_labels
 from tests.support.films import noise_png
 from tests.support.site import box, import_files, perfect, save, score_as_if_trained
+from weldweb.experiments.models import SavedPreset
+from weldweb.experiments.saved_presets import save_preset
 from weldweb.experiments.studies import start_study
 
 
@@ -39,6 +41,7 @@ def test_the_number_of_queries_does_not_grow(owner, client_as, project):
         project.readings.create(film=project.films.get(name=f"{seeds[0]}.png"), reader=author)
         study = start_study(project, preset="smoke", recipes=recipes, seeds=len(recipes))
         score_as_if_trained(lambda run, entry: perfect(entry))
+        save_preset(SavedPreset(project=project), name=f"own-{study.pk}", preset="smoke")
         return f"snapshots/{study.snapshot_id}"
 
     def queries_with(snapshot):
@@ -47,6 +50,7 @@ def test_the_number_of_queries_does_not_grow(owner, client_as, project):
         filters = ["", "teaching=true", "search=png", "state=read", "split=train", "assignee=0"]
         filters += [f"class_id={class_id}", f"editor={owner.user.pk}", "queue=true", "outside=true"]
         parts = ["members", "jobs", "readings", "dashboard", "boxes", "snapshots", "studies"]
+        parts += ["presets"]
         paths = [
             *("projects", url, f"films/{project.films.first().pk}/neighbours"),
             *(f"{url}/films?{each}" for each in filters),

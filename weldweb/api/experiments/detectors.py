@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from pipeline.detect import DEFAULT_DETECTOR, detector_named, detectors
 from weldweb.api.endpoint import Endpoint, Serializer
-from weldweb.experiments.estimates import estimate_run
+from weldweb.experiments.estimates import Estimator
 
 SETTING_TYPES = ["integer", "number", "boolean", "text"]
 
@@ -76,12 +76,13 @@ class Presets(Endpoint):
     )
     def get(self, request: Request) -> Response:
         detector = detector_named(self.query(DetectorChoice)["detector"])
+        estimator = Estimator()
         return Response(
             [
                 {
                     "name": name,
                     "description": preset.description,
-                    "estimated_seconds": estimate_run(detector.name, preset.settings).seconds,
+                    "estimated_seconds": estimator.run(detector.name, preset.settings).seconds,
                     "settings": preset.settings,
                 }
                 for name, preset in detector.presets.items()

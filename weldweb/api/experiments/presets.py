@@ -11,8 +11,8 @@ from rest_framework.response import Response
 
 from annotations.models import Role
 from weldweb.api.endpoint import Endpoint, ModelSerializer, Serializer, one_line_field
-from weldweb.experiments.estimates import estimate_run, training_devices
-from weldweb.experiments.models import SavedPreset, stated_settings
+from weldweb.experiments.estimates import Estimator, training_devices
+from weldweb.experiments.models import SavedPreset, Study, stated_settings
 from weldweb.experiments.plans import plan_training
 from weldweb.experiments.saved_presets import save_preset
 
@@ -31,6 +31,19 @@ def overrides_field() -> serializers.DictField:
     )
 
 
+class EstimatedSecondsField(serializers.FloatField):
+    """One field serves all the rows of a list, and so does its estimator."""
+
+    def __init__(self) -> None:
+        super().__init__(source="*", read_only=True, allow_null=True, help_text="For one run.")
+        self._estimator = Estimator()
+
+    def to_representation(self, value: Any) -> Any:
+        if isinstance(value, Study) and value.is_outside:
+            return None
+        return self._estimator.run(value.detector, value.full_settings).seconds
+
+
 class NewPresetSerializer(PresetChoice):
     echoed = ("id", "overrides", "estimated_seconds")
 
@@ -42,7 +55,7 @@ class NewPresetSerializer(PresetChoice):
 class SavedPresetSerializer(ModelSerializer):
     settings = serializers.SerializerMethodField(help_text="All of them.")
     overrides = serializers.DictField(help_text="What it changes in the built-in `preset`.")
-    estimated_seconds = serializers.SerializerMethodField(help_text="For one run.")
+    estimated_seconds = EstimatedSecondsField()
 
     class Meta:
         model = SavedPreset
@@ -59,9 +72,6 @@ class SavedPresetSerializer(ModelSerializer):
 
     def get_settings(self, saved: SavedPreset) -> dict[str, Any]:
         return stated_settings(saved.detector, saved.full_settings)
-
-    def get_estimated_seconds(self, saved: SavedPreset) -> float | None:
-        return estimate_run(saved.detector, saved.full_settings).seconds
 
 
 class PlanQuery(PresetChoice):
@@ -102,7 +112,7 @@ class TrainingPlan(Endpoint):
     def get(self, request: Request, id: int) -> Response:
         project, query = self.project(id, Role.REVIEWER), self.query(PlanQuery)
         plan = plan_training(project, **query)
-        estimate = estimate_run(plan.detector, plan.settings)
+        estimate = Estimator().run(plan.detector, plan.settings)
         return Response(
             {
                 "settings": stated_settings(plan.detector, plan.settings),

@@ -11,7 +11,7 @@ from annotations.models import Role
 from weldweb.api.annotations.snapshots import SnapshotNameSerializer, merge_field
 from weldweb.api.endpoint import Endpoint, ModelSerializer, Serializer, one_line_field
 from weldweb.api.experiments.leaderboard import DifferenceSerializer
-from weldweb.api.experiments.presets import PresetChoice, overrides_field
+from weldweb.api.experiments.presets import EstimatedSecondsField, PresetChoice, overrides_field
 from weldweb.api.experiments.runs import RunSerializer, ScoredOnQuery, ScoresEndpoint
 from weldweb.api.experiments.scores import CurvesRenderer
 from weldweb.api.jobs.progress import JobSerializer
@@ -21,7 +21,6 @@ from weldweb.api.library.origins import (
     pictures_known_field,
 )
 from weldweb.experiments import studies
-from weldweb.experiments.estimates import estimate_run
 from weldweb.experiments.leaderboard import differences_in
 from weldweb.experiments.models import (
     MAX_NAME_LENGTH,
@@ -55,7 +54,7 @@ class StudySerializer(StudySummarySerializer):
     runs = RunSerializer(many=True)
     settings = serializers.SerializerMethodField(help_text="All that it trains with.")
     overrides = serializers.DictField(help_text="Those that differ from the built-in preset's.")
-    estimated_seconds = serializers.SerializerMethodField(help_text="For one more run.")
+    estimated_seconds = EstimatedSecondsField()
 
     class Meta(StudySummarySerializer.Meta):
         fields = [
@@ -65,11 +64,6 @@ class StudySerializer(StudySummarySerializer):
 
     def get_settings(self, study: Study) -> dict[str, Any]:
         return stated_settings(study.detector, study.full_settings)
-
-    def get_estimated_seconds(self, study: Study) -> float | None:
-        return (
-            None if study.is_outside else estimate_run(study.detector, study.full_settings).seconds
-        )
 
 
 class StudyDetailSerializer(StudySerializer):
