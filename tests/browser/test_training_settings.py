@@ -29,7 +29,7 @@ def test_settings_are_checked_saved_as_a_preset_and_frozen_in_a_study(page, serv
     page.get_by_label("Batch", exact=True).fill("2")
     button(page, "Review the split…").click()
     submit_dialog(page, "Start training")
-    expect(page.get_by_text("900000 changed")).to_be_visible()
+    expect(page.get_by_text("2 changed")).to_be_visible()
     (study,) = server.api("GET", f"projects/{project['id']}/studies")["results"]
     server.api("POST", f"studies/{study['id']}/cancel")
     changed = {"network": "yolo11n.yaml", "steps": 900_000, "turns": False, "batch": 2}

@@ -99,6 +99,8 @@ class Study(models.Model):
     """All the detector's settings. Empty in a study from before they could be overridden."""
     overrides = models.JSONField(default=dict)
     """Those of the settings that differ from `preset`'s."""
+    changes_to_saved = models.JSONField(default=dict)
+    """Those that differed from the saved preset's, when the study started."""
     bead_crop = models.BooleanField(default=False)
     """Whether the detector sees only each film's weld region."""
     folds = models.JSONField(default=list)
@@ -122,6 +124,11 @@ class Study(models.Model):
     def preset_name(self) -> str:
         """The API has always given `outside` where there is no preset."""
         return StudyKind.OUTSIDE.value if self.is_outside else self.saved_preset or self.preset
+
+    @property
+    def changes(self) -> Settings:
+        """The settings that are not as in the preset that `preset_name` names."""
+        return dict(self.changes_to_saved if self.saved_preset else self.overrides)
 
     @property
     def pictures_known(self) -> bool:

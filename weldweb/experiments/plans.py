@@ -24,6 +24,7 @@ class Plan:
     saved_preset: str
     settings: Settings
     overrides: Settings
+    changes_to_saved: Settings
     start_from: LibraryModel | None
 
     @classmethod
@@ -34,6 +35,7 @@ class Plan:
             study.saved_preset,
             study.full_settings,
             study.overrides,
+            study.changes_to_saved,
             study.start_from,
         )
 
@@ -72,8 +74,12 @@ def plan_training(
     with local_weights(model) if model else nullcontext() as weights:
         resolved = trainer.resolve(base, given, LocalFiles(weights, may_read_paths))
     usual = trainer.presets[base].settings
-    overrides = {key: resolved[key] for key in usual if resolved[key] != usual[key]}
-    return Plan(trainer.name, base, saved.name if saved else "", resolved, overrides, model)
+
+    def differing_from(others: Settings) -> Settings:
+        return {key: resolved[key] for key in usual if resolved[key] != others[key]}
+
+    name, changes = (saved.name, differing_from(saved.full_settings)) if saved else ("", {})
+    return Plan(trainer.name, base, name, resolved, differing_from(usual), changes, model)
 
 
 def saved_preset_named(project: Project, name: str | None) -> SavedPreset | None:

@@ -31,7 +31,7 @@ def _in_words(values: Mapping[str, object]) -> Words:
 
 
 def _recipe(run: Run) -> Words:
-    values = dict(run.recipe_parameters)
+    values = dict(sorted(run.recipe_parameters.items()))
     return {"version": values.pop("version", ""), **_in_words(values)}
 
 
@@ -70,7 +70,7 @@ def _differences(runs: Mapping[str, Run], aspect: Aspect) -> dict[str, list[str]
         groups[aspect.among(run)].append(key)
     found: dict[str, list[str]] = {}
     for keys in groups.values():
-        things = sorted({thing for key in keys for thing in words[key]})
+        things = dict.fromkeys(thing for key in keys for thing in words[key])
         differing = [t for t in things if len({words[key].get(t, "") for key in keys}) > 1]
         found |= {key: [words[key][t] for t in differing if words[key].get(t)] for key in keys}
     return found
@@ -81,9 +81,8 @@ def _changes_to_presets(runs: Mapping[str, Run]) -> dict[str, list[str]]:
     if len({(run.study.detector, run.study.preset_name) for run in runs.values()}) < 2:
         return {}
     return {
-        key: [words for thing, words in _settings(run).items() if thing in run.study.overrides]
+        key: [words for thing, words in _settings(run).items() if thing in run.study.changes]
         for key, run in runs.items()
-        if not run.study.saved_preset
     }
 
 
@@ -108,7 +107,7 @@ LAST_RESORTS = [
     Aspect(_kind),
     Aspect(_model_file),
     Aspect(_mapping),
-    Aspect(lambda run: _in_words(run.versions)),
+    Aspect(lambda run: _in_words(dict(sorted(run.versions.items())))),
     Aspect(lambda run: {"study": f"study {run.study_id}"}),
 ]
 

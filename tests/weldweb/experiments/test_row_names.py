@@ -52,6 +52,17 @@ def names(*runs):
             ["raw · quick · mirror off", "raw · demo"],
         ),
         ([run(), run(set={"steps": 9}, saved_preset="short")], ["raw · quick", "raw · short"]),
+        (
+            [run(), run(set={"steps": 9}, saved_preset="long", changes_to_saved={"steps": 9})],
+            ["raw · quick", "raw · long · steps 9"],
+        ),
+        (
+            [run(), run(set={"batch": 2, "network": "yolo11n", "start_from": "random"})],
+            [
+                "raw · network weld-small · start from starter · batch 16",
+                "raw · network yolo11n.yaml · start from random · batch 2",
+            ],
+        ),
         ([run(), run(settings={}, bead_crop=True)], ["raw", "raw · bead crop"]),
         ([run(), run(folds=[[], []])], ["raw", "raw · 2 folds"]),
         (

@@ -54,12 +54,13 @@ class StudySerializer(StudySummarySerializer):
     runs = RunSerializer(many=True)
     settings = serializers.SerializerMethodField(help_text="All that it trains with.")
     overrides = serializers.DictField(help_text="Those that differ from the built-in preset's.")
+    changes = serializers.DictField(help_text="Those that differ from `preset`'s, saved or not.")
     estimated_seconds = EstimatedSecondsField()
 
     class Meta(StudySummarySerializer.Meta):
         fields = [
             *StudySummarySerializer.Meta.fields,
-            *("job", "runs", "settings", "overrides", "estimated_seconds"),
+            *("job", "runs", "settings", "overrides", "changes", "estimated_seconds"),
         ]
 
     def get_settings(self, study: Study) -> dict[str, Any]:

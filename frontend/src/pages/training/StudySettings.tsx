@@ -14,7 +14,7 @@ export function StudySettings({ study }: { study: Study }) {
           <div key={key}>
             <dt className="muted">{key.replaceAll("_", " ")}</dt>
             <dd>
-              {settingText(value)} {key in study.overrides && <Badge>changed</Badge>}
+              {settingText(value)} {key in study.changes && <Badge>changed</Badge>}
             </dd>
           </div>
         ))}

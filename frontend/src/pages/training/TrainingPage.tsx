@@ -99,10 +99,10 @@ function StudiesTable({ studies }: { studies: Study[] }) {
             </td>
             <td>
               {isOutside(study) ? KIND_TITLES[study.kind].toLowerCase() : presetName(study)}
-              {Object.keys(study.overrides).length > 0 && (
-                <span className="muted" title={describeSettings(study.overrides)}>
+              {Object.keys(study.changes).length > 0 && (
+                <span className="muted" title={describeSettings(study.changes)}>
                   {" "}
-                  · {plural(Object.keys(study.overrides).length, "change")}
+                  · {plural(Object.keys(study.changes).length, "change")}
                 </span>
               )}
               {study.folds > 0 && <span className="muted"> · {study.folds} folds</span>}

@@ -91,6 +91,7 @@ def test_a_study_keeps_its_settings_whatever_becomes_of_its_preset(owner, projec
     order = {"preset": "long", "settings": {"steps": 20}}
     study = owner.post(f"/api/projects/{project.pk}/studies", order).json()
     assert (study["preset"], study["overrides"]) == ("long", {"members": 2, "steps": 20})
+    assert study["changes"] == {"steps": 20}
     owner.post(f"/api/studies/{study['id']}/cancel")
     owner.patch(f"/api/presets/{saved['id']}", {"settings": {"members": 3}})
     owner.post(f"/api/studies/{study['id']}/resume")
@@ -100,6 +101,7 @@ def test_a_study_keeps_its_settings_whatever_becomes_of_its_preset(owner, projec
     assert [run.settings["networks_averaged"] for run in Run.objects.all()] == [2, 2]
     assert len(rows(owner, study)) == 1
     report = owner.get(f"/api/studies/{study['id']}/report.html").getvalue().decode()
+    assert "Preset long, changed" in report
     assert "--preset smoke --detector classic --set steps=20 --set members=2 " in report
 
 
