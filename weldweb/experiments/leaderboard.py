@@ -233,6 +233,17 @@ def _pairs_among(rows: Sequence[Row]) -> int:
     return max(math.comb(count, 2), 1)
 
 
+def _head_start(first: Row, second: Row) -> str:
+    """The starter has seen several recipes alike. Any other model has learnt one's pictures."""
+    models = dict.fromkeys(m.title for row in (first, second) if (m := row.study.start_from))
+    if not models or first.runs[-1].recipe_parameters == second.runs[-1].recipe_parameters:
+        return ""
+    return (
+        f"Starting from {' or '.join(models)} favours a recipe that is like the one it learnt on, "
+        "so this is no fair test of recipes."
+    )
+
+
 def compare_rows(first: Row, second: Row, split: str | None = None) -> dict[str, Any]:
     """The first less the second: in mAP50, and in each class's AP50.
 
@@ -253,7 +264,8 @@ def compare_rows(first: Row, second: Row, split: str | None = None) -> dict[str,
         if first.leaks:
             advice = "The split leaks, so this may measure memory. Use a repaired snapshot."
             result = Difference(result.estimate, "cannot tell", advice)
-        return result.estimate._asdict() | {"verdict": result.conclusion, "advice": result.advice}
+        advice = f"{result.advice} {_head_start(first, second)}".strip()
+        return result.estimate._asdict() | {"verdict": result.conclusion, "advice": advice}
 
     classes = {name: of(column, per_class) for column, name in enumerate(names)}
     return {"split": split, "pairs": pairs, "map50": of(None, pairs), "classes": classes}

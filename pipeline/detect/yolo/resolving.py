@@ -51,7 +51,7 @@ def _network_of(
     if "network" in given and network.name not in (name, f"{name}.yaml"):
         raise InputError(
             f"The model {start} is a {network.name} network, so {name} can't start from it. "
-            "Leave the network out, or start from random weights."
+            f"Set the network to {network.name}, or start from random weights."
         )
     return network, facts
 

@@ -10,7 +10,7 @@ from tests.support.library import (
     spots_dataset,
     variant_of_starter,
 )
-from tests.support.site import import_files, run_jobs
+from tests.support.site import import_files, perfect, run_jobs
 from weldweb.experiments.models import Run, Study
 from weldweb.jobs.models import Job
 from weldweb.library.catalogue import Candidate, remove_model, store
@@ -34,6 +34,18 @@ def test_the_starter_and_random_weights_are_named_like_models(start):
     assert not Study.objects.exclude(start_from=None)
     with pytest.raises(InputError, match="stands for random weights"):
         add_variant("Random")
+
+
+def test_a_comparison_of_recipes_says_that_the_start_favours_one(owner, scored_study):
+    study = scored_study(lambda run, entry: perfect(entry), recipes=["raw", "typical"])
+
+    def advice():
+        (difference,) = owner.get(f"/api/studies/{study['id']}/differences").json()
+        return difference["map50"]["advice"]
+
+    assert "favours" not in advice()
+    Study.objects.update(start_from=add_variant("Theirs"))
+    assert "Starting from Theirs favours a recipe" in advice()
 
 
 @pytest.mark.slow
