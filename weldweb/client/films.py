@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from weldweb.client.classes import Classes
 from weldweb.client.connection import Connection, Json
-from weldweb.client.labels import Labels, Proposal, rectangle_of
+from weldweb.client.labels import Labels, Proposal, check_in_pixels, rectangle_of
 from weldweb.client.waiting import wait_for_job
 
 
@@ -31,6 +31,7 @@ class Film:
         self.split: str | None = data["split"]
         """`train`, `val` or `test`, or None until it is assigned."""
         self.is_read: bool = data["is_read"]
+        self.not_for_training: bool = data["not_for_training"]
 
     def labels(self) -> Labels:
         """Its newest labels, to read or to change."""
@@ -42,6 +43,7 @@ class Film:
         `source` names your script or model, and labellers see it.
         """
         proposals = list(proposals)
+        check_in_pixels(proposals)
         ids = self._classes.ids_for(each.class_name for each in proposals)
         boxes = [
             {"class_id": ids[each.class_name], "score": float(each.score), **rectangle_of(each)}

@@ -1,10 +1,16 @@
 import secrets
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field
 
 from weldweb.client.classes import Classes
 from weldweb.client.connection import Connection, Json
+from weldweb.client.errors import WeldwebError
 
 SIDES = ("x", "y", "width", "height")
+
+
+def _new_id() -> str:
+    return secrets.token_hex(8)
 
 
 @dataclass
@@ -19,7 +25,7 @@ class Box:
     height: float
     _: KW_ONLY
     uncertain: bool = False
-    id: str = field(default_factory=lambda: secrets.token_hex(8), compare=False, repr=False)
+    id: str = field(default_factory=_new_id, compare=False, repr=False)
     """Saves are merged by it."""
 
 
@@ -39,6 +45,13 @@ class Proposal:
 def rectangle_of(box: Box | Proposal) -> Json:
     """As plain floats, since a model's are often NumPy's or PyTorch's."""
     return {side: float(getattr(box, side)) for side in SIDES}
+
+
+def check_in_pixels(boxes: Iterable[Box | Proposal]) -> None:
+    """YOLO's fractions of the picture would be stored as specks in the film's corner."""
+    for box in boxes:
+        if all(0 <= value <= 1 for value in rectangle_of(box).values()):
+            raise WeldwebError(f"{box} seems to be in fractions of the film. Give it in pixels.")
 
 
 class Labels:
@@ -64,6 +77,11 @@ class Labels:
 
         Raises `ConflictError`, and saves nothing, if someone changed a box that you changed too.
         """
+        # A generator or a filter would be empty when it is read again, which deletes every label.
+        if not isinstance(self.boxes, list):
+            self.boxes = list(self.boxes)
+        self._give_copies_ids()
+        check_in_pixels(box for box in self.boxes if box.id not in self._stored)
         # A class that was renamed since the labels were read is still the same class.
         names = {box.class_name for box in self.boxes if box.class_name is not None}
         ids = self._classes.ids_for(names - self._class_ids.keys()) | self._class_ids
@@ -75,6 +93,14 @@ class Labels:
         ]
         body = {"base_revision": self._revision, "is_read": bool(self.is_read), "boxes": boxes}
         self._take(self._connection.call("PUT", self._route, json=body, repeatable=True))
+
+    def _give_copies_ids(self) -> None:
+        """`copy.copy` and `dataclasses.replace` keep the id of the box that they copy."""
+        seen = set()
+        for box in self.boxes:
+            if box.id in seen:
+                box.id = _new_id()
+            seen.add(box.id)
 
     def _take(self, revision: Json) -> None:
         used = {box["class_id"] for box in revision["boxes"]} - {None}

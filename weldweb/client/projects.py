@@ -75,6 +75,8 @@ class Project:
     def films(self, **filters: Any) -> list[Film]:
         """Its films, by name. Filter them by `is_read`, `split`, `weld`, `state` or `search`."""
         rows = self._connection.get_all(f"{self._route}/films", **filters)
+        if filters.get("weld") == "":  # The API takes an empty value for no filter.
+            rows = [row for row in rows if not row["weld"]]
         return [Film(self._connection, self._classes, row) for row in rows]
 
     def film(self, name: str) -> Film:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -30,6 +32,35 @@ def test_an_unknown_class_saves_nothing(film):
     with pytest.raises(WeldwebError, match=r"no class 'slag'. Its classes are: black defect"):
         labels.save()
     assert film.labels().boxes == []
+
+
+def test_boxes_may_be_copied_and_filtered(film):
+    labels = film.labels()
+    labels.boxes.append(first := pore(10))
+    labels.save()
+    labels.boxes += [replace(first, x=50), replace(first, x=90)]
+    labels.save()
+    labels.boxes = filter(lambda box: box.x < 90, labels.boxes)
+    labels.save()
+    assert labels.boxes == film.labels().boxes == [pore(10), pore(50)]
+    assert labels.boxes[0] is first
+
+
+def test_fractions_of_the_film_are_refused(film):
+    labels, fractions = film.labels(), (0.5, 0.5, 0.1, 0.2)
+    labels.boxes.append(Box("black defect", *fractions))
+    with pytest.raises(WeldwebError, match="Give it in pixels"):
+        labels.save()
+    with pytest.raises(WeldwebError, match="Give it in pixels"):
+        film.propose([Proposal("black defect", *fractions, score=0.9)], source="mine")
+    assert film.labels().revision == 0
+
+
+def test_an_empty_weld_id_finds_only_the_films_that_have_none(project, film):
+    assert [each.id for each in project.films(weld="")] == [film.id]
+    film.update(weld="W17", not_for_training=True)
+    assert project.films(weld="") == []
+    assert project.films(weld="W17")[0].not_for_training
 
 
 def test_a_script_never_overwrites_a_teammate(film):
