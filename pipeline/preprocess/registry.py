@@ -4,19 +4,16 @@ A process loads each plug-in once, when it first needs it, so its version descri
 runs whatever happens to the files later.
 """
 
-import hashlib
 import pkgutil
 import re
-import sys
 import traceback
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
-from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.metadata import EntryPoint, entry_points
-from pathlib import Path
 
 from pipeline.preprocess import methods
+from pipeline.preprocess.code_digest import code_digest
 from pipeline.preprocess.method import Method, RecipeError
 
 GROUP = "weldweb.recipes"
@@ -108,19 +105,4 @@ def _load(name: str) -> Method | str:
 def _version(entry: EntryPoint, method: Method) -> str:
     if method.traits.version is not None:
         return f"recipe {method.traits.version}"
-    return f"{entry.dist.version if entry.dist else ''} ({_code_digest(entry.module)})"
-
-
-def _code_digest(module: str) -> str:
-    """Someone who is trying out a recipe edits it without raising the package's version."""
-    parts = module.split(".")
-    enclosing = (sys.modules[".".join(parts[: count + 1])] for count in range(len(parts)))
-    # A namespace package has no file, and holds other people's code too.
-    top = Path(next(file for each in enclosing if (file := getattr(each, "__file__", None))))
-    files = sorted(top.parent.rglob("*")) if top.stem == "__init__" else [top]
-    digest = hashlib.sha256()
-    for file in files:
-        is_hidden = any(part.startswith(".") for part in file.relative_to(top.parent).parts)
-        if file.name.endswith((".py", *EXTENSION_SUFFIXES)) and not is_hidden and file.is_file():
-            digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()[:8]
+    return f"{entry.dist.version if entry.dist else ''} ({code_digest(entry)})"

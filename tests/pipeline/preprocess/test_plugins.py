@@ -12,6 +12,7 @@ from pipeline.preprocess import (
     recipe_named,
 )
 from pipeline.preprocess.registry import plugin_problems
+from tests.support.films import write_files
 from tests.support.plugins import BRIGHTER
 
 FILM = np.random.default_rng(0).integers(90, 160, (40, 60), np.uint8)
@@ -153,6 +154,23 @@ def test_an_edit_to_any_module_of_the_package_changes_the_version(plugins):
     (plugins.folder / "acme" / "filters.py").write_text("SIZE = 3")
     plugins.restart()
     assert Recipe("brighter").version != before
+
+
+@pytest.mark.parametrize("is_editable", [False, True])
+@pytest.mark.parametrize("helper", ["filters.py", "filters/__init__.py", "filters/hats.py"])
+def test_so_does_an_edit_to_a_module_beside_it_that_it_imports(plugins, is_editable, helper):
+    def version_with(files):
+        write_files(plugins.folder, files)
+        plugins.restart()
+        return Recipe("brighter").version
+
+    plugins.add(doing("import filters, library"))
+    listed = ["acme.pth"] if is_editable else ["acme/__init__.py", helper, "sizes.py", "script.py"]
+    record = {"acme-1.0.dist-info/RECORD": "\n".join(f"{name},," for name in listed)}
+    first = version_with(record | {helper: "from sizes import SIZE", "sizes.py": "SIZE = 1"})
+    others = {} if is_editable else {"library.py": "# Of another package."}
+    assert version_with(others | {"script.py": "# Never imported."}) == first
+    assert version_with({"sizes.py": "SIZE = 3"}) != first
 
 
 def test_a_stated_version_outlives_a_release_of_the_package(plugins):
