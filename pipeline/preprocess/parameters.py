@@ -119,6 +119,10 @@ def _with_step(slider: Slider, number_type: type) -> Slider:
     span = slider.maximum - slider.minimum
     if not 0 < span < math.inf or not 0 <= (slider.step or 0) <= span:
         raise ValueError(f"{slider} needs a minimum below its maximum, and a step that fits")
-    whole_step = 2 if slider.odd else 1
-    usual = whole_step if number_type is int else 10.0 ** math.floor(math.log10(span / LEAST_STEPS))
-    return replace(slider, step=slider.step or usual)
+    if number_type is not int:
+        usual = 10.0 ** math.floor(math.log10(span / LEAST_STEPS))
+        return replace(slider, step=slider.step or usual)
+    # A slider stops at its minimum and at each step from there, and all of these must be allowed.
+    unit = 2 if slider.odd else 1
+    minimum = math.ceil(slider.minimum) | 1 if slider.odd else math.ceil(slider.minimum)
+    return replace(slider, minimum=minimum, step=unit * math.ceil((slider.step or 1) / unit))

@@ -98,11 +98,14 @@ class Recipe:
     def at_stage(self, method: str) -> "Recipe":
         """The method of one of its stages, with the values that the two have in common."""
         known = [each.method for each in self.checked_method().stages if each.method]
-        known = ["clahe", "typical"] if self.method in FIRST_METHODS else known
+        is_first = self.method in FIRST_METHODS
+        known = ["clahe", "typical"] if is_first else known
         if method not in known:
             others = f"Choose from {', '.join(known)}." if known else "This recipe has none."
             raise RecipeError(f"There is no stage {method!r}. {others}")
-        taken = recorded_parameters(_method(method))
+        stage = _method(method)
+        # A plug-in's own `threshold` has nothing to do with the one in the record of `clahe`.
+        taken = recorded_parameters(stage) if is_first else {each.name for each in stage.parameters}
         return Recipe(method, None, **{k: v for k, v in self.values.items() if k in taken})
 
     @property

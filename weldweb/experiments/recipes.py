@@ -124,5 +124,5 @@ def save_recipe(project: Project, name: str, recipe: Recipe) -> NamedRecipe:
     runs = Run.objects.filter(study__project=project, recipe_parameters__method=name)
     if name in installed or project.recipes.filter(name=name).exists() or runs.exists():
         raise InputError(f"The name {name!r} is taken.")
-    project.recipes.create(name=name, parameters=recipe.record)
-    return NamedRecipe(name, recipe)
+    # If one of its stages refuses the values, nothing is saved.
+    return _named(name, project.recipes.create(name=name, parameters=recipe.record))

@@ -27,6 +27,8 @@ def parameter(annotation, default):
         (float, 0.0, "number", (0, 1, 0.01)),
         (float, -0.5, "number", (-2, 2, 0.1)),
         (Annotated[int, Slider(3, 9, odd=True)], 5, "integer", (3, 9, 2)),
+        (Annotated[int, Slider(2, 60, step=3, odd=True)], 5, "integer", (3, 60, 4)),
+        (Annotated[int, Slider(0.5, 9, step=0.5)], 5, "integer", (1, 9, 1)),
         ("Annotated[float, 'note', Slider(1, 30, 0.5)]", 8, "number", (1, 30, 0.5)),
     ],
 )

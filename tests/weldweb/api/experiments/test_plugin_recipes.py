@@ -137,6 +137,20 @@ def test_a_plugins_stage_may_be_another_method(plugins, owner, film, recipes):
     assert "no recipe 'nowhere'" in problems(owner, recipes)["brighter"]
 
 
+def test_a_stage_checks_only_the_parameters_that_it_uses(plugins, owner, project, recipes):
+    plugins.add("""
+        from pipeline.preprocess import Stage, describe
+        @describe(stages=[Stage("Equalised", method="clahe")])
+        def recipe(film, clahe_clip: float = 30.0, threshold: float = -0.5): ...
+    """)
+    assert problems(owner, recipes) == {}
+    body = {"name": "hot", "parameters": {"method": "brighter", "clahe_clip": 100}}
+    assert (
+        "clahe_clip must be a number from 0.1 to 40" in owner.post(recipes, body).json()["detail"]
+    )
+    assert not project.recipes.exists()
+
+
 def test_a_broken_plugin_is_reported_and_hides_no_film(plugins, owner, film, recipes):
     plugins.add("import no_such_library")
     problem = problems(owner, recipes)["brighter"]
