@@ -91,7 +91,9 @@ def run(
     for warning in study.snapshot.warnings:
         messages.print(warning)
     if flagged := study.snapshot.films.filter(film__not_for_training=True).count():
-        messages.print(f"The snapshot keeps films flagged “not for training” since: {flagged}.")
+        messages.print(
+            f"Films flagged “not for training” after the snapshot stay in it: {flagged}."
+        )
     run_here(titles)
     if as_json:
         print_json({"study": study.pk, "runs": _runs(study), "differences": differences_in(study)})

@@ -10,6 +10,7 @@ from weldweb.experiments.library_scoring import mapping_by_name
 from weldweb.experiments.models import Run, stated_settings
 
 SEPARATOR = " · "
+MOST_SETTINGS_IN_FULL = 2
 
 Words = Mapping[str, str]
 """For each thing that may differ, how a name would say it. Empty for what goes without saying."""
@@ -45,7 +46,6 @@ ASPECTS = [
     Aspect(_recipe, among=lambda run: run.recipe),
     Aspect(lambda run: {"detector": run.study.detector}),
     Aspect(lambda run: {"preset": run.study.preset_name}, among=lambda run: run.study.detector),
-    Aspect(_settings, among=lambda run: (run.study.detector, run.study.preset_name)),
 ]
 
 
@@ -73,6 +73,17 @@ def _differences(runs: Mapping[str, Run], aspect: Aspect) -> dict[str, list[str]
         things = dict.fromkeys(thing for key in keys for thing in words[key])
         differing = [t for t in things if len({words[key].get(t, "") for key in keys}) > 1]
         found |= {key: [words[key][t] for t in differing if words[key].get(t)] for key in keys}
+    return found
+
+
+def _differing_settings(runs: Mapping[str, Run]) -> dict[str, list[str]]:
+    """Where many differ, a row gives only its overrides, or each trial would lengthen all names."""
+    aspect = Aspect(_settings, among=lambda run: (run.study.detector, run.study.preset_name))
+    found = _differences(runs, aspect)
+    for key, run in runs.items():
+        if len(found[key]) > MOST_SETTINGS_IN_FULL:
+            own = [words for thing, words in _settings(run).items() if thing in run.study.overrides]
+            found[key] = [words for words in found[key] if words in own]
     return found
 
 
@@ -126,7 +137,8 @@ def name_rows(snapshot: Snapshot, runs: Mapping[str, Run]) -> dict[str, str]:
     """
     trained = {key: run for key, run in runs.items() if not run.study.is_outside}
     found = [_differences(trained, aspect) for aspect in ASPECTS]
-    found += [_changes_to_presets(trained), _differences(trained, _circumstances(snapshot))]
+    found += [_differing_settings(trained), _changes_to_presets(trained)]
+    found += [_differences(trained, _circumstances(snapshot))]
     names = {}
     for key, run in runs.items():
         words = dict.fromkeys(each for differences in found for each in differences.get(key, []))

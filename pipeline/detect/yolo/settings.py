@@ -77,7 +77,7 @@ SETTINGS = (
         "epochs",
         "Epochs",
         "integer",
-        "The steps are parted into this many. The run is validated and saved after each.",
+        "How many times the run is validated and saved, at even intervals.",
         1,
         1000,
     ),

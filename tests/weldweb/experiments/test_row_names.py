@@ -57,11 +57,12 @@ def names(*runs):
             ["raw · quick", "raw · long · steps 9"],
         ),
         (
-            [run(), run(set={"batch": 2, "network": "yolo11n", "start_from": "random"})],
             [
-                "raw · network weld-small · start from starter · batch 16",
-                "raw · network yolo11n.yaml · start from random · batch 2",
+                run(set={"zoom": 2}),
+                run(set={"zoom": 2, "steps": 50}),
+                run(set={"zoom": 2, "batch": 2, "network": "yolo11n", "start_from": "random"}),
             ],
+            ["raw", "raw · steps 50", "raw · network yolo11n.yaml · start from random · batch 2"],
         ),
         ([run(), run(settings={}, bead_crop=True)], ["raw", "raw · bead crop"]),
         ([run(), run(folds=[[], []])], ["raw", "raw · 2 folds"]),

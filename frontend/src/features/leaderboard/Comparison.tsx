@@ -102,7 +102,10 @@ function Differences({ snapshot, pair, difference }: ComparisonProps) {
   const foundOnlyBy = (finder: Row, other: Row, class_index?: number) => {
     const missed_by = evaluationOf(other, difference.split);
     return (
-      <Link to={casesUrl(finder, difference.split, { kind: "hit", class_index, missed_by })}>
+      <Link
+        to={casesUrl(finder, difference.split, { kind: "hit", class_index, missed_by })}
+        title={finder.name}
+      >
         Found only by {inSentence(finder)}
       </Link>
     );

@@ -81,7 +81,7 @@ export function SnapshotWarnings({ snapshot }: { snapshot: Snapshot }) {
       ))}
       {snapshot.flagged_since > 0 && (
         <Warning
-          text={`This snapshot holds ${plural(snapshot.flagged_since, "film")} flagged ${FLAG} since. It never changes, but the next one leaves them out.`}
+          text={`This snapshot keeps ${plural(snapshot.flagged_since, "film")} that someone later flagged ${FLAG}. New snapshots leave flagged films out.`}
         />
       )}
     </Notice>
