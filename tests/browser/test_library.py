@@ -59,6 +59,10 @@ def test_an_uploaded_export_is_scored_and_proposes_labels(page, server, make_pro
 
     # Though it has left the library, it goes on proposing where it was in use.
     (film,) = server.api("GET", f"projects/{project['id']}/films?search=new")["results"]
+    page.goto(f"/projects/{project['id']}/model")
+    button(page, "Change the threshold").click()
+    expect(page.get_by_role("dialog")).to_contain_text("no longer in the library")
+    expect(page.get_by_role("dialog").get_by_label("Model", exact=True)).to_have_value("")
     open_film(page, film)
     panel = page.get_by_role("region", name="Proposals")
     expect(panel).to_contain_text("2 to decide", timeout=120_000)

@@ -31,7 +31,7 @@ export function AddModelDialog({ projectId, onAdded, onClose }: AddModelDialogPr
     <FormDialog title="Add a model" submitLabel="Add it" onSubmit={add} onClose={onClose}>
       <Field
         label="ONNX file"
-        hint="An Ultralytics detection export, or a run that was downloaded from weldweb. It is tried on a picture first, which takes a few seconds."
+        hint="An Ultralytics detection export, or a run from weldweb. Checking it takes a few seconds."
       >
         <input
           type="file"
@@ -56,10 +56,7 @@ export function AddModelDialog({ projectId, onAdded, onClose }: AddModelDialogPr
             Only for Ultralytics exports. With nothing stated, the model sees each film whole, as
             its file has it.
           </p>
-          <Field
-            label="Recipe"
-            hint="If it trained on an export from weldweb with no recipe, choose raw."
-          >
+          <Field label="Recipe" hint="For weldweb's plain exports, choose raw.">
             <select name="recipe">
               <option value="">None: the files as they are</option>
               {recipes.map(({ name }) => (
@@ -79,9 +76,7 @@ export function AddModelDialog({ projectId, onAdded, onClose }: AddModelDialogPr
                 <input name="mm_per_px" type="number" min={0} step="any" />
               </Field>
             </div>
-            <p className="muted small">
-              With any of these, films are resized by the scale and cut into tiles.
-            </p>
+            <p className="muted small">With any of these, films are searched in tiles.</p>
           </div>
           <div>
             <Choice type="checkbox" name="bead_crop" label="On weld regions only" />

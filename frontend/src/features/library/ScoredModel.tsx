@@ -16,7 +16,7 @@ export function ScoredMapping({ study }: { study: StudyDetail }) {
   return (
     <Panel
       title="Classes"
-      summary={`What the classes of ${model.name} (SHA-256 ${shortHash(model.sha256)}) counted as in these scores.`}
+      summary={`Each class that is scored, and the classes of ${model.name} (SHA-256 ${shortHash(model.sha256)}) that count as it.`}
     >
       <Facts facts={groups.map(([ours, theirs]) => [ours ?? "Left out", theirs.join(", ")])} />
     </Panel>

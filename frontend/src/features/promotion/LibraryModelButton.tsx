@@ -1,8 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
-import { Library, Upload } from "lucide-react";
+import { Library } from "lucide-react";
 import { useState } from "react";
 
-import { type ClassIds, libraryQuery, mappingQuery, saveMapping } from "../../api/library";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import {
   promoteRun,
@@ -11,16 +9,13 @@ import {
   usePromoted,
 } from "../../api/promotions";
 import { useRefresh } from "../../api/useRefresh";
-import { Button } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
 import type { FormValues } from "../../ui/Form";
 import { FormDialog } from "../../ui/FormDialog";
-import { ErrorNotice, Notice } from "../../ui/Notice";
+import { Notice } from "../../ui/Notice";
 import { Loading } from "../../ui/States";
-import { AddModelDialog } from "../library/AddModelDialog";
-import { ClassMapping } from "../library/ClassMapping";
-import styles from "../library/Library.module.css";
+import { useModelChoice } from "../library/useModelChoice";
 import { RateField, rateIn } from "./RateField";
 
 const USUAL_THRESHOLD = 0.25;
@@ -41,33 +36,27 @@ export function LibraryModelDialog({ onClose }: { onClose: () => void }) {
   const project = useProject();
   const promoted = usePromoted();
   const refresh = useRefresh(projectKey(project.id));
-  const library = useQuery(libraryQuery());
-  const models = library.data?.results ?? [];
-  const [chosenId, setChosenId] = useState(promoted?.library_model);
-  const [isAdding, setIsAdding] = useState(false);
-  const model = models.find(({ id }) => id === chosenId) ?? models[0];
+  const { model, isLoading, save, picker, mappingFields, addingDialog } = useModelChoice(
+    promoted?.library_model,
+  );
+  const isInUse = !!model && promoted?.library_model === model.id;
 
   const scores = (usePromotableRuns().data ?? []).filter((s) => s.library_model === model?.id);
   const [chosenRun, setChosenRun] = useState<number>();
   const scored = scores.find(({ run }) => run === chosenRun) ?? scores[0];
-  const runId = chosenRun === BY_HAND ? undefined : scored?.run;
-
-  const [edits, setEdits] = useState<Record<number, ClassIds>>({});
-  const mapping = useQuery({ ...mappingQuery(project.id, model?.id ?? 0), enabled: !!model });
-  const classIds = (model && edits[model.id]) ?? mapping.data?.class_ids;
+  const wasSetByHand = isInUse && promoted.detection_rate === null;
+  const isByHand = chosenRun === undefined ? wasSetByHand : chosenRun === BY_HAND;
+  const runId = isByHand ? undefined : scored?.run;
 
   const promote = async (value: FormValues) => {
-    if (!model) throw new Error("The library has not loaded yet.");
     if (runId) {
       await promoteRun(runId, rateIn(value));
     } else {
-      const edited = edits[model.id];
-      if (edited) await saveMapping(project.id, model.id, edited);
-      await promoteUnmeasured(project.id, model.name, Number(value("threshold")));
+      const { name } = await save();
+      await promoteUnmeasured(project.id, name, Number(value("threshold")));
     }
     await refresh();
   };
-  const isInUse = promoted?.library_model === model?.id;
   return (
     <>
       <FormDialog
@@ -76,21 +65,7 @@ export function LibraryModelDialog({ onClose }: { onClose: () => void }) {
         onSubmit={promote}
         onClose={onClose}
       >
-        <div className={styles.picker}>
-          <Field label="Model">
-            <select value={model?.id} onChange={({ target }) => setChosenId(Number(target.value))}>
-              {models.map(({ id, name }) => (
-                <option key={id} value={id}>
-                  {name}
-                </option>
-              ))}
-            </select>
-          </Field>
-          <Button aria-haspopup="dialog" onClick={() => setIsAdding(true)}>
-            <Upload /> Add a model
-          </Button>
-        </div>
-        <ErrorNotice error={library.error ?? mapping.error} />
+        {picker}
         {scores.length > 0 && (
           <Field
             label="Threshold"
@@ -112,16 +87,10 @@ export function LibraryModelDialog({ onClose }: { onClose: () => void }) {
         {runId ? (
           <RateField key={runId} runId={runId} />
         ) : !model ? (
-          !library.error && <Loading />
+          isLoading && <Loading />
         ) : (
           <>
-            {classIds && (
-              <ClassMapping
-                names={model.class_names}
-                value={classIds}
-                onChange={(value) => setEdits({ ...edits, [model.id]: value })}
-              />
-            )}
+            {mappingFields}
             <Field
               label="Least score"
               hint="A lower one misses fewer defects, and gives more false calls."
@@ -134,7 +103,7 @@ export function LibraryModelDialog({ onClose }: { onClose: () => void }) {
                 max={1}
                 step="any"
                 required
-                defaultValue={isInUse ? promoted?.threshold : USUAL_THRESHOLD}
+                defaultValue={isInUse ? promoted.threshold : USUAL_THRESHOLD}
               />
             </Field>
             <Notice tone="warning">
@@ -144,13 +113,7 @@ export function LibraryModelDialog({ onClose }: { onClose: () => void }) {
           </>
         )}
       </FormDialog>
-      {isAdding && (
-        <AddModelDialog
-          projectId={project.id}
-          onAdded={({ id }) => setChosenId(id)}
-          onClose={() => setIsAdding(false)}
-        />
-      )}
+      {addingDialog}
     </>
   );
 }

@@ -32,6 +32,9 @@ export function OutsideModelDialog({
       onClose={onClose}
     >
       <p className="muted">
+        This takes a model's predictions. For an ONNX file, choose <b>Score a model</b> instead.
+      </p>
+      <p className="muted">
         Export the snapshot as COCO, and run your model on its films. Train only on the training
         split: weldweb can't tell whether an outside model has seen the test films.
       </p>
