@@ -38,7 +38,9 @@ def portable_file(run: Run, threshold: float | None) -> bytes:
 
 
 def shared_model(run: Run) -> LibraryModel | None:
-    return run.shared_as if run.shared_as and run.shared_as.is_listed else None
+    """Once it was removed, its file may have come back as somebody's upload."""
+    model = run.shared_as
+    return model if model and model.is_listed and model.project_id == run.project_id else None
 
 
 def share_run(run: Run, name: str, threshold: float | None, author_id: int | None) -> LibraryModel:

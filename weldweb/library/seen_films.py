@@ -78,10 +78,10 @@ def refuse_seen_films(
             entry = entries.filter(film=film).first() or entries[0]
             kind = "held-out" if held_out else Split(entry.split).label
             use = "trained on" if picture.trained_on else "was chosen on"
+            what = "it, a copy or a nearby frame" if entry.film_id == film.pk else "its weld"
             raise InputError(
                 f"{entry.name} is a {kind} film of snapshot {snapshot.number}, and {name} {use} "
-                f"{'it, or a copy of it' if entry.film_id == film.pk else 'its weld'}. "
-                "A score on it would flatter the model."
+                f"{what}. A score on it would flatter the model."
             )
 
 

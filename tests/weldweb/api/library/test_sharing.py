@@ -109,6 +109,15 @@ def test_a_run_is_shared_once_and_only_an_owner_stops_that(owner, client_as, run
     assert set(logged) == {"Shared a run with every project", "Removed a model"}
 
 
+def test_a_run_is_not_shared_again_by_an_upload_of_its_file(owner, client_as, run, shared):
+    start_study(run.study.project, preset="smoke", recipes=["raw"])
+    run.study.project.studies.exclude(pk=run.study_id).update(start_from=shared)
+    owner.delete(f"/api/models/{shared.pk}")
+    file = owner.get(f"/api/runs/{run.pk}/onnx").getvalue()
+    assert store(Candidate.of(file), "Theirs", client_as("viewer").user.pk) == shared
+    assert owner.get(f"/api/runs/{run.pk}").json()["shared_as"] is None
+
+
 def resaved(seed):
     return cv2.imdecode(cv2.imencode(".jpg", pixels(seed))[1], cv2.IMREAD_GRAYSCALE)
 
@@ -130,7 +139,7 @@ def with_test_film(picture, weld):
         (lambda: three(test=TRAINED), "c.png is a test film of snapshot 1, and Ours trained on it"),
         (lambda: three(val=TRAINED), "b.png is a validation film"),
         (lambda: three(test=CHOSEN), "Ours was chosen on it"),
-        (lambda: three(test=resaved(TRAINED)), "Ours trained on it, or a copy of it"),
+        (lambda: three(test=resaved(TRAINED)), "Ours trained on it, a copy or a nearby frame"),
         (lambda: three(test=pixels(TRAINED)[:, 90:].copy()), "trained on it"),
         (lambda: with_test_film(next_frame(TRAINED), "W-train"), "d.png is a test film"),
         (lambda: with_test_film(pixels(13), "W-train"), None),
