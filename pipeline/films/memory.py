@@ -40,7 +40,8 @@ class Remembered(NamedTuple):
 def thinned(landmarks: Landmarks, picture_count: int) -> Landmarks:
     """One picture's share of them. Among thousands it keeps only some, and crops may be missed."""
     most = max((MOST_BYTES // picture_count - _RECORD.itemsize) // LANDMARK.itemsize, 0)
-    return landmarks[np.linspace(0, len(landmarks) - 1, min(most, len(landmarks))).astype(int)]
+    kept = np.linspace(0, len(landmarks) - 1, min(most, len(landmarks)), dtype=np.intp)
+    return landmarks[kept]
 
 
 @dataclass(frozen=True)
