@@ -101,13 +101,13 @@ def _train(run: Run, context: JobContext) -> None:
         keep_checkpoint=monitor.keep_checkpoint,
         settings=run.study.settings,
     )
-    start = run.study.start_from
+    start, detector = run.study.start_from, detect.detector_named(run.study.detector)
     with failing_plainly(), library.local_weights(start) if start else nullcontext() as path:
         request = replace(request, start_weights=path)
-        result = detect.detector_named(run.study.detector).train(request, monitor)
+        result = detector.train(request, monitor)
     run.settings, run.train_seconds = result.settings, result.train_seconds
     run.settings |= learnt_scale(run)
-    if result.weights.suffix == ".pt":
+    if detector.exports_onnx and result.weights.suffix == ".pt":
         add_record(result.weights, run.settings, procedure_of(run))
     weights.store_weights(run, result.weights, context.job.attempt)
     run.versions = {"weldweb": __version__, **result.versions}

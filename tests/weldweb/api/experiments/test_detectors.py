@@ -22,7 +22,7 @@ class Memoriser(Detector):
     presets = {"quick": Preset("The only one.", {"score": 0.75})}
 
     def train(self, request, monitor):
-        weights, settings = request.work_dir / "labels.json", self.settings_of(request)
+        weights, settings = request.work_dir / "weights.pt", self.settings_of(request)
         weights.write_text(json.dumps(request.train[0].labels))
         found = search_each(self.open_finder(weights, settings, monitor), request.predict, monitor)
         return TrainingResult(weights, settings, {}, 0.1, found)
