@@ -13,7 +13,7 @@ from pipeline.simulate.fields import Field, as_field, log_uniform, smooth_noise,
 
 def pore(rng: Generator, mm_per_px: float, room_px: float) -> Field:
     diameter = _size_px(rng, (0.35, 2.2), mm_per_px, room_px / 2)
-    return _lump(rng, diameter, stretch=log_uniform(rng, 1, 1.5), irregularity=0.04)
+    return lump(rng, diameter, stretch=log_uniform(rng, 1, 1.5), irregularity=0.04)
 
 
 def clustered_porosity(rng: Generator, mm_per_px: float, room_px: float) -> Field:
@@ -23,7 +23,7 @@ def clustered_porosity(rng: Generator, mm_per_px: float, room_px: float) -> Fiel
     depth = np.zeros((spread + 3 * largest + 6).astype(int), np.float32)
     for _ in range(rng.integers(6, 12) + int(1.5 * length * mm_per_px)):
         size = log_uniform(rng, 0.35, 1)
-        bubble = math.sqrt(size) * _lump(rng, max(size * largest, 2.5), rng.uniform(1, 1.5), 0.05)
+        bubble = math.sqrt(size) * lump(rng, max(size * largest, 2.5), rng.uniform(1, 1.5), 0.05)
         angle, radius = rng.uniform(0, 2 * math.pi), rng.random() ** 0.6 / 2
         offset = spread * radius * (math.sin(angle), math.cos(angle))
         top, left = ((np.subtract(depth.shape, bubble.shape)) / 2 + offset).astype(int)
@@ -35,7 +35,7 @@ def slag(rng: Generator, mm_per_px: float, room_px: float) -> Field:
     """A ragged pocket of uneven density, drawn out along the weld."""
     length = _size_px(rng, (2.5, 10), mm_per_px, room_px, least_px=10)
     breadth = _size_px(rng, (0.8, 1.8), mm_per_px, length / 2, least_px=4)
-    depth = _strip(rng, length, breadth, meander_px=0.2 * breadth, raggedness=0.3, taper=2.5)
+    depth = strip(rng, length, breadth, meander_px=0.2 * breadth, raggedness=0.3, taper=2.5)
     grit = max(breadth / 2, 2)
     return as_field(depth * np.exp(0.2 * smooth_noise(rng, depth.shape, grit, 1.5 * grit)))
 
@@ -52,7 +52,7 @@ def incomplete_penetration(rng: Generator, mm_per_px: float, room_px: float) -> 
     """The unfilled root gap, whose edges are as straight as they were machined."""
     length = _size_px(rng, (7, 18), mm_per_px, room_px, least_px=16)
     gap = _size_px(rng, (0.45, 1.1), mm_per_px, length / 4, least_px=4)
-    depth = _strip(rng, length, gap, meander_px=0.04 * gap, raggedness=0.08, taper=8)
+    depth = strip(rng, length, gap, meander_px=0.04 * gap, raggedness=0.08, taper=8)
     columns = depth.shape[1]
     unfilled = np.exp(0.25 * wander(rng, columns, 3 * gap, roughness=0.7))
     return as_field(np.tanh(2 * depth) * unfilled * (1 - np.linspace(-1, 1, columns) ** 4))
@@ -75,9 +75,9 @@ def excess_penetration(rng: Generator, mm_per_px: float, room_px: float) -> Fiel
     """Metal that sagged through the root: a single drop, or a lumpy stretch."""
     breadth = _size_px(rng, (2, 3.8), mm_per_px, room_px / 3)
     if rng.random() < 0.45:
-        return _lump(rng, breadth, rng.uniform(1, 1.3), irregularity=0.06) ** 2
+        return lump(rng, breadth, rng.uniform(1, 1.3), irregularity=0.06) ** 2
     length = min(breadth * rng.uniform(2, 4), room_px)
-    depth = _strip(rng, length, breadth, meander_px=0.05 * breadth, raggedness=0.15, taper=3)
+    depth = strip(rng, length, breadth, meander_px=0.05 * breadth, raggedness=0.15, taper=3)
     return as_field(depth**2 * np.exp(0.15 * wander(rng, depth.shape[1], breadth)))
 
 
@@ -92,7 +92,7 @@ def _size_px(
     return log_uniform(rng, low, high)
 
 
-def _lump(rng: Generator, diameter_px: float, stretch: float, irregularity: float) -> Field:
+def lump(rng: Generator, diameter_px: float, stretch: float, irregularity: float) -> Field:
     """The chord through an ellipsoid with a dented outline, at any angle."""
     reach = math.ceil(diameter_px / 2 * math.sqrt(stretch) * (1 + 3 * irregularity)) + 1
     y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1] + rng.uniform(-0.5, 0.5, (2, 1, 1))
@@ -103,7 +103,7 @@ def _lump(rng: Generator, diameter_px: float, stretch: float, irregularity: floa
     return as_field(np.sqrt(np.maximum(1 - (np.hypot(y, x) / outline) ** 2, 0)))
 
 
-def _strip(
+def strip(
     rng: Generator,
     length_px: float,
     breadth_px: float,
