@@ -2,6 +2,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+MOST_THREADS = 8
+
 
 def usable_cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
@@ -10,3 +12,8 @@ def usable_cores() -> int:
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
         return max(1, min(cores or 1, quota // period))
     return cores or 1
+
+
+def thread_count() -> int:
+    """For searching a film."""
+    return min(usable_cores(), MOST_THREADS)

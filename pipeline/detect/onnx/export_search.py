@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.boxes import Box, BoxArray, Detection, iou
+from pipeline.detect.cores import thread_count
 from pipeline.detect.merging import merge_tiles
 from pipeline.detect.onnx.record import Export, Settings
-from pipeline.detect.onnx.session import Session, check_scores, thread_count, wrong_shape
+from pipeline.detect.onnx.session import Session, check_scores, wrong_shape
 from pipeline.detect.tiling import OVERLAP_SHARE, overlapping_grid
 from pipeline.detect.views import Framing, Pixels, view_of
 from pipeline.errors import InputError

@@ -3,8 +3,9 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from pipeline.boxes import Detection
+from pipeline.detect.cores import thread_count
 from pipeline.detect.onnx.record import Settings
-from pipeline.detect.onnx.session import Session, check_scores, thread_count, wrong_shape
+from pipeline.detect.onnx.session import Session, check_scores, wrong_shape
 from pipeline.detect.views import Framing, Pixels, view_of
 from pipeline.detect.yolo.search import Outputs, Search
 from pipeline.errors import InputError

@@ -8,18 +8,13 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from pipeline.detect.cores import usable_cores
+from pipeline.detect.cores import thread_count
 from pipeline.errors import InputError
 
-MOST_THREADS = 8
 MOST_BYTES_PER_THREAD = 2 * 2**30
 MOST_SECONDS_PER_BATCH = 300
 MOST_OUTPUT_VALUES = 2**26
 ONLY_FATAL = 4
-
-
-def thread_count() -> int:
-    return min(usable_cores(), MOST_THREADS)
 
 
 @cache

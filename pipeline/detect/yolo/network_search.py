@@ -7,13 +7,11 @@ from typing import Any
 import onnxruntime
 
 from pipeline.boxes import Detection
-from pipeline.detect.cores import usable_cores
+from pipeline.detect.cores import thread_count
 from pipeline.detect.types import TrainingError
 from pipeline.detect.views import Pixels, view_of
 from pipeline.detect.yolo.search import Outputs, Search
 from pipeline.films import Region
-
-MOST_THREADS = 8
 
 
 class NetworkSearch:
@@ -31,7 +29,7 @@ class NetworkSearch:
     def find(self, picture: Pixels, region: Region | None = None) -> list[Detection]:
         """What a recipe's picture shows, best first. With a region, only inside it."""
         view = view_of(picture, region, self.search.framing)
-        with ThreadPoolExecutor(min(usable_cores(), MOST_THREADS)) as threads:
+        with ThreadPoolExecutor(thread_count()) as threads:
             return self.search.run(self._forward, view, threads)
 
     def _forward(self, pictures: Pixels) -> Outputs:

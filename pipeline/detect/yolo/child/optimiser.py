@@ -1,10 +1,8 @@
 """Steps the weights, and keeps the running average of them that is validated and saved.
 
-Hidden convolutions follow Muon (Keller Jordan and others, 2024): momentum, with every direction
-of the update given the same length. It learns more per step than AdamW, which moves the rest.
+Hidden convolutions follow Muon, and AdamW moves the rest.
 """
 
-import math
 from copy import deepcopy
 from itertools import repeat
 from typing import Any
@@ -12,17 +10,14 @@ from typing import Any
 import torch
 from ultralytics.nn.modules import Conv
 
+from pipeline.detect.muon import MOMENTUM, muon_step
 from pipeline.detect.yolo.child.lanes import LANES
 from pipeline.detect.yolo.child.network import Network, centre_first_filters
 from pipeline.detect.yolo.settings import YoloSettings
 
 WARM_UP_SHARE = 0.05
 FINAL_RATE_SHARE = 0.02
-MOMENTUM = 0.9
-WEIGHT_DECAY = 0.05
 LARGEST_GRADIENT_NORM = 10.0
-# The size of a typical AdamW update, so that one learning rate suits both.
-MUON_UPDATE_RMS = 0.2
 AVERAGED_SHARE = 0.03
 BATCH_NORM_MOMENTUM = 0.1
 
@@ -54,7 +49,7 @@ class Optimiser:
         torch.nn.utils.clip_grad_norm_(self.weights, LARGEST_GRADIENT_NORM, foreach=True)
         self.adamw.param_groups[0]["lr"] = rate
         self.adamw.step()
-        list(LANES.map(self._step_muon, self.momenta, repeat(rate)))
+        list(LANES.map(muon_step, self.momenta, self.momenta.values(), repeat(rate)))
         centre_first_filters(self.network)
         averaged_steps = max(1.0, AVERAGED_SHARE * min(self.settings.steps, 5 * self.steps_taken))
         torch._foreach_lerp_(self._averaged, self._latest, 1 / averaged_steps)
@@ -79,31 +74,7 @@ class Optimiser:
             own.copy_(saved)
         self._set_batch_norm_momentum(BATCH_NORM_MOMENTUM)
 
-    def _step_muon(self, weights: torch.Tensor, rate: float) -> None:
-        assert weights.grad is not None
-        with torch.no_grad():
-            momentum = self.momenta[weights].lerp_(weights.grad, 1 - MOMENTUM)
-            # In the order that the weights lie in memory, which spares two copies.
-            direction = weights.grad.lerp(momentum, MOMENTUM).permute(0, 2, 3, 1)
-            update = _orthogonalised(direction.flatten(1))
-            length = rate * MUON_UPDATE_RMS * math.sqrt(max(update.shape))
-            weights.mul_(1 - rate * WEIGHT_DECAY)
-            weights.permute(0, 2, 3, 1).sub_(update.reshape(direction.shape), alpha=length)
-
     def _set_batch_norm_momentum(self, momentum: float) -> None:
         for layer in self.network.modules():
             if isinstance(layer, torch.nn.BatchNorm2d):
                 layer.momentum = momentum
-
-
-def _orthogonalised(matrix: torch.Tensor) -> torch.Tensor:
-    """Singular values brought near 1 by Newton-Schulz steps. The stock versions work in bfloat16,
-    which most processors only emulate."""
-    if matrix.shape[0] > matrix.shape[1]:
-        return _orthogonalised(matrix.T).T
-    matrix = matrix / (matrix.norm() + 1e-7)
-    for _ in range(5):
-        gram = matrix @ matrix.T
-        polynomial = torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
-        matrix = torch.addmm(matrix, polynomial, matrix, beta=3.4445)
-    return matrix

@@ -1,0 +1,182 @@
+"""Runs the segmenter over a film's weld."""
+
+import math
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise, product
+
+import cv2
+import numpy as np
+import onnxruntime
+from scipy.special import expit, softmax
+
+from pipeline.boxes import Box
+from pipeline.detect.cores import thread_count
+from pipeline.detect.segmenter.inputs import MM_PER_PX, NETWORK_FILE, Field, relief_of
+from pipeline.films import Pixels, Region
+
+STRIDES = (2, 4, 8)
+"""Of the network's three outputs."""
+COARSEST_STRIDE = 32
+WINDOW_PX = 1280
+CONTEXT_PX = 64
+COARSE_SHRINK = 3
+"""A burn-through is too broad for the network, so it also sees the film this much smaller."""
+BROAD_DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))
+"""Of what it finds there, only what this fits into is kept."""
+OUTLINED_SHARE = 0.25
+LEAST_PROBABILITY = 0.12
+RIM_PX = 10
+"""A line this near the picture's edge is the film's own edge, or the camera's."""
+# For a film that states no scale: a weld region's usual breadth, and a film's.
+USUAL_REGION_MM = 24
+USUAL_FILM_MM = 60
+# Whatever scale a film claims, it is not shrunk until nothing is left of it.
+LEAST_SIDE_PX = 96
+
+
+@dataclass(frozen=True, eq=False)
+class Maps:
+    """Probabilities over the part of a film that was searched, at the segmenter's own scale."""
+
+    window: Box
+    """In film pixels."""
+    mm_per_px: float
+    """Of `defect`'s pixels. It is only a guess where the film states no scale."""
+    defect: Field
+    """0 outside the weld region, and on the picture's rim."""
+    kinds: Field
+    """Kinds × rows × columns, at a quarter of the size."""
+    marker: Field
+    """At an eighth of the size."""
+
+    def to_film(self, box: Box) -> Box:
+        height, width = self.defect.shape
+        own = box.scaled(self.window.width / width, self.window.height / height)
+        return own.shifted(self.window.x, self.window.y)
+
+    def under(self, box: Box, stride: int = 1) -> tuple[slice, slice]:
+        """The rows and columns of a map that a box in film pixels touches."""
+        height, width = self.defect.shape
+        own = box.shifted(-self.window.x, -self.window.y)
+        own = own.scaled(width / self.window.width / stride, height / self.window.height / stride)
+        return (
+            slice(max(int(own.y), 0), max(math.ceil(own.bottom), 0)),
+            slice(max(int(own.x), 0), max(math.ceil(own.right), 0)),
+        )
+
+
+def maps_of(film: Pixels, region: Region | None, mm_per_px: float | None) -> Maps:
+    """`film` is at full depth and in film polarity. With no region, all of it is searched."""
+    frame = Box(0, 0, film.shape[1], film.shape[0])
+    region = region and region.clipped(frame)
+    mm_per_px = mm_per_px or _likely_mm_per_px(frame, region)
+    zoom = min(max(mm_per_px / MM_PER_PX, LEAST_SIDE_PX / min(film.shape)), 1)
+    x, y, width, height = region.bounds if region else frame
+    # The grain and the bead's shape are judged on more than the region, which may be narrow.
+    margin = CONTEXT_PX / 2 / zoom
+    left, top = (max(int(start - margin), 0) for start in (x, y))
+    part = film[top : math.ceil(y + height + margin), left : math.ceil(x + width + margin)]
+    window = Box(left, top, part.shape[1], part.shape[0])
+    # It has learnt mostly from welds that run from left to right.
+    is_upright = height > 1.3 * width
+    shrunk = _resized(part.astype(np.float32), zoom)
+    defect, kinds, marker = _probabilities(shrunk, is_upright)
+    broad, broad_kinds, _ = _probabilities(_resized(shrunk, 1 / COARSE_SHRINK), is_upright)
+    broad = _like(_overlooked(broad, defect), defect)
+    is_broad = _like(broad - defect, kinds[0]) > 0
+    kinds = np.where(is_broad, [_like(each, kinds[0]) for each in broad_kinds], kinds)
+    searched = np.zeros(defect.shape, np.uint8)
+    if inner := _inside_rim(frame, region, RIM_PX / zoom):
+        corners = (np.subtract(inner.points, (left, top)) * zoom).round().astype(np.int32)
+        cv2.fillPoly(searched, [corners], (1,))
+    defect = np.asarray(np.maximum(defect, broad) * searched, np.float32)
+    return Maps(window, mm_per_px / zoom, defect, kinds, marker)
+
+
+def _overlooked(coarse: Field, fine: Field) -> Field:
+    """The coarse map's broad patches, but not those that the fine map outlines, and better."""
+    broad = np.asarray(cv2.morphologyEx(coarse, cv2.MORPH_OPEN, BROAD_DISC), np.float32)
+    count, patches = cv2.connectedComponents((broad > LEAST_PROBABILITY).astype(np.uint8))
+    seen = _like(fine, broad)
+    own, shared = (
+        np.bincount(patches.ravel(), (broad * each).ravel(), count) for each in (broad, seen)
+    )
+    return np.where(
+        (shared < OUTLINED_SHARE * own).take(patches.astype(np.intp)), broad, np.float32(0)
+    )
+
+
+def _resized(field: Field, zoom: float) -> Field:
+    size = [max(round(side * zoom), 1) for side in field.shape[::-1]]
+    return np.asarray(cv2.resize(field, size, interpolation=cv2.INTER_AREA), np.float32)
+
+
+def _like(field: Field, other: Field) -> Field:
+    return np.asarray(cv2.resize(field, other.shape[::-1]), np.float32)
+
+
+def _probabilities(film: Field, is_upright: bool) -> tuple[Field, Field, Field]:
+    """Of a defect at the film's size, and of each kind and of a marker at their strides."""
+    axes, (height, width) = (0, 2, 1) if is_upright else (0, 1, 2), film.shape
+    defect, kinds, marker = (
+        logits.transpose(axes)[:, : math.ceil(height / stride), : math.ceil(width / stride)]
+        for logits, stride in zip(_logits(relief_of(film).transpose(axes)), STRIDES, strict=True)
+    )
+    enlarged = cv2.resize(defect[0], None, fx=STRIDES[0], fy=STRIDES[0])[:height, :width]
+    return expit(enlarged), softmax(kinds, axis=0), expit(marker[0])
+
+
+def _inside_rim(frame: Box, region: Region | None, rim_px: float) -> Region | None:
+    _, _, width, height = frame
+    whole = Region(((0, 0), (width, 0), (width, height), (0, height)))
+    if min(width, height) <= 2 * rim_px:
+        return None
+    return (region or whole).clipped(Box(rim_px, rim_px, width - 2 * rim_px, height - 2 * rim_px))
+
+
+def _likely_mm_per_px(frame: Box, region: Region | None) -> float:
+    if region is None:
+        return USUAL_FILM_MM / min(frame.width, frame.height)
+    _, sides, _ = cv2.minAreaRect(np.array(region.points, np.float32))
+    return USUAL_REGION_MM * max(sides) / region.area
+
+
+@cache
+def _session() -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    # Each of our threads has windows of its own, so none waits for a core that is busy.
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(NETWORK_FILE, options, ["CPUExecutionProvider"])
+
+
+def _logits(relief: Field) -> list[Field]:
+    """They reach a little past the picture's far sides, to a multiple of the coarsest stride."""
+    padding = [(0, 0), *((0, -side % COARSEST_STRIDE) for side in relief.shape[1:])]
+    padded = np.pad(relief, padding, "edge")
+    row_spans, column_spans = (list(_spans(side)) for side in padded.shape[1:])
+
+    def search(spans: tuple[range, range]) -> list[Field]:
+        rows, columns = (slice(max(s.start - CONTEXT_PX, 0), s.stop + CONTEXT_PX) for s in spans)
+        window = np.ascontiguousarray(padded[None, :, rows, columns])
+        top, left = spans[0].start - rows.start, spans[1].start - columns.start
+        return [
+            logits[0, :, top // n :, left // n :][:, : len(spans[0]) // n, : len(spans[1]) // n]
+            for logits, n in zip(_session().run(None, {"relief": window}), STRIDES, strict=True)
+        ]
+
+    with ThreadPoolExecutor(thread_count()) as threads:
+        windows = list(threads.map(search, product(row_spans, column_spans)))
+    count = len(column_spans)
+    return [
+        np.block([list(parts[start : start + count]) for start in range(0, len(parts), count)])
+        for parts in zip(*windows, strict=True)
+    ]
+
+
+def _spans(length: int) -> Iterator[range]:
+    cuts = np.linspace(0, length // COARSEST_STRIDE, math.ceil(length / WINDOW_PX) + 1).round()
+    return (range(*pair) for pair in pairwise((COARSEST_STRIDE * cuts).astype(int).tolist()))
