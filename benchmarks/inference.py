@@ -65,7 +65,7 @@ class Sahi:
 
     def detect(self, path: Path) -> list[Detection]:
         with path.open("rb") as stream:
-            picture, _ = PROCEDURE.picture_of(films.decode(stream), None)
+            picture = PROCEDURE.picture_of(PROCEDURE.open_film(films.decode(stream), None))
         small = cv2.resize(
             picture, None, fx=self.scale, fy=self.scale, interpolation=cv2.INTER_AREA
         )

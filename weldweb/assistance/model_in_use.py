@@ -4,11 +4,12 @@ from typing import Any, Protocol
 
 from annotations.models import Film
 from pipeline.detect import Monitor
+from pipeline.detect.indications import ScaledFinder
 from pipeline.detect.views import Pixels
 from pipeline.errors import InputError
 from pipeline.preprocess import Recipe
 from weldweb.assistance.models import Promotion
-from weldweb.experiments.detection import ScaledFinder, scaled_finder_of
+from weldweb.experiments.detection import scaled_finder_of
 from weldweb.experiments.library_scoring import picture_for
 from weldweb.experiments.models import Run
 from weldweb.experiments.preprocessing import cached_picture

@@ -227,6 +227,14 @@ def detect(
     threshold: Annotated[
         str, Option(metavar="SCORE|frozen", help="The least score to keep, or the promoted one.")
     ] = "0",
+    indications: Annotated[
+        bool,
+        Option("--indications", help="A short list for a reader: on the weld, joined and ranked."),
+    ] = False,
+    speck_mm: Annotated[
+        float | None,
+        Option(metavar="MM", help="Leave out round indications under this size. By default 0.5."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Find defects on whole films, and write a COCO results list."""
@@ -241,6 +249,8 @@ def detect(
         polarity=polarity,
         threshold=threshold,
         mm_per_px=mm_per_px,
+        indications=indications,
+        speck_mm=speck_mm,
         as_json=as_json,
     )
 

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pipeline.boxes import Detection
 from pipeline.detect import Monitor, TrainingError
+from pipeline.detect.indications import SPECK_MM, Searcher, indication_classes
 from pipeline.detect.onnx.record import LEAST_MM_PER_PX, MOST_MM_PER_PX
 from pipeline.errors import InputError
 from pipeline.films import Polarity
@@ -13,12 +14,13 @@ from pipeline.formats.coco_results import results_content
 from pipeline.formats.sorting import films_to_search
 from weldweb.assistance.promotions import frozen_threshold
 from weldweb.cli.output import check_output_file, print_json, print_skipped, print_table
-from weldweb.experiments.detection import Searcher, detect_in_files, trained_run
+from weldweb.experiments.detection import detect_in_files, searcher_of, trained_run
 from weldweb.library.catalogue import find_model
 from weldweb.library.files import open_model
 from weldweb.terminal import ProgressLine, messages
 
 MAX_NAMED = 5
+MOST_SPECK_MM = 5
 
 
 class ProgressOnly(ProgressLine):
@@ -35,6 +37,8 @@ def run(
     polarity: Polarity | Literal["auto"] = "auto",
     threshold: str = "0",
     mm_per_px: float | None = None,
+    indications: bool = False,
+    speck_mm: float | None = None,
     as_json: bool = False,
 ) -> None:
     if (run_id is None) == (model_name is None):
@@ -43,6 +47,10 @@ def run(
         raise InputError(
             f"--mm-per-px is from {LEAST_MM_PER_PX} to {MOST_MM_PER_PX}, and not {mm_per_px}."
         )
+    if indications:
+        speck_mm = _speck_mm(speck_mm, threshold)
+    elif speck_mm is not None:
+        raise InputError("--speck-mm goes with --indications.")
     stated_score = None if threshold == "frozen" else _score(threshold)
     files, left_out = _films_among(paths)
     check_output_file(output, paths)
@@ -53,11 +61,12 @@ def run(
             else:
                 searcher, least_score = _open_run(run_id, stated_score, line)
             known = None if polarity == "auto" else polarity
-            found = detect_in_files(searcher, files, known, line, mm_per_px)
+            found = detect_in_files(searcher, files, known, line, mm_per_px, speck_mm)
     except TrainingError as error:
         raise InputError(str(error)) from error
     kept = [(name, [d for d in detections if d.score >= least_score]) for name, detections in found]
-    results = results_content(searcher.class_names, kept)
+    names = indication_classes(searcher.class_names) if indications else searcher.class_names
+    results = results_content(names, kept)
     ranked = sorted(map(_suspicion, kept), key=lambda film: -(film["top_score"] or 0))
     if threshold == "frozen":
         places = {film["file_name"]: place for place, film in enumerate(ranked)}
@@ -71,15 +80,26 @@ def run(
             print_table(["Film", "Indications", "Top score"], ([*film.values()] for film in ranked))
         print(f"Films: {len(found)}. Detections written to {output}: {len(results)}.")
     if left_out:
-        names = ", ".join(str(note.path) for note in left_out[:MAX_NAMED])
-        raise InputError(f"Not searched: {names}{' and more' * (len(left_out) > MAX_NAMED)}.")
+        named = ", ".join(str(note.path) for note in left_out[:MAX_NAMED])
+        raise InputError(f"Not searched: {named}{' and more' * (len(left_out) > MAX_NAMED)}.")
+
+
+def _speck_mm(stated: float | None, threshold: str) -> float:
+    if threshold == "frozen":
+        raise InputError(
+            "A frozen threshold was chosen for the model's own scores, which are not those of "
+            "indications. With --indications, give a score, such as --threshold 0.3."
+        )
+    if stated is not None and not 0 <= stated <= MOST_SPECK_MM:
+        raise InputError(f"--speck-mm is from 0 to {MOST_SPECK_MM}, and not {stated}.")
+    return SPECK_MM if stated is None else stated
 
 
 def _open_run(run_id: int, score: float | None, monitor: Monitor) -> tuple[Searcher, float]:
     """With the least score to keep, which is the frozen threshold unless one is given."""
     trained = trained_run(run_id)
     least_score = frozen_threshold(trained) if score is None else score
-    return Searcher.of_run(trained, monitor), least_score
+    return searcher_of(trained, monitor), least_score
 
 
 def _open_model(name: str, score: float | None) -> tuple[Searcher, float]:
@@ -90,7 +110,7 @@ def _open_model(name: str, score: float | None) -> tuple[Searcher, float]:
             f"The model {name} has no frozen threshold, as only a run that was promoted before it "
             "was shared or downloaded has one. Give a score, such as --threshold 0.25."
         )
-    return Searcher.of_model(model), least_score
+    return model.searcher, least_score
 
 
 def _films_among(paths: list[Path]) -> tuple[list[SourceFile], list[Note]]:

@@ -1,12 +1,12 @@
 """Applies a trained run, or a model, to files that are in no project."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from pipeline import detect, films
 from pipeline.boxes import Detection
+from pipeline.detect.indications import ScaledFinder, Searcher
 from pipeline.detect.onnx.model import Procedure, packed
 from pipeline.detect.onnx.record import LEAST_MM_PER_PX, MOST_MM_PER_PX
 from pipeline.detect.views import Pixels
@@ -16,26 +16,10 @@ from weldweb.experiments.detectors import finder_of
 from weldweb.experiments.models import Run
 from weldweb.experiments.weights import local_weights
 
-ScaledFinder = Callable[[Pixels, films.Region | None, float | None], list[Detection]]
-"""From a recipe's picture, the region to search and the film's mm per pixel, to detections."""
 
-
-@dataclass(frozen=True)
-class Searcher:
-    """A run or a model, opened."""
-
-    class_names: Sequence[str]
-    procedure: Procedure
-    find: ScaledFinder
-
-    @classmethod
-    def of_run(cls, run: Run, monitor: detect.Monitor) -> "Searcher":
-        names = run.study.snapshot.class_names
-        return cls(names, procedure_of(run), scaled_finder_of(run, monitor))
-
-    @classmethod
-    def of_model(cls, model: detect.Model) -> "Searcher":
-        return cls(model.class_names, model.procedure, model.find)
+def searcher_of(run: Run, monitor: detect.Monitor) -> Searcher:
+    names, is_tiled = run.study.snapshot.class_names, run.settings.get("scale") is not None
+    return Searcher(names, procedure_of(run), scaled_finder_of(run, monitor), is_tiled)
 
 
 def trained_run(run_id: int) -> Run:
@@ -87,17 +71,19 @@ def detect_in_files(
     polarity: films.Polarity | None,
     monitor: detect.Monitor,
     mm_per_px: float | None = None,
+    speck_mm: float | None = None,
 ) -> list[tuple[str, list[Detection]]]:
     """Each film's name and detections. `mm_per_px` is for files that state no scale.
 
+    Given `speck_mm`, they are its indications, without the round ones that are smaller.
     Where polarity is in doubt, it is that of the films which the model learnt from.
     """
     found = []
-    for done, (name, stated) in enumerate(_frames(files)):
+    for done, (name, decoded) in enumerate(_frames(files)):
         monitor.progress(min(done / len(files), 1), f"Searching {name}", None)
-        decoded = replace(stated, mm_per_px=stated.mm_per_px or mm_per_px)
-        picture, region = searcher.procedure.picture_of(decoded, polarity)
-        found.append((name, searcher.find(picture, region, decoded.mm_per_px)))
+        film = searcher.procedure.open_film(decoded, polarity, mm_per_px)
+        own = searcher.detections(film) if speck_mm is None else searcher.shown(film, speck_mm)
+        found.append((name, own))
     return found
 
 

@@ -3,12 +3,12 @@
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pipeline import films
 from pipeline.boxes import Detection
+from pipeline.detect.indications import SPECK_MM, USUAL_THRESHOLD, Searcher, indication_classes
 from pipeline.detect.onnx.export_search import ExportSearch
 from pipeline.detect.onnx.graph import MAX_FILE_BYTES, metadata_of, read_graph, with_metadata
 from pipeline.detect.onnx.own_search import OwnSearch
@@ -17,6 +17,7 @@ from pipeline.detect.onnx.record import (
     LEAST_SCALE,
     METADATA_KEY,
     MOST_SCALE,
+    OpenedFilm,
     Procedure,
     read_record,
     record_content,
@@ -82,6 +83,12 @@ class Model:
             if record.ultralytics
             else OwnSearch(contents, record.settings)
         )
+        self.indication_classes = indication_classes(self.class_names)
+
+    @property
+    def searcher(self) -> Searcher:
+        is_tiled = self.record.settings.scale is not None
+        return Searcher(self.class_names, self.procedure, self.find, is_tiled)
 
     def find(
         self, picture: Pixels, region: films.Region | None = None, mm_per_px: float | None = None
@@ -111,6 +118,31 @@ class Model:
 
         `mm_per_px` is for a file that states no scale.
         """
+        found = self.searcher.detections(self._read(path, frame, polarity, mm_per_px))
+        least = self.procedure.threshold if threshold is None else threshold
+        return [detection for detection in found if detection.score >= (least or 0)]
+
+    def indications(
+        self,
+        path: str | Path,
+        *,
+        frame: int | None = None,
+        polarity: films.Polarity | None = None,
+        threshold: float = USUAL_THRESHOLD,
+        mm_per_px: float | None = None,
+        speck_mm: float = SPECK_MM,
+    ) -> list[Detection]:
+        """The short list for a reader, best first. Its classes are `indication_classes`."""
+        found = self.searcher.shown(self._read(path, frame, polarity, mm_per_px), speck_mm)
+        return [detection for detection in found if detection.score >= threshold]
+
+    def _read(
+        self,
+        path: str | Path,
+        frame: int | None,
+        polarity: films.Polarity | None,
+        mm_per_px: float | None,
+    ) -> OpenedFilm:
         if polarity not in (None, "film", "inverted"):
             raise InputError(f"A polarity is 'film' or 'inverted', not {polarity!r}.")
         if mm_per_px is not None and not 0 < mm_per_px < math.inf:
@@ -120,7 +152,4 @@ class Model:
             if frame is None and (count := films.frame_count(stream)) > 1:
                 raise InputError(f"{path} has {count} frames. Name one, from frame=0.")
             decoded = films.decode(stream, frame or 0)
-        decoded = replace(decoded, mm_per_px=decoded.mm_per_px or mm_per_px)
-        found = self.find(*self.procedure.picture_of(decoded, polarity), decoded.mm_per_px)
-        least = self.procedure.threshold if threshold is None else threshold
-        return [detection for detection in found if detection.score >= (least or 0)]
+        return self.procedure.open_film(decoded, polarity, mm_per_px)

@@ -4,9 +4,10 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from pipeline import films
+from pipeline.boxes import Box
 from pipeline.detect.onnx.fields import (
     FLAG,
     NAME,
@@ -63,6 +64,12 @@ def as_in_file(picture: Pixels, polarity: str) -> Pixels:
     return 255 - picture if polarity == "inverted" else picture
 
 
+class OpenedFilm(NamedTuple):
+    stages: Stages
+    polarity: films.Polarity
+    """Its file's. The stages are in film polarity."""
+
+
 @dataclass(frozen=True)
 class Procedure:
     """All that leads from a file to the network, and from its scores to indications."""
@@ -77,17 +84,22 @@ class Procedure:
     keeps_polarity: bool = False
     """It sees a film as its file has it, where other models see every film in film polarity."""
 
-    def picture_of(
-        self, decoded: films.DecodedFilm, polarity: films.Polarity | None
-    ) -> tuple[Pixels, films.Region | None]:
-        """The recipe's picture, and the region to search."""
+    def open_film(
+        self,
+        decoded: films.DecodedFilm,
+        polarity: films.Polarity | None,
+        mm_per_px: float | None = None,
+    ) -> OpenedFilm:
+        """`mm_per_px` is for a file that states no scale."""
         if polarity is None:
             inferred = films.infer_polarity(decoded)
             polarity = inferred.polarity if inferred.sure else self.usual_polarity
-        stages = Stages.of_file(decoded, polarity)
-        region = films.find_region(stages.pixels) if self.bead_crop else None
-        picture = stages.apply(self.recipe)
-        return (as_in_file(picture, polarity) if self.keeps_polarity else picture), region
+        return OpenedFilm(Stages.of_file(decoded, polarity, mm_per_px), polarity)
+
+    def picture_of(self, film: OpenedFilm, area: Box | None = None) -> Pixels:
+        """What the network sees of the film, or of a part of it."""
+        picture = film.stages.apply(self.recipe, area)
+        return as_in_file(picture, film.polarity) if self.keeps_polarity else picture
 
     def zoom_for(self, film_mm_per_px: float | None) -> float:
         """By how much to resize a film, so that its defects look as large as those it learnt."""

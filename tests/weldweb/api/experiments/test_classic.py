@@ -7,7 +7,7 @@ from annotations.splits.snapshots import take_snapshot
 from tests.support.films import film_png, small_film, source, yolo_dataset, yolo_lines
 from tests.support.site import import_files, run_jobs
 from weldweb.cli.detect import ProgressOnly
-from weldweb.experiments.detection import Searcher, detect_in_files
+from weldweb.experiments.detection import detect_in_files, searcher_of
 from weldweb.experiments.models import Run
 from weldweb.jobs.models import Job
 
@@ -39,7 +39,7 @@ def test_a_classic_run_is_scored_ranked_and_reported_like_any_other(owner, run):
 def test_files_and_newer_snapshots_get_the_boxes_that_training_gave(owner, project, run):
     before = run.predictions.get(entry__split="test")
     file = source(before.entry.name, yolo_dataset()[f"images/{before.entry.name}"])
-    searcher = Searcher.of_run(run, ProgressOnly())
+    searcher = searcher_of(run, ProgressOnly())
     ((_, found),) = detect_in_files(searcher, [file], "film", ProgressOnly())
     assert found == before.detections != []
 

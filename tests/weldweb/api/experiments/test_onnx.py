@@ -9,7 +9,7 @@ from pipeline.detect import Model, PrintedLog
 from tests.support.documents import ONLY_LISTED_PACKAGES
 from tests.support.films import source, three_welds
 from tests.support.site import import_files, run_jobs
-from weldweb.experiments.detection import Searcher, detect_in_files, scaled_finder_of
+from weldweb.experiments.detection import detect_in_files, scaled_finder_of, searcher_of
 from weldweb.experiments.plans import plan_training
 from weldweb.experiments.preprocessing import cached_picture
 from weldweb.experiments.studies import start_study
@@ -36,7 +36,7 @@ def test_the_documented_script_gives_the_runs_indications(owner, project, home, 
     lines = subprocess.check_output(command, text=True, cwd=ROOT).splitlines()
 
     files = [source("new.png", contents)]
-    searcher = Searcher.of_run(study.runs.get(), PrintedLog())
+    searcher = searcher_of(study.runs.get(), PrintedLog())
     ((_, ranked),) = detect_in_files(searcher, files, None, PrintedLog())
     names = study.snapshot.class_names
     assert 0 < len(lines) < len(ranked)

@@ -1,0 +1,74 @@
+import pytest
+
+from pipeline.boxes import Box, Detection, as_array, iou
+from pipeline.detect.indications import USUAL_THRESHOLD, Indication, indication_classes
+from pipeline.detect.indications.combining import combined
+from pipeline.detect.segmenter import maps_of
+from pipeline.films import Region
+from tests.support.welds import (
+    BEAD_ROW,
+    MM_PER_PX,
+    eight_bit,
+    sound_weld,
+    with_letters,
+    with_line,
+    with_spot,
+)
+
+NAMES = ["pore", "sag"]
+WELD = Region(((0, 120), (900, 120), (900, 340), (0, 340)))
+ZIGZAG = [(100 + 30 * step, BEAD_ROW + (0, 9, 2, -8)[step % 4]) for step in range(11)]
+
+
+def shown(film, detections=(), region=WELD):
+    maps, names = maps_of(eight_bit(film), region, MM_PER_PX), indication_classes(NAMES)
+    found = combined(maps, region, detections, NAMES)
+    return [(names[each.class_index], each) for each in found if each.score >= USUAL_THRESHOLD]
+
+
+def test_cracks_that_the_model_misses_are_shown_and_outrank_a_surer_pore():
+    film = with_line(
+        with_line(sound_weld(), ZIGZAG), [(560, 180), (566, 215), (558, 245), (563, 280)]
+    )
+    pore = Detection(Box(692, BEAD_ROW - 8, 17, 17), 0, 0.95)
+    names = [name for name, _ in shown(with_spot(film, 700, 6, -40), [pore])]
+    assert names == ["longitudinal_crack", "transverse_crack", "pore"]
+
+
+def test_a_sure_model_names_and_boxes_a_defect_once_and_raises_its_score():
+    film, box = with_spot(sound_weld(), 300, 7), Box(288, BEAD_ROW - 12, 25, 25)
+    ((_, alone),) = shown(film)
+    ((name, agreed),) = shown(film, [Detection(box, 1, 0.8), Detection(box, 0, 0.6)])
+    assert (name, agreed.box) == ("sag", box)
+    assert agreed.score > alone.score
+
+
+def test_a_box_round_part_of_a_crack_does_not_shorten_it():
+    parts = [Detection(Box(x, BEAD_ROW - 12, 120, 24), 1, 0.9) for x in (100, 270)]
+    ((_, crack),) = shown(with_line(sound_weld(), ZIGZAG), parts)
+    assert (crack.box.x, crack.box.right) == pytest.approx((100, 400), abs=12)
+
+
+def test_a_large_defect_that_only_the_model_knows_is_kept_but_a_call_on_grain_is_not():
+    large, small = Box(300, BEAD_ROW - 40, 120, 80), Box(600, BEAD_ROW, 9, 9)
+    found = shown(sound_weld(), [Detection(small, 0, 0.9), Detection(large, 1, 0.7)])
+    assert [(name, each.box) for name, each in found] == [("sag", large)]
+
+
+@pytest.mark.parametrize("region", [WELD, None])
+def test_lead_letters_are_no_indication_even_with_no_region(region):
+    film = with_letters(sound_weld(), 300, 100)
+    assert shown(film, [Detection(Box(360, 35, 60, 70), 1, 0.99)], region) == []
+
+
+def test_the_grossest_defects_do_not_pass_for_markers():
+    ((_, hole),) = shown(with_spot(sound_weld(), 400, 32, contrast=-85))
+    assert iou(as_array([hole.box]), as_array([Box(368, BEAD_ROW - 32, 65, 65)])) > 0.6
+
+
+def test_only_a_round_indication_of_known_size_is_a_speck():
+    speck = Indication(Box(0, 0, 5, 4), 0, 0.5, is_round=True)
+    assert speck.is_speck(0.08)
+    assert not speck.is_speck(0.08, speck_mm=0.4)
+    assert not speck.is_speck(None)
+    assert not speck._replace(is_round=False).is_speck(0.08)
