@@ -12,6 +12,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from pipeline.boxes import Detection, Label
+from pipeline.detect.indications import USUAL_THRESHOLD
 from pipeline.metrics.matching import UNMATCHED, match
 from pipeline.metrics.thresholds import ACTIONS_TO_DRAW, least_effort_threshold
 
@@ -51,8 +52,7 @@ def main() -> None:
     os.environ["WELDWEB_HOME"] = arguments.home
     import_module("weldweb.startup").open_installation()
     # These can be imported only once Django has started.
-    from weldweb.assistance.offers import CANDIDATE_THRESHOLD
-    from weldweb.assistance.searching import candidates_on
+    from weldweb.assistance.starter import open_starter
     from weldweb.experiments.analysis import analysis_of
     from weldweb.experiments.detection import trained_run
     from weldweb.experiments.runs import evaluations_of
@@ -63,8 +63,11 @@ def main() -> None:
     evaluation = evaluations[arguments.split]
     films = analysis_of(evaluation).films
     labels = [seen.lenient.film.labels for seen in films]
+    starter = open_starter()
+    # Any of its kinds may be accepted as the first class.
+    untrained = [[each._replace(class_index=0) for each in starter(s.entry.film)] for s in films]
     sources = {
-        "Candidates": (CANDIDATE_THRESHOLD, [candidates_on(seen.entry.film) for seen in films]),
+        "The starter": (USUAL_THRESHOLD, untrained),
         f"Run {run.pk}": (threshold, [seen.lenient.film.detections for seen in films]),
     }
     print(f"Run {run.pk} is {run.study.detector} {run.study.preset} on {run.recipe}.")

@@ -19,7 +19,7 @@ def middle(box):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def test_candidates_are_accepted_adjusted_and_dismissed_by_key(page, server, make_project):
+def test_proposals_are_accepted_adjusted_and_dismissed_by_key(page, server, make_project):
     project = make_project({"a.png": pores_png(0), "b.png": pores_png(1)})
     page.goto(f"/projects/{project['id']}")
     button(page, "Most to learn").click()
@@ -42,7 +42,7 @@ def test_candidates_are_accepted_adjusted_and_dismissed_by_key(page, server, mak
     expect(panel).to_contain_text("1 of ")
     assert saved() == []
     press(page, "y", "Delete", "s", "Control+ArrowRight")
-    expect(page.get_by_text(re.compile("without a model .* adjusted by admin"))).to_be_visible()
+    expect(page.get_by_text(re.compile("by the starter .* adjusted by admin"))).to_be_visible()
     assert [(box["id"], box["width"]) for box in saved()] == [
         (ids[0], proposals[0]["width"]),
         (ids[2], proposals[2]["width"] + 1),

@@ -9,6 +9,7 @@ from weldweb.accounts.models import User
 from weldweb.experiments.models import Run
 from weldweb.library.models import LibraryModel
 
+STARTER_NAME = "the starter"
 PROPOSAL_PREFIX = "proposal-"
 PROPOSAL_ID = re.compile(PROPOSAL_PREFIX + r"([0-9]{1,18})-[0-9]+")
 
@@ -92,7 +93,7 @@ class ProposalSource(models.Model):
 class Search(models.Model):
     """What a model found on a film, or a script posted. Labels point back to it.
 
-    With no promotion and no source, it holds the candidates that need no training.
+    With no promotion and no source, it holds the starter's proposals.
     """
 
     film = models.ForeignKey(Film, models.PROTECT, related_name="searches")
@@ -102,9 +103,11 @@ class Search(models.Model):
     rows = models.JSONField()
     """Best first. Each is x, y, width, height, class and score.
 
-    The class is an index into the promotion's classes, or for candidates into black and white.
-    A script's is the id of the project's class.
+    The class is an index into the promotion's classes, or into `kinds`. A script's is the id of
+    the project's class.
     """
+    kinds = models.JSONField(default=list)
+    """The starter's. Earlier releases stored untrained candidates, as black (0) and white (1)."""
     doubt = models.FloatField()
     indication_count = models.PositiveIntegerField()
     """How many rows reach the promotion's threshold."""
@@ -131,7 +134,9 @@ class Search(models.Model):
         """Whose proposals they are, inside a sentence. None for candidates."""
         if self.source:
             return self.source.name
-        return self.promotion.name if self.promotion else None
+        if self.promotion:
+            return self.promotion.name
+        return STARTER_NAME if self.kinds else None
 
 
 def searches_behind(film: Film, ids: Iterable[str]) -> list[Search]:

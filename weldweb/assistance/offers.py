@@ -6,14 +6,13 @@ from django.db import models, transaction
 
 from annotations.models import Film
 from annotations.splits.blinding import mark_assisted, may_assist
+from pipeline.detect.indications import USUAL_THRESHOLD
 from weldweb.assistance.models import Promotion
 from weldweb.assistance.posting import show_posted
 from weldweb.assistance.promotions import promoted
 from weldweb.assistance.proposals import Proposal, merged, proposals_of
 from weldweb.assistance.searching import request_search, search_of
 from weldweb.jobs.models import Job
-
-CANDIDATE_THRESHOLD = 0.7
 
 
 class OfferState(models.TextChoices):
@@ -50,8 +49,8 @@ def offer_for_labelling(film: Film) -> Offer:
     if promotion:
         own = offer(film, promotion, promotion.labelling_threshold)
     else:
-        # Candidates only stand in for a model, and a script's proposals are a better one.
-        own = Offer(OfferState.READY) if posted else offer(film, None, CANDIDATE_THRESHOLD)
+        # The starter only stands in for a model, and a script's proposals are a better one.
+        own = Offer(OfferState.READY) if posted else offer(film, None, USUAL_THRESHOLD)
     if own.state != OfferState.READY or not posted:
         return own
     proposals = merged([own.proposals, *(proposals_of(film, search) for search in posted)])

@@ -73,4 +73,4 @@ def origins_of(film: Film) -> list[Origin]:
 def _kind_of(search: Search) -> OriginKind:
     if search.source:
         return OriginKind.SCRIPT
-    return OriginKind.MODEL if search.promotion else OriginKind.CANDIDATE
+    return OriginKind.MODEL if search.proposer else OriginKind.CANDIDATE

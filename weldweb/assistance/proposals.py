@@ -7,12 +7,13 @@ import numpy as np
 from django.db import transaction
 
 from annotations.labels.saving import box_of, defects_in, lock_film, revision_of
-from annotations.models import ClassPolarity, Film
+from annotations.models import Film
 from annotations.review.agreement import SAME_DEFECT_IOU
 from pipeline.boxes import Box, BoxArray, as_array, iou
 from pipeline.errors import InputError
 from pipeline.metrics import COLOURS
 from weldweb.assistance.models import Dismissal, Search, searches_behind
+from weldweb.assistance.starter import class_ids_for, first_class_of
 
 SAME_BOX_IOU = 0.5
 
@@ -88,10 +89,10 @@ def _class_ids(film: Film, search: Search) -> dict[int, int | None]:
         meant = {id: id for *_, id, _ in search.rows}
     elif search.promotion:
         meant = dict(enumerate(search.promotion.class_ids))
+    elif search.kinds:
+        meant = dict(enumerate(class_ids_for(search.kinds, film.project)))
     else:
-        first_with = {polarity: id for id, polarity in reversed(polarities.items())}
-        unknown = first_with.get(ClassPolarity.UNKNOWN)
-        return {index: first_with.get(colour, unknown) for index, colour in enumerate(COLOURS)}
+        meant = dict(enumerate(first_class_of(colour, polarities) for colour in COLOURS))
     # A class can be deleted while it has no label, and its indications must not go with it.
     first = next(iter(polarities))
     return {own: id if id in polarities else first for own, id in meant.items() if id is not None}

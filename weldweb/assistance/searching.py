@@ -1,14 +1,14 @@
-"""Runs the promoted model on a project's films, or without one, finds candidates."""
+"""Runs the promoted model on a project's films, or without one, the starter."""
 
 import hashlib
 from collections.abc import Callable, Sequence
 
-from annotations.films.pictures import film_pixels, picture_key
+from annotations.films.pictures import picture_key
 from annotations.models import Film
 from pipeline.boxes import Box, Detection
-from pipeline.detect import classic
-from pipeline.films import apply_window
+from pipeline.detect.indications import KINDS
 from pipeline.metrics import one_class_each
+from weldweb.assistance import starter
 from weldweb.assistance.model_in_use import model_of
 from weldweb.assistance.models import Promotion, Search
 from weldweb.experiments.training import failing_plainly
@@ -17,16 +17,18 @@ from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.models import ACTIVE_STATES, Job
 from weldweb.jobs.queueing import enqueue
 
-MOST_CANDIDATES = 500
 # Below this, thousands of specks of grain would outweigh the real doubts.
 LEAST_DOUBTED_SCORE = 0.05
 
 
 def searched_picture(film: Film, promotion: Promotion | None) -> str:
-    model = model_of(promotion) if promotion else None
-    region = film.region if model and model.bead_crop else None
-    scale = f" {film.mm_per_px}" if model and (model.resamples or model.recipe.uses_scale) else ""
-    return hashlib.sha256(f"{picture_key(film)} {region}{scale}".encode()).hexdigest()[:32]
+    if promotion:
+        model = model_of(promotion)
+        scale = f" {film.mm_per_px}" if model.resamples or model.recipe.uses_scale else ""
+        seen = f"{film.region if model.bead_crop else None}{scale}"
+    else:
+        seen = f"{film.region} {film.mm_per_px} {starter.VERSION}"
+    return hashlib.sha256(f"{picture_key(film)} {seen}".encode()).hexdigest()[:32]
 
 
 def search_of(film: Film, promotion: Promotion | None) -> Search | None:
@@ -57,7 +59,9 @@ def search(films: Sequence[Film], promotion: Promotion | None, context: JobConte
     """Passes over films that are searched already, and stores the others' results as it goes."""
     context.progress(0, "Looking for films to search")
     waiting = [film for film in context.stoppable(films) if search_of(film, promotion) is None]
-    find = _finder(promotion, context) if promotion and waiting else candidates_on
+    if not waiting:
+        return
+    find = _finder(promotion, context) if promotion else starter.open_starter()
     for done, film in enumerate(waiting):
         context.steady_progress(done / len(waiting), f"Searching film {done + 1} of {len(waiting)}")
         found = _search(film, promotion, find(film))
@@ -80,13 +84,6 @@ def _finder(promotion: Promotion, context: JobContext) -> Callable[[Film], list[
     return detections_on
 
 
-def candidates_on(film: Film) -> list[Detection]:
-    found = classic.propose(apply_window(film_pixels(film), film.window))
-    region = film.weld_region
-    on_weld = [each for each in found if not region or region.contains(each.box.centre)]
-    return [Detection(box, int(not dark), score) for box, dark, score in on_weld[:MOST_CANDIDATES]]
-
-
 def _search(film: Film, promotion: Promotion | None, found: Sequence[Detection]) -> Search:
     least_score = min(promotion.threshold, promotion.labelling_threshold) if promotion else 0
     whole = Box(0, 0, film.width, film.height)
@@ -100,6 +97,7 @@ def _search(film: Film, promotion: Promotion | None, found: Sequence[Detection])
         promotion=promotion,
         picture=searched_picture(film, promotion),
         rows=rows,
+        kinds=[] if promotion else list(KINDS),
         doubt=sum(min(d.score, 1 - d.score) for d in found if d.score >= LEAST_DOUBTED_SCORE),
         indication_count=sum(row[-1] >= promotion.threshold for row in rows) if promotion else 0,
         top_score=max((each.score for each in found), default=0),

@@ -17,7 +17,7 @@ export function ProposalPanel({ proposals }: { proposals: Proposals }) {
   const [noun, verb] =
     proposals.inspectionId === undefined ? ["Proposals", "Accept"] : ["Indications", "Confirm"];
   const proposers = [offer?.model, ...(offer?.sources ?? [])].filter(Boolean);
-  const source = proposers.length > 0 ? `of ${proposers.join(", ")}` : "without a model";
+  const source = proposers.length > 0 ? `of ${proposers.join(", ")}` : "of the starter";
   return (
     <section className={styles.proposals} aria-label={noun}>
       {isOn ? (

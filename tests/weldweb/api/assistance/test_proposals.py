@@ -1,7 +1,10 @@
-"""Proposals from candidates, which need no training."""
+"""Proposals from the starter, where no model is in use."""
 
 import pytest
 
+from annotations.projects.class_sets import add_class_set
+from pipeline.pictures import encode_png
+from tests.support import welds
 from tests.support.films import PORE_COLUMNS, noise_png, pores_png
 from tests.support.site import box, import_files, run_jobs
 
@@ -37,14 +40,39 @@ def test_a_proposal_is_a_label_only_once_it_is_saved_and_keeps_its_origin(owner,
         put(owner, film, saved)
     origins = [(o["kind"], o["score"], o["adjusted"]) for o in owner.get(f"{url}/origins").json()]
     assert origins == [
-        ("candidate", best["score"], False),
-        ("candidate", second["score"], True),
+        ("model", best["score"], False),
+        ("model", second["score"], True),
         ("drawn", None, False),
     ]
     covering = [each["label_id"] for each in offer(owner, film)["proposals"][:3]]
     assert covering == [best["id"], second["id"], "mine"]
     put(owner, film, boxes, is_read=True)
     assert (offer(owner, film)["state"], offer(owner, film)["proposals"]) == ("read", [])
+
+
+def test_the_first_film_gets_proposals_in_the_project_s_own_classes(owner, project):
+    pixels = welds.with_spot(welds.with_spot(welds.sound_weld(), 150, 7), 750, 5, contrast=40)
+    pixels = welds.with_line(pixels, [(460, 180), (466, 215), (458, 245), (463, 280)])
+    import_files(project, {"a.png": encode_png(welds.eight_bit(pixels))})
+
+    def proposed():
+        own = offer(owner, project.films.get())
+        shown = [each for each in own["proposals"] if each["score"] >= own["threshold"]]
+        assert {each["proposer"] for each in shown} == {"the starter"}
+        shown.sort(key=lambda each: each["x"])
+        return [project.classes.get(pk=each["class_id"]).name for each in shown]
+
+    assert proposed() == ["black defect", "black defect", "white defect"]
+    add_class_set(project, "iso-6520-1")
+    assert proposed() == ["gas pore", "transverse crack", "tungsten inclusion"]
+
+
+def test_a_label_from_an_earlier_release_s_candidate_keeps_its_origin(owner, film):
+    rows = [[10, 10, 5, 5, 1, 0.8]]
+    old = film.searches.create(picture="old", rows=rows, doubt=0, indication_count=0, top_score=0.8)
+    put(owner, film, [box(film) | {"id": f"proposal-{old.pk}-0"}])
+    (origin,) = owner.get(f"/api/films/{film.pk}/origins").json()
+    assert (origin["kind"], origin["proposer"], origin["score"]) == ("candidate", None, 0.8)
 
 
 @pytest.mark.parametrize(
@@ -77,7 +105,7 @@ def test_no_film_of_a_test_weld_gets_proposals_unless_an_owner_says_so(owner, pr
 
 
 def test_films_are_ordered_by_doubt_and_a_read_weld_counts_for_less(owner, project, film):
-    import_files(project, {"b.png": pores_png(1), "c.png": pores_png(2), "d.png": noise_png(0)})
+    import_files(project, {"b.png": pores_png(1), "c.png": pores_png(2), "d.png": pores_png(3, 1)})
     url = f"/api/projects/{project.pk}"
 
     def ranked():
