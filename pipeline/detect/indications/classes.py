@@ -31,11 +31,21 @@ KINDS = OUTLINED_KINDS | {
     "excess_penetration": Kind("white", "504", r"excess.*penetration|icicle", 0.2),
 }
 """With those that only the starter's YOLO network finds."""
+UNOUTLINED = r"spatter|overlap|misalign|excess.*penetration|icicle|arc strike|stray arc|broken arc"
+
+
+def _words(name: str) -> str:
+    return re.sub(r"[\W_]+", " ", name.casefold()).strip()
+
+
+def is_unoutlined(class_name: str) -> bool:
+    """Whether the segmenter has never learnt it, so that its silence says nothing."""
+    return bool(re.search(UNOUTLINED, _words(class_name)))
 
 
 def class_for(kind: str, class_names: Sequence[str]) -> int | None:
     """The first class that is named for the kind, or else for its colour, or for any defect."""
-    words = [re.sub(r"[\W_]+", " ", name.casefold()).strip() for name in class_names]
+    words = [_words(name) for name in class_names]
     colour = "black|dark" if KINDS[kind].polarity == "black" else "white|bright|light"
     patterns = KINDS[kind].pattern, rf"^({colour})( defects?)?$", r"^(defect|flaw|indication)s?$"
     fitting = (i for pattern in patterns for i, own in enumerate(words) if re.search(pattern, own))

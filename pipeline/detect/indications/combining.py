@@ -14,7 +14,13 @@ from numpy.typing import NDArray
 
 from pipeline.boxes import Box, Detection
 from pipeline.detect import segmenter
-from pipeline.detect.indications.classes import KINDS, OUTLINED_KINDS, class_for, indication_classes
+from pipeline.detect.indications.classes import (
+    KINDS,
+    OUTLINED_KINDS,
+    class_for,
+    indication_classes,
+    is_unoutlined,
+)
 from pipeline.detect.indications.indication import Indication
 from pipeline.detect.segmenter import Maps, Outline
 from pipeline.detect.segmenter.search import STRIDES
@@ -35,6 +41,10 @@ LEAST_TO_NAME = 0.35
 LEAST_COVERED_SHARE = 0.75
 """Of an outline's length. A shorter box shows only a part of the defect."""
 LEAST_SPANNED_SHARE = 0.4
+# A sure call of something short and of another class, such as tungsten in a lack of penetration,
+# is a defect of its own, and no piece of the outline that it lies on.
+LEAST_TO_STAND_APART = 0.7
+MOST_APART_SHARE = 0.25
 MARKER_PROBABILITY = 0.5
 MOST_ROUND_ASPECT = 3
 MOST_WANDERING_MM = 0.2
@@ -54,8 +64,9 @@ def combined(
     for detection in _on_weld(detections, maps, region):
         agreeing[_outline_under(detection.box, numbers, maps)].append(detection)
     ranker = _Ranker(maps, region, class_names)
-    found = [ranker.of_outline(each, agreeing[number]) for number, each in enumerate(outlines, 1)]
-    found += [ranker.of_detection(each) for each in agreeing[0] if not _on_marker(each.box, maps)]
+    found = [ranker.of_detection(each) for each in agreeing[0] if not _on_marker(each.box, maps)]
+    for number, outline in enumerate(outlines, 1):
+        found += ranker.at_outline(outline, agreeing[number])
     return sorted((each for each in found if each.score >= LEAST_SCORE), key=lambda i: -i.score)
 
 
@@ -93,8 +104,26 @@ class _Ranker:
         names = indication_classes(class_names)
         own = {kind: class_for(kind, class_names) for kind in OUTLINED_KINDS}
         self.classes = {kind: names.index(kind) if i is None else i for kind, i in own.items()}
+        self.unoutlined = {i for i, name in enumerate(class_names) if is_unoutlined(name)}
 
-    def of_outline(self, outline: Outline, agreeing: Sequence[Detection]) -> Indication:
+    def at_outline(self, outline: Outline, agreeing: Sequence[Detection]) -> list[Indication]:
+        """Its own indication, and those of the model's other defects that touch it."""
+        own = self._of_outline(outline, agreeing)
+        unmarked = [each for each in agreeing if not _on_marker(each.box, self.maps)]
+        # A faint outline must not make a detection count for less than no outline would.
+        alone = max(map(self.of_detection, unmarked), key=lambda each: each.score, default=own)
+        if alone.score > own.score:
+            return [own._replace(score=alone.score)] if alone.box == own.box else [alone, own]
+        within = (
+            self.of_detection(each, is_seen=True)
+            for each in unmarked
+            if each.score >= LEAST_TO_STAND_APART
+            and each.class_index != own.class_index
+            and max(each.box[2:]) < MOST_APART_SHARE * max(own.box[2:])
+        )
+        return [own, *(each for each in within if each.is_round)]
+
+    def _of_outline(self, outline: Outline, agreeing: Sequence[Detection]) -> Indication:
         kind, box = self._kind_of(outline), self.maps.to_film(outline.box)
         class_index, doubt = self.classes[kind], 1 - SEGMENTER_TRUST * outline.confidence
         if agreeing:
@@ -110,10 +139,12 @@ class _Ranker:
         weight = _weight(outline.length_px * self.maps.mm_per_px, seriousness)
         return Indication(box, class_index, round((1 - doubt) * weight, 4), not is_line, kind)
 
-    def of_detection(self, detection: Detection) -> Indication:
+    def of_detection(self, detection: Detection, is_seen: bool = False) -> Indication:
         box, class_index, score = detection
         breadth_mm, length_mm = sorted(side * self.film_mm_per_px for side in box[2:])
         trust = np.interp(breadth_mm, LARGE_MM, (UNSEEN_SMALL_TRUST, MODEL_TRUST))
+        if is_seen or class_index in self.unoutlined:
+            trust = MODEL_TRUST
         score = float(trust * score * _weight(length_mm, 0.4))
         is_round = length_mm <= MOST_ROUND_ASPECT * breadth_mm
         return Indication(box, class_index, round(score, 4), is_round)

@@ -25,6 +25,8 @@ Points = NDArray[np.intp]
 LINE_EDGE, ROUND_EDGE = 0.3, 0.5
 SUREST_PIXELS = 16
 LEAST_ELONGATION = 2.5
+LEAST_OWN_LINE_MM = 3
+"""A shorter tail belongs to its pore or slag."""
 STATION_PX, LEAST_STATIONS = 4, 8
 LEAST_JOINED = 0.2
 """Of a piece's confidence. Fainter ones would chain up through the grain."""
@@ -99,6 +101,17 @@ def _patches(mask: NDArray[np.bool_]) -> Iterator[Points]:
         yield np.argwhere(numbers[y : y + height, x : x + width] == number)[:, ::-1] + (x, y)
 
 
+def _parts(points: Points, without: Sequence[Points] = ()) -> Iterator[Points]:
+    """The connected parts of some pixels."""
+    if len(points):
+        corner, far_corner = (bound(np.vstack([points, *without]), 0) for bound in (np.min, np.max))
+        mask = np.zeros((far_corner - corner + 1)[::-1], bool)
+        mask[tuple((points - corner).T[::-1])] = True
+        for other in without:
+            mask[tuple((other - corner).T[::-1])] = False
+        yield from (part + corner for part in _patches(mask))
+
+
 def _pieces(maps: Maps) -> Iterator[Outline]:
     def outline(points: Points) -> Outline:
         xs, ys = points.T
@@ -107,15 +120,21 @@ def _pieces(maps: Maps) -> Iterator[Outline]:
         votes = maps.kinds[:, ys // STRIDES[1], xs // STRIDES[1]] @ odds**2
         return Outline(points, float(surest.mean()), votes)
 
+    def is_own_line(part: Outline) -> bool:
+        return part.length_px * maps.mm_per_px >= LEAST_OWN_LINE_MM and part.is_elongated
+
     for points in _patches(maps.defect >= LEAST_PROBABILITY):
         whole, odds = outline(points), maps.defect[points[:, 1], points[:, 0]]
         if KINDS[whole.kind].is_linear:
             yield outline(points[odds >= min(LINE_EDGE, odds.max() / 2)])
             continue
-        core, corner = points[odds >= ROUND_EDGE * odds.max()], points.min(axis=0)
-        mask = np.zeros((points.max(axis=0) - corner + 1)[::-1], bool)
-        mask[tuple((core - corner).T[::-1])] = True
-        yield from (outline(part + corner) for part in _patches(mask))
+        # A crack that runs out of a pore is outvoted by it, and must not pass for a part of it.
+        xs, ys = points.T // STRIDES[1]
+        is_line = (_ARE_LINEAR @ maps.kinds[:, ys, xs] > 0.5) & (odds >= LINE_EDGE)
+        lines = [each for each in map(outline, _parts(points[is_line])) if is_own_line(each)]
+        yield from lines
+        core = points[odds >= ROUND_EDGE * odds.max()]
+        yield from map(outline, _parts(core, without=[line.points for line in lines]))
 
 
 def _joined(pieces: Sequence[Outline], mm: float) -> list[Outline]:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from pipeline.boxes import Box, Detection, as_array, iou
@@ -53,6 +55,42 @@ def test_a_large_defect_that_only_the_model_knows_is_kept_but_a_call_on_grain_is
     large, small = Box(300, BEAD_ROW - 40, 120, 80), Box(600, BEAD_ROW, 9, 9)
     found = shown(sound_weld(), [Detection(small, 0, 0.9), Detection(large, 1, 0.7)])
     assert [(name, each.box) for name, each in found] == [("sag", large)]
+
+
+def test_a_small_defect_that_the_segmenter_never_learnt_rests_on_the_model():
+    maps = maps_of(eight_bit(sound_weld()), WELD, MM_PER_PX)
+    calls = [Detection(Box(x, BEAD_ROW, 15, 15), index, 0.9) for index, x in enumerate((300, 600))]
+    spatter, pore = combined(maps, WELD, calls, ["pore", "Weld_spatter"])
+    assert spatter.class_index == 1
+    assert spatter.score > USUAL_THRESHOLD > pore.score
+
+
+@pytest.mark.parametrize(("outline_end", "more_count"), [(400, 0), (600, 1)])
+def test_a_faint_outline_never_lowers_a_detection(outline_end, more_count):
+    maps = maps_of(eight_bit(sound_weld()), WELD, MM_PER_PX)
+    call = Detection(Box(300, BEAD_ROW - 40, 120, 80), 1, 0.9)
+    blank = replace(maps, defect=0 * maps.defect)
+    (alone,) = combined(blank, WELD, [call], NAMES)
+    blank.defect[maps.under(Box(310, BEAD_ROW, outline_end - 310, 4))] = 0.15
+    best, *others = combined(blank, WELD, [call], NAMES)
+    assert best.detection == alone.detection
+    assert len(others) == more_count
+
+
+def test_a_sure_defect_of_another_class_is_not_swallowed_by_the_line_that_it_lies_on():
+    film = with_spot(with_line(sound_weld(), [(100, BEAD_ROW), (700, BEAD_ROW)]), 400, 10, -40)
+    pore = Detection(Box(389, BEAD_ROW - 11, 23, 23), 0, 0.9)
+    (_, line), (name, spot) = shown(film, [pore])
+    assert line.box.width > 590
+    assert (name, spot.box) == ("pore", pore.box)
+    assert len(shown(film, [pore._replace(score=0.5)])) == 1
+
+
+def test_a_line_that_runs_out_of_a_pore_is_not_listed_as_the_pore():
+    film = with_line(sound_weld(), [(300, 230), (330, 236), (360, 228), (390, 235)], -8)
+    (_, line), (name, pore) = shown(with_spot(film, 290, 14, -45))
+    assert (line.is_round, name) == (False, "pore")
+    assert (line.box.right, pore.box.right) == pytest.approx((392, 305), abs=10)
 
 
 @pytest.mark.parametrize("region", [WELD, None])
