@@ -30,6 +30,7 @@ from annotations.splits.groups import regroup
 from annotations.splits.snapshots import take_snapshot
 from benchmarks.load_films import FilmMaker
 from pipeline.metrics import COLOURS
+from pipeline.metrics.calls import count_calls
 from pipeline.metrics.resampling import RESAMPLES
 from pipeline.metrics.scoring import RECALL_STEPS, ClassScores, Scores
 from pipeline.preprocess import RECIPES
@@ -139,6 +140,7 @@ def add_evaluation(run: Run, split: str, labels_by_weld: list[list[int]]) -> Non
         roll_up=scores(list(COLOURS)),
         labels_by_weld=labels_by_weld,
         resampled=resampled.astype("<f4").tobytes(),
+        calls={"counts": count_calls([]), "thresholds": [0.25], "source": "untuned"},
     )
 
 

@@ -137,6 +137,7 @@ RULES: dict[str, Rule | Callable[[Body], Rule]] = {
     "POST projects/{id}/snapshots": Rule(
         Topic.TRAINING, "Took a snapshot", "leaks merge", annotations.Snapshot
     ),
+    "POST snapshots/{id}/count-calls": Rule(Topic.TRAINING, "Had older runs' calls counted"),
     "POST projects/{id}/studies": Rule(
         Topic.TRAINING,
         "Started a study",

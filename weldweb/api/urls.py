@@ -22,6 +22,7 @@ from weldweb.api.annotations import (
 from weldweb.api.assistance import promotions, proposals, sources
 from weldweb.api.audit import log
 from weldweb.api.experiments import (
+    calls,
     classic,
     contrast,
     detectors,
@@ -135,6 +136,7 @@ ROUTES = {
     "snapshots/<int:id>/films": snapshots.SnapshotFilms,
     "snapshots/<int:id>/leaderboard": leaderboard.Leaderboard,
     "snapshots/<int:id>/difference": leaderboard.Difference,
+    "snapshots/<int:id>/count-calls": calls.CountCalls,
     "snapshots/<int:id>/rescore": rescoring.Rescore,
     "projects/<int:id>/rescorings": rescoring.Rescorings,
     "studies/<int:id>/cancel-rescoring": rescoring.RescoringCancel,

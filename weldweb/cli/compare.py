@@ -14,10 +14,12 @@ from weldweb.audit.models import Topic
 from weldweb.audit.subjects import name_of
 from weldweb.cli.output import print_json, print_table
 from weldweb.cli.own_jobs import reserve, run_here
-from weldweb.experiments.leaderboard import differences_in, rows_of
+from weldweb.experiments.call_wording import calls_table
+from weldweb.experiments.calls import mean_calls
+from weldweb.experiments.leaderboard import Films, Row, differences_in, rows_of
 from weldweb.experiments.models import Study
 from weldweb.experiments.plans import plan_training
-from weldweb.experiments.runs import runs_in_full, scores_of
+from weldweb.experiments.runs import evaluations_of, runs_in_full, scores_of
 from weldweb.experiments.studies import start_study
 from weldweb.experiments.wording import about_intervals, in_words, with_interval
 from weldweb.terminal import messages
@@ -106,6 +108,7 @@ def _runs(study: Study) -> list[dict[str, Any]]:
         {"id": each.pk, "recipe": each.recipe, "seed": each.seed, "fold": each.fold}
         | {"train_seconds": each.train_seconds}
         | {split: _in_class_order(own, study) for split, own in (scores_of(each) or {}).items()}
+        | {"calls": {split: mean_calls([own]) for split, own in evaluations_of(each).items()}}
         for each in runs_in_full().filter(study=study)
     ]
 
@@ -133,3 +136,16 @@ def _print_results(study: Study) -> None:
     print_table(["recipe", "runs", "val mAP50", f"{headline} mAP50", *names], table)
     if differences := differences_in(study):
         print(*map(in_words, differences), about_intervals(differences), sep="\n")
+    print_calls(rows)
+
+
+def print_calls(rows: Sequence[Row]) -> None:
+    """Of one study's rows."""
+    if not rows or not rows[0].scores[split := rows[0].headline]:
+        return
+    header, lines, warnings = calls_table(rows, split)
+    if lines:
+        print(f"\nFound and false calls on the {Films(split).label} films, with their counts:")
+        print_table(header, lines)
+    for warning in warnings:
+        print(warning)

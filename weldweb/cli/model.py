@@ -16,8 +16,10 @@ from weldweb.assistance.promotions import frozen_threshold
 from weldweb.audit.log import COMMAND
 from weldweb.audit.models import Topic
 from weldweb.audit.subjects import name_of
+from weldweb.cli.compare import print_calls
 from weldweb.cli.output import print_json, print_table
 from weldweb.cli.own_jobs import reserve, run_here
+from weldweb.experiments.calls import mean_calls
 from weldweb.experiments.leaderboard import rows_of
 from weldweb.experiments.library_scoring import mapping_by_name, start_scoring
 from weldweb.experiments.models import Run
@@ -126,7 +128,8 @@ def score(name: str, project_name: str, number: int | None, maps: list[str], as_
         ids = {"study": run.study_id, "run": run.pk, "snapshot": snapshot.number}
         scores = {split: each.scores for split, each in row.by_seed[0].items()}
         facts = {"pictures_known": model.pictures_known, "class_mapping": dict(mapping)}
-        print_json(ids | facts | scores)
+        calls = {split: mean_calls([each]) for split, each in row.by_seed[0].items()}
+        print_json(ids | facts | scores | {"calls": calls})
         return
     print(f"Study {run.study_id}, on snapshot {snapshot.number}. Brackets hold 95% intervals.")
     print(mapping_in_words(mapping))
@@ -136,6 +139,7 @@ def score(name: str, project_name: str, number: int | None, maps: list[str], as_
         if own
     ]
     print_table(["films", "mAP50", *snapshot.class_names], table)
+    print_calls([row])
 
 
 def _mapped(model: LibraryModel, project: Project, maps: list[str]) -> list[int | None]:

@@ -8,8 +8,17 @@ Row = dict[str, str | int | float | bool | None]
 
 def flat_rows(board: Json) -> list[Row]:
     rows = [_flat(row, board["snapshot"]) for row in board["rows"]]
-    columns = dict.fromkeys(name for row in rows for name in row)
-    return [columns | row for row in rows]
+    calls = [_calls(row) for row in board["rows"]]
+    columns = dict.fromkeys(name for row in rows + calls for name in row)
+    return [columns | row | own for row, own in zip(rows, calls, strict=True)]
+
+
+def _calls(row: Json) -> Row:
+    return {
+        f"{split}_{name}": value
+        for split, scores in row["scores"].items()
+        for name, value in ((scores or {}).get("calls") or {}).items()
+    }
 
 
 def _flat(row: Json, snapshot: Json) -> Row:

@@ -10,14 +10,20 @@ import numpy as np
 
 from annotations.models import SnapshotFilm
 from annotations.models.films import SIZE_STEPS
-from pipeline.metrics import FilmOutcomes, ScoredFilm, fit_rate_curve, one_class_each, rank
+from pipeline.metrics import FilmOutcomes, fit_rate_curve, rank
+from pipeline.metrics.calls import (
+    THRESHOLDS,
+    UNTUNED_THRESHOLD,
+    CallScores,
+    as_inspected,
+    balanced_threshold,
+    hits_and_false_calls,
+)
 from pipeline.metrics.scoring import RECALL_STEPS
+from weldweb.experiments.calls import metres_of
 from weldweb.experiments.contrast import LEVELS
 from weldweb.experiments.evaluation import judged_films
 from weldweb.experiments.models import Evaluation
-
-THRESHOLDS = [round(step / 100, 2) for step in range(1, 100)]
-UNTUNED_THRESHOLD = 0.25
 
 
 @dataclass(frozen=True)
@@ -29,21 +35,11 @@ class Seen:
 
     @cached_property
     def lenient(self) -> FilmOutcomes:
-        """An inspector sees one box however many classes the model gives it."""
-        labels, detections, ignored = self.strict.film
-        return FilmOutcomes(
-            ScoredFilm(labels, one_class_each(detections, [0] * len(detections)), ignored)
-        )
+        return as_inspected(self.strict.film)
 
     @property
     def levels(self) -> list[int]:
         return list(self.entry.contrasts.levels)
-
-    @property
-    def length_px(self) -> float:
-        """Of the weld: the longer side of its region, or of the film."""
-        region, film = self.entry.weld_region, self.entry.film
-        return max(region.bounds[2:]) if region else max(film.width, film.height)
 
 
 class Analysis:
@@ -64,25 +60,24 @@ class Analysis:
         return bisect_right(self.size_steps, self.size_of(seen, label)) - 1
 
     @cached_property
+    def call_scores(self) -> list[CallScores]:
+        return [CallScores.of(seen.lenient) for seen in self.films]
+
+    @cached_property
     def operating_points(self) -> list[dict[str, Any]]:
-        hit_scores, astray_scores = [], []
-        for seen in self.films:
-            scores = [each.score for each in seen.lenient.film.detections]
-            hit_scores += [-np.inf if i is None else scores[i] for i in seen.lenient.best_touching]
-            astray_scores += [scores[index] for index in seen.lenient.astray]
-        metres = sum(s.length_px * (s.entry.mm_per_px or 0) for s in self.films) / 1000
-        misses = np.searchsorted(np.sort(hit_scores), THRESHOLDS).tolist()
-        quiet = np.searchsorted(np.sort(astray_scores), THRESHOLDS).tolist()
+        defects = sum(len(film.on_labels) for film in self.call_scores)
+        metres = sum(metres_of(seen.entry) or 0 for seen in self.films)
+        counts = hits_and_false_calls(self.call_scores)
         return [
             {
                 "threshold": threshold,
-                "hits": len(hit_scores) - missed,
-                "misses": missed,
-                "false_calls": (false_calls := len(astray_scores) - below),
+                "hits": hits,
+                "misses": defects - hits,
+                "false_calls": false_calls,
                 "false_calls_per_film": false_calls / max(len(self.films), 1),
                 "false_calls_per_metre": false_calls / metres if self.size_unit == "mm" else None,
             }
-            for threshold, missed, below in zip(THRESHOLDS, misses, quiet, strict=True)
+            for threshold, hits, false_calls in zip(THRESHOLDS, *counts, strict=True)
         ]
 
     @cached_property
@@ -90,10 +85,8 @@ class Analysis:
         """The best balance of misses and false calls on validation films, never on test films."""
         own = self.evaluation
         validation = own.run.evaluations.filter(snapshot=own.snapshot, split="val").first()
-        points = analysis_of(validation).operating_points if validation else []
-        useful = [point for point in points if point["hits"]]
-        best = max(useful, key=_f1, default={"threshold": UNTUNED_THRESHOLD})
-        return float(best["threshold"])
+        films = analysis_of(validation).call_scores if validation else []
+        return balanced_threshold(films) or UNTUNED_THRESHOLD
 
     @cached_property
     def scores_at_recall(self) -> dict[str, list[float | None]]:
@@ -133,10 +126,6 @@ class Analysis:
             "by_level": [_rate(by_level, level) for level in LEVELS],
             "curve": asdict(fit_rate_curve(sizes, [hit for *_, hit in defects])),
         }
-
-
-def _f1(point: dict[str, Any]) -> float:
-    return float(2 * point["hits"] / (2 * point["hits"] + point["misses"] + point["false_calls"]))
 
 
 def _rate(counts: Counter[tuple[int, bool]], key: int) -> dict[str, int]:

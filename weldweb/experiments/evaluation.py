@@ -11,6 +11,7 @@ from annotations.labels.saving import ignored_in
 from annotations.models import Snapshot, SnapshotFilm
 from annotations.storage.bulk import in_batches
 from pipeline.metrics import COLOURS, ScoredFilm, rank, resampled_ap50, rolled_up, weld_draws
+from weldweb.experiments.calls import Called, called_films, calls_by_split
 from weldweb.experiments.contrast import measure_label_levels
 from weldweb.experiments.models import Evaluation, Prediction, Run
 from weldweb.jobs.context import JobContext
@@ -59,7 +60,8 @@ def evaluate_run(context: JobContext) -> None:
     if run.fold is not None:
         run, splits = fold_runs(run)[0], [Films.HELD_OUT]
     held_out = snapshot.films.filter(group__in=[weld for fold in run.study.folds for weld in fold])
-    figures = {}
+    figures: dict[str, dict[str, Any]] = {}
+    called: dict[str, Called] = {}
     for done, split in enumerate(splits):
         context.progress(done / len(splits), f"Scoring {split.label} films")
         judged = list(context.stoppable(judged_films(run, snapshot, split)))
@@ -70,9 +72,12 @@ def evaluate_run(context: JobContext) -> None:
                 context.progress(done / len(splits), "Measuring the labels' contrast")
                 measure_label_levels(entry, snapshot)
             figures[split] = _figures(snapshot, judged, context)
+            called[split] = called_films(snapshot, context.stoppable(judged))
+    for counted, calls in calls_by_split(run.study, called).items():
+        figures[counted]["calls"] = calls
     with context.writing_results():
-        for split, own in figures.items():
-            run.evaluations.update_or_create(snapshot=snapshot, split=split, defaults=own)
+        for scored, own in figures.items():
+            run.evaluations.update_or_create(snapshot=snapshot, split=scored, defaults=own)
 
 
 def _figures(snapshot: Snapshot, judged: Sequence[Judged], context: JobContext) -> dict[str, Any]:

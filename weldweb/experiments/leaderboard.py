@@ -11,12 +11,13 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
-from django.db.models import Prefetch
+from django.db.models import Prefetch, Q
 from numpy.typing import NDArray
 
 from annotations.models import Snapshot
 from pipeline.errors import InputError
 from pipeline.metrics import COLOURS, Difference, Sample, class_comparisons, difference, estimate
+from weldweb.experiments.calls import mean_calls
 from weldweb.experiments.models import Evaluation, Run, Study, StudyKind
 from weldweb.experiments.row_names import name_rows
 
@@ -125,6 +126,7 @@ class Row:
                 {"seed": e.run.seed, "run": e.run_id, "evaluation": e.pk, "scores": e.scores}
                 for e in evaluations
             ],
+            "calls": mean_calls(evaluations),
         }
 
 
@@ -184,9 +186,9 @@ def rows_of(snapshot: Snapshot, study: Study | None = None) -> list[Row]:
 
 
 def remembered_rows(snapshot: Snapshot, study: Study | None = None) -> list[Row]:
-    """`rows_of`, worked out again only when a run has been scored. They are shared: change none."""
-    evaluation_ids = frozenset(snapshot.evaluations.values_list("pk", flat=True))
-    return _rows_given(snapshot, study, (snapshot.created_at, evaluation_ids))
+    """`rows_of`, worked out again only when a run is scored or counted. Change none of them."""
+    scored = frozenset(snapshot.evaluations.values_list("pk", Q(calls__isnull=True)))
+    return _rows_given(snapshot, study, (snapshot.created_at, scored))
 
 
 @lru_cache(maxsize=4)

@@ -231,6 +231,8 @@ class Evaluation(models.Model):
     """For each class and then each colour, its labels in each weld."""
     resampled = models.BinaryField()
     """AP50 as float32: resamples × the classes and then the colours."""
+    calls = models.JSONField(null=True)
+    """Defects found and false calls, with their thresholds. None if an older version scored it."""
 
     class Meta:
         constraints = [
@@ -247,6 +249,8 @@ class LabelContrasts(models.Model):
 
     entry = models.OneToOneField(SnapshotFilm, models.CASCADE, related_name="contrasts")
     levels = models.JSONField()
+    is_linear = models.JSONField(null=True)
+    """For each label. None until a run's calls on the film have been counted."""
 
 
 class ContrastSurvey(models.Model):

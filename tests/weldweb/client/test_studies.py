@@ -28,6 +28,8 @@ def test_a_study_gives_rows_that_fit_a_table(client, labelled):
     assert row["test_map50"] == board["test"]["map50"]["value"] > 0.5
     assert row["val_ap50:black defect"] == board["val"]["classes"]["black defect"]["value"]
     assert row["val_ap50:white defect"] is None
+    assert row["test_round_share"] == board["test"]["calls"]["round_share"] > 0.5
+    assert (row["test_linear_share"], row["test_threshold_source"]) == (None, "validation")
 
     labelled.start_study("smoke", detector="classic", folds=3).wait()
     rows = labelled.leaderboard()

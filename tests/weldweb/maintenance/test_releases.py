@@ -70,8 +70,12 @@ def test_its_backup_restores_whole(release, restored):
 
     # An import that waited for review carries on.
     api("POST", "imports/4/start", {})
+    api("POST", "snapshots/1/count-calls")
     run_jobs()
     assert Film.objects.get(name="14.png").label_count == 4
+    rows = api("GET", "snapshots/1/leaderboard")["rows"]
+    shares = {row["recipe"]: row["scores"]["test"]["calls"]["round_share"] for row in rows}
+    assert shares == {"residual": 1, "raw": 1, "Theirs": 0.75}
 
 
 @pytest.mark.slow

@@ -12,6 +12,7 @@ from annotations.models import Role, Snapshot
 from pipeline.formats import SourceFile
 from weldweb.api.annotations.snapshots import SnapshotSerializer
 from weldweb.api.endpoint import Endpoint, IdField, Serializer, one_line_field
+from weldweb.api.experiments.calls import CallsSerializer
 from weldweb.api.experiments.runs import RunSerializer
 from weldweb.api.experiments.scores import (
     ComparedFigureSerializer,
@@ -53,6 +54,9 @@ class RowScoresSerializer(Serializer):
     classes = serializers.DictField(child=FigureSerializer())
     roll_up = RollUpSerializer()
     seeds = SeedScoresSerializer(many=True)
+    calls = CallsSerializer(
+        allow_null=True, help_text="Null if an older version scored it: POST to `count-calls`."
+    )
 
 
 class RowSplitsSerializer(Serializer):

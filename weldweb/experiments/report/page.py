@@ -8,6 +8,7 @@ from annotations.models import Snapshot, Split
 from annotations.splits.merging_classes import merge_in_words
 from pipeline.detect import DEFAULT_DETECTOR, detector_named
 from pipeline.detect.settings import START_FROM
+from weldweb.experiments.call_wording import calls_table
 from weldweb.experiments.leaderboard import Films, Row, differences_in
 from weldweb.experiments.library_scoring import mapping_by_name
 from weldweb.experiments.models import Study, stated_settings
@@ -32,7 +33,7 @@ def report_html(study: Study, snapshot: Snapshot, hidden_film_ids: Collection[in
         unscored = study.runs.exclude(evaluations__snapshot=snapshot)
     entries = list(snapshot.films.select_related("film", "revision"))
     fold_of = {weld: number for number, welds in enumerate(study.folds, 1) for weld in welds}
-    detector = detector_named(study.detector)
+    detector, headline = detector_named(study.detector), rows[0].headline
     context = {
         "study": study,
         "snapshot": snapshot,
@@ -44,6 +45,8 @@ def report_html(study: Study, snapshot: Snapshot, hidden_film_ids: Collection[in
         "comparisons": [in_words(each) for each in differences],
         "about_intervals": differences and about_intervals(differences),
         "score_tables": _score_tables(rows),
+        "calls": all(row.scores[headline] for row in rows) and calls_table(rows, headline),
+        "headline": Films(headline).label,
         "splits": [(split.label, snapshot.splits[split]) for split in Split],
         "legend": [charts.style_of(index) | {"name": row.name} for index, row in enumerate(rows)],
         "charts": [*charts.precision_charts(rows), *charts.loss_charts(rows)],

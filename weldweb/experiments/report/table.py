@@ -1,10 +1,11 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from annotations.models import Snapshot
 from pipeline.errors import InputError
 from pipeline.formats.tables import csv_content
+from weldweb.experiments.calls import FIGURES, mean_calls
 from weldweb.experiments.leaderboard import Films, Row, differences_in, rows_as_asked
-from weldweb.experiments.models import Study
+from weldweb.experiments.models import Evaluation, Study
 
 HEADER = ["recipe", "against", "films", "class", "seed", "ap50", "low", "high"]
 HEADER += ["labels", "welds", "verdict", "split_leaks"]
@@ -24,7 +25,7 @@ def report_csv(study: Study, snapshot: Snapshot) -> bytes:
     lines = [line for row in rows for line in _score_lines(row)]
     lines += _difference_lines(study, snapshot)
     lines = [line | {"films_left_out": _left_out_of(snapshot, line["films"])} for line in lines]
-    header = HEADER + ["films_left_out"] * bool(snapshot.left_out)
+    header = HEADER + FIGURES + ["films_left_out"] * bool(snapshot.left_out)
     header += ["pictures_known"] * (not study.pictures_known)
     caveats = {"split_leaks": "yes" if rows[0].leaks else "no", "pictures_known": "no"}
     return csv_content(header, ([(line | caveats).get(key) for key in header] for line in lines))
@@ -42,11 +43,17 @@ def _score_lines(row: Row) -> Iterator[dict[str, object]]:
             {ALL_CLASSES: scores["map50"]} | scores["classes"] if scores else {}
         ).items():
             line = {"recipe": row.name, "films": split, "class": name}
-            yield line | figure | {"seed": "mean", "ap50": figure["value"]}
-            for seed in scores["seeds"]:
-                own = seed["scores"]
-                ap50 = own["map50"] if figure is scores["map50"] else own["classes"][name]["ap50"]
-                yield line | {"seed": seed["seed"], "ap50": ap50}
+            is_overall = figure is scores["map50"]
+            mean = {"seed": "mean", "ap50": figure["value"]}
+            yield line | figure | mean | _calls(row.evaluations(split), is_overall)
+            for each in row.evaluations(split):
+                ap50 = each.scores["map50"] if is_overall else each.scores["classes"][name]["ap50"]
+                yield line | {"seed": each.run.seed, "ap50": ap50} | _calls([each], is_overall)
+
+
+def _calls(evaluations: Sequence[Evaluation], is_overall: bool) -> dict[str, object]:
+    calls = is_overall and mean_calls(evaluations)
+    return {name: calls[name] for name in FIGURES} if calls else {}
 
 
 def _difference_lines(study: Study, snapshot: Snapshot) -> Iterator[dict[str, object]]:

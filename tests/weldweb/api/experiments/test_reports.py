@@ -14,5 +14,5 @@ def test_the_report_stands_alone_and_keeps_names_as_text(owner, project, scored_
     assert "<b>x" not in page
     assert set(re.findall(r'(?:href|src)="(\w+)', page)) == {"data"}
     table = owner.get(f"{url}/report.csv").content.decode("utf-8-sig").splitlines()
-    assert "raw,,test,'=<b>x</b>,mean,1.0,1.0,1.0,3,3,,no" in table
-    assert "typical,raw,test,(mean),mean,0.5,0.5,0.5,,,better,no" in table
+    assert "raw,,test,'=<b>x</b>,mean,1.0,1.0,1.0,3,3,,no" + "," * 14 in table
+    assert "typical,raw,test,(mean),mean,0.5,0.5,0.5,,,better,no" + "," * 14 in table
