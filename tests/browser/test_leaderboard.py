@@ -77,6 +77,10 @@ def test_an_outside_model_joins_the_leaderboard_and_is_compared(page, server, tm
     page.get_by_role("checkbox", name="Compare vendor").click()
     expect(page.get_by_text("Cannot tell raw from vendor.")).to_be_visible()
     expect(rows(page, "Differences")).to_contain_text(["Cannot tell", "Better", "Worse"])
+    calls = rows(page, "Found and false calls").filter(has_text="vendor")
+    expect(calls).to_contain_text("50%3 of 6")
+    expect(calls).to_contain_text("0.25not tuned")
+    expect(page.get_by_text("The test films hold no sound film")).to_be_visible()
     assert violations(page, "Precision and recall") == []
 
     def cases(anchor):

@@ -41,6 +41,11 @@ export function uploadPredictions(id: number, name: string, file: File | undefin
   return unwrap(api.POST("/api/snapshots/{id}/outside-models", request));
 }
 
+/** Starts the job that counts the calls of runs which an older version scored. */
+export function countCalls(id: number) {
+  return unwrap(api.POST("/api/snapshots/{id}/count-calls", byId(id)));
+}
+
 export function snapshotQuery(id: number) {
   return queryOptions({
     queryKey: ["snapshots", id],

@@ -7,6 +7,7 @@ import { Panel } from "../../ui/Page";
 import { Segmented } from "../../ui/Segmented";
 import { Loaded } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
+import { CallsTable } from "../../features/leaderboard/CallsTable";
 import { Comparison } from "../../features/leaderboard/Comparison";
 import { PrecisionCurves } from "./PrecisionCurves";
 import { type Films, FILMS_NAMES, type Row } from "../../features/leaderboard/ranking";
@@ -90,6 +91,14 @@ export function Standings({ snapshot, rows }: StandingsProps) {
         </p>
         <StudyNotes rows={rows} />
       </Panel>
+      {scored.length > 0 && (
+        <Panel
+          title={hasFolds ? "Found and false calls, over all folds" : "Found and false calls"}
+          summary={`What an inspector would get on the ${FILMS_NAMES[films].toLowerCase()} films. AP can hide missed cracks, and calls on sound welds.`}
+        >
+          <CallsTable snapshot={snapshot} rows={scored} films={films} />
+        </Panel>
+      )}
       {rows.length > 1 && (
         <Panel
           title="Is the difference real?"

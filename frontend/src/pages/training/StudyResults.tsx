@@ -4,6 +4,7 @@ import { studyResultsQuery } from "../../api/studies";
 import type { Study } from "../../api/types";
 import { Panel } from "../../ui/Page";
 import { Loaded } from "../../ui/States";
+import { CallsTable } from "../../features/leaderboard/CallsTable";
 import { AboutIntervals, FoldedComparison } from "../../features/leaderboard/Comparison";
 import { ScoresTable } from "../../features/leaderboard/ScoresTable";
 import { MergedClasses } from "../../features/studies/SnapshotSplit";
@@ -47,6 +48,7 @@ export function StudyResults({ study, snapshotId }: { study: Study; snapshotId: 
               );
             })}
             {differences[0] && <AboutIntervals difference={differences[0]} />}
+            <CallsTable snapshot={snapshot} rows={rows} films={films} />
           </>
         )}
       </Loaded>
