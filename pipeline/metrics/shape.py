@@ -10,12 +10,16 @@ from numpy.typing import NDArray
 
 from pipeline.boxes import Box
 from pipeline.films.medians import median_background
+from pipeline.metrics.contrast import LEAST_NOISE, MAD_TO_SIGMA
 
 MOST_ROUND_ASPECT = 3
 # In a smaller box, a slanted line can't be told from grain.
 LEAST_DIAGONAL_PX = 16
 WORKING_DIAGONAL_PX = 64
 SMOOTHING_PX = 1.0
+# Grain alone often lines up, and must not pass for a line.
+LEAST_PEAK_TO_NOISE = 4
+LEAST_MATCH_TO_NOISE = 7.5
 EDGE_SHARE = 0.4
 LEAST_PIECE_SHARE = 0.25
 LEAST_SHARE_OF_DIAGONAL = 0.6
@@ -36,14 +40,17 @@ def looks_linear(pixels: NDArray[Any], box: Box, is_dark: bool) -> bool:
     if diagonal < LEAST_DIAGONAL_PX:
         return False
     zoom = min(1, WORKING_DIAGONAL_PX / diagonal)
-    depth = _depth_in(pixels, box, zoom) * (1 if is_dark else -1)
-    if not depth.size or depth.max() <= 0:
+    depth, noise = _depth_in(pixels, box, zoom)
+    if not depth.size:
         return False
+    depth *= (1 if is_dark else -1) / noise
     return max(_aspect_of_outline(depth), _aspect_of_ellipse(depth)) > MOST_ROUND_ASPECT
 
 
 def _aspect_of_outline(depth: NDArray[np.float32]) -> float:
     """For a line that wanders, or is loosely boxed. What is small in its box counts as round."""
+    if depth.max() < LEAST_PEAK_TO_NOISE:
+        return 1.0
     _, pieces = cv2.connectedComponents((depth > EDGE_SHARE * depth.max()).astype(np.uint8))
     # A crack may be broken, so all its larger pieces count, and specks of grain don't.
     masses = np.bincount(pieces.ravel(), depth.ravel() * (pieces.ravel() > 0))
@@ -64,13 +71,16 @@ def _aspect_of_ellipse(depth: NDArray[np.float32]) -> float:
         dome -= dome.mean()
         return float((dome * depth).sum() / max(np.linalg.norm(dome), 1e-9))
 
-    shear = max(LEANS, key=match) * width * height
+    lean = max(LEANS, key=match)
+    if match(lean) < LEAST_MATCH_TO_NOISE:
+        return 1.0
+    shear = lean * width * height
     across, along = np.linalg.eigvalsh([[width**2, shear], [shear, height**2]])
     return math.sqrt(along / across)
 
 
-def _depth_in(pixels: NDArray[Any], box: Box, zoom: float) -> NDArray[np.float32]:
-    """How much darker each of the box's pixels is than the median, which follows a bead's edge."""
+def _depth_in(pixels: NDArray[Any], box: Box, zoom: float) -> tuple[NDArray[np.float32], float]:
+    """How much darker the box's pixels are than the local median, and the noise in that."""
     margin = math.ceil(max(box.width, box.height))
     left, top = max(int(box.x) - margin, 0), max(int(box.y) - margin, 0)
     patch = pixels[top : int(box.bottom) + margin, left : int(box.right) + margin]
@@ -80,4 +90,5 @@ def _depth_in(pixels: NDArray[Any], box: Box, zoom: float) -> NDArray[np.float32
     background = median_background(patch, max(int(2 * min(inner[2:])), 3) | 1)
     depth = cv2.GaussianBlur(background - patch, (0, 0), SMOOTHING_PX)
     rows = slice(int(inner.y), math.ceil(inner.bottom))
-    return np.asarray(depth[rows, int(inner.x) : math.ceil(inner.right)], np.float32)
+    noise = max(MAD_TO_SIGMA * float(np.median(np.abs(depth))), LEAST_NOISE)
+    return np.asarray(depth[rows, int(inner.x) : math.ceil(inner.right)], np.float32), noise

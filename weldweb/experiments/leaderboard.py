@@ -187,7 +187,8 @@ def rows_of(snapshot: Snapshot, study: Study | None = None) -> list[Row]:
 
 def remembered_rows(snapshot: Snapshot, study: Study | None = None) -> list[Row]:
     """`rows_of`, worked out again only when a run is scored or counted. Change none of them."""
-    scored = frozenset(snapshot.evaluations.values_list("pk", Q(calls__isnull=True)))
+    marked = snapshot.evaluations.annotate(is_uncounted=Q(calls__isnull=True))
+    scored = frozenset(marked.values_list("pk", "is_uncounted"))
     return _rows_given(snapshot, study, (snapshot.created_at, scored))
 
 

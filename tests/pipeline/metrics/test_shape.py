@@ -31,6 +31,11 @@ def test_a_box_with_nothing_in_it_is_round(box):
     assert not looks_linear(np.full((40, 40), 90, np.uint8), box, is_dark=True)
 
 
+def test_grain_seldom_passes_for_a_line():
+    grain = np.random.default_rng(0).normal(120, 6, (100, 2100)).astype(np.uint8)
+    assert sum(looks_linear(grain, Box(x, 40, 20, 20), True) for x in range(40, 2040, 20)) <= 2
+
+
 def test_a_long_box_or_a_planar_class_needs_no_pixels():
     sizes = [(31, 10), (10, 31), (30, 10)]
     assert [is_plainly_linear(Box(0, 0, *size), "slag") for size in sizes] == [True, True, False]

@@ -31,7 +31,7 @@ const seed = (ap: number) => ({
   },
 });
 const SCORES: RowScores = {
-    calls: null,
+  calls: null,
   map50: FIGURE,
   map50_95: 0.25,
   classes: { pore: FIGURE },
