@@ -96,6 +96,7 @@ LEAST_ROLES = {
         "POST snapshots/{id}/library-models",
         "PUT projects/{id}/models/{model}/classes",
         "POST snapshots/{id}/rescore",
+        "POST snapshots/{id}/count-calls",
         "PATCH studies/{id}",
         "POST studies/{id}/seeds",
         "POST readings/{id}/settle",
