@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pipeline.boxes import Detection, Label, areas, as_array, intersections
 from pipeline.metrics.matching import UNMATCHED, match, share_ignored
@@ -27,6 +28,8 @@ class Case(NamedTuple):
 @dataclass(frozen=True)
 class FilmOutcomes:
     film: ScoredFilm
+    joined: Sequence[int] = ()
+    """The detections that are lines, each of which may have been labelled in pieces."""
 
     @cached_property
     def _is_ignored(self) -> list[bool]:
@@ -60,7 +63,7 @@ class FilmOutcomes:
 
     @cached_property
     def _touches(self) -> tuple[list[int | None], list[int]]:
-        return _touches(self.film.labels, self.film.detections)
+        return _touches(self.film.labels, self.film.detections, self.joined)
 
     @property
     def best_touching(self) -> list[int | None]:
@@ -82,17 +85,30 @@ class FilmOutcomes:
 
 
 def _touches(
-    labels: Sequence[Label], detections: Sequence[Detection]
+    labels: Sequence[Label], detections: Sequence[Detection], joined: Sequence[int]
 ) -> tuple[list[int | None], list[int]]:
-    """A box lands on a label if they share a quarter of the smaller, and it isn't far larger."""
+    """A box lands on a label if they share a quarter of the smaller, and it isn't far larger.
+
+    A joined box is measured against all the labels of that class which it covers.
+    """
     boxes = as_array(detection.box for detection in detections)
     scores, sizes = np.array([detection.score for detection in detections]), areas(boxes)
     is_astray = np.ones(len(detections), bool)
     best: list[int | None] = []
-    for label in labels:
+    lines = np.array(joined, int)
+
+    def covering(label: Label) -> NDArray[np.bool_]:
         shared = intersections(as_array([label.box]), boxes)
-        lands = (shared > 0) & (shared >= LEAST_SHARED * np.minimum(sizes, label.box.area))
-        landing = np.flatnonzero(lands & (sizes <= MOST_TIMES_LARGER * label.box.area))
+        return np.asarray(
+            (shared > 0) & (shared >= LEAST_SHARED * np.minimum(sizes, label.box.area))
+        )
+
+    covered = {label.class_index: np.zeros(len(detections)) for label in labels}
+    for label in labels if joined else ():
+        covered[label.class_index][lines] += label.box.area * covering(label)[lines]
+    for label in labels:
+        labelled = np.maximum(covered[label.class_index], label.box.area)
+        landing = np.flatnonzero(covering(label) & (sizes <= MOST_TIMES_LARGER * labelled))
         is_astray[landing] = False
         best.append(int(landing[scores[landing].argmax()]) if len(landing) else None)
     return best, np.flatnonzero(is_astray).tolist()

@@ -26,6 +26,11 @@ class Detected:
     false_calls: int
     least_rate: float
     """The one-sided 95% bound on hits over defects (Clopper and Pearson), were they independent."""
+    sound_films: int
+    """Those with no label and no region that was left unjudged."""
+    sound_calls: int
+    most_sound_calls: int
+    """On any one of them."""
 
 
 def detected_at(films: Sequence[FilmOutcomes], threshold: float) -> Detected:
@@ -33,7 +38,9 @@ def detected_at(films: Sequence[FilmOutcomes], threshold: float) -> Detected:
     defects = sum(case.label is not None for case in cases)
     hits = sum(None not in case for case in cases)
     bound = float(betaincinv(hits, defects - hits + 1, 0.05)) if hits else 0.0
-    return Detected(len(films), defects, hits, len(cases) - defects, bound)
+    sound = [len(f.lenient(threshold)) for f in films if not (f.film.labels or f.film.ignored)]
+    on_sound = len(sound), sum(sound), max(sound, default=0)
+    return Detected(len(films), defects, hits, len(cases) - defects, bound, *on_sound)
 
 
 def threshold_for(films: Sequence[FilmOutcomes], detection_rate: float) -> float:
@@ -50,6 +57,20 @@ def threshold_for(films: Sequence[FilmOutcomes], detection_rate: float) -> float
             f"{100 * len(scores) // len(best)}%. Ask for less, or train a better model."
         )
     return _rounded_down(scores[wanted - 1])
+
+
+def threshold_within(films: Sequence[FilmOutcomes], false_calls: float, usual: float) -> float:
+    """The lowest with no more false calls than that, on all the films together.
+
+    It goes under `usual` only as far as that hits more defects, since a few quiet films don't show
+    that others will be quiet.
+    """
+    false = sorted((f.film.detections[i].score for f in films for i in f.astray), reverse=True)
+    allowed = math.floor(min(false_calls + 1e-9, len(false)))
+    least = (math.floor(1000 * false[allowed] + 1e-6) + 1) / 1000 if allowed < len(false) else 0
+    hits = [f.film.detections[i].score for f in films for i in f.best_touching if i is not None]
+    useful = min([usual, *(score for score in hits if score >= least)])
+    return min(max(least, _rounded_down(useful)), 1)
 
 
 def least_effort_threshold(films: Sequence[FilmOutcomes]) -> float:

@@ -3,7 +3,12 @@ import pytest
 from pipeline.boxes import Box, Detection, Label
 from pipeline.errors import InputError
 from pipeline.metrics import FilmOutcomes, ScoredFilm
-from pipeline.metrics.thresholds import detected_at, least_effort_threshold, threshold_for
+from pipeline.metrics.thresholds import (
+    detected_at,
+    least_effort_threshold,
+    threshold_for,
+    threshold_within,
+)
 
 
 def film(hit_scores, misses=0, false_scores=()):
@@ -39,3 +44,31 @@ def test_it_takes_29_hits_of_29_to_show_90_percent():
 def test_a_proposal_that_fits_is_worth_one_misfit_but_not_three():
     assert least_effort_threshold(film([0.9, 0.5], false_scores=[0.6])) == 0.5
     assert least_effort_threshold(film([0.9, 0.5], false_scores=[0.6] * 3)) == 0.9
+
+
+@pytest.mark.parametrize(
+    ("false_calls", "threshold", "hits"),
+    [(0, 0.701, 1), (1.9, 0.501, 2), (2, 0.3, 2), (3, 0.2, 3), (1e4, 0.2, 3)],
+)
+def test_false_calls_are_kept_within_the_limit_and_not_spent_for_nothing(
+    false_calls, threshold, hits
+):
+    films = film([0.9, 0.6, 0.2], false_scores=[0.7, 0.5, 0.25])
+    assert threshold_within(films, false_calls, 0.3) == threshold
+    detected = detected_at(films, threshold)
+    assert (detected.hits, detected.false_calls <= false_calls) == (hits, True)
+
+
+def test_calls_on_sound_films_are_counted():
+    films = [*film([0.9], false_scores=[0.8]), *film([], false_scores=[0.7, 0.6, 0.1]), *film([])]
+    detected = detected_at(films, 0.5)
+    assert (detected.sound_films, detected.sound_calls, detected.most_sound_calls) == (2, 2, 2)
+
+
+def test_a_joined_line_hits_its_pieces_but_no_pore_beside_them():
+    pieces = [Label(Box(40 * n, 0, 20, 4), 0) for n in range(5)]
+    scored = ScoredFilm(
+        [*pieces, Label(Box(30, 9, 3, 3), 1)], [Detection(Box(0, 0, 180, 15), 0, 1)]
+    )
+    whole, joined = (detected_at([FilmOutcomes(scored, lines)], 0.5) for lines in ([], [0]))
+    assert [(each.hits, each.false_calls) for each in (whole, joined)] == [(0, 1), (5, 0)]
