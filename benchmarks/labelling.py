@@ -65,7 +65,10 @@ def main() -> None:
     labels = [seen.lenient.film.labels for seen in films]
     starter = open_starter()
     # Any of its kinds may be accepted as the first class.
-    untrained = [[each._replace(class_index=0) for each in starter(s.entry.film)] for s in films]
+    untrained = [
+        [Detection(i.box, 0, i.score) for i in starter(film) if not i.is_speck(film.mm_per_px)]
+        for film in (seen.entry.film for seen in films)
+    ]
     sources = {
         "The starter": (USUAL_THRESHOLD, untrained),
         f"Run {run.pk}": (threshold, [seen.lenient.film.detections for seen in films]),

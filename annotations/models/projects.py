@@ -9,6 +9,8 @@ class Project(models.Model):
     simulated = models.BooleanField(default=False)
     blind_test_films = models.BooleanField(default=True)
     """Whether test films are labelled without models' proposals."""
+    speck_mm = models.FloatField(default=0.5)
+    """Round indications that are smaller need no decision."""
     created_at = models.DateTimeField(auto_now_add=True)
     binned_at = models.DateTimeField(null=True, blank=True)
 

@@ -64,6 +64,9 @@ def test_a_first_model_is_promoted_and_a_new_weld_is_signed(page, make_project, 
     page.goto(f"/projects/{make_project(pores_dataset())['id']}/inspection")
     button(page, "Train a first model").click()
     button(page, "Promote").click(timeout=120_000)
+    expect(page.get_by_label("False calls per film")).to_have_value("1")
+    assert violations(page, "No validation film is sound") == []
+    page.get_by_label("Choose the threshold by").select_option("detection_rate")
     page.get_by_role("spinbutton").fill("100")
     expect(page.get_by_role("dialog")).to_contain_text("Too few validation defects")
     submit_dialog(page, "Promote")
@@ -150,6 +153,6 @@ def test_a_scored_library_model_gets_its_threshold_from_validation(page, server,
     button(page, "Use a library model").click()
     page.get_by_role("dialog").get_by_label("Model", exact=True).select_option(label="starter")
     expect(page.get_by_role("dialog")).to_contain_text("Validation films")
-    submit_dialog(page, "Use it", {"Detection rate, %": "50"})
-    expect(page.get_by_text("Model starter, for a detection rate of 50%")).to_be_visible()
+    submit_dialog(page, "Use it", {"False calls per film": "2"})
+    expect(page.get_by_text("Model starter, for at most 2 false calls per film")).to_be_visible()
     expect(page.get_by_role("row", name="Test films")).to_be_visible()

@@ -2,7 +2,6 @@
 
 import functools
 import json
-from dataclasses import asdict
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -10,7 +9,6 @@ from django.utils import timezone
 from drf_spectacular.generators import SchemaGenerator
 
 from annotations.projects.invitations import invite
-from pipeline.metrics.thresholds import Detected
 from tests.support.films import source, three_welds
 from tests.support.site import import_files
 from weldweb.experiments.contrast import start_survey
@@ -60,7 +58,7 @@ def inputs_of(method, path):
 
 
 def promote_unchecked(run):
-    found = asdict(Detected(1, 1, 1, 0, 0.05))
+    found = {"films": 1, "defects": 1, "hits": 1, "false_calls": 0, "least_rate": 0.05}
     snapshot = run.study.snapshot
     figures = {"validation": found, "test": found, "caveats": [], "snapshot": snapshot}
     figures |= {"class_ids": snapshot.class_ids}

@@ -173,7 +173,10 @@ RULES: dict[str, Rule | Callable[[Body], Rule]] = {
     ),
     "POST projects/{id}/retraining": Rule(Topic.TRAINING, "Retrained the model", makes=Run),
     "POST runs/{id}/promotion": Rule(
-        Topic.INSPECTION, "Promoted a run", "detection_rate threshold", Promotion
+        Topic.INSPECTION,
+        "Promoted a run",
+        "detection_rate false_calls_per_metre false_calls_per_film threshold",
+        Promotion,
     ),
     "POST projects/{id}/promotions": Rule(
         Topic.INSPECTION, "Promoted a model of the library", "threshold", Promotion
@@ -210,4 +213,5 @@ NO_RULE = {
     "POST films/{id}/proposals",
     "POST projects/{id}/ranking",
     "POST projects/{id}/surveys",
+    "POST runs/{id}/indications",
 }

@@ -147,6 +147,7 @@ ROUTES = {
     "evaluations/<int:id>/outcomes": evaluations.Outcomes,
     "evaluations/<int:id>/cases": evaluations.Cases,
     "evaluations/<int:id>/suspects": evaluations.Suspects,
+    "runs/<int:id>/indications": promotions.RunIndications,
     "runs/<int:id>/promotion": promotions.RunPromotion,
     "projects/<int:id>/promotions": promotions.Promotions,
     "projects/<int:id>/promotable-runs": promotions.PromotableRuns,

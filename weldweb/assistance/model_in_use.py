@@ -4,12 +4,12 @@ from typing import Any, Protocol
 
 from annotations.models import Film
 from pipeline.detect import Monitor
-from pipeline.detect.indications import ScaledFinder
+from pipeline.detect.indications import ScaledFinder, Searcher
 from pipeline.detect.views import Pixels
 from pipeline.errors import InputError
 from pipeline.preprocess import Recipe
 from weldweb.assistance.models import Promotion
-from weldweb.experiments.detection import scaled_finder_of
+from weldweb.experiments.detection import scaled_finder_of, searcher_of
 from weldweb.experiments.library_scoring import picture_for
 from weldweb.experiments.models import Run
 from weldweb.experiments.preprocessing import cached_picture
@@ -37,6 +37,8 @@ class ModelInUse(Protocol):
         """Raises `InputError` unless its file is the one that was promoted."""
 
     def open(self, monitor: Monitor) -> ScaledFinder: ...
+
+    def searcher(self, monitor: Monitor) -> Searcher: ...
 
     def picture_of(self, film: Film) -> Pixels: ...
 
@@ -74,6 +76,10 @@ class _OwnRun:
         self.check()
         return scaled_finder_of(self.run, monitor)
 
+    def searcher(self, monitor: Monitor) -> Searcher:
+        self.check()
+        return searcher_of(self.run, monitor)
+
     def picture_of(self, film: Film) -> Pixels:
         return cached_picture(film, self.recipe)
 
@@ -97,6 +103,9 @@ class _FromLibrary:
 
     def open(self, monitor: Monitor) -> ScaledFinder:
         return open_model(self.model).find
+
+    def searcher(self, monitor: Monitor) -> Searcher:
+        return open_model(self.model).searcher
 
     def picture_of(self, film: Film) -> Pixels:
         return picture_for(self.model, film)

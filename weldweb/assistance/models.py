@@ -6,7 +6,7 @@ from django.db import models
 from annotations.models import Film, Project, Snapshot
 from pipeline.boxes import Box, Detection
 from weldweb.accounts.models import User
-from weldweb.experiments.models import Run
+from weldweb.experiments.models import Prediction, Run
 from weldweb.library.models import LibraryModel
 
 STARTER_NAME = "the starter"
@@ -27,13 +27,20 @@ class Promotion(models.Model):
     """For each of the model's classes, the id of the project's, or None to leave it out."""
     weights_sha256 = models.CharField(max_length=64)
     threshold = models.FloatField()
-    """Inspection shows every detection from this score up."""
+    """Inspection shows everything from this score up."""
     labelling_threshold = models.FloatField()
     """Where proposals for labelling start."""
 
-    # All four are None where a person set the threshold, and nothing was measured.
-    snapshot = models.ForeignKey(Snapshot, models.PROTECT, null=True, related_name="+")
+    speck_mm = models.FloatField(null=True)
+    """The project's, when it was promoted. None if it shows its own detections, not indications."""
+
+    # One of these was asked for, unless a person set the threshold.
     detection_rate = models.FloatField(null=True)
+    false_calls_per_metre = models.FloatField(null=True)
+    false_calls_per_film = models.FloatField(null=True)
+
+    # All three are None where a person set the threshold, and nothing was measured.
+    snapshot = models.ForeignKey(Snapshot, models.PROTECT, null=True, related_name="+")
     validation = models.JSONField(null=True)
     test = models.JSONField(null=True)
 
@@ -60,6 +67,10 @@ class Promotion(models.Model):
         return f"model {self.library_model.title}" if self.library_model else f"run {self.run_id}"
 
     @property
+    def shows_indications(self) -> bool:
+        return self.speck_mm is not None
+
+    @property
     def class_advice(self) -> list[str]:
         """What a reader must know of the classes that the model has merged."""
         advice = []
@@ -71,6 +82,16 @@ class Promotion(models.Model):
                     f"It proposes them all as {proposed[0]}, so check the class of each."
                 )
         return advice
+
+
+class ScoredIndications(models.Model):
+    """What a run's prediction for a validation or test film comes to as indications."""
+
+    prediction = models.OneToOneField(Prediction, models.CASCADE, related_name="indications")
+    version = models.PositiveSmallIntegerField()
+    """Of the way in which they were made."""
+    rows = models.JSONField()
+    """Specks included. Each is x, y, width, height, score and whether it is round."""
 
 
 class ProposalSource(models.Model):
@@ -103,14 +124,16 @@ class Search(models.Model):
     rows = models.JSONField()
     """Best first. Each is x, y, width, height, class and score.
 
-    The class is an index into the promotion's classes, or into `kinds`. A script's is the id of
-    the project's class.
+    The class is an index into the promotion's classes, if any, and on through `kinds`. A script's
+    is the id of the project's class.
     """
     kinds = models.JSONField(default=list)
-    """The starter's. Earlier releases stored untrained candidates, as black (0) and white (1)."""
+    """Those of indications. Earlier releases stored candidates, as black (0) and white (1)."""
+    specks = models.JSONField(default=list)
+    """The numbers of the rows that need no decision."""
     doubt = models.FloatField()
     indication_count = models.PositiveIntegerField()
-    """How many rows reach the promotion's threshold."""
+    """How many rows reach the promotion's threshold, specks aside."""
     top_score = models.FloatField()
 
     source = models.ForeignKey(ProposalSource, models.PROTECT, null=True, related_name="searches")
@@ -128,6 +151,10 @@ class Search(models.Model):
             f"{PROPOSAL_PREFIX}{self.pk}-{number}": Detection(Box(*box), class_index, score)
             for number, (*box, class_index, score) in enumerate(self.rows)
         }
+
+    @property
+    def speck_ids(self) -> set[str]:
+        return {f"{PROPOSAL_PREFIX}{self.pk}-{number}" for number in self.specks}
 
     @property
     def proposer(self) -> str | None:

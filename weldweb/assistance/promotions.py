@@ -2,17 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from annotations.models import Project, Split
+from annotations.models import Project, Snapshot, Split
 from annotations.storage.transaction_locks import lock_project
+from pipeline.detect.indications import USUAL_THRESHOLD
+from pipeline.detect.onnx.record import Frozen
 from pipeline.errors import InputError
 from pipeline.metrics import FilmOutcomes
 from pipeline.metrics.detection_rate import LEAST_DEFECTS
-from pipeline.metrics.thresholds import detected_at, least_effort_threshold, threshold_for
+from pipeline.metrics.thresholds import (
+    detected_at,
+    least_effort_threshold,
+    threshold_for,
+    threshold_within,
+)
+from pipeline.metrics.weld_length import weld_length_m
+from weldweb.assistance import scored_indications
 from weldweb.assistance.model_in_use import model_of
 from weldweb.assistance.models import Promotion
 from weldweb.experiments.analysis import analysis_of
@@ -23,10 +33,24 @@ from weldweb.library.models import LibraryModel
 
 LEAST_WELDS = 4
 MOST_NAMED = 10
+USUAL_FALSE_CALLS_PER_METRE = 5
+USUAL_FALSE_CALLS_PER_FILM = 1
 UNMEASURED = (
     "No detection rate was measured. A person set the threshold, so it isn't known how many "
     "defects the model misses on this project's films."
 )
+OWN_DETECTIONS = (
+    "It shows the model's own detections, on the weld or off it, as its indications had not been "
+    "listed. Promote it again on its page for those."
+)
+
+
+class Aim(NamedTuple):
+    """What a threshold is chosen for: one of these, or else the usual number of false calls."""
+
+    detection_rate: float | None = None
+    false_calls_per_metre: float | None = None
+    false_calls_per_film: float | None = None
 
 
 def promoted(project: Project) -> Promotion | None:
@@ -34,13 +58,13 @@ def promoted(project: Project) -> Promotion | None:
     return in_use.select_related("run__study", "library_model").first()
 
 
-def frozen_threshold(run: Run) -> float:
+def frozen_threshold(run: Run) -> Frozen:
     """That of the run's last promotion, even if another run is in use by now."""
     promotion = run.promotions.first()
     if promotion is None:
         raise InputError(f"Run {run.pk} has no frozen threshold. Promote it on its page first.")
     model_of(promotion).check()
-    return promotion.threshold
+    return Frozen(promotion.threshold, promotion.speck_mm)
 
 
 def scored_library_runs(project: Project) -> QuerySet[Run]:
@@ -49,23 +73,41 @@ def scored_library_runs(project: Project) -> QuerySet[Run]:
     return scored.select_related("study__snapshot").order_by("-id")
 
 
-def plan_promotion(run: Run, detection_rate: float) -> Promotion:
-    """Unsaved, and with no test figures: a rate chosen in sight of them would be tuned to them.
-
-    The run was trained here, or it holds the scores of a model of the library.
-    """
+def check_promotable(run: Run) -> None:
     if run.fold is not None:
         raise InputError("A fold has no validation films. Train without cross-validation.")
-    model, snapshot = run.study.library_model, run.study.snapshot
-    if not (run.weights or model) or Split.VAL not in evaluations_of(run):
+    if not (run.weights or run.study.library_model) or Split.VAL not in evaluations_of(run):
         raise InputError(
             "Only a run that was trained here, or a model of the library, can be promoted, "
             "and only once it is scored."
         )
+
+
+def plan_promotion(run: Run, aim: Aim) -> Promotion:
+    """Unsaved, and with no test figures: a rate chosen in sight of them would be tuned to them.
+
+    The run was trained here, or it holds the scores of a model of the library.
+    """
+    check_promotable(run)
+    model, snapshot = run.study.library_model, run.study.snapshot
+    speck_mm = run.study.project.speck_mm if scored_indications.are_made(run) else None
+    # Programs that ask for a rate can't be told to wait, so for them an older run stays as it was.
+    if speck_mm is None and aim.detection_rate is None:
+        raise InputError(
+            f"The indications of run {run.pk} are not listed yet. Choose Promote on its page, or "
+            f"POST runs/{run.pk}/indications and wait for the job."
+        )
     class_ids = _proposed_classes(run.study)
-    films = _outcomes(run, Split.VAL)
-    threshold = threshold_for(films, detection_rate)
-    validation = detected_at(films, threshold)
+    films, metres = _outcomes(run, Split.VAL, speck_mm), _metres(snapshot, Split.VAL)
+    if aim == Aim() and metres:
+        aim = Aim(false_calls_per_metre=USUAL_FALSE_CALLS_PER_METRE)
+    elif aim == Aim():
+        aim = Aim(false_calls_per_film=USUAL_FALSE_CALLS_PER_FILM)
+    threshold, least_effort = _threshold(films, metres, aim), least_effort_threshold(films)
+    if speck_mm is not None:
+        # A joined crack fits none of its labelled pieces, and is still worth proposing.
+        least_effort = min(least_effort, max(threshold, USUAL_THRESHOLD))
+    validation = _figures(films, metres, threshold)
     promotion = Promotion(
         project_id=run.project_id,
         run=None if model else run,
@@ -73,14 +115,44 @@ def plan_promotion(run: Run, detection_rate: float) -> Promotion:
         class_ids=class_ids,
         weights_sha256=model.sha256 if model else run.weights_sha256,
         snapshot=snapshot,
-        detection_rate=detection_rate,
+        **aim._asdict(),
         threshold=threshold,
-        labelling_threshold=least_effort_threshold(films),
-        validation=asdict(validation),
-        caveats=[*_caveats(run, validation.defects), *_left_out(model, class_ids)],
+        labelling_threshold=least_effort,
+        speck_mm=speck_mm,
+        validation=validation,
+        caveats=[*_caveats(run, validation["defects"]), *_left_out(model, class_ids)],
     )
-    promotion.caveats += promotion.class_advice
+    promotion.caveats += promotion.class_advice + [OWN_DETECTIONS] * (speck_mm is None)
     return promotion
+
+
+def _threshold(films: Sequence[FilmOutcomes], metres: float | None, aim: Aim) -> float:
+    if aim.detection_rate is not None:
+        return threshold_for(films, aim.detection_rate)
+    if not films:
+        raise InputError("There are no validation films, so no threshold can be chosen.")
+    if aim.false_calls_per_metre is None:
+        allowed = (aim.false_calls_per_film or 0) * len(films)
+    elif metres:
+        allowed = aim.false_calls_per_metre * metres
+    else:
+        raise InputError("Some validation films have no scale. Ask for false calls per film.")
+    return threshold_within(films, allowed, USUAL_THRESHOLD)
+
+
+def _metres(snapshot: Snapshot, split: Split) -> float | None:
+    """Of weld on the split's films, if all have a scale."""
+    lengths = [
+        weld_length_m(entry.film.width, entry.film.height, entry.weld_region, entry.mm_per_px)
+        for entry in snapshot.films.filter(split=split).select_related("film")
+    ]
+    return sum(filter(None, lengths)) if lengths and all(lengths) else None
+
+
+def _figures(
+    films: Sequence[FilmOutcomes], metres: float | None, threshold: float
+) -> dict[str, Any]:
+    return asdict(detected_at(films, threshold)) | {"metres": metres}
 
 
 def _proposed_classes(study: Study) -> list[int | None]:
@@ -98,7 +170,9 @@ def _proposed_classes(study: Study) -> list[int | None]:
     return class_ids
 
 
-def _outcomes(run: Run, split: Split) -> list[FilmOutcomes]:
+def _outcomes(run: Run, split: Split, speck_mm: float | None) -> list[FilmOutcomes]:
+    if speck_mm is not None:
+        return scored_indications.outcomes_of(run, split, speck_mm)
     return [seen.lenient for seen in analysis_of(evaluations_of(run)[split]).films]
 
 
@@ -132,12 +206,16 @@ def _left_out(model: LibraryModel | None, class_ids: Sequence[int | None]) -> It
     names = model.class_names if model else []
     if unused := [name for name, id in zip(names, class_ids, strict=False) if id is None]:
         more = f" and {len(unused) - MOST_NAMED} more" * (len(unused) > MOST_NAMED)
-        yield f"These classes of the model are not shown: {', '.join(unused[:MOST_NAMED])}{more}."
+        yield (
+            f"These classes of the model are not shown: {', '.join(unused[:MOST_NAMED])}{more}. "
+            "Such defects are listed only where weldweb's own search finds them."
+        )
 
 
-def promote(run: Run, detection_rate: float, author_id: int | None) -> Promotion:
-    promotion = plan_promotion(run, detection_rate)
-    promotion.test = asdict(detected_at(_outcomes(run, Split.TEST), promotion.threshold))
+def promote(run: Run, aim: Aim, author_id: int | None) -> Promotion:
+    promotion = plan_promotion(run, aim)
+    films = _outcomes(run, Split.TEST, promotion.speck_mm)
+    promotion.test = _figures(films, _metres(run.study.snapshot, Split.TEST), promotion.threshold)
     return _put_to_use(promotion, author_id)
 
 
@@ -158,6 +236,7 @@ def promote_unmeasured(
         weights_sha256=model.sha256,
         threshold=threshold,
         labelling_threshold=threshold,
+        speck_mm=project.speck_mm,
         caveats=[UNMEASURED, *_left_out(model, class_ids)],
     )
     return _put_to_use(promotion, author_id)

@@ -29,6 +29,8 @@ class Proposal:
     dismissal_id: int | None
     proposer: str | None
     """The model or the script. None for a candidate."""
+    is_speck: bool
+    """It is round, and too small to need a decision."""
 
     @property
     def is_open(self) -> bool:
@@ -47,7 +49,7 @@ def proposals_of(film: Film, search: Search, least_score: float = 0) -> list[Pro
     detections = search.detections
     earlier = [each for each in dismissals if each.proposal_id not in detections]
     earlier_boxes = as_array(Box(*each.box) for each in earlier)
-    proposals = []
+    proposals, specks = [], search.speck_ids
     for id, (box, class_index, score) in detections.items():
         if score < least_score or (class_id := class_ids.get(class_index)) is None:
             continue
@@ -55,7 +57,9 @@ def proposals_of(film: Film, search: Search, least_score: float = 0) -> list[Pro
         twin = _likest(box, earlier_boxes, SAME_BOX_IOU)
         label_id = id if id in accepted else None if label is None else label_ids[label]
         dismissal_id = dismissed.get(id, None if twin is None else earlier[twin].pk)
-        proposals.append(Proposal(id, box, class_id, score, label_id, dismissal_id, proposer))
+        proposals.append(
+            Proposal(id, box, class_id, score, label_id, dismissal_id, proposer, id in specks)
+        )
     return proposals
 
 
@@ -65,7 +69,8 @@ def merged(lists: Sequence[Sequence[Proposal]]) -> list[Proposal]:
         return list(lists[0])
     ranked = sorted(
         ((each, index) for index, own in enumerate(lists) for each in own),
-        key=lambda pair: -pair[0].score,
+        # A speck, which isn't shown at first, must not hide a script's proposal.
+        key=lambda pair: (pair[0].is_speck, -pair[0].score),
     )
     boxes = as_array(each.box for each, _ in ranked)
     owners = np.array([index for _, index in ranked])
@@ -74,7 +79,7 @@ def merged(lists: Sequence[Sequence[Proposal]]) -> list[Proposal]:
         if not is_repeat[place]:
             kept.append(proposal)
             is_repeat |= (owners != owner) & (iou(boxes[place], boxes) >= SAME_BOX_IOU)
-    return kept
+    return sorted(kept, key=lambda each: -each.score)
 
 
 def _likest(box: Box, others: BoxArray, least_iou: float) -> int | None:
@@ -85,16 +90,19 @@ def _likest(box: Box, others: BoxArray, least_iou: float) -> int | None:
 def _class_ids(film: Film, search: Search) -> dict[int, int | None]:
     """The project's class for each of the search's."""
     polarities = dict(film.project.classes.values_list("pk", "polarity"))
+    first = next(iter(polarities))
+    meant: dict[int, int | None]
     if search.source_id:
         meant = {id: id for *_, id, _ in search.rows}
-    elif search.promotion:
-        meant = dict(enumerate(search.promotion.class_ids))
-    elif search.kinds:
-        meant = dict(enumerate(class_ids_for(search.kinds, film.project)))
+    elif search.promotion or search.kinds:
+        # A crack in the wrong class can be put right, and one that isn't shown can't.
+        of_kinds = [id or first for id in class_ids_for(search.kinds, film.project)]
+        meant = dict(
+            enumerate([*(search.promotion.class_ids if search.promotion else []), *of_kinds])
+        )
     else:
         meant = dict(enumerate(first_class_of(colour, polarities) for colour in COLOURS))
     # A class can be deleted while it has no label, and its indications must not go with it.
-    first = next(iter(polarities))
     return {own: id if id in polarities else first for own, id in meant.items() if id is not None}
 
 

@@ -2,11 +2,14 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from annotations.films.pictures import picture_key
 from annotations.models import Film
 from pipeline.boxes import Box, Detection
-from pipeline.detect.indications import KINDS
+from pipeline.detect.indications import KINDS, Indication
+from pipeline.detect.views import Pixels
+from pipeline.films import Region
 from pipeline.metrics import one_class_each
 from weldweb.assistance import starter
 from weldweb.assistance.model_in_use import model_of
@@ -22,12 +25,14 @@ LEAST_DOUBTED_SCORE = 0.05
 
 
 def searched_picture(film: Film, promotion: Promotion | None) -> str:
-    if promotion:
+    if promotion and promotion.shows_indications:
+        seen = f"{film.region} {film.mm_per_px}"
+    elif promotion:
         model = model_of(promotion)
         scale = f" {film.mm_per_px}" if model.resamples or model.recipe.uses_scale else ""
         seen = f"{film.region if model.bead_crop else None}{scale}"
     else:
-        seen = f"{film.region} {film.mm_per_px} {starter.VERSION}"
+        seen = f"{film.region} {film.mm_per_px} {film.project.speck_mm} {starter.VERSION}"
     return hashlib.sha256(f"{picture_key(film)} {seen}".encode()).hexdigest()[:32]
 
 
@@ -51,7 +56,7 @@ def request_search(films: Sequence[Film], promotion: Promotion | None) -> Job:
 @job_kind("search")
 def search_films(context: JobContext) -> None:
     arguments = context.job.arguments
-    films = Film.objects.in_bulk(arguments["films"]).values()
+    films = Film.objects.select_related("project").in_bulk(arguments["films"]).values()
     search(list(films), Promotion.objects.filter(pk=arguments["promotion"]).first(), context)
 
 
@@ -61,7 +66,10 @@ def search(films: Sequence[Film], promotion: Promotion | None, context: JobConte
     waiting = [film for film in context.stoppable(films) if search_of(film, promotion) is None]
     if not waiting:
         return
-    find = _finder(promotion, context) if promotion else starter.open_starter()
+    if promotion is None:
+        find = starter.open_starter()
+    else:
+        find = (_indicator if promotion.shows_indications else _finder)(promotion, context)
     for done, film in enumerate(waiting):
         context.steady_progress(done / len(waiting), f"Searching film {done + 1} of {len(waiting)}")
         found = _search(film, promotion, find(film))
@@ -69,36 +77,66 @@ def search(films: Sequence[Film], promotion: Promotion | None, context: JobConte
             found.save()
 
 
-def _finder(promotion: Promotion, context: JobContext) -> Callable[[Film], list[Detection]]:
+def _indicator(promotion: Promotion, context: JobContext) -> Callable[[Film], list[Indication]]:
+    """Their classes are the model's, and after those, `KINDS`."""
+    with failing_plainly():
+        whole = model_of(promotion).searcher(context)
+    shown = {index for index, id in enumerate(promotion.class_ids) if id is not None}
+
+    def find(picture: Pixels, region: Region | None, mm_per_px: float | None) -> list[Detection]:
+        return [
+            each for each in whole.find(picture, region, mm_per_px) if each.class_index in shown
+        ]
+
+    def typed(found: Indication) -> Indication:
+        if found.kind is None or found.class_index in shown:
+            return found
+        return found._replace(class_index=len(promotion.class_ids) + list(KINDS).index(found.kind))
+
+    searcher = replace(whole, find=find)
+    return lambda film: list(
+        map(typed, searcher.indications(starter.opened(film), film.weld_region))
+    )
+
+
+def _finder(promotion: Promotion, context: JobContext) -> Callable[[Film], list[Indication]]:
+    """For a promotion that shows the model's own detections."""
     model = model_of(promotion)
     with failing_plainly():
         find = model.open(context)
 
-    def detections_on(film: Film) -> list[Detection]:
+    def detections_on(film: Film) -> list[Indication]:
         region = film.weld_region if model.bead_crop else None
         every = find(model.picture_of(film), region, film.mm_per_px)
         found = [each for each in every if promotion.class_ids[each.class_index] is not None]
         # As when the threshold was chosen, a defect that is called by two classes counts once.
-        return one_class_each(found, [0] * len(found))
+        return [
+            Indication(*each, is_round=False) for each in one_class_each(found, [0] * len(found))
+        ]
 
     return detections_on
 
 
-def _search(film: Film, promotion: Promotion | None, found: Sequence[Detection]) -> Search:
+def _search(film: Film, promotion: Promotion | None, found: Sequence[Indication]) -> Search:
     least_score = min(promotion.threshold, promotion.labelling_threshold) if promotion else 0
+    speck_mm = (promotion.speck_mm or 0) if promotion else film.project.speck_mm
     whole = Box(0, 0, film.width, film.height)
-    rows = [
-        [*inside, class_index, score]
-        for box, class_index, score in sorted(found, key=lambda each: -each.score)
-        if score >= least_score and (inside := box.clipped(whole))
+    kept = [
+        (inside, each)
+        for each in sorted(found, key=lambda each: -each.score)
+        if each.score >= least_score and (inside := each.box.clipped(whole))
     ]
+    specks = {each for each in found if each.is_speck(film.mm_per_px, speck_mm)}
+    scores = [each.score for each in found if each not in specks]
+    counted = [each.score for _, each in kept if each not in specks]
     return Search(
         film=film,
         promotion=promotion,
         picture=searched_picture(film, promotion),
-        rows=rows,
-        kinds=[] if promotion else list(KINDS),
-        doubt=sum(min(d.score, 1 - d.score) for d in found if d.score >= LEAST_DOUBTED_SCORE),
-        indication_count=sum(row[-1] >= promotion.threshold for row in rows) if promotion else 0,
-        top_score=max((each.score for each in found), default=0),
+        rows=[[*box, each.class_index, each.score] for box, each in kept],
+        kinds=list(KINDS) if promotion is None or promotion.shows_indications else [],
+        specks=[number for number, (_, each) in enumerate(kept) if each in specks],
+        doubt=sum(min(score, 1 - score) for score in scores if score >= LEAST_DOUBTED_SCORE),
+        indication_count=sum(score >= promotion.threshold for score in counted) if promotion else 0,
+        top_score=max(scores, default=0),
     )

@@ -5,7 +5,6 @@ from typing import cast
 
 from annotations.films.pictures import film_pixels
 from annotations.models import ClassPolarity, Film, Project
-from pipeline.boxes import Detection
 from pipeline.detect.indications import KINDS, Indication, class_for
 from pipeline.detect.onnx.model import STARTER_MODEL, Model
 from pipeline.detect.onnx.record import OpenedFilm
@@ -16,23 +15,25 @@ VERSION = 1
 """Raise it when the starter or the segmenter changes, so that films are searched again."""
 
 
-def open_starter() -> Callable[[Film], list[Detection]]:
-    """It gives a film's indications, without specks. Their classes are indexes into `KINDS`."""
+def open_starter() -> Callable[[Film], list[Indication]]:
+    """It gives a film's indications, specks included. Their classes are indexes into `KINDS`."""
     model = Model(STARTER_MODEL)
     index_of = {kind: index for index, kind in enumerate(KINDS)}
     index_of["crack"] = index_of["longitudinal_crack"]
 
-    def typed(found: Indication) -> Detection:
+    def typed(found: Indication) -> Indication:
         kind = found.kind or model.indication_classes[found.class_index]
-        return Detection(found.box, index_of[kind], found.score)
+        return found._replace(class_index=index_of[kind])
 
-    def find(film: Film) -> list[Detection]:
-        stages = Stages(film_pixels(film), film.window, film.mm_per_px)
-        opened = OpenedFilm(stages, cast(Polarity, film.polarity))
-        found = model.searcher.indications(opened, film.weld_region)
-        return [typed(each) for each in found if not each.is_speck(film.mm_per_px)]
+    def find(film: Film) -> list[Indication]:
+        return [typed(each) for each in model.searcher.indications(opened(film), film.weld_region)]
 
     return find
+
+
+def opened(film: Film) -> OpenedFilm:
+    stages = Stages(film_pixels(film), film.window, film.mm_per_px)
+    return OpenedFilm(stages, cast(Polarity, film.polarity))
 
 
 def class_ids_for(kinds: Sequence[str], project: Project) -> list[int | None]:

@@ -1,4 +1,5 @@
 from weldweb.assistance.active_learning import rank_films
+from weldweb.assistance.scored_indications import indicate
 from weldweb.assistance.searching import search_films
 
-__all__ = ["rank_films", "search_films"]
+__all__ = ["indicate", "rank_films", "search_films"]

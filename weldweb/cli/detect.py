@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from pipeline.boxes import Detection
 from pipeline.detect import Monitor, TrainingError
-from pipeline.detect.indications import SPECK_MM, Searcher, indication_classes
-from pipeline.detect.onnx.record import LEAST_MM_PER_PX, MOST_MM_PER_PX
+from pipeline.detect.indications import MOST_SPECK_MM, SPECK_MM, Searcher, indication_classes
+from pipeline.detect.onnx.record import LEAST_MM_PER_PX, MOST_MM_PER_PX, Frozen
 from pipeline.errors import InputError
 from pipeline.films import Polarity
 from pipeline.formats import Note, SourceFile, local_files
@@ -20,7 +20,6 @@ from weldweb.library.files import open_model
 from weldweb.terminal import ProgressLine, messages
 
 MAX_NAMED = 5
-MOST_SPECK_MM = 5
 
 
 class ProgressOnly(ProgressLine):
@@ -47,25 +46,31 @@ def run(
         raise InputError(
             f"--mm-per-px is from {LEAST_MM_PER_PX} to {MOST_MM_PER_PX}, and not {mm_per_px}."
         )
-    if indications:
-        speck_mm = _speck_mm(speck_mm, threshold)
-    elif speck_mm is not None:
-        raise InputError("--speck-mm goes with --indications.")
-    stated_score = None if threshold == "frozen" else _score(threshold)
+    if speck_mm is not None:
+        _check_speck_mm(speck_mm, indications, threshold)
+    elif indications:
+        speck_mm = SPECK_MM
+    stated = None if threshold == "frozen" else Frozen(_score(threshold), speck_mm)
     files, left_out = _films_among(paths)
     check_output_file(output, paths)
     try:
         with ProgressOnly() as line:
             if run_id is None:
-                searcher, least_score = _open_model(str(model_name), stated_score)
+                searcher, (least_score, speck_mm) = _open_model(str(model_name), stated)
             else:
-                searcher, least_score = _open_run(run_id, stated_score, line)
+                searcher, (least_score, speck_mm) = _open_run(run_id, stated, line)
+            if indications and speck_mm is None:
+                raise InputError(
+                    "Its frozen threshold was chosen for the model's own scores, which are not "
+                    "those of indications. Promote it again, or give a score, such as "
+                    "--threshold 0.3."
+                )
             known = None if polarity == "auto" else polarity
             found = detect_in_files(searcher, files, known, line, mm_per_px, speck_mm)
     except TrainingError as error:
         raise InputError(str(error)) from error
     kept = [(name, [d for d in detections if d.score >= least_score]) for name, detections in found]
-    names = indication_classes(searcher.class_names) if indications else searcher.class_names
+    names = searcher.class_names if speck_mm is None else indication_classes(searcher.class_names)
     results = results_content(names, kept)
     ranked = sorted(map(_suspicion, kept), key=lambda film: -(film["top_score"] or 0))
     if threshold == "frozen":
@@ -84,33 +89,32 @@ def run(
         raise InputError(f"Not searched: {named}{' and more' * (len(left_out) > MAX_NAMED)}.")
 
 
-def _speck_mm(stated: float | None, threshold: str) -> float:
+def _check_speck_mm(speck_mm: float, indications: bool, threshold: str) -> None:
+    if not indications:
+        raise InputError("--speck-mm goes with --indications.")
     if threshold == "frozen":
-        raise InputError(
-            "A frozen threshold was chosen for the model's own scores, which are not those of "
-            "indications. With --indications, give a score, such as --threshold 0.3."
-        )
-    if stated is not None and not 0 <= stated <= MOST_SPECK_MM:
-        raise InputError(f"--speck-mm is from 0 to {MOST_SPECK_MM}, and not {stated}.")
-    return SPECK_MM if stated is None else stated
+        raise InputError("The size of specks is frozen with the threshold. Leave out --speck-mm.")
+    if not 0 <= speck_mm <= MOST_SPECK_MM:
+        raise InputError(f"--speck-mm is from 0 to {MOST_SPECK_MM}, and not {speck_mm}.")
 
 
-def _open_run(run_id: int, score: float | None, monitor: Monitor) -> tuple[Searcher, float]:
-    """With the least score to keep, which is the frozen threshold unless one is given."""
+def _open_run(run_id: int, stated: Frozen | None, monitor: Monitor) -> tuple[Searcher, Frozen]:
+    """With what to keep, which is what its promotion shows unless that is stated."""
     trained = trained_run(run_id)
-    least_score = frozen_threshold(trained) if score is None else score
-    return searcher_of(trained, monitor), least_score
+    kept = stated or frozen_threshold(trained)
+    return searcher_of(trained, monitor), kept
 
 
-def _open_model(name: str, score: float | None) -> tuple[Searcher, float]:
+def _open_model(name: str, stated: Frozen | None) -> tuple[Searcher, Frozen]:
     model = open_model(find_model(name))
-    least_score = model.procedure.threshold if score is None else score
-    if least_score is None:
+    if stated:
+        return model.searcher, stated
+    if model.procedure.threshold is None:
         raise InputError(
             f"The model {name} has no frozen threshold, as only a run that was promoted before it "
             "was shared or downloaded has one. Give a score, such as --threshold 0.25."
         )
-    return model.searcher, least_score
+    return model.searcher, Frozen(model.procedure.threshold, model.procedure.speck_mm)
 
 
 def _films_among(paths: list[Path]) -> tuple[list[SourceFile], list[Note]]:

@@ -8,7 +8,7 @@ from pipeline import detect, films
 from pipeline.boxes import Detection
 from pipeline.detect.indications import ScaledFinder, Searcher
 from pipeline.detect.onnx.model import Procedure, packed
-from pipeline.detect.onnx.record import LEAST_MM_PER_PX, MOST_MM_PER_PX
+from pipeline.detect.onnx.record import LEAST_MM_PER_PX, MOST_MM_PER_PX, Frozen
 from pipeline.detect.views import Pixels
 from pipeline.errors import InputError
 from pipeline.formats import SourceFile
@@ -31,11 +31,14 @@ def trained_run(run_id: int) -> Run:
     return run
 
 
-def procedure_of(run: Run, threshold: float | None = None) -> Procedure:
+def procedure_of(run: Run, frozen: Frozen | None = None) -> Procedure:
     polarities = Counter(run.study.snapshot.films.values_list("polarity", flat=True))
     usual: films.Polarity = "inverted" if polarities["inverted"] > polarities["film"] else "film"
     learnt = run.settings.get("mm_per_px")
-    return Procedure(run.frozen_recipe, run.study.bead_crop, usual, threshold, learnt)
+    threshold, speck_mm = frozen or (None, None)
+    return Procedure(
+        run.frozen_recipe, run.study.bead_crop, usual, threshold, learnt, speck_mm=speck_mm
+    )
 
 
 def scaled_finder_of(run: Run, monitor: detect.Monitor) -> ScaledFinder:
@@ -87,7 +90,7 @@ def detect_in_files(
     return found
 
 
-def as_onnx(run: Run, threshold: float | None) -> bytes:
+def as_onnx(run: Run, frozen: Frozen | None) -> bytes:
     """The run as a file that `pipeline.detect.Model` opens."""
     try:
         with local_weights(run) as weights:
@@ -96,7 +99,7 @@ def as_onnx(run: Run, threshold: float | None) -> bytes:
             )
     except detect.TrainingError as error:
         raise InputError(str(error)) from error
-    return packed(network, run.settings, procedure_of(run, threshold))
+    return packed(network, run.settings, procedure_of(run, frozen))
 
 
 def _frames(files: Sequence[SourceFile]) -> Iterator[tuple[str, films.DecodedFilm]]:

@@ -2,6 +2,7 @@
 
 from annotations.models import Snapshot, Split
 from pipeline.detect.onnx.model import amended
+from pipeline.detect.onnx.record import Frozen
 from pipeline.errors import InputError
 from pipeline.films.memory import Memory
 from weldweb.experiments.detection import as_onnx
@@ -33,8 +34,8 @@ def refuse_seen_by_start(
         refuse_seen_films(memory_of(model), name, snapshot, held_out, progress)
 
 
-def portable_file(run: Run, threshold: float | None) -> bytes:
-    return amended(as_onnx(run, threshold), trained_on=memory_of_run(run).as_json())
+def portable_file(run: Run, frozen: Frozen | None) -> bytes:
+    return amended(as_onnx(run, frozen), trained_on=memory_of_run(run).as_json())
 
 
 def shared_model(run: Run) -> LibraryModel | None:
@@ -43,13 +44,13 @@ def shared_model(run: Run) -> LibraryModel | None:
     return model if model and model.is_listed and model.project_id == run.project_id else None
 
 
-def share_run(run: Run, name: str, threshold: float | None, author_id: int | None) -> LibraryModel:
+def share_run(run: Run, name: str, frozen: Frozen | None, author_id: int | None) -> LibraryModel:
     if not run.weights:
         raise InputError("Only a run that has finished training here can be shared.")
     _refuse_if_shared(run)
     check_name(name)
     with open_weights(run) as weights:
-        candidate = Candidate.of(portable_file(run, threshold), weights.read())
+        candidate = Candidate.of(portable_file(run, frozen), weights.read())
     with storing():
         _refuse_if_shared(Run.objects.get(pk=run.pk))
         run.shared_as = store(candidate, name, author_id, run.study.project)

@@ -114,7 +114,10 @@ def _film_record(inspected: InspectedFilm) -> dict[str, Any]:
 
 
 def _model_record(promotion: Promotion) -> dict[str, Any]:
-    frozen = ("weights_sha256", "threshold", "detection_rate", "validation", "test", "caveats")
+    frozen = (
+        *("weights_sha256", "threshold", "speck_mm", "validation", "test", "caveats"),
+        *("detection_rate", "false_calls_per_metre", "false_calls_per_film"),
+    )
     return {
         **{name: getattr(promotion, name) for name in frozen},
         **model_of(promotion).identity,

@@ -77,8 +77,10 @@ class InspectedFilm:
 
     @cached_property
     def indications(self) -> list[Proposal]:
+        """Those that need a decision."""
         threshold = self.inspection.promotion.threshold
-        return proposals_of(self.film, self.search, threshold) if self.search else []
+        shown = proposals_of(self.film, self.search, threshold) if self.search else []
+        return [each for each in shown if not each.is_speck]
 
     @property
     def open_count(self) -> int:

@@ -1,6 +1,7 @@
 import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 
 import { api, byId, unwrap, WHOLE_LIST } from "./client";
+import { useJob } from "./jobs";
 import { projectKey, useProject } from "./project";
 import { reviewKey } from "./review";
 import type { Film, Promotion } from "./types";
@@ -21,19 +22,39 @@ export function usePromoted(): Promotion | undefined {
   return usePromotions().data?.find(({ retired_at }) => retired_at === null);
 }
 
+/** What a threshold is chosen for: one of these, or else the usual number of false calls. */
+export interface Aim {
+  detection_rate?: number;
+  false_calls_per_metre?: number;
+  false_calls_per_film?: number;
+}
+
+/** Has a run's indications listed, if scoring hasn't done so, and follows the job. */
+export function useIndicationsOf(runId: number) {
+  const asked = useQuery({
+    queryKey: ["listing of indications", runId],
+    queryFn: () => unwrap(api.POST("/api/runs/{id}/indications", byId(runId))),
+    gcTime: 0,
+    refetchOnWindowFocus: false,
+  });
+  const job = useJob(asked.data?.job?.id).data;
+  const isListed = asked.data?.job === null || job?.state === "succeeded";
+  return { isListed, job, error: asked.error, retry: () => void asked.refetch() };
+}
+
 /** The threshold and the figures that promoting a run would freeze. */
-export function usePromotionPlan(runId: number, detection_rate: number) {
-  const params = { path: { id: runId }, query: { detection_rate } };
+export function usePromotionPlan(runId: number, query: Aim, enabled: boolean) {
+  const params = { path: { id: runId }, query };
   return useQuery({
     queryKey: ["promotion plans", params],
     queryFn: () => unwrap(api.GET("/api/runs/{id}/promotion", { params })),
-    enabled: detection_rate >= 0.01 && detection_rate <= 1,
+    enabled,
     placeholderData: keepPreviousData,
   });
 }
 
-export function promoteRun(runId: number, detection_rate: number) {
-  return unwrap(api.POST("/api/runs/{id}/promotion", { ...byId(runId), body: { detection_rate } }));
+export function promoteRun(runId: number, body: Aim) {
+  return unwrap(api.POST("/api/runs/{id}/promotion", { ...byId(runId), body }));
 }
 
 /** The library models' scores on which a threshold can be chosen, newest first. */

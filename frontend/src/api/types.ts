@@ -41,6 +41,7 @@ export type Account = Schemas["Account"];
 export type AccountChanges = Schemas["PatchedUserChangeRequest"];
 export type ImportOrder = Schemas["ImportStartRequest"];
 export type Promotion = Schemas["Promotion"];
+export type PromotionPlan = Schemas["PromotionPlan"];
 export type ModelProposal = Schemas["ModelProposal"];
 export type ExportOrder = Schemas["ExportRequest"];
 export type Health = Schemas["Health"];

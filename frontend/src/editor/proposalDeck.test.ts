@@ -22,6 +22,7 @@ function open() {
     score: 1,
     label_id: null,
     proposer: null,
+    is_speck: false,
     dismissed: false,
     rejected: false,
   };
@@ -31,6 +32,15 @@ function open() {
     [editor.boxes, deck.dismissed, deck.open].map((list) => list.map(({ id }) => id).join(""));
   return { editor, deck, state };
 }
+
+it("leaves specks out, even of accepting all, until they are asked for", () => {
+  const { deck, state } = open();
+  deck.proposals.set(deck.proposals.get().map((each) => ({ ...each, is_speck: each.id === "b" })));
+  deck.accept(deck.shown);
+  expect([state(), deck.shown, deck.specks.length]).toEqual([["ac", "", "b"], [], 1]);
+  deck.showsSpecks.set(true);
+  expect(deck.shown).toEqual(deck.specks);
+});
 
 it("undoes and redoes accepts and dismissals in the order that they were made", () => {
   const { editor, deck, state } = open();

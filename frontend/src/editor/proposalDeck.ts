@@ -9,6 +9,7 @@ import type { LabelStore } from "./labelStore";
 export class ProposalDeck {
   readonly proposals = new Observable<readonly ModelProposal[]>([]);
   readonly leastScore = new Observable(0);
+  readonly showsSpecks = new Observable(false);
   readonly currentId = new Observable<string | null>(null);
   #lastDismissed: ModelProposal[][] = [];
 
@@ -24,8 +25,16 @@ export class ProposalDeck {
 
   /** All that `shown` and `current` depend on. */
   get sources() {
-    const { proposals, leastScore, currentId, decisions, editor } = this;
-    return [proposals, leastScore, currentId, decisions, editor.store.labels, editor.selectedIds];
+    const { proposals, leastScore, showsSpecks, currentId, decisions, editor } = this;
+    return [
+      proposals,
+      leastScore,
+      showsSpecks,
+      currentId,
+      decisions,
+      editor.store.labels,
+      editor.selectedIds,
+    ];
   }
 
   get open(): ModelProposal[] {
@@ -37,7 +46,12 @@ export class ProposalDeck {
   }
 
   get shown(): ModelProposal[] {
-    return this.open.filter(({ score }) => score >= this.leastScore.get());
+    return this.#fromLeastScore.filter(({ is_speck }) => !is_speck || this.showsSpecks.get());
+  }
+
+  /** They need no decision, and are shown only if asked for. */
+  get specks(): ModelProposal[] {
+    return this.#fromLeastScore.filter(({ is_speck }) => is_speck);
   }
 
   /** None while labels are selected, as the keys then belong to those. */
@@ -96,6 +110,10 @@ export class ProposalDeck {
       batch.filter((each) => this.#isDismissed(each)),
     );
     return left.filter((batch) => batch.length > 0).at(-1) ?? [];
+  }
+
+  get #fromLeastScore(): ModelProposal[] {
+    return this.open.filter(({ score }) => score >= this.leastScore.get());
   }
 
   get #unlabelled(): ModelProposal[] {

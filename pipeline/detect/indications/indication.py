@@ -2,7 +2,7 @@ from typing import NamedTuple
 
 from pipeline.boxes import Box, Detection
 
-SPECK_MM = 0.5
+SPECK_MM, MOST_SPECK_MM = 0.5, 5
 USUAL_THRESHOLD = 0.3
 """For a model whose threshold nobody has chosen."""
 

@@ -13,7 +13,6 @@ from pipeline.detect.onnx.export_search import ExportSearch
 from pipeline.detect.onnx.graph import MAX_FILE_BYTES, metadata_of, read_graph, with_metadata
 from pipeline.detect.onnx.own_search import OwnSearch
 from pipeline.detect.onnx.record import (
-    FORMAT_VERSION,
     LEAST_SCALE,
     METADATA_KEY,
     MOST_SCALE,
@@ -45,8 +44,13 @@ def with_record(network: bytes, text: str) -> bytes:
 def record_text(settings: Mapping[str, Any], procedure: Procedure, **more: Any) -> str:
     # Readers of the first format would search these wrongly, and can ignore all else that is new.
     is_new = procedure.mm_per_px or procedure.recipe.version or "ultralytics" in more
-    versions = {"format": FORMAT_VERSION if is_new else 1, "recipe_version": ALGORITHM_VERSION}
+    versions = {"format": 2 if is_new else 1, "recipe_version": ALGORITHM_VERSION}
     record = versions | vars(procedure) | {"recipe": procedure.recipe.record, "settings": settings}
+    if procedure.speck_mm is None:
+        del record["speck_mm"]
+    else:
+        # Earlier readers would hold the model's own scores against a threshold of indications.
+        record["format"] = 3
     return json.dumps(record | more)
 
 
@@ -77,18 +81,20 @@ class Model:
     def _open(self, contents: bytes) -> None:
         self.record = record = read_record(metadata_of(read_graph(contents)))
         self.procedure = record.procedure
-        self.class_names = record.settings.class_names
         self._search = (
             ExportSearch(contents, record.settings, record.ultralytics)
             if record.ultralytics
             else OwnSearch(contents, record.settings)
         )
-        self.indication_classes = indication_classes(self.class_names)
+        own = record.settings.class_names
+        self.indication_classes = indication_classes(own)
+        # These name whatever `detect` gives.
+        self.class_names = own if record.speck_mm is None else self.indication_classes
 
     @property
     def searcher(self) -> Searcher:
-        is_tiled = self.record.settings.scale is not None
-        return Searcher(self.class_names, self.procedure, self.find, is_tiled)
+        settings = self.record.settings
+        return Searcher(settings.class_names, self.procedure, self.find, settings.scale is not None)
 
     def find(
         self, picture: Pixels, region: films.Region | None = None, mm_per_px: float | None = None
@@ -114,10 +120,12 @@ class Model:
         threshold: float | None = None,
         mm_per_px: float | None = None,
     ) -> list[Detection]:
-        """Best first, down to `threshold`, or else to the run's frozen one, if it has one.
+        """The model's own detections down to `threshold`, or else what its promotion shows.
 
-        `mm_per_px` is for a file that states no scale.
+        Best first. `mm_per_px` is for a file that states no scale.
         """
+        if threshold is None and self.procedure.speck_mm is not None:
+            return self.indications(path, frame=frame, polarity=polarity, mm_per_px=mm_per_px)
         found = self.searcher.detections(self._read(path, frame, polarity, mm_per_px))
         least = self.procedure.threshold if threshold is None else threshold
         return [detection for detection in found if detection.score >= (least or 0)]
@@ -128,11 +136,19 @@ class Model:
         *,
         frame: int | None = None,
         polarity: films.Polarity | None = None,
-        threshold: float = USUAL_THRESHOLD,
+        threshold: float | None = None,
         mm_per_px: float | None = None,
-        speck_mm: float = SPECK_MM,
+        speck_mm: float | None = None,
     ) -> list[Detection]:
-        """The short list for a reader, best first. Its classes are `indication_classes`."""
+        """The short list for a reader, best first. Its classes are `indication_classes`.
+
+        The threshold and the size of specks are those that were frozen for it, or the usual ones.
+        """
+        own = self.procedure
+        if threshold is None:
+            threshold = USUAL_THRESHOLD if own.speck_mm is None else own.threshold or 0
+        if speck_mm is None:
+            speck_mm = SPECK_MM if own.speck_mm is None else own.speck_mm
         found = self.searcher.shown(self._read(path, frame, polarity, mm_per_px), speck_mm)
         return [detection for detection in found if detection.score >= threshold]
 

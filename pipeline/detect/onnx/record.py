@@ -26,7 +26,7 @@ from pipeline.errors import InputError
 from pipeline.preprocess import ALGORITHM_VERSION, Recipe, Stages
 
 METADATA_KEY = "weldweb"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_RECORD_CHARACTERS = 2**25
 MAX_CLASSES = 1_000
 LEAST_SCALE, MOST_SCALE = 1 / 32, 4
@@ -51,6 +51,7 @@ RECORD_RULES = {
     "bead_crop": FLAG,
     "usual_polarity": one_of("film", "inverted"),
     "threshold": optional(number(0, 1)),
+    "speck_mm": optional(number(0, math.inf)),
     "settings": OBJECT,
     "mm_per_px": optional(list_of(number(LEAST_MM_PER_PX, MOST_MM_PER_PX), 2, 2)),
     "keeps_polarity": FLAG,
@@ -70,6 +71,13 @@ class OpenedFilm(NamedTuple):
     """Its file's. The stages are in film polarity."""
 
 
+class Frozen(NamedTuple):
+    """What a promotion fixes, as in `Procedure`."""
+
+    threshold: float
+    speck_mm: float | None = None
+
+
 @dataclass(frozen=True)
 class Procedure:
     """All that leads from a file to the network, and from its scores to indications."""
@@ -83,6 +91,8 @@ class Procedure:
     """The finest and the coarsest of the films that the model learnt from."""
     keeps_polarity: bool = False
     """It sees a film as its file has it, where other models see every film in film polarity."""
+    speck_mm: float | None = None
+    """Set if the threshold is one of indications, and not of the model's own scores."""
 
     def open_film(
         self,
@@ -141,6 +151,7 @@ class Record:
     bead_crop: bool
     usual_polarity: films.Polarity
     threshold: float | None
+    speck_mm: float | None
     settings: Settings
     mm_per_px: Sequence[float] | None
     keeps_polarity: bool
@@ -159,6 +170,7 @@ class Record:
             self.threshold,
             self.mm_per_px,
             self.keeps_polarity,
+            self.speck_mm,
         )
 
 

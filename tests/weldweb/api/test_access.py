@@ -89,6 +89,7 @@ LEAST_ROLES = {
         "DELETE proposal-sources/{id}",
         "POST inspections/{id}/verdict",
         "POST projects/{id}/retraining",
+        "POST runs/{id}/indications",
         "POST runs/{id}/promotion",
         "POST projects/{id}/groups",
         "POST projects/{id}/readings",

@@ -61,7 +61,7 @@ def test_a_run_that_has_seen_only_pores_still_shows_the_line(project, film):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"threshold": "frozen"}, "not those of indications"),
+        ({"threshold": "frozen", "speck_mm": 1}, "frozen with the threshold"),
         ({"speck_mm": float("nan")}, "from 0 to 5"),
         ({"speck_mm": 1, "indications": False}, "goes with --indications"),
     ],

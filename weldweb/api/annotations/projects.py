@@ -5,8 +5,9 @@ from rest_framework.response import Response
 
 from annotations.models import Project, Role
 from annotations.projects import managing
+from pipeline.detect.indications import MOST_SPECK_MM
 from weldweb.api.annotations.classes import DefectClassSerializer
-from weldweb.api.endpoint import Endpoint, ModelSerializer, Serializer
+from weldweb.api.endpoint import Endpoint, FiniteFloatField, ModelSerializer, Serializer
 
 
 class ProjectSerializer(ModelSerializer):
@@ -20,7 +21,7 @@ class ProjectSerializer(ModelSerializer):
         model = Project
         fields = [
             *("id", "name", "description", "simulated", "blind_test_films", "role", "film_count"),
-            *("read_count", "label_count", "classes"),
+            *("read_count", "label_count", "classes", "speck_mm"),
         ]
 
 
@@ -32,6 +33,11 @@ class ProjectDetailsSerializer(Serializer):
 class ProjectChangeSerializer(ProjectDetailsSerializer):
     blind_test_films = serializers.BooleanField(
         help_text="Whether test films are labelled without models' proposals."
+    )
+    speck_mm = FiniteFloatField(
+        min_value=0,
+        max_value=MOST_SPECK_MM,
+        help_text="Round indications that are smaller need no decision. A promotion freezes it.",
     )
 
 

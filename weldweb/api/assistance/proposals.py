@@ -33,6 +33,7 @@ class ModelProposalSerializer(Serializer):
     proposer = serializers.CharField(
         allow_null=True, help_text="The run, model or script. Null for an untrained candidate."
     )
+    is_speck = serializers.BooleanField(help_text="Round, and too small to need a decision.")
     dismissed = serializers.SerializerMethodField()
     rejected = serializers.SerializerMethodField("get_dismissed", help_text="As `dismissed`.")
 

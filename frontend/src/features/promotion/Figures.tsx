@@ -11,6 +11,37 @@ export function percent(share: number): string {
   return `${Math.floor(100 * share + 1e-9)}%`;
 }
 
+type Detected = NonNullable<Promotion["validation"]>;
+
+function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** What the threshold was chosen for, if it was measured. */
+export function describeAim(promotion: Promotion): string | undefined {
+  const { detection_rate, false_calls_per_metre, false_calls_per_film } = promotion;
+  if (detection_rate !== null) return `a detection rate of ${percent(detection_rate)}`;
+  const calls = false_calls_per_metre ?? false_calls_per_film;
+  if (calls === null) return undefined;
+  const unit = false_calls_per_metre === null ? "film" : "metre";
+  return `at most ${calls} false call${calls === 1 ? "" : "s"} per ${unit}`;
+}
+
+function OnSoundFilms({ validation }: { validation: Detected }) {
+  const { sound_films, sound_calls, most_sound_calls } = validation;
+  if (sound_films === null || sound_calls === null) return null;
+  if (sound_films === 0) {
+    return <p>No validation film is sound, so it isn't known how quiet it is on a good weld.</p>;
+  }
+  return (
+    <p>
+      It makes <strong>{counted(sound_calls, "call")}</strong> on the{" "}
+      {counted(sound_films, "sound validation film")}
+      {sound_films > 1 && sound_calls > 0 && `, and at most ${most_sound_calls} on one`}.
+    </p>
+  );
+}
+
 /** What a model finds at its threshold, and how far that can be trusted. */
 export function Figures({ plan }: { plan: Plan }) {
   const rows = Object.entries({ Validation: plan.validation, Test: plan.test });
@@ -18,15 +49,18 @@ export function Figures({ plan }: { plan: Plan }) {
     <Notice tone="warning">{plan.caveats.join(" ")}</Notice>
   );
   if (!plan.validation) return caveats;
+  const isPerMetre = rows.every(([, row]) => !row?.films || row.metres);
+  const falseCalls = `False calls per ${isPerMetre ? "metre" : "film"}`;
   return (
     <>
+      <OnSoundFilms validation={plan.validation} />
       <Table label="At the threshold">
         <thead>
           <tr>
             <th scope="col">
               Snapshot {plan.snapshot_number}, at a score of {plan.threshold}
             </th>
-            {["Defects found", "Lower 95% bound", "False calls a film"].map((heading) => (
+            {["Defects found", "Lower 95% bound", falseCalls].map((heading) => (
               <th key={heading} scope="col" style={{ textAlign: "right" }}>
                 {heading}
               </th>
@@ -45,7 +79,9 @@ export function Figures({ plan }: { plan: Plan }) {
                     {row.defects > 0 && ` (${percent(row.hits / row.defects)})`}
                   </td>
                   <td className="number">{percent(row.least_rate)}</td>
-                  <td className="number">{(row.false_calls / row.films).toFixed(1)}</td>
+                  <td className="number">
+                    {(row.false_calls / ((isPerMetre && row.metres) || row.films)).toFixed(1)}
+                  </td>
                 </tr>
               ),
           )}

@@ -16,9 +16,9 @@ import { FormDialog } from "../../ui/FormDialog";
 import { Notice } from "../../ui/Notice";
 import { Loading } from "../../ui/States";
 import { useModelChoice } from "../library/useModelChoice";
-import { RateField, rateIn } from "./RateField";
+import { AimField, aimIn } from "./AimField";
 
-const USUAL_THRESHOLD = 0.25;
+const USUAL_THRESHOLD = 0.3;
 /** In place of a run's id. */
 const BY_HAND = 0;
 
@@ -44,13 +44,13 @@ export function LibraryModelDialog({ onClose }: { onClose: () => void }) {
   const scores = (usePromotableRuns().data ?? []).filter((s) => s.library_model === model?.id);
   const [chosenRun, setChosenRun] = useState<number>();
   const scored = scores.find(({ run }) => run === chosenRun) ?? scores[0];
-  const wasSetByHand = isInUse && promoted.detection_rate === null;
+  const wasSetByHand = isInUse && promoted.validation === null;
   const isByHand = chosenRun === undefined ? wasSetByHand : chosenRun === BY_HAND;
   const runId = isByHand ? undefined : scored?.run;
 
   const promote = async (value: FormValues) => {
     if (runId) {
-      await promoteRun(runId, rateIn(value));
+      await promoteRun(runId, aimIn(value));
     } else {
       const { name } = await save();
       await promoteUnmeasured(project.id, name, Number(value("threshold")));
@@ -85,7 +85,7 @@ export function LibraryModelDialog({ onClose }: { onClose: () => void }) {
           </Field>
         )}
         {runId ? (
-          <RateField key={runId} runId={runId} />
+          <AimField key={runId} runId={runId} />
         ) : !model ? (
           isLoading && <Loading />
         ) : (
@@ -103,7 +103,9 @@ export function LibraryModelDialog({ onClose }: { onClose: () => void }) {
                 max={1}
                 step="any"
                 required
-                defaultValue={isInUse ? promoted.threshold : USUAL_THRESHOLD}
+                defaultValue={
+                  isInUse && promoted.shows_indications ? promoted.threshold : USUAL_THRESHOLD
+                }
               />
             </Field>
             <Notice tone="warning">

@@ -2,13 +2,13 @@ import { BadgeCheck } from "lucide-react";
 import { useNavigate } from "react-router";
 
 import { hasRole, projectKey, useProject } from "../../api/project";
-import { promoteRun, usePromotableRuns, usePromoted } from "../../api/promotions";
+import { type Aim, promoteRun, usePromotableRuns, usePromoted } from "../../api/promotions";
 import type { Run } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
 import { ButtonLink } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
 import { FormDialog } from "../../ui/FormDialog";
-import { RateField, rateIn } from "./RateField";
+import { AimField, aimIn } from "./AimField";
 
 /** For a run that was trained here, or that holds the scores of a model of the library. */
 export function PromoteButton({ run }: { run: Run }) {
@@ -42,8 +42,8 @@ export function PromoteDialog({ runId, name, onClose }: PromoteDialogProps) {
   const project = useProject();
   const navigate = useNavigate();
   const refresh = useRefresh(projectKey(project.id));
-  const promote = async (rate: number) => {
-    await promoteRun(runId, rate);
+  const promote = async (aim: Aim) => {
+    await promoteRun(runId, aim);
     await navigate(`/projects/${project.id}/model`);
     await refresh();
   };
@@ -51,13 +51,13 @@ export function PromoteDialog({ runId, name, onClose }: PromoteDialogProps) {
     <FormDialog
       title={`Promote ${name}`}
       submitLabel="Promote"
-      onSubmit={(value) => promote(rateIn(value))}
+      onSubmit={(value) => promote(aimIn(value))}
       onClose={onClose}
     >
       <p>
         It will propose labels and search new welds. Its weights, recipe and threshold are frozen.
       </p>
-      <RateField runId={runId} />
+      <AimField runId={runId} />
     </FormDialog>
   );
 }

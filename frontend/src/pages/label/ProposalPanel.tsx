@@ -68,19 +68,22 @@ interface ChoicesProps {
 
 function Choices({ deck, verb, isMixed }: ChoicesProps) {
   const leastScore = useObserved(deck.leastScore);
+  const showsSpecks = useObserved(deck.showsSpecks);
   useObserved(deck.proposals);
   useObserved(deck.currentId);
   useObserved(deck.decisions);
   useObserved(deck.editor.store.labels);
   useObserved(deck.editor.selectedIds);
-  const { open, shown, dismissed, current } = deck;
-  const below = open.length - shown.length;
-  const position = current ? `${shown.indexOf(current) + 1} of ` : "";
+  const { open, shown, specks, dismissed, current } = deck;
+  const toDecide = shown.filter(({ is_speck }) => !is_speck);
+  const below = open.length - toDecide.length - specks.length;
+  const position = current && !current.is_speck ? `${toDecide.indexOf(current) + 1} of ` : "";
   return (
     <>
       <p role="status" className={styles.hint}>
-        {position + formatCount(shown.length)} to decide
+        {position + formatCount(toDecide.length)} to decide
         {below > 0 && `, ${formatCount(below)} more below the score`}
+        {current?.is_speck && ". This speck needs no decision"}
         {isMixed && current && `. This one is from ${current.proposer}.`}
       </p>
       {open.length > 0 && (
@@ -126,6 +129,12 @@ function Choices({ deck, verb, isMixed }: ChoicesProps) {
             Dismiss all
           </Button>
         </div>
+      )}
+      {specks.length > 0 && (
+        <Button variant="quiet" onClick={() => deck.showsSpecks.set(!showsSpecks)}>
+          {showsSpecks ? <EyeOff /> : <Eye />} {showsSpecks ? "Hide" : "Show"}{" "}
+          {formatCount(specks.length)} {specks.length === 1 ? "speck" : "specks"}
+        </Button>
       )}
       {dismissed.length > 0 && (
         <Button variant="quiet" onClick={() => deck.bringBack(dismissed)}>

@@ -10,7 +10,7 @@ import { capitalise, formatTime } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
 import { Page, Panel, Table } from "../../ui/Page";
 import { Loaded } from "../../ui/States";
-import { Figures, percent } from "../../features/promotion/Figures";
+import { describeAim, Figures } from "../../features/promotion/Figures";
 import {
   LibraryModelButton,
   LibraryModelDialog,
@@ -60,11 +60,9 @@ function describe({ run, detector, preset, recipe }: Promotion): string {
 function InUse({ promotion }: { promotion: Promotion }) {
   const project = useProject();
   const refresh = useRefresh(projectKey(project.id));
-  const { run, name, detection_rate, threshold, author, created_at } = promotion;
-  const setting =
-    detection_rate === null
-      ? `from a score of ${threshold}`
-      : `for a detection rate of ${percent(detection_rate)}`;
+  const { run, name, threshold, speck_mm, author, created_at } = promotion;
+  const aim = describeAim(promotion);
+  const setting = aim ? `for ${aim}` : `from a score of ${threshold}`;
   const retire = (close: () => void) => (
     <FormDialog
       title={`Stop using ${name}?`}
@@ -97,7 +95,7 @@ function InUse({ promotion }: { promotion: Promotion }) {
                 <DialogButton
                   dialog={(close) => <PromoteDialog runId={run} name={name} onClose={close} />}
                 >
-                  Change the rate
+                  Change the threshold
                 </DialogButton>
               )}
               <DialogButton dialog={retire}>Stop using it</DialogButton>
@@ -107,7 +105,13 @@ function InUse({ promotion }: { promotion: Promotion }) {
       }
     >
       <Figures plan={promotion} />
-      {detection_rate !== null && (
+      <p className="muted small">
+        {speck_mm === null
+          ? "It shows the model's own detections. Choose its threshold again to get the shorter list of indications."
+          : speck_mm > 0 &&
+            `Round specks under ${speck_mm} mm need no decision, and count neither as found nor as false calls.`}
+      </p>
+      {aim && (
         <p className="muted small">
           A defect counts as found if any box lands on it. The threshold was fitted to the
           validation films, so the test films' rate is the fairer. Neither is a qualified
@@ -130,9 +134,7 @@ function Earlier({ promotions }: { promotions: Promotion[] }) {
           <tr>
             <th scope="col">Model</th>
             <th scope="col">Promoted</th>
-            <th scope="col" className="number">
-              Detection rate
-            </th>
+            <th scope="col">Chosen for</th>
             <th scope="col" className="number">
               Threshold
             </th>
@@ -140,7 +142,7 @@ function Earlier({ promotions }: { promotions: Promotion[] }) {
         </thead>
         <tbody>
           {promotions.map((promotion) => {
-            const { id, run, name, created_at, detection_rate, threshold } = promotion;
+            const { id, run, name, created_at, threshold } = promotion;
             return (
               <tr key={id}>
                 <th scope="row">
@@ -148,9 +150,7 @@ function Earlier({ promotions }: { promotions: Promotion[] }) {
                   <span className="muted">{describe(promotion)}</span>
                 </th>
                 <td>{formatTime(created_at)}</td>
-                <td className="number">
-                  {detection_rate === null ? "Not measured" : percent(detection_rate)}
-                </td>
+                <td>{capitalise(describeAim(promotion) ?? "not measured")}</td>
                 <td className="number">{threshold}</td>
               </tr>
             );

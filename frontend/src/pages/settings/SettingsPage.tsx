@@ -7,7 +7,7 @@ import { useAction } from "../../api/useAction";
 import { useRefresh } from "../../api/useRefresh";
 import { Button, ButtonLink } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
-import { Choice } from "../../ui/Field";
+import { Choice, Field } from "../../ui/Field";
 import { Form, type FormValues } from "../../ui/Form";
 import { FormDialog } from "../../ui/FormDialog";
 import { ErrorNotice } from "../../ui/Notice";
@@ -37,6 +37,7 @@ export function SettingsPage() {
       {isOwner && <NamePanel />}
       <ClassesPanel />
       {isOwner && <BlindnessPanel />}
+      {isOwner && <SpecksPanel />}
       <MembersPanel />
       {isOwner && <InvitationsPanel />}
       {isOwner && <BinPanel />}
@@ -88,6 +89,46 @@ function BlindnessPanel() {
         onChange={({ target }) => save.mutate(target.checked)}
       />
       <ErrorNotice error={save.error} />
+    </Panel>
+  );
+}
+
+function SpecksPanel() {
+  const project = useProject();
+  const save = useAction({
+    mutationFn: (speck_mm: number) => changeProject(project.id, { speck_mm }),
+    onSuccess: useRefresh(projectKey(project.id)),
+  });
+  return (
+    <Panel title="Specks">
+      <Form
+        onSubmit={(value) => save.mutate(Number(value("speck_mm")))}
+        onChange={() => save.reset()}
+      >
+        <Field
+          label="Round indications need no decision under, mm"
+          hint="With 0, all do. A model that is in use keeps its size until it is promoted again."
+        >
+          <input
+            name="speck_mm"
+            type="number"
+            min={0}
+            max={5}
+            step="any"
+            required
+            defaultValue={project.speck_mm}
+          />
+        </Field>
+        <ErrorNotice error={save.error} />
+        <div className="row">
+          <Button type="submit" busy={save.isPending}>
+            Set the size
+          </Button>
+          <span role="status" className="muted">
+            {save.isSuccess && "Set"}
+          </span>
+        </div>
+      </Form>
     </Panel>
   );
 }

@@ -96,7 +96,7 @@ def test_other_files_are_refused_by_name(tmp_path, contents, cause):
         ({"usual_polarity": "up"}, "usual_polarity"),
         ({"ultralytics": {}}, "imgsz must be a list of 2"),
         ({"class_polarities": {"pore": []}}, "class_polarities"),
-        ({"format": 3}, "newer weldweb"),
+        ({"format": 4}, "newer weldweb"),
     ],
 )
 def test_absurd_metadata_is_refused(changes, cause):

@@ -89,20 +89,24 @@ def test_it_proposes_in_a_project_with_no_labels(owner, project, model, new_film
     assert (origin["kind"], origin["proposer"], origin["run"]) == ("model", "model spots", None)
 
     assert "not shown: light spot" in use(owner, project).json()["caveats"][1]
-    assert places(offer(owner, new_film)) == [(100, 60, white)]
+    # The light spot now has the segmenter's box, and not the model's.
+    dark, light = places(offer(owner, new_film))
+    assert (dark, light[2]) == ((100, 60, white), white)
+    assert light[:2] != (204, 92)
 
 
 def test_a_scripts_proposals_join_the_models_but_not_its_indications(
     owner, project, model, new_film
 ):
-    black, _ = map_classes(owner, project, model, "black", None)
+    black, _ = map_classes(owner, project, model, "black", "white")
     use(owner, project)
-    box = {"y": 52, "width": 16, "height": 16, "class_id": black, "score": 0.6}
+    box = {"y": 52, "width": 16, "height": 16, "class_id": black, "score": 0.4}
     body = {"source": "mine", "boxes": [box | {"x": 93}, box | {"x": 10}]}
     owner.put(f"/api/films/{new_film.pk}/proposals", body)
-    assert [p["proposer"] for p in offer(owner, new_film)["proposals"]] == ["model spots", "mine"]
+    own = ["model spots"] * 2
+    assert sorted(p["proposer"] for p in offer(owner, new_film)["proposals"]) == ["mine", *own]
     owner.post(f"/api/projects/{project.pk}/inspections", {"films": [new_film.pk]})
-    assert [p["proposer"] for p in offer(owner, new_film)["proposals"]] == ["model spots"]
+    assert [p["proposer"] for p in offer(owner, new_film)["proposals"]] == own
 
 
 def test_a_verdict_names_it_and_says_that_nothing_was_measured(owner, project, model, new_film):
@@ -131,17 +135,19 @@ def test_once_scored_its_threshold_is_chosen_on_validation_films(owner, project,
 
     # The rate holds for the mapping that was scored.
     map_classes(owner, project, model, None, "black")
-    promotion = owner.post(address, rate).json()
+    promotion = owner.post(address).json()
     assert (promotion["library_model"], promotion["snapshot_number"]) == (model.pk, 1)
     assert (promotion["validation"]["hits"], promotion["test"]["hits"]) == (3, 9)
-    assert promotion["threshold"] > 0.9
+    assert promotion["threshold"] == 0.3
     assert any("which pictures the model trained on" in each for each in promotion["caveats"])
 
     tested = project.films.filter(split="test").first()
     save(tested, [], is_read=False)
     assert offer(owner, tested)["state"] == "blind"
     assert not tested.searches.exists()
-    assert "9 of 9 labelled defects found" in signed_text(owner, project, new_film)
+    text = signed_text(owner, project, new_film)
+    assert "9 of 9 labelled defects found" in text
+    assert "for at most 1 false call per film" in text
     assert places(offer(owner, new_film)) == [(100, 60, black), (204, 92, white)]
     retraining = owner.post(f"/api/projects/{project.pk}/retraining").json()
     assert owner.get(f"/api/studies/{retraining['study']}").json()["detector"] == "yolo"
@@ -153,7 +159,7 @@ def test_a_new_scale_means_a_new_search(owner, project):
     film, model = project.films.get(), store(Candidate.of(spots_file(mm_per_px=0.1)), "spots", None)
     map_classes(owner, project, model, "black", None)
     use(owner, project)
-    assert {each["width"] for each in offer(owner, film)["proposals"]} == {16}
+    assert max(each["width"] for each in offer(owner, film)["proposals"]) < 32
     owner.patch(f"/api/films/{film.pk}", {"mm_per_px": 0.05})
     assert [each["width"] for each in offer(owner, film)["proposals"]] == [32]
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from pipeline.detect import Model, PrintedLog
+from pipeline.detect.indications import indication_classes
 from tests.support.documents import ONLY_LISTED_PACKAGES
 from tests.support.films import source, three_welds
 from tests.support.site import import_files, run_jobs
@@ -38,11 +39,14 @@ def test_the_documented_script_gives_the_runs_indications(owner, project, home, 
     files = [source("new.png", contents)]
     searcher = searcher_of(study.runs.get(), PrintedLog())
     ((_, ranked),) = detect_in_files(searcher, files, None, PrintedLog())
-    names = study.snapshot.class_names
+    ((_, shown),) = detect_in_files(searcher, files, None, PrintedLog(), speck_mm=0.5)
+    names = indication_classes(study.snapshot.class_names)
     assert 0 < len(lines) < len(ranked)
+    # Earlier releases refuse it, where they would hold its threshold against raw scores.
+    assert b'{"format": 3,' in model.read_bytes()
     assert [line.split("\t")[1:] for line in lines] == [
         [names[class_index], *map(str, (score, *box))]
-        for box, class_index, score in ranked
+        for box, class_index, score in shown
         if score >= threshold
     ]
     assert Model(model).detect(film, threshold=0) == ranked

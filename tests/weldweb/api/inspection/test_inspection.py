@@ -67,8 +67,8 @@ def test_promotion_freezes_what_validation_chose(owner, project, run):
     owner.post(f"/api/projects/{project.pk}/inspections", {"films": [validation.pk, test.pk]})
     run_jobs()
     shown = owner.post(f"/api/films/{validation.pk}/proposals").json()["proposals"]
-    scored = run.predictions.get(entry__film=validation).detections
-    assert shown[0]["score"] == pytest.approx(scored[0].score)
+    scored = run.predictions.get(entry__film=validation).indications.rows
+    assert [each["score"] for each in shown] == [row[4] for row in scored[: len(shown)]]
     assert min(each["score"] for each in shown) >= plan["threshold"]
     assert owner.post(f"/api/films/{test.pk}/proposals").json()["state"] == "blind"
 
@@ -96,7 +96,8 @@ def test_the_command_keeps_to_the_frozen_threshold(owner, run, tmp_path, capsys)
 
 
 def test_a_person_decides_every_indication_and_signs_a_lasting_record(owner, project, run):
-    promotion = promote(owner, run)
+    owner.patch(f"/api/projects/{project.pk}", {"speck_mm": 0.2})
+    promotion = owner.post(f"/api/runs/{run.pk}/promotion").json()
     welds = f"file,weld,mm_per_px\né.png,{WELD},0.05\nb.png,{WELD},\n".encode()
     files = {"é.png": pores_png(7), "b.png": pores_png(8), "welds.csv": welds}
     suspect, clean = upload(owner, project, {"a.png": pores_png(9, count=0)} | files)
@@ -129,6 +130,7 @@ def test_a_person_decides_every_indication_and_signs_a_lasting_record(owner, pro
         WELD,
         "김민준",
         "Rejected",
+        "Round indications under 0.2 mm needed no decision",
         verdict["signed_at"][:10],
         promotion["weights_sha256"],
     ):
