@@ -45,7 +45,7 @@ def test_proposals_are_accepted_adjusted_and_dismissed_by_key(page, server, make
     expect(page.get_by_text(re.compile("by the starter .* adjusted by admin"))).to_be_visible()
     assert [(box["id"], box["width"]) for box in saved()] == [
         (ids[0], proposals[0]["width"]),
-        (ids[2], proposals[2]["width"] + 1),
+        (ids[2], round(proposals[2]["width"] + 1, 2)),
     ]
     assert violations(page, "to decide") == []
 
