@@ -1,12 +1,16 @@
 """What differs between a promoted run and a promoted model of the library."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Protocol
 
 from annotations.models import Film
+from pipeline.boxes import Detection
 from pipeline.detect import Monitor
 from pipeline.detect.indications import ScaledFinder, Searcher
 from pipeline.detect.views import Pixels
 from pipeline.errors import InputError
+from pipeline.films import Region
 from pipeline.preprocess import Recipe
 from weldweb.assistance.models import Promotion
 from weldweb.experiments.detection import scaled_finder_of, searcher_of
@@ -48,6 +52,16 @@ def model_of(promotion: Promotion) -> ModelInUse:
         return _FromLibrary(promotion.library_model)
     assert promotion.run
     return _OwnRun(promotion.run, promotion.weights_sha256)
+
+
+def mapped_only(searcher: Searcher, mapping: Sequence[int | None]) -> Searcher:
+    """Without the detections of the classes that are mapped onto None."""
+
+    def find(picture: Pixels, region: Region | None, mm_per_px: float | None) -> list[Detection]:
+        every = searcher.find(picture, region, mm_per_px)
+        return [each for each in every if mapping[each.class_index] is not None]
+
+    return replace(searcher, find=find)
 
 
 class _OwnRun:

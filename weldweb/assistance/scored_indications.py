@@ -17,14 +17,16 @@ from pipeline.detect.indications import Indication
 from pipeline.detect.indications.combining import combined
 from pipeline.errors import InputError
 from pipeline.metrics import FilmOutcomes, ScoredFilm
+from weldweb.assistance.model_in_use import mapped_only
 from weldweb.assistance.models import ScoredIndications
-from weldweb.assistance.starter import VERSION
+from weldweb.assistance.starter import VERSION, opened
 from weldweb.experiments.evaluation import scoring
 from weldweb.experiments.models import Prediction, Run
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.models import ACTIVE_STATES, Job
 from weldweb.jobs.queueing import enqueue
+from weldweb.library.files import open_model
 
 
 def are_made(run: Run) -> bool:
@@ -82,14 +84,20 @@ def _waiting(run: Run) -> QuerySet[Prediction]:
 
 
 def _make(run: Run, context: JobContext) -> None:
-    """From the stored predictions and the films as the snapshot has them. It stores as it goes."""
-    ids, names = list(_waiting(run).values_list("pk", flat=True)), run.study.snapshot.class_names
+    """On the films as the snapshot has them. It stores as it goes."""
+    study, ids = run.study, list(_waiting(run).values_list("pk", flat=True))
+    # A library model's predictions have lost its own classes, on which indications' scores depend.
+    model = open_model(study.library_model) if ids and study.library_model else None
     for done, id in enumerate(ids):
         context.progress(done / len(ids), f"Listing indications on film {done + 1} of {len(ids)}")
         prediction = Prediction.objects.select_related("entry__film").get(pk=id)
-        entry = prediction.entry
-        maps = segmenter.maps_of(film_pixels(entry.film, entry), entry.weld_region, entry.mm_per_px)
-        found = combined(maps, entry.weld_region, prediction.detections, names)
+        entry, region = prediction.entry, prediction.entry.weld_region
+        if model:
+            searcher = mapped_only(model.searcher, study.class_mapping)
+            found = searcher.indications(opened(entry.film, entry), region)
+        else:
+            maps = segmenter.maps_of(film_pixels(entry.film, entry), region, entry.mm_per_px)
+            found = combined(maps, region, prediction.detections, study.snapshot.class_names)
         made = {"version": VERSION, "rows": [[*i.box, i.score, bool(i.is_round)] for i in found]}
         with context.writing_results():
             ScoredIndications.objects.update_or_create(prediction=prediction, defaults=made)

@@ -2,17 +2,14 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from annotations.films.pictures import picture_key
 from annotations.models import Film
-from pipeline.boxes import Box, Detection
+from pipeline.boxes import Box
 from pipeline.detect.indications import KINDS, Indication
-from pipeline.detect.views import Pixels
-from pipeline.films import Region
 from pipeline.metrics import one_class_each
 from weldweb.assistance import starter
-from weldweb.assistance.model_in_use import model_of
+from weldweb.assistance.model_in_use import mapped_only, model_of
 from weldweb.assistance.models import Promotion, Search
 from weldweb.experiments.training import failing_plainly
 from weldweb.jobs.context import JobContext
@@ -80,20 +77,14 @@ def search(films: Sequence[Film], promotion: Promotion | None, context: JobConte
 def _indicator(promotion: Promotion, context: JobContext) -> Callable[[Film], list[Indication]]:
     """Their classes are the model's, and after those, `KINDS`."""
     with failing_plainly():
-        whole = model_of(promotion).searcher(context)
+        searcher = mapped_only(model_of(promotion).searcher(context), promotion.class_ids)
     shown = {index for index, id in enumerate(promotion.class_ids) if id is not None}
-
-    def find(picture: Pixels, region: Region | None, mm_per_px: float | None) -> list[Detection]:
-        return [
-            each for each in whole.find(picture, region, mm_per_px) if each.class_index in shown
-        ]
 
     def typed(found: Indication) -> Indication:
         if found.kind is None or found.class_index in shown:
             return found
         return found._replace(class_index=len(promotion.class_ids) + list(KINDS).index(found.kind))
 
-    searcher = replace(whole, find=find)
     return lambda film: list(
         map(typed, searcher.indications(starter.opened(film), film.weld_region))
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import cast
 
 from annotations.films.pictures import film_pixels
-from annotations.models import ClassPolarity, Film, Project
+from annotations.models import ClassPolarity, Film, FilmSettings, Project
 from pipeline.detect.indications import KINDS, Indication, class_for
 from pipeline.detect.onnx.model import STARTER_MODEL, Model
 from pipeline.detect.onnx.record import OpenedFilm
@@ -31,9 +31,11 @@ def open_starter() -> Callable[[Film], list[Indication]]:
     return find
 
 
-def opened(film: Film) -> OpenedFilm:
-    stages = Stages(film_pixels(film), film.window, film.mm_per_px)
-    return OpenedFilm(stages, cast(Polarity, film.polarity))
+def opened(film: Film, as_in: FilmSettings | None = None) -> OpenedFilm:
+    """As it is now, or as a snapshot froze it."""
+    state = as_in or film
+    stages = Stages(film_pixels(film, as_in), state.window, state.mm_per_px)
+    return OpenedFilm(stages, cast(Polarity, state.polarity))
 
 
 def class_ids_for(kinds: Sequence[str], project: Project) -> list[int | None]:
