@@ -158,8 +158,9 @@ def test_a_new_scale_means_a_new_search(owner, project):
     import_files(project, {"fine.png": encode_png(finer)})
     film, model = project.films.get(), store(Candidate.of(spots_file(mm_per_px=0.1)), "spots", None)
     map_classes(owner, project, model, "black", None)
-    use(owner, project, threshold=0.3)
-    assert max(each["width"] for each in offer(owner, film)["proposals"]) < 32
+    use(owner, project)
+    project.promotions.update(speck_mm=None)  # As it was stored before indications.
+    assert {each["width"] for each in offer(owner, film)["proposals"]} == {16}
     owner.patch(f"/api/films/{film.pk}", {"mm_per_px": 0.05})
     assert [each["width"] for each in offer(owner, film)["proposals"]] == [32]
 

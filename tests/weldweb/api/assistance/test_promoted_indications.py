@@ -121,3 +121,5 @@ def test_a_crack_needs_a_decision_whatever_the_classes_and_a_speck_needs_none(
     assert (weld()["indication_count"], weld()["films"][0]["open_count"]) == (1, 1)
     save(cracked, [crack | {"uncertain": False}])
     assert weld()["obstacle"] is None
+    owner.patch(f"/api/films/{cracked.pk}", {"mm_per_px": 0.2})
+    assert "not searched" in weld()["obstacle"]
