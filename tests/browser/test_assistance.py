@@ -64,7 +64,7 @@ def test_a_first_model_is_promoted_and_a_new_weld_is_signed(page, make_project, 
     page.goto(f"/projects/{make_project(pores_dataset())['id']}/inspection")
     button(page, "Train a first model").click()
     button(page, "Promote").click(timeout=120_000)
-    expect(page.get_by_label("False calls per film")).to_have_value("1")
+    expect(page.get_by_role("spinbutton", name="False calls per film")).to_have_value("1")
     assert violations(page, "No validation film is sound") == []
     page.get_by_label("Choose the threshold by").select_option("detection_rate")
     page.get_by_role("spinbutton").fill("100")
