@@ -98,7 +98,7 @@ def test_an_uploaded_model_and_a_script_propose_in_a_project_with_no_labels(
 ):
     project = make_project({"new.png": encode_png(spot_picture([(100, 60)], light=[(204, 92)]))})
     (film,), (black, white) = project["films"], (each["id"] for each in project["classes"])
-    box = {"x": 20, "y": 120, "width": 24, "height": 12, "class_id": black, "score": 0.7}
+    box = {"x": 20, "y": 120, "width": 24, "height": 12, "class_id": black, "score": 0.5}
     server.api("PUT", f"films/{film['id']}/proposals", {"source": "my-net", "boxes": [box]})
     (tmp_path / "spots.onnx").write_bytes(spot_finder(imgsz=[192, 320]))
 
@@ -123,7 +123,7 @@ def test_an_uploaded_model_and_a_script_propose_in_a_project_with_no_labels(
     press(page, "k")
     expect(panel).to_contain_text("3 of 3 to decide. This one is from my-net.")
     press(page, "s")
-    expect(page.get_by_text("Posted by the script my-net at 0.70, accepted by")).to_be_visible()
+    expect(page.get_by_text("Posted by the script my-net at 0.50, accepted by")).to_be_visible()
     button(panel, "Accept all").click()
     expect(panel).to_contain_text("0 to decide")
     expect_status(page, "Saved")
