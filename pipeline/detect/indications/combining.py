@@ -34,6 +34,8 @@ SEGMENTER_TRUST = 0.9
 MODEL_TRUST = 0.8
 UNSEEN_SMALL_TRUST = 0.35
 """In the model's call of a small defect, where the segmenter sees none."""
+SURE_SCORES = (0.5, 0.85)
+"""A model's calls on grain score less. One that is this sure is never silenced."""
 LARGE_MM = (1.5, 4)
 """From this breadth a defect may be one of shape, which only the model knows."""
 # A model that is this sure names and boxes a defect, as the team would.
@@ -142,7 +144,8 @@ class _Ranker:
     def of_detection(self, detection: Detection, is_seen: bool = False) -> Indication:
         box, class_index, score = detection
         breadth_mm, length_mm = sorted(side * self.film_mm_per_px for side in box[2:])
-        trust = np.interp(breadth_mm, LARGE_MM, (UNSEEN_SMALL_TRUST, MODEL_TRUST))
+        trusts = UNSEEN_SMALL_TRUST, MODEL_TRUST
+        trust = max(np.interp(breadth_mm, LARGE_MM, trusts), np.interp(score, SURE_SCORES, trusts))
         if is_seen or class_index in self.unoutlined:
             trust = MODEL_TRUST
         score = float(trust * score * _weight(length_mm, 0.4))

@@ -53,13 +53,13 @@ def test_a_box_round_part_of_a_crack_does_not_shorten_it():
 
 def test_a_large_defect_that_only_the_model_knows_is_kept_but_a_call_on_grain_is_not():
     large, small = Box(300, BEAD_ROW - 40, 120, 80), Box(600, BEAD_ROW, 9, 9)
-    found = shown(sound_weld(), [Detection(small, 0, 0.9), Detection(large, 1, 0.7)])
+    found = shown(sound_weld(), [Detection(small, 0, 0.6), Detection(large, 1, 0.6)])
     assert [(name, each.box) for name, each in found] == [("sag", large)]
 
 
 def test_a_small_defect_that_the_segmenter_never_learnt_rests_on_the_model():
     maps = maps_of(eight_bit(sound_weld()), WELD, MM_PER_PX)
-    calls = [Detection(Box(x, BEAD_ROW, 15, 15), index, 0.9) for index, x in enumerate((300, 600))]
+    calls = [Detection(Box(x, BEAD_ROW, 15, 15), index, 0.6) for index, x in enumerate((300, 600))]
     spatter, pore = combined(maps, WELD, calls, ["pore", "Weld_spatter"])
     assert spatter.class_index == 1
     assert spatter.score > USUAL_THRESHOLD > pore.score
@@ -91,6 +91,11 @@ def test_a_line_that_runs_out_of_a_pore_is_not_listed_as_the_pore():
     (_, line), (name, pore) = shown(with_spot(film, 290, 14, -45))
     assert (line.is_round, name) == (False, "pore")
     assert (line.box.right, pore.box.right) == pytest.approx((392, 305), abs=10)
+
+
+def test_a_model_that_is_sure_of_a_small_defect_is_heard():
+    box = Box(600, BEAD_ROW, 9, 9)
+    assert [each.box for _, each in shown(sound_weld(), [Detection(box, 0, 0.85)])] == [box]
 
 
 @pytest.mark.parametrize("region", [WELD, None])
