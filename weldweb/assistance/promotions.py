@@ -33,7 +33,8 @@ from weldweb.library.models import LibraryModel
 
 LEAST_WELDS = 4
 MOST_NAMED = 10
-USUAL_FALSE_CALLS_PER_METRE = 5
+USUAL_FALSE_CALLS_PER_METRE = 15
+"""Three on a film of 200 mm. Any fewer, and a validation split's few calls would hide pores."""
 USUAL_FALSE_CALLS_PER_FILM = 1
 UNMEASURED = (
     "No detection rate was measured. A person set the threshold, so it isn't known how many "

@@ -1,4 +1,4 @@
-"""What an inspector would get of a run: defects found by shape, and false calls."""
+"""What a run's own detections come to: defects found by shape, and false calls."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache

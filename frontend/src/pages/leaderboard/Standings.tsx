@@ -94,7 +94,7 @@ export function Standings({ snapshot, rows }: StandingsProps) {
       {scored.length > 0 && (
         <Panel
           title={hasFolds ? "Found and false calls, over all folds" : "Found and false calls"}
-          summary={`What an inspector would get on the ${FILMS_NAMES[films].toLowerCase()} films. AP can hide missed cracks, and calls on sound welds.`}
+          summary={`Each model's own detections on the ${FILMS_NAMES[films].toLowerCase()} films. AP can hide missed cracks, and calls on sound welds.`}
         >
           <CallsTable snapshot={snapshot} rows={scored} films={films} />
         </Panel>

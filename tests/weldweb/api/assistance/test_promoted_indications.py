@@ -40,7 +40,7 @@ def test_the_threshold_is_proposed_by_false_calls_per_metre(owner, project):
     project.films.update(mm_per_px=0.1)
     address = f"/api/runs/{trained(owner, project).pk}/promotion"
     plan = owner.get(address).json()
-    assert (plan["false_calls_per_metre"], plan["detection_rate"]) == (5, None)
+    assert (plan["false_calls_per_metre"], plan["detection_rate"]) == (15, None)
     figures = plan["validation"]
     assert (figures["hits"], figures["sound_films"], figures["sound_calls"]) == (4, 1, 0)
     assert figures["metres"] == pytest.approx(2 * 384 * 0.1 / 1000)
