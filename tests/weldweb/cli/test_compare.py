@@ -5,13 +5,13 @@ import shlex
 
 import pytest
 
-from pipeline.detect.yolo.presets import STARTER_WEIGHTS
 from pipeline.errors import InputError
 from tests.support.documents import code_in
 from tests.support.films import write_files
 from tests.support.installation import Installation
 from tests.support.library import spots_dataset
 from tests.support.spots import TINY_YAML
+from tests.support.ultralytics_exports import spot_finder_weights
 from weldweb.cli.compare import read_overrides
 
 
@@ -31,7 +31,7 @@ def report_of(weldweb, study, folder):
 @pytest.mark.slow
 def test_the_documented_training_runs(weldweb, tmp_path):
     (commands,) = code_in("extending.md", "Your own training", "sh")
-    (tmp_path / "best.pt").write_bytes(STARTER_WEIGHTS.read_bytes())
+    (tmp_path / "best.pt").write_bytes(spot_finder_weights())
     for line in commands.replace("\\\n", "").splitlines():
         weldweb(*shlex.split(line)[1:])
     assert "model yolo11n.yaml" in (first := report_of(weldweb, 1, tmp_path))
