@@ -26,6 +26,7 @@ from pipeline.detect.segmenter import Maps, Outline
 from pipeline.detect.segmenter.search import STRIDES
 from pipeline.films import Region
 from pipeline.metrics import one_class_each
+from pipeline.metrics.shape import MOST_ROUND_ASPECT
 
 LEAST_DETECTION_SCORE = 0.02
 LEAST_SCORE = 0.05
@@ -48,7 +49,6 @@ LEAST_SPANNED_SHARE = 0.4
 LEAST_TO_STAND_APART = 0.7
 MOST_APART_SHARE = 0.25
 MARKER_PROBABILITY = 0.5
-MOST_ROUND_ASPECT = 3
 MOST_WANDERING_MM = 0.2
 SMALL_MM, LONG_MM = 0.5, 20
 SMALL_WEIGHT = 0.55
@@ -155,9 +155,11 @@ class _Ranker:
     def _kind_of(self, outline: Outline) -> str:
         name = segmenter.KINDS[outline.kind].name
         # Lack of fusion and of penetration follow a machined edge. Only a crack wanders.
-        is_planar = name in ("lack_of_fusion", "incomplete_penetration")
-        wanders = outline.wandering_px * self.maps.mm_per_px > MOST_WANDERING_MM
-        if name != "crack" and not (is_planar and wanders):
+        is_crack = name == "crack" or (
+            name in ("lack_of_fusion", "incomplete_penetration")
+            and outline.wandering_px * self.maps.mm_per_px > MOST_WANDERING_MM
+        )
+        if not is_crack:
             return name
         heading = outline.ends[1] - outline.ends[0]
         is_along = abs(heading @ self.weld_heading) >= math.sqrt(0.5) * np.linalg.norm(heading)

@@ -26,10 +26,10 @@ def relief_of(film: Field) -> Field:
     """2 × height × width: the fine detail, and the shape of the bead under it."""
     small = _shrunk(film, 4)
     near = cv2.GaussianBlur(small, (0, 0), 1.5)
-    far = _enlarged(cv2.GaussianBlur(_shrunk(small, 2), (0, 0), 5), near)
-    gain = 1 / _enlarged(_grain(film), near)
-    fine = (film - _enlarged(near, film)) * _enlarged(gain / 3, film)
-    coarse = _enlarged(_compressed((near - far) * gain / 8), film)
+    far = sized_like(cv2.GaussianBlur(_shrunk(small, 2), (0, 0), 5), near)
+    gain = 1 / sized_like(_grain(film), near)
+    fine = (film - sized_like(near, film)) * sized_like(gain / 3, film)
+    coarse = sized_like(_compressed((near - far) * gain / 8), film)
     return np.stack([_compressed(fine), coarse])
 
 
@@ -51,5 +51,5 @@ def _shrunk(field: NDArray[Any], factor: int) -> Field:
     return np.asarray(cv2.resize(field, size, interpolation=cv2.INTER_AREA), np.float32)
 
 
-def _enlarged(field: NDArray[Any], like: NDArray[Any]) -> Field:
+def sized_like(field: NDArray[Any], like: NDArray[Any]) -> Field:
     return np.asarray(cv2.resize(field, like.shape[::-1]), np.float32)

@@ -14,7 +14,8 @@ from scipy.special import expit, softmax
 
 from pipeline.boxes import Box
 from pipeline.detect.cores import thread_count
-from pipeline.detect.segmenter.inputs import MM_PER_PX, NETWORK_FILE, Field, relief_of
+from pipeline.detect.runtime import open_session
+from pipeline.detect.segmenter.inputs import MM_PER_PX, NETWORK_FILE, Field, relief_of, sized_like
 from pipeline.films import Pixels, Region
 
 STRIDES = (2, 4, 8)
@@ -85,9 +86,9 @@ def maps_of(film: Pixels, region: Region | None, mm_per_px: float | None) -> Map
     shrunk = _resized(part.astype(np.float32), zoom)
     defect, kinds, marker = _probabilities(shrunk, is_upright)
     broad, broad_kinds, _ = _probabilities(_resized(shrunk, 1 / COARSE_SHRINK), is_upright)
-    broad = _like(_overlooked(broad, defect), defect)
-    is_broad = _like(broad - defect, kinds[0]) > 0
-    kinds = np.where(is_broad, [_like(each, kinds[0]) for each in broad_kinds], kinds)
+    broad = sized_like(_overlooked(broad, defect), defect)
+    is_broad = sized_like(broad - defect, kinds[0]) > 0
+    kinds = np.where(is_broad, [sized_like(each, kinds[0]) for each in broad_kinds], kinds)
     searched = np.zeros(defect.shape, np.uint8)
     if inner := _inside_rim(frame, region, RIM_PX / zoom):
         corners = (np.subtract(inner.points, (left, top)) * zoom).round().astype(np.int32)
@@ -100,7 +101,7 @@ def _overlooked(coarse: Field, fine: Field) -> Field:
     """The coarse map's broad patches, but not those that the fine map outlines, and better."""
     broad = np.asarray(cv2.morphologyEx(coarse, cv2.MORPH_OPEN, BROAD_DISC), np.float32)
     count, patches = cv2.connectedComponents((broad > LEAST_PROBABILITY).astype(np.uint8))
-    seen = _like(fine, broad)
+    seen = sized_like(fine, broad)
     own, shared = (
         np.bincount(patches.ravel(), (broad * each).ravel(), count) for each in (broad, seen)
     )
@@ -112,10 +113,6 @@ def _overlooked(coarse: Field, fine: Field) -> Field:
 def _resized(field: Field, zoom: float) -> Field:
     size = [max(round(side * zoom), 1) for side in field.shape[::-1]]
     return np.asarray(cv2.resize(field, size, interpolation=cv2.INTER_AREA), np.float32)
-
-
-def _like(field: Field, other: Field) -> Field:
-    return np.asarray(cv2.resize(field, other.shape[::-1]), np.float32)
 
 
 def _probabilities(film: Field, is_upright: bool) -> tuple[Field, Field, Field]:
@@ -146,11 +143,7 @@ def _likely_mm_per_px(frame: Box, region: Region | None) -> float:
 
 @cache
 def _session() -> onnxruntime.InferenceSession:
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    # Each of our threads has windows of its own, so none waits for a core that is busy.
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(NETWORK_FILE, options, ["CPUExecutionProvider"])
+    return open_session(NETWORK_FILE)
 
 
 def _logits(relief: Field) -> list[Field]:

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-import onnxruntime
-
 from pipeline.boxes import Detection
 from pipeline.detect.cores import thread_count
+from pipeline.detect.runtime import open_session
 from pipeline.detect.types import TrainingError
 from pipeline.detect.views import Pixels, view_of
 from pipeline.detect.yolo.search import Outputs, Search
@@ -16,12 +15,8 @@ from pipeline.films import Region
 
 class NetworkSearch:
     def __init__(self, onnx: bytes, settings: Mapping[str, Any]) -> None:
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        # Each of our threads has windows of its own, so none waits for a core that is busy.
-        options.intra_op_num_threads = 1
         try:
-            self._session = onnxruntime.InferenceSession(onnx, options, ["CPUExecutionProvider"])
+            self._session = open_session(onnx)
         except Exception as error:
             raise TrainingError("This run's ONNX file is damaged.") from error
         self.search = Search.from_settings(settings)
