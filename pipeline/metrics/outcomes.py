@@ -31,6 +31,11 @@ class FilmOutcomes:
     joined: Sequence[int] = ()
     """The detections that are lines, each of which may have been labelled in pieces."""
 
+    @property
+    def is_sound(self) -> bool:
+        """A region that was left unjudged may hold a defect, and no call in it counts."""
+        return not (self.film.labels or self.film.ignored)
+
     @cached_property
     def _is_ignored(self) -> list[bool]:
         shares = share_ignored(self.film.ignored, self.film.detections)
@@ -62,13 +67,17 @@ class FilmOutcomes:
         ]
 
     @cached_property
-    def _touches(self) -> tuple[list[int | None], list[int]]:
+    def _touches(self) -> tuple[list[list[int]], list[int]]:
         return _touches(self.film.labels, self.film.detections, self.joined)
 
     @property
-    def best_touching(self) -> list[int | None]:
-        """For each label, the best detection of any class that lands on it."""
+    def touching(self) -> list[list[int]]:
+        """For each label, the detections of any class that land on it, best first."""
         return self._touches[0]
+
+    @property
+    def best_touching(self) -> list[int | None]:
+        return [own[0] if own else None for own in self.touching]
 
     @property
     def astray(self) -> list[int]:
@@ -86,7 +95,7 @@ class FilmOutcomes:
 
 def _touches(
     labels: Sequence[Label], detections: Sequence[Detection], joined: Sequence[int]
-) -> tuple[list[int | None], list[int]]:
+) -> tuple[list[list[int]], list[int]]:
     """A box lands on a label if they share a quarter of the smaller, and it isn't far larger.
 
     A joined box is measured against all the labels of that class which it covers.
@@ -94,7 +103,7 @@ def _touches(
     boxes = as_array(detection.box for detection in detections)
     scores, sizes = np.array([detection.score for detection in detections]), areas(boxes)
     is_astray = np.ones(len(detections), bool)
-    best: list[int | None] = []
+    touching: list[list[int]] = []
     lines = np.array(joined, int)
 
     def covering(label: Label) -> NDArray[np.bool_]:
@@ -110,5 +119,5 @@ def _touches(
         labelled = np.maximum(covered[label.class_index], label.box.area)
         landing = np.flatnonzero(covering(label) & (sizes <= MOST_TIMES_LARGER * labelled))
         is_astray[landing] = False
-        best.append(int(landing[scores[landing].argmax()]) if len(landing) else None)
-    return best, np.flatnonzero(is_astray).tolist()
+        touching.append(landing[np.argsort(-scores[landing], kind="stable")].tolist())
+    return touching, np.flatnonzero(is_astray).tolist()

@@ -38,7 +38,7 @@ def detected_at(films: Sequence[FilmOutcomes], threshold: float) -> Detected:
     defects = sum(case.label is not None for case in cases)
     hits = sum(None not in case for case in cases)
     bound = float(betaincinv(hits, defects - hits + 1, 0.05)) if hits else 0.0
-    sound = [len(f.lenient(threshold)) for f in films if not (f.film.labels or f.film.ignored)]
+    sound = [len(f.lenient(threshold)) for f in films if f.is_sound]
     on_sound = len(sound), sum(sound), max(sound, default=0)
     return Detected(len(films), defects, hits, len(cases) - defects, bound, *on_sound)
 

@@ -11,15 +11,7 @@ from annotations.labels.saving import box_of, defects_in
 from annotations.models import Snapshot, SnapshotFilm
 from annotations.models.snapshots import members_of
 from pipeline.metrics import ScoredFilm
-from pipeline.metrics.calls import (
-    THRESHOLDS,
-    UNTUNED_THRESHOLD,
-    CalledFilm,
-    CallScores,
-    as_inspected,
-    balanced_threshold,
-    count_calls,
-)
+from pipeline.metrics.calls import UNTUNED_THRESHOLD, CalledFilm, balanced_threshold, count_calls
 from pipeline.metrics.shape import is_plainly_linear, looks_linear
 from pipeline.metrics.weld_length import weld_length_m
 from pipeline.preprocess import RECIPES
@@ -60,13 +52,10 @@ def _linear_labels(entry: SnapshotFilm, snapshot: Snapshot) -> list[bool]:
 
 
 def called_films(snapshot: Snapshot, judged: Iterable[tuple[SnapshotFilm, ScoredFilm]]) -> Called:
-    called = []
-    for entry, film in judged:
-        audible = [each for each in film.detections if each.score >= THRESHOLDS[0]]
-        scores = CallScores.of(as_inspected(film._replace(detections=audible)))
-        own = CalledFilm(scores, _linear_labels(entry, snapshot), metres_of(entry))
-        called.append((entry.group, own))
-    return called
+    return [
+        (entry.group, CalledFilm.of(film, _linear_labels(entry, snapshot), metres_of(entry)))
+        for entry, film in judged
+    ]
 
 
 def calls_by_split(study: Study, called: Mapping[str, Called]) -> dict[str, dict[str, Any]]:

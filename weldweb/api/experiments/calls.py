@@ -11,7 +11,7 @@ from weldweb.experiments.counting import start_counting
 
 
 class CallsSerializer(Serializer):
-    """By the lenient rule. What was found or called is a mean over seeds."""
+    """Means over seeds. A linear defect is found if boxes cover half its length."""
 
     round_share = serializers.FloatField(allow_null=True, help_text="Null with no such defect.")
     round_found = serializers.FloatField()
@@ -29,7 +29,7 @@ class CallsSerializer(Serializer):
     false_calls = serializers.FloatField()
     films = serializers.IntegerField()
     false_calls_per_sound_film = serializers.FloatField(
-        allow_null=True, help_text="On the films that have no label. Null if all have one."
+        allow_null=True, help_text="On films with no label or ignored region, if any."
     )
     sound_false_calls = serializers.FloatField()
     sound_films = serializers.IntegerField()

@@ -71,9 +71,9 @@ export function CallsTable({ snapshot, rows, films }: CallsTableProps) {
             </tbody>
           </Table>
           <p className="muted small">
-            Means over seeds, each at its own threshold. A defect is found if any box lands on it,
-            and is linear if it is more than three times as long as broad. A sound film has no
-            label.
+            Means over seeds, each at its own threshold. A round defect is found if any box lands on
+            it. A linear one is more than three times as long as broad, and is found if boxes cover
+            half its length. A sound film has no label and no ignored region.
             {films === "val" && " The thresholds were chosen on these films, which flatters them."}
           </p>
         </>
