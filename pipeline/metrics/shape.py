@@ -1,7 +1,6 @@
 """Whether a boxed defect is linear: more than three times as long as it is broad."""
 
 import math
-import re
 from typing import Any
 
 import cv2
@@ -10,28 +9,28 @@ from numpy.typing import NDArray
 
 from pipeline.boxes import Box
 from pipeline.films.medians import median_background
+from pipeline.kinds import is_planar
 from pipeline.metrics.contrast import LEAST_NOISE, MAD_TO_SIGMA
 
 MOST_ROUND_ASPECT = 3
 # In a smaller box, a slanted line can't be told from grain.
 LEAST_DIAGONAL_PX = 16
-WORKING_DIAGONAL_PX = 64
-SMOOTHING_PX = 1.0
+WORKING_DIAGONAL_PX = 96
+SMOOTHING_PX = 0.7
 # Grain alone often lines up, and must not pass for a line.
-LEAST_PEAK_TO_NOISE = 4
-LEAST_MATCH_TO_NOISE = 7.5
-EDGE_SHARE = 0.4
-LEAST_PIECE_SHARE = 0.25
+LEAST_PEAK_TO_NOISE = 5
+LEAST_MATCH_TO_NOISE = 5
+EDGE_SHARE = 0.3
+LEAST_PIECE_SHARE = 0.5
 LEAST_SHARE_OF_DIAGONAL = 0.6
 LEANS: list[float] = np.tanh(np.linspace(-2.8, 2.8, 29)).tolist()
 """From along one diagonal, through upright, to along the other."""
-_PLANAR = re.compile(r"crack|fusion|unfused|(lack|incomplete).*penetration", re.IGNORECASE)
 
 
 def is_plainly_linear(box: Box, class_name: str) -> bool:
     """By its box, or by its class, however faint it is and whichever way it runs."""
     breadth, length = sorted(box[2:])
-    return length > MOST_ROUND_ASPECT * breadth or bool(_PLANAR.search(class_name))
+    return length > MOST_ROUND_ASPECT * breadth or is_planar(class_name)
 
 
 def looks_linear(pixels: NDArray[Any], box: Box, is_dark: bool) -> bool:

@@ -11,6 +11,7 @@ from annotations.models import Film
 from annotations.review.agreement import SAME_DEFECT_IOU
 from pipeline.boxes import Box, BoxArray, as_array, iou
 from pipeline.errors import InputError
+from pipeline.kinds import kinds_named
 from pipeline.metrics import COLOURS
 from weldweb.assistance.models import Dismissal, Search, searches_behind
 from weldweb.assistance.starter import class_ids_for, first_class_of
@@ -31,6 +32,8 @@ class Proposal:
     """The model or the script. None for a candidate."""
     is_speck: bool
     """It is round, and too small to need a decision."""
+    looks_like: str | None = None
+    """The kind of defect, where its class says less."""
 
     @property
     def is_open(self) -> bool:
@@ -49,7 +52,7 @@ def proposals_of(film: Film, search: Search, least_score: float = 0) -> list[Pro
     detections = search.detections
     earlier = [each for each in dismissals if each.proposal_id not in detections]
     earlier_boxes = as_array(Box(*each.box) for each in earlier)
-    proposals, specks = [], search.speck_ids
+    proposals, specks, kinds = [], search.speck_ids, _unnamed_kinds(film, search, class_ids)
     for id, (box, class_index, score) in detections.items():
         if score < least_score or (class_id := class_ids.get(class_index)) is None:
             continue
@@ -57,9 +60,8 @@ def proposals_of(film: Film, search: Search, least_score: float = 0) -> list[Pro
         twin = _likest(box, earlier_boxes, SAME_BOX_IOU)
         label_id = id if id in accepted else None if label is None else label_ids[label]
         dismissal_id = dismissed.get(id, None if twin is None else earlier[twin].pk)
-        proposals.append(
-            Proposal(id, box, class_id, score, label_id, dismissal_id, proposer, id in specks)
-        )
+        state = label_id, dismissal_id, proposer, id in specks, kinds.get(class_index)
+        proposals.append(Proposal(id, box, class_id, score, *state))
     return proposals
 
 
@@ -104,6 +106,19 @@ def _class_ids(film: Film, search: Search) -> dict[int, int | None]:
         meant = dict(enumerate(first_class_of(colour, polarities) for colour in COLOURS))
     # A class can be deleted while it has no label, and its indications must not go with it.
     return {own: id if id in polarities else first for own, id in meant.items() if id is not None}
+
+
+def _unnamed_kinds(film: Film, search: Search, class_ids: dict[int, int | None]) -> dict[int, str]:
+    """For the search's classes that are kinds, and whose class in the project isn't named so."""
+    if not search.kinds:
+        return {}
+    names = dict(film.project.classes.values_list("pk", "name"))
+    first = len(search.promotion.class_ids) if search.promotion else 0
+    return {
+        index: kind.replace("_", " ")
+        for index, kind in enumerate(search.kinds, first)
+        if kind not in kinds_named(names.get(class_ids[index] or 0, ""))
+    }
 
 
 @transaction.atomic

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from annotations.films.pictures import picture_key
 from annotations.models import Film
 from pipeline.boxes import Box
-from pipeline.detect.indications import KINDS, Indication
+from pipeline.detect.indications import Indication
+from pipeline.kinds import KINDS
 from pipeline.metrics import one_class_each
 from weldweb.assistance import starter
 from weldweb.assistance.model_in_use import mapped_only, model_of

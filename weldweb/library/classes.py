@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from annotations.models import Project
+from annotations.models import DefectClass, Project
 from annotations.projects.classes import DEFAULT_CLASSES
 from annotations.storage.transaction_locks import lock_project
 from pipeline.errors import InputError
+from pipeline.kinds import class_for, kinds_named
 from pipeline.text import fold
 from weldweb.library.models import LibraryModel
 
@@ -17,12 +18,24 @@ def _loosely(name: str) -> str:
     return re.sub(r"[\s_-]+", " ", fold(name))
 
 
+def class_id_for(kind: str, classes: Sequence[DefectClass]) -> int | None:
+    index = class_for(kind, [each.name for each in classes], [each.iso_number for each in classes])
+    return None if index is None else classes[index].pk
+
+
+def _by_kind(name: str, classes: Sequence[DefectClass]) -> int | None:
+    """None if the project tells apart what the name doesn't, as with two kinds of crack."""
+    ids = {class_id_for(kind, classes) for kind in kinds_named(name)}
+    return ids.pop() if len(ids) == 1 else None
+
+
 def class_mapping(model: LibraryModel, project: Project) -> list[int | None]:
     """For each of the model's classes, the id of the project's, or None to leave it out.
 
-    Until someone has said otherwise, classes go by name, or else into the black and white ones.
+    Until someone has said otherwise, classes go by name, by kind, or else by colour.
     """
-    names = dict(project.classes.values_list("pk", "name"))
+    classes = list(project.classes.all())
+    names = {each.pk: each.name for each in classes}
     if saved := model.mappings.filter(project=project).first():
         return [id if id in names else None for id in saved.class_ids]
     exact = {name: id for id, name in names.items()}
@@ -31,6 +44,7 @@ def class_mapping(model: LibraryModel, project: Project) -> list[int | None]:
     return [
         exact.get(name)
         or loose.get(_loosely(name))
+        or _by_kind(name, classes)
         or colours.get(model.class_polarities.get(name))
         for name in model.class_names
     ]

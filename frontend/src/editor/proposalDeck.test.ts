@@ -23,6 +23,7 @@ function open() {
     label_id: null,
     proposer: null,
     is_speck: false,
+    looks_like: null,
     dismissed: false,
     rejected: false,
   };

@@ -1,6 +1,6 @@
 """What a reader is shown: a model's detections and the segmenter's outlines, as one short list."""
 
-from pipeline.detect.indications.classes import KINDS, class_for, indication_classes
+from pipeline.detect.indications.classes import indication_classes
 from pipeline.detect.indications.indication import (
     MOST_SPECK_MM,
     SPECK_MM,
@@ -10,13 +10,11 @@ from pipeline.detect.indications.indication import (
 from pipeline.detect.indications.searcher import ScaledFinder, Searcher
 
 __all__ = [
-    "KINDS",
     "MOST_SPECK_MM",
     "SPECK_MM",
     "USUAL_THRESHOLD",
     "Indication",
     "ScaledFinder",
     "Searcher",
-    "class_for",
     "indication_classes",
 ]

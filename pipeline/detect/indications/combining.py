@@ -14,17 +14,12 @@ from numpy.typing import NDArray
 
 from pipeline.boxes import Box, Detection
 from pipeline.detect import segmenter
-from pipeline.detect.indications.classes import (
-    KINDS,
-    OUTLINED_KINDS,
-    class_for,
-    indication_classes,
-    is_unoutlined,
-)
+from pipeline.detect.indications.classes import OUTLINED_KINDS, indication_classes, is_unoutlined
 from pipeline.detect.indications.indication import Indication
 from pipeline.detect.segmenter import Maps, Outline
 from pipeline.detect.segmenter.search import STRIDES
 from pipeline.films import Region
+from pipeline.kinds import KINDS, class_for, is_planar
 from pipeline.metrics import one_class_each
 from pipeline.metrics.shape import MOST_ROUND_ASPECT
 
@@ -107,6 +102,8 @@ class _Ranker:
         own = {kind: class_for(kind, class_names) for kind in OUTLINED_KINDS}
         self.classes = {kind: names.index(kind) if i is None else i for kind, i in own.items()}
         self.unoutlined = {i for i, name in enumerate(class_names) if is_unoutlined(name)}
+        # What the model calls a crack is never a speck, however square its box.
+        self.planar = {i for i, name in enumerate(class_names) if is_planar(name)}
 
     def at_outline(self, outline: Outline, agreeing: Sequence[Detection]) -> list[Indication]:
         """Its own indication, and those of the model's other defects that touch it."""
@@ -128,6 +125,7 @@ class _Ranker:
     def _of_outline(self, outline: Outline, agreeing: Sequence[Detection]) -> Indication:
         kind, box = self._kind_of(outline), self.maps.to_film(outline.box)
         class_index, doubt = self.classes[kind], 1 - SEGMENTER_TRUST * outline.confidence
+        is_called_planar = False
         if agreeing:
             best = agreeing[0]
             doubt *= 1 - MODEL_TRUST * best.score * min(2 * outline.confidence, 1)
@@ -135,11 +133,13 @@ class _Ranker:
                 longer = int(box.height > box.width)
                 if shared[2 + longer] >= LEAST_COVERED_SHARE * box[2 + longer]:
                     box, class_index = best.box, best.class_index
+                    is_called_planar = class_index in self.planar
         is_line = segmenter.KINDS[outline.kind].is_linear and outline.is_elongated
         # A line that is hardly longer than it is broad may as well be a pore.
         seriousness = KINDS[kind].seriousness if is_line else min(KINDS[kind].seriousness, 0.4)
         weight = _weight(outline.length_px * self.maps.mm_per_px, seriousness)
-        return Indication(box, class_index, round((1 - doubt) * weight, 4), not is_line, kind)
+        is_round = not (is_line or is_called_planar)
+        return Indication(box, class_index, round((1 - doubt) * weight, 4), is_round, kind)
 
     def of_detection(self, detection: Detection, is_seen: bool = False) -> Indication:
         box, class_index, score = detection
@@ -149,7 +149,7 @@ class _Ranker:
         if is_seen or class_index in self.unoutlined:
             trust = MODEL_TRUST
         score = float(trust * score * _weight(length_mm, 0.4))
-        is_round = length_mm <= MOST_ROUND_ASPECT * breadth_mm
+        is_round = length_mm <= MOST_ROUND_ASPECT * breadth_mm and class_index not in self.planar
         return Indication(box, class_index, round(score, 4), is_round)
 
     def _kind_of(self, outline: Outline) -> str:

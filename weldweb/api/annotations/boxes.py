@@ -22,7 +22,7 @@ class RectangleSerializer(Serializer):
 class BoxSerializer(RectangleSerializer):
     # A model's proposal, or an entry in a project's list of labels, may be saved as it is.
     echoed = (
-        *("score", "label_id", "proposer", "is_speck", "dismissed", "rejected"),
+        *("score", "label_id", "proposer", "is_speck", "looks_like", "dismissed", "rejected"),
         *("film", "film_name", "mm_per_px", "scale_at_detector", "picture_version"),
     )
 

@@ -34,6 +34,9 @@ class ModelProposalSerializer(Serializer):
         allow_null=True, help_text="The run, model or script. Null for an untrained candidate."
     )
     is_speck = serializers.BooleanField(help_text="Round, and too small to need a decision.")
+    looks_like = serializers.CharField(
+        allow_null=True, help_text="Such as `transverse crack`, where its class doesn't say so."
+    )
     dismissed = serializers.SerializerMethodField()
     rejected = serializers.SerializerMethodField("get_dismissed", help_text="As `dismissed`.")
 

@@ -84,6 +84,7 @@ function Choices({ deck, verb, isMixed }: ChoicesProps) {
         {position + formatCount(toDecide.length)} to decide
         {below > 0 && `, ${formatCount(below)} more below the score`}
         {current?.is_speck && ". This speck needs no decision"}
+        {current?.looks_like && `. Looks like: ${current.looks_like}`}
         {isMixed && current && `. This one is from ${current.proposer}.`}
       </p>
       {open.length > 0 && (

@@ -45,6 +45,15 @@ def test_a_sure_model_names_and_boxes_a_defect_once_and_raises_its_score():
     assert agreed.score > alone.score
 
 
+@pytest.mark.parametrize("radius", [None, 7])
+def test_what_the_model_calls_a_crack_is_never_a_speck(radius):
+    film = with_spot(sound_weld(), 300, radius) if radius else sound_weld()
+    maps, box = maps_of(eight_bit(film), WELD, MM_PER_PX), Box(288, BEAD_ROW - 12, 25, 25)
+    for name, is_speck in (("crater crack", False), ("pore", True)):
+        found = combined(maps, WELD, [Detection(box, 0, 0.9)], [name])[0]
+        assert (found.box, found.is_speck(MM_PER_PX, 3)) == (box, is_speck)
+
+
 def test_a_box_round_part_of_a_crack_does_not_shorten_it():
     parts = [Detection(Box(x, BEAD_ROW - 12, 120, 24), 1, 0.9) for x in (100, 270)]
     ((_, crack),) = shown(with_line(sound_weld(), ZIGZAG), parts)

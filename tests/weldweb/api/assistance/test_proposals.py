@@ -60,11 +60,15 @@ def test_the_first_film_gets_proposals_in_the_project_s_own_classes(owner, proje
         shown = [each for each in own["proposals"] if each["score"] >= own["threshold"]]
         assert {each["proposer"] for each in shown} == {"the starter"}
         shown.sort(key=lambda each: each["x"])
-        return [project.classes.get(pk=each["class_id"]).name for each in shown]
+        return [(project.classes.get(pk=p["class_id"]).name, p["looks_like"]) for p in shown]
 
-    assert proposed() == ["black defect", "black defect", "white defect"]
+    black, white = "black defect", "white defect"
+    assert proposed() == [(black, "pore"), (black, "transverse crack"), (white, "tungsten")]
     add_class_set(project, "iso-6520-1")
-    assert proposed() == ["gas pore", "transverse crack", "tungsten inclusion"]
+    names = ["gas pore", "transverse crack", "tungsten inclusion"]
+    assert proposed() == [(name, None) for name in names]
+    project.classes.filter(name__contains="crack").delete()
+    assert proposed()[1] == ("lack of fusion", "transverse crack")
 
 
 def test_a_label_from_an_earlier_release_s_candidate_keeps_its_origin(owner, film):

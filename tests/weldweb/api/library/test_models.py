@@ -2,6 +2,7 @@ import onnx
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from annotations.projects.class_sets import add_class_set
 from annotations.projects.managing import create_project
 from annotations.storage.files import stored_files
 from pipeline.detect.onnx.model import STARTER_MODEL
@@ -12,6 +13,7 @@ from tests.support.ultralytics_exports import spot_finder
 from weldweb.audit.models import Event
 from weldweb.experiments.recipes import save_recipe
 from weldweb.library.catalogue import find_model
+from weldweb.library.classes import class_mapping
 
 
 def upload(client, name, contents, **stated):
@@ -118,6 +120,15 @@ def test_whoever_added_a_model_or_an_administrator_removes_it(owner, client_as):
         ("reviewer", "model m1"),
         ("outsider", "model m2"),
     }
+
+
+def test_classes_with_other_names_go_by_their_kind(project):
+    add_class_set(project, "iso-6520-1")
+    starter, names = find_model("starter"), dict(project.classes.values_list("pk", "name"))
+    ours = map(names.get, class_mapping(starter, project))
+    mapped = dict(zip(starter.class_names, ours, strict=True))
+    wanted = {"pore": "gas pore", "tungsten": "tungsten inclusion", "crack": None}
+    assert mapped.items() >= wanted.items()
 
 
 def test_classes_go_by_name_until_they_are_mapped(owner, project):
