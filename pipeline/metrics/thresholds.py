@@ -43,6 +43,12 @@ def detected_at(films: Sequence[FilmOutcomes], threshold: float) -> Detected:
     return Detected(len(films), defects, hits, len(cases) - defects, bound, *on_sound)
 
 
+def best_rate(films: Sequence[FilmOutcomes]) -> float:
+    """The share of the defects that is hit at any score."""
+    hits = [bool(own) for film in films for own in film.touching]
+    return sum(hits) / max(len(hits), 1)
+
+
 def threshold_for(films: Sequence[FilmOutcomes], detection_rate: float) -> float:
     """The highest, to three digits, at which that share of the validation defects is hit."""
     best = [(film.film.detections, index) for film in films for index in film.best_touching]

@@ -60,7 +60,7 @@ def inputs_of(method, path):
 def promote_unchecked(run):
     found = {"films": 1, "defects": 1, "hits": 1, "false_calls": 0, "least_rate": 0.05}
     snapshot = run.study.snapshot
-    figures = {"validation": found, "test": found, "caveats": [], "snapshot": snapshot}
+    figures = {"validation": found, "test": found, "frozen_caveats": [], "snapshot": snapshot}
     figures |= {"class_ids": snapshot.class_ids}
     return run.promotions.create(
         project=run.study.project, detection_rate=1, threshold=0, labelling_threshold=0, **figures

@@ -5,6 +5,7 @@ from django.db import models
 
 from annotations.models import Film, Project, Snapshot
 from pipeline.boxes import Box, Detection
+from pipeline.detect.indications import OUTDATED, is_outdated
 from weldweb.accounts.models import User
 from weldweb.experiments.models import Prediction, Run
 from weldweb.library.models import LibraryModel
@@ -33,6 +34,8 @@ class Promotion(models.Model):
 
     speck_mm = models.FloatField(null=True)
     """The project's, when it was promoted. None if it shows its own detections, not indications."""
+    indications_version = models.PositiveSmallIntegerField(null=True)
+    """Of the indications for which the threshold was set."""
 
     # One of these was asked for, unless a person set the threshold.
     detection_rate = models.FloatField(null=True)
@@ -44,7 +47,7 @@ class Promotion(models.Model):
     validation = models.JSONField(null=True)
     test = models.JSONField(null=True)
 
-    caveats = models.JSONField()
+    frozen_caveats = models.JSONField()
     author = models.ForeignKey(User, models.PROTECT, null=True)
     created_at = models.DateTimeField(auto_now_add=True)
     retired_at = models.DateTimeField(null=True)
@@ -69,6 +72,10 @@ class Promotion(models.Model):
     @property
     def shows_indications(self) -> bool:
         return self.speck_mm is not None
+
+    @property
+    def caveats(self) -> list[str]:
+        return [OUTDATED] * is_outdated(self.indications_version) + list(self.frozen_caveats)
 
     @property
     def class_advice(self) -> list[str]:

@@ -10,22 +10,24 @@ from django.utils import timezone
 
 from annotations.models import Project, Snapshot, Split
 from annotations.storage.transaction_locks import lock_project
+from pipeline.detect import indications
 from pipeline.detect.indications import USUAL_THRESHOLD
 from pipeline.detect.onnx.record import Frozen
 from pipeline.errors import InputError
 from pipeline.metrics import FilmOutcomes
 from pipeline.metrics.detection_rate import LEAST_DEFECTS
 from pipeline.metrics.thresholds import (
+    best_rate,
     detected_at,
     least_effort_threshold,
     threshold_for,
     threshold_within,
 )
-from pipeline.metrics.weld_length import weld_length_m
 from weldweb.assistance import scored_indications
 from weldweb.assistance.model_in_use import model_of
 from weldweb.assistance.models import Promotion
 from weldweb.experiments.analysis import analysis_of
+from weldweb.experiments.calls import metres_of
 from weldweb.experiments.models import Run, Study
 from weldweb.experiments.runs import evaluations_of
 from weldweb.library.classes import class_mapping
@@ -41,8 +43,8 @@ UNMEASURED = (
     "defects the model misses on this project's films."
 )
 OWN_DETECTIONS = (
-    "It shows the model's own detections, on the weld or off it, as its indications had not been "
-    "listed. Promote it again on its page for those."
+    "Its indications can't reach that rate, so it shows all its own detections, even specks and "
+    "those off the weld. For the short list, ask for less, or choose by false calls."
 )
 
 
@@ -65,7 +67,7 @@ def frozen_threshold(run: Run) -> Frozen:
     if promotion is None:
         raise InputError(f"Run {run.pk} has no frozen threshold. Promote it on its page first.")
     model_of(promotion).check()
-    return Frozen(promotion.threshold, promotion.speck_mm)
+    return Frozen(promotion.threshold, promotion.speck_mm, promotion.indications_version)
 
 
 def scored_library_runs(project: Project) -> QuerySet[Run]:
@@ -90,16 +92,16 @@ def plan_promotion(run: Run, aim: Aim) -> Promotion:
     The run was trained here, or it holds the scores of a model of the library.
     """
     check_promotable(run)
+    scored_indications.make_now(run)
     model, snapshot = run.study.library_model, run.study.snapshot
-    speck_mm = run.study.project.speck_mm if scored_indications.are_made(run) else None
-    # Programs that ask for a rate can't be told to wait, so for them an older run stays as it was.
-    if speck_mm is None and aim.detection_rate is None:
-        raise InputError(
-            f"The indications of run {run.pk} are not listed yet. Choose Promote on its page, or "
-            f"POST runs/{run.pk}/indications and wait for the job."
-        )
-    class_ids = _proposed_classes(run.study)
-    films, metres = _outcomes(run, Split.VAL, speck_mm), _metres(snapshot, Split.VAL)
+    class_ids, metres = _proposed_classes(run.study), _metres(snapshot, Split.VAL)
+    speck_mm: float | None = run.study.project.speck_mm
+    films = _outcomes(run, Split.VAL, speck_mm)
+    # A rate that was asked for comes before a short list.
+    if best_rate(films) < (aim.detection_rate or 0):
+        own = _outcomes(run, Split.VAL, None)
+        if best_rate(own) > best_rate(films):
+            films, speck_mm = own, None
     if aim == Aim() and metres:
         aim = Aim(false_calls_per_metre=USUAL_FALSE_CALLS_PER_METRE)
     elif aim == Aim():
@@ -121,9 +123,13 @@ def plan_promotion(run: Run, aim: Aim) -> Promotion:
         labelling_threshold=least_effort,
         speck_mm=speck_mm,
         validation=validation,
-        caveats=[*_caveats(run, validation["defects"]), *_left_out(model, class_ids)],
+        frozen_caveats=[
+            *[OWN_DETECTIONS] * (speck_mm is None),
+            *_caveats(run, validation["defects"]),
+            *_left_out(model, class_ids),
+        ],
     )
-    promotion.caveats += promotion.class_advice + [OWN_DETECTIONS] * (speck_mm is None)
+    promotion.frozen_caveats += promotion.class_advice
     return promotion
 
 
@@ -143,10 +149,7 @@ def _threshold(films: Sequence[FilmOutcomes], metres: float | None, aim: Aim) ->
 
 def _metres(snapshot: Snapshot, split: Split) -> float | None:
     """Of weld on the split's films, if all have a scale."""
-    lengths = [
-        weld_length_m(entry.film.width, entry.film.height, entry.weld_region, entry.mm_per_px)
-        for entry in snapshot.films.filter(split=split).select_related("film")
-    ]
+    lengths = list(map(metres_of, snapshot.films.filter(split=split).select_related("film")))
     return sum(filter(None, lengths)) if lengths and all(lengths) else None
 
 
@@ -238,13 +241,15 @@ def promote_unmeasured(
         threshold=threshold,
         labelling_threshold=threshold,
         speck_mm=project.speck_mm,
-        caveats=[UNMEASURED, *_left_out(model, class_ids)],
+        frozen_caveats=[UNMEASURED, *_left_out(model, class_ids)],
     )
     return _put_to_use(promotion, author_id)
 
 
 def _put_to_use(promotion: Promotion, author_id: int | None) -> Promotion:
     promotion.author_id = author_id
+    if promotion.shows_indications:
+        promotion.indications_version = indications.VERSION
     model = model_of(promotion)
     model.check()
     model.recipe.checked_method()

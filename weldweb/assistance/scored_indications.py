@@ -1,27 +1,28 @@
-"""A run's indications on its validation and test films, by which its promotion is measured."""
+"""A run's indications on its validation and test films, by which its promotion is measured.
 
-from contextlib import suppress
+Most runs are never promoted, so they are made only when asked for.
+"""
+
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.dispatch import receiver
 
 from annotations.films.pictures import film_pixels
 from annotations.labels.saving import ignored_in
-from annotations.models import Snapshot, Split
+from annotations.models import Split
 from annotations.storage.bulk import in_batches
 from annotations.storage.transaction_locks import lock_project
 from pipeline.boxes import Box
-from pipeline.detect import segmenter
+from pipeline.detect import Model, indications, segmenter
 from pipeline.detect.indications import Indication
 from pipeline.detect.indications.combining import combined
 from pipeline.errors import InputError
 from pipeline.metrics import FilmOutcomes, ScoredFilm
 from weldweb.assistance.model_in_use import mapped_only
 from weldweb.assistance.models import ScoredIndications
-from weldweb.assistance.starter import VERSION, opened
-from weldweb.experiments.evaluation import scoring
-from weldweb.experiments.models import Prediction, Run
+from weldweb.assistance.starter import opened
+from weldweb.experiments.models import Prediction, Run, Study
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.models import ACTIVE_STATES, Job
@@ -29,16 +30,12 @@ from weldweb.jobs.queueing import enqueue
 from weldweb.library.files import open_model
 
 
-def are_made(run: Run) -> bool:
-    return not _waiting(run).exists()
-
-
 @transaction.atomic
 def request_indications(run: Run) -> Job | None:
     """The job to wait for, if any are still to be made."""
     project = run.study.project
     lock_project(project)
-    if are_made(run):
+    if not _waiting_ids(run):
         return None
     active = project.jobs.filter(kind=indicate.name, state__in=ACTIVE_STATES)
     own = active.filter(cancel_requested=False, arguments__run=run.pk).first()
@@ -47,17 +44,29 @@ def request_indications(run: Run) -> Job | None:
 
 @job_kind("indicate")
 def indicate(context: JobContext) -> None:
-    _make(Run.objects.get(pk=context.job.arguments["run"]), context)
+    run = Run.objects.get(pk=context.job.arguments["run"])
+    ids = _waiting_ids(run)
+    # A library model's predictions have lost its own classes, on which indications' scores depend.
+    model = open_model(run.study.library_model) if ids and run.study.library_model else None
+    for done, id in enumerate(ids):
+        context.steady_progress(done / len(ids), f"Searching film {done + 1} of {len(ids)}")
+        made = _made(run.study, id, model)
+        with context.writing_results():
+            ScoredIndications.objects.update_or_create(prediction_id=id, defaults=made)
 
 
-@receiver(scoring)
-def indicate_while_scoring(run: Run, snapshot: Snapshot, context: JobContext, **_: object) -> None:
-    """So that a script can promote a run as soon as it is scored."""
-    can_search = run.weights or run.study.library_model_id
-    if can_search and run.fold is None and snapshot.pk == run.study.snapshot_id:
-        # A damaged film need not cost the run its scores. Promotion meets it again, and names it.
-        with suppress(InputError):
-            _make(run, context)
+def make_now(run: Run) -> None:
+    """For a program that asks for a promotion, and can't be told to wait for a job."""
+    ids = _waiting_ids(run)
+    # The web server never runs an uploaded network.
+    if ids and run.study.library_model:
+        raise InputError(
+            f"The indications of run {run.pk} are not listed yet. Choose Promote on its page, or "
+            f"POST runs/{run.pk}/indications and wait for the job."
+        )
+    for id in ids:
+        made = _made(run.study, id, None)
+        ScoredIndications.objects.update_or_create(prediction_id=id, defaults=made)
 
 
 def outcomes_of(run: Run, split: Split, speck_mm: float) -> list[FilmOutcomes]:
@@ -79,25 +88,20 @@ def _predictions(run: Run) -> QuerySet[Prediction]:
     return own.exclude(entry__split=Split.TRAIN).order_by("pk")
 
 
-def _waiting(run: Run) -> QuerySet[Prediction]:
-    return _predictions(run).exclude(indications__version=VERSION)
+def _waiting_ids(run: Run) -> list[int]:
+    waiting = _predictions(run).exclude(indications__version=indications.VERSION)
+    return list(waiting.values_list("pk", flat=True))
 
 
-def _make(run: Run, context: JobContext) -> None:
-    """On the films as the snapshot has them. It stores as it goes."""
-    study, ids = run.study, list(_waiting(run).values_list("pk", flat=True))
-    # A library model's predictions have lost its own classes, on which indications' scores depend.
-    model = open_model(study.library_model) if ids and study.library_model else None
-    for done, id in enumerate(ids):
-        context.progress(done / len(ids), f"Listing indications on film {done + 1} of {len(ids)}")
-        prediction = Prediction.objects.select_related("entry__film").get(pk=id)
-        entry, region = prediction.entry, prediction.entry.weld_region
-        if model:
-            searcher = mapped_only(model.searcher, study.class_mapping)
-            found = searcher.indications(opened(entry.film, entry), region)
-        else:
-            maps = segmenter.maps_of(film_pixels(entry.film, entry), region, entry.mm_per_px)
-            found = combined(maps, region, prediction.detections, study.snapshot.class_names)
-        made = {"version": VERSION, "rows": [[*i.box, i.score, bool(i.is_round)] for i in found]}
-        with context.writing_results():
-            ScoredIndications.objects.update_or_create(prediction=prediction, defaults=made)
+def _made(study: Study, prediction_id: int, model: Model | None) -> dict[str, Any]:
+    """On the film as the snapshot has it."""
+    prediction = Prediction.objects.select_related("entry__film").get(pk=prediction_id)
+    entry, region = prediction.entry, prediction.entry.weld_region
+    if model:
+        searcher = mapped_only(model.searcher, study.class_mapping)
+        found = searcher.indications(opened(entry.film, entry), region)
+    else:
+        maps = segmenter.maps_of(film_pixels(entry.film, entry), region, entry.mm_per_px)
+        found = combined(maps, region, prediction.detections, study.snapshot.class_names)
+    rows = [[*each.box, each.score, bool(each.is_round)] for each in found]
+    return {"version": indications.VERSION, "rows": rows}

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from annotations.films.pictures import picture_key
 from annotations.models import Film
 from pipeline.boxes import Box
+from pipeline.detect import indications
 from pipeline.detect.indications import Indication
 from pipeline.kinds import KINDS
 from pipeline.metrics import one_class_each
@@ -24,13 +25,14 @@ LEAST_DOUBTED_SCORE = 0.05
 
 def searched_picture(film: Film, promotion: Promotion | None) -> str:
     if promotion and promotion.shows_indications:
+        # With no version, or an upgrade would reopen every weld that was signed on such a search.
         seen = f"{film.region} {film.mm_per_px}"
     elif promotion:
         model = model_of(promotion)
         scale = f" {film.mm_per_px}" if model.resamples or model.recipe.uses_scale else ""
         seen = f"{film.region if model.bead_crop else None}{scale}"
     else:
-        seen = f"{film.region} {film.mm_per_px} {film.project.speck_mm} {starter.VERSION}"
+        seen = f"{film.region} {film.mm_per_px} {film.project.speck_mm} {indications.VERSION}"
     return hashlib.sha256(f"{picture_key(film)} {seen}".encode()).hexdigest()[:32]
 
 

@@ -13,9 +13,6 @@ from pipeline.kinds import KINDS, is_planar, kinds_named
 from pipeline.preprocess import Stages
 from weldweb.library.classes import class_id_for
 
-VERSION = 1
-"""Raise it when the starter or the segmenter changes, so that films are searched again."""
-
 
 def open_starter() -> Callable[[Film], list[Indication]]:
     """It gives a film's indications, specks included. Their classes are indexes into `KINDS`."""

@@ -5,7 +5,14 @@ from typing import Any, Literal
 
 from pipeline.boxes import Detection
 from pipeline.detect import Monitor, TrainingError
-from pipeline.detect.indications import MOST_SPECK_MM, SPECK_MM, Searcher, indication_classes
+from pipeline.detect.indications import (
+    MOST_SPECK_MM,
+    OUTDATED,
+    SPECK_MM,
+    Searcher,
+    indication_classes,
+    is_outdated,
+)
 from pipeline.detect.onnx.record import LEAST_MM_PER_PX, MOST_MM_PER_PX, Frozen
 from pipeline.errors import InputError
 from pipeline.films import Polarity
@@ -56,9 +63,12 @@ def run(
     try:
         with ProgressOnly() as line:
             if run_id is None:
-                searcher, (least_score, speck_mm) = _open_model(str(model_name), stated)
+                searcher, frozen = _open_model(str(model_name), stated)
             else:
-                searcher, (least_score, speck_mm) = _open_run(run_id, stated, line)
+                searcher, frozen = _open_run(run_id, stated, line)
+            least_score, speck_mm, version = frozen
+            if is_outdated(version):
+                messages.print(f"warning: {OUTDATED}")
             if indications and speck_mm is None:
                 raise InputError(
                     "Its frozen threshold was chosen for the model's own scores, which are not "
@@ -109,12 +119,13 @@ def _open_model(name: str, stated: Frozen | None) -> tuple[Searcher, Frozen]:
     model = open_model(find_model(name))
     if stated:
         return model.searcher, stated
-    if model.procedure.threshold is None:
+    own = model.procedure
+    if own.threshold is None:
         raise InputError(
             f"The model {name} has no frozen threshold, as only a run that was promoted before it "
             "was shared or downloaded has one. Give a score, such as --threshold 0.25."
         )
-    return model.searcher, Frozen(model.procedure.threshold, model.procedure.speck_mm)
+    return model.searcher, Frozen(own.threshold, own.speck_mm, own.indications_version)
 
 
 def _films_among(paths: list[Path]) -> tuple[list[SourceFile], list[Note]]:

@@ -34,11 +34,8 @@ def trained_run(run_id: int) -> Run:
 def procedure_of(run: Run, frozen: Frozen | None = None) -> Procedure:
     polarities = Counter(run.study.snapshot.films.values_list("polarity", flat=True))
     usual: films.Polarity = "inverted" if polarities["inverted"] > polarities["film"] else "film"
-    learnt = run.settings.get("mm_per_px")
-    threshold, speck_mm = frozen or (None, None)
-    return Procedure(
-        run.frozen_recipe, run.study.bead_crop, usual, threshold, learnt, speck_mm=speck_mm
-    )
+    learnt, fixed = run.settings.get("mm_per_px"), frozen._asdict() if frozen else {}
+    return Procedure(run.frozen_recipe, run.study.bead_crop, usual, mm_per_px=learnt, **fixed)
 
 
 def scaled_finder_of(run: Run, monitor: detect.Monitor) -> ScaledFinder:

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import QuerySet
-from django.dispatch import Signal
 
 from annotations.labels.saving import ignored_in
 from annotations.models import Snapshot, SnapshotFilm
@@ -19,9 +18,6 @@ from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 
 Films = Evaluation.Films
-
-scoring = Signal()
-"""Sent with `run`, `snapshot` and `context`, for what must be there once a run counts as scored."""
 
 
 class Judged(NamedTuple):
@@ -79,7 +75,6 @@ def evaluate_run(context: JobContext) -> None:
             called[split] = called_films(snapshot, context.stoppable(judged))
     for counted, calls in calls_by_split(run.study, called).items():
         figures[counted]["calls"] = calls
-    scoring.send(Run, run=run, snapshot=snapshot, context=context)
     with context.writing_results():
         for scored, own in figures.items():
             run.evaluations.update_or_create(snapshot=snapshot, split=scored, defaults=own)

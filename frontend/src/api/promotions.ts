@@ -29,7 +29,7 @@ export interface Aim {
   false_calls_per_film?: number;
 }
 
-/** Has a run's indications listed, if scoring hasn't done so, and follows the job. */
+/** Has a run's indications listed, if they aren't yet, and follows the job. */
 export function useIndicationsOf(runId: number) {
   const asked = useQuery({
     queryKey: ["listing of indications", runId],

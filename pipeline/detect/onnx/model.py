@@ -2,13 +2,21 @@
 
 import json
 import math
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from pipeline import films
 from pipeline.boxes import Detection
-from pipeline.detect.indications import SPECK_MM, USUAL_THRESHOLD, Searcher, indication_classes
+from pipeline.detect.indications import (
+    OUTDATED,
+    SPECK_MM,
+    USUAL_THRESHOLD,
+    Searcher,
+    indication_classes,
+    is_outdated,
+)
 from pipeline.detect.onnx.export_search import ExportSearch
 from pipeline.detect.onnx.graph import MAX_FILE_BYTES, metadata_of, read_graph, with_metadata
 from pipeline.detect.onnx.own_search import OwnSearch
@@ -47,7 +55,7 @@ def record_text(settings: Mapping[str, Any], procedure: Procedure, **more: Any) 
     versions = {"format": 2 if is_new else 1, "recipe_version": ALGORITHM_VERSION}
     record = versions | vars(procedure) | {"recipe": procedure.recipe.record, "settings": settings}
     if procedure.speck_mm is None:
-        del record["speck_mm"]
+        del record["speck_mm"], record["indications_version"]
     else:
         # Earlier readers would hold the model's own scores against a threshold of indications.
         record["format"] = 3
@@ -146,6 +154,8 @@ class Model:
         """
         own = self.procedure
         if threshold is None:
+            if is_outdated(own.indications_version):
+                warnings.warn(OUTDATED, stacklevel=2)
             threshold = USUAL_THRESHOLD if own.speck_mm is None else own.threshold or 0
         if speck_mm is None:
             speck_mm = SPECK_MM if own.speck_mm is None else own.speck_mm

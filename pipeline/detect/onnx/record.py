@@ -52,6 +52,7 @@ RECORD_RULES = {
     "usual_polarity": one_of("film", "inverted"),
     "threshold": optional(number(0, 1)),
     "speck_mm": optional(number(0, math.inf)),
+    "indications_version": optional(whole(1, 10**6)),
     "settings": OBJECT,
     "mm_per_px": optional(list_of(number(LEAST_MM_PER_PX, MOST_MM_PER_PX), 2, 2)),
     "keeps_polarity": FLAG,
@@ -76,6 +77,7 @@ class Frozen(NamedTuple):
 
     threshold: float
     speck_mm: float | None = None
+    indications_version: int | None = None
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,8 @@ class Procedure:
     """It sees a film as its file has it, where other models see every film in film polarity."""
     speck_mm: float | None = None
     """Set if the threshold is one of indications, and not of the model's own scores."""
+    indications_version: int | None = None
+    """Of the indications on which that threshold was chosen."""
 
     def open_film(
         self,
@@ -152,6 +156,7 @@ class Record:
     usual_polarity: films.Polarity
     threshold: float | None
     speck_mm: float | None
+    indications_version: int | None
     settings: Settings
     mm_per_px: Sequence[float] | None
     keeps_polarity: bool
@@ -171,6 +176,7 @@ class Record:
             self.mm_per_px,
             self.keeps_polarity,
             self.speck_mm,
+            self.indications_version,
         )
 
 

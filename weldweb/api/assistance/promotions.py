@@ -134,7 +134,8 @@ class ListingSerializer(Serializer):
 class RunIndications(Endpoint):
     @extend_schema(
         summary="List a run's indications on its validation and test films, for promoting it",
-        description="Scoring does so, so only runs from earlier releases need it.",
+        description="A library model's run needs it. For any other, the first request about its "
+        "promotion would do so, and take as long.",
         request=None,
         responses=ListingSerializer,
     )

@@ -1,5 +1,7 @@
+import { Fragment } from "react";
+
 import type { Promotion } from "../../api/types";
-import { formatCount } from "../../ui/format";
+import { formatCount, plural } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Table } from "../../ui/Page";
 
@@ -13,10 +15,6 @@ export function percent(share: number): string {
 
 type Detected = NonNullable<Promotion["validation"]>;
 
-function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** What the threshold was chosen for, if it was measured. */
 export function describeAim(promotion: Promotion): string | undefined {
   const { detection_rate, false_calls_per_metre, false_calls_per_film } = promotion;
@@ -27,33 +25,41 @@ export function describeAim(promotion: Promotion): string | undefined {
   return `at most ${calls} false call${calls === 1 ? "" : "s"} per ${unit}`;
 }
 
-function OnSoundFilms({ validation }: { validation: Detected }) {
-  const { sound_films, sound_calls, most_sound_calls } = validation;
-  if (sound_films === null || sound_calls === null) return null;
-  if (sound_films === 0) {
-    return <p>No validation film is sound, so it isn't known how quiet it is on a good weld.</p>;
+function OnSoundFilms({ splits }: { splits: [string, Detected][] }) {
+  if (splits.some(([, { sound_films }]) => sound_films === null)) return null;
+  const sound = splits.filter(([, { sound_films }]) => sound_films);
+  if (sound.length === 0) {
+    const films = splits.map(([name]) => name.toLowerCase()).join(" or ");
+    return <p>No {films} film is sound, so it isn't known how quiet it is on a good weld.</p>;
   }
   return (
     <p>
-      It makes <strong>{counted(sound_calls, "call")}</strong> on the{" "}
-      {counted(sound_films, "sound validation film")}
-      {sound_films > 1 && sound_calls > 0 && `, and at most ${most_sound_calls} on one`}.
+      {sound.map(([name, { sound_films, sound_calls, most_sound_calls }]) => (
+        <Fragment key={name}>
+          It makes <strong>{plural(sound_calls ?? 0, "call")}</strong> on{" "}
+          {plural(sound_films ?? 0, `sound ${name.toLowerCase()} film`)}
+          {sound_films !== 1 && sound_calls !== 0 && `, and at most ${most_sound_calls} on one`}
+          .{" "}
+        </Fragment>
+      ))}
     </p>
   );
 }
 
 /** What a model finds at its threshold, and how far that can be trusted. */
 export function Figures({ plan }: { plan: Plan }) {
-  const rows = Object.entries({ Validation: plan.validation, Test: plan.test });
+  const rows = Object.entries({ Validation: plan.validation, Test: plan.test }).filter(
+    (row): row is [string, Detected] => Boolean(row[1]?.films),
+  );
   const caveats = plan.caveats.length > 0 && (
     <Notice tone="warning">{plan.caveats.join(" ")}</Notice>
   );
   if (!plan.validation) return caveats;
-  const isPerMetre = rows.every(([, row]) => !row?.films || row.metres);
+  const isPerMetre = rows.every(([, row]) => row.metres);
   const falseCalls = `False calls per ${isPerMetre ? "metre" : "film"}`;
   return (
     <>
-      <OnSoundFilms validation={plan.validation} />
+      <OnSoundFilms splits={rows} />
       <Table label="At the threshold">
         <thead>
           <tr>
@@ -68,23 +74,19 @@ export function Figures({ plan }: { plan: Plan }) {
           </tr>
         </thead>
         <tbody>
-          {rows.map(
-            ([name, row]) =>
-              row &&
-              row.films > 0 && (
-                <tr key={name}>
-                  <th scope="row">{name} films</th>
-                  <td className="number">
-                    {formatCount(row.hits)} of {formatCount(row.defects)}
-                    {row.defects > 0 && ` (${percent(row.hits / row.defects)})`}
-                  </td>
-                  <td className="number">{percent(row.least_rate)}</td>
-                  <td className="number">
-                    {(row.false_calls / ((isPerMetre && row.metres) || row.films)).toFixed(1)}
-                  </td>
-                </tr>
-              ),
-          )}
+          {rows.map(([name, row]) => (
+            <tr key={name}>
+              <th scope="row">{name} films</th>
+              <td className="number">
+                {formatCount(row.hits)} of {formatCount(row.defects)}
+                {row.defects > 0 && ` (${percent(row.hits / row.defects)})`}
+              </td>
+              <td className="number">{percent(row.least_rate)}</td>
+              <td className="number">
+                {(row.false_calls / ((isPerMetre && row.metres) || row.films)).toFixed(1)}
+              </td>
+            </tr>
+          ))}
         </tbody>
       </Table>
       {caveats}

@@ -107,9 +107,12 @@ function InUse({ promotion }: { promotion: Promotion }) {
       <Figures plan={promotion} />
       <p className="muted small">
         {speck_mm === null
-          ? "It shows the model's own detections. Choose its threshold again to get the shorter list of indications."
+          ? "It shows the model's own detections. Choose its threshold by false calls to get the shorter list of indications."
           : speck_mm > 0 &&
             `Round specks under ${speck_mm} mm need no decision, and count neither as found nor as false calls.`}
+        {speck_mm !== null &&
+          speck_mm !== project.speck_mm &&
+          ` The project's size of specks is now ${project.speck_mm} mm. Choose the threshold again to use that.`}
       </p>
       {aim && (
         <p className="muted small">

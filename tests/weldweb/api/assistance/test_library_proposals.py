@@ -135,6 +135,9 @@ def test_once_scored_its_threshold_is_chosen_on_validation_films(owner, project,
 
     # The rate holds for the mapping that was scored.
     map_classes(owner, project, model, None, "black")
+    assert "not listed yet" in owner.post(address).json()["detail"]
+    owner.post(f"/api/runs/{run['id']}/indications")
+    run_jobs()
     promotion = owner.post(address).json()
     assert (promotion["library_model"], promotion["snapshot_number"]) == (model.pk, 1)
     assert (promotion["validation"]["hits"], promotion["test"]["hits"]) == (3, 9)

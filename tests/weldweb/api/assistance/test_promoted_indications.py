@@ -4,14 +4,18 @@ import json
 
 import pytest
 
+from pipeline.detect import indications
+from pipeline.detect.indications import OUTDATED
 from pipeline.detect.onnx.adding import Stated, from_onnx
 from pipeline.errors import InputError
 from pipeline.pictures import encode_png
 from tests.support import welds
 from tests.support.films import pores_dataset, pores_png, write_files
+from tests.support.installation import PASSWORD
 from tests.support.site import import_files, run_jobs, save
 from tests.support.ultralytics_exports import spot_finder
 from weldweb.assistance.models import ScoredIndications
+from weldweb.assistance.searching import searched_picture
 from weldweb.cli import detect
 from weldweb.experiments.models import Run
 from weldweb.library.catalogue import Candidate, store
@@ -56,19 +60,62 @@ def test_the_threshold_is_proposed_by_false_calls_per_metre(owner, project):
     assert project.promotions.get().speck_mm == 0.5
 
 
-def test_an_older_run_answers_at_once_and_keeps_its_own_detections(owner, project, tmp_path):
+def test_indications_are_listed_once_and_only_for_a_run_that_is_asked_about(owner, project):
     import_files(project, pores_dataset())
-    run = trained(owner, project)
-    ScoredIndications.objects.all().delete()
-    address = f"/api/runs/{run.pk}"
-    assert "not listed yet" in owner.get(f"{address}/promotion").json()["detail"]
-    old = owner.post(f"{address}/promotion", {"detection_rate": 1}).json()
-    assert (old["shows_indications"], old["speck_mm"]) == (False, None)
-
+    address = f"/api/runs/{trained(owner, project).pk}"
+    assert not ScoredIndications.objects.exists()
     first, again = (owner.post(f"{address}/indications").json()["job"] for _ in range(2))
     assert first["id"] == again["id"]
+    # A program that doesn't wait for the job gets the same.
+    at_once = owner.get(f"{address}/promotion?detection_rate=1").json()
+    assert at_once["shows_indications"]
+    assert owner.post(f"{address}/indications").json() == {"job": None}
+    ScoredIndications.objects.all().delete()
     run_jobs()
     assert owner.post(f"{address}/indications").json() == {"job": None}
+    assert owner.get(f"{address}/promotion?detection_rate=1").json() == at_once
+
+
+def test_a_new_segmenter_leaves_signed_welds_alone_and_outdates_the_threshold(
+    owner, project, tmp_path, monkeypatch, capsys
+):
+    import_files(project, pores_dataset())
+    run = trained(owner, project)
+    address = f"/api/runs/{run.pk}"
+    assert OUTDATED not in owner.post(f"{address}/promotion").json()["caveats"]
+    import_files(project, {"new.png": pores_png(7)})
+    film = project.films.get(name="new.png")
+    owner.post(f"/api/projects/{project.pk}/inspections", {"films": [film.pk]})
+    save(film, [each | {"uncertain": False} for each in offer(owner, film)])
+    weld_address = f"/api/inspections/{film.inspection.pk}"
+    version = owner.get(weld_address).json()["version"]
+    starters = searched_picture(film, None)
+
+    monkeypatch.setattr(indications, "VERSION", indications.VERSION + 1)
+    assert searched_picture(film, None) != starters
+    (promotion,) = owner.get(f"/api/projects/{project.pk}/promotions").json()["results"]
+    assert OUTDATED in promotion["caveats"]
+    body = {"version": version, "decision": "rejected", "reader": "A", "password": PASSWORD}
+    assert owner.post(f"{weld_address}/verdict", body).status_code == 201
+    assert OUTDATED in json.dumps(project.verdicts.get().record)
+    folder = write_files(tmp_path / "new", {"new.png": pores_png(7)})
+    detect.run([folder], tmp_path / "found.json", run_id=run.pk, threshold="frozen")
+    assert "scored indications differently" in " ".join(capsys.readouterr().err.split())
+
+    assert owner.post(f"{address}/indications").json()["job"]
+    assert OUTDATED not in owner.post(f"{address}/promotion").json()["caveats"]
+
+
+def test_a_rate_that_only_its_own_detections_reach_shows_those(owner, project, tmp_path):
+    import_files(project, pores_dataset())
+    run = trained(owner, project)
+    address = f"/api/runs/{run.pk}"
+    owner.get(f"{address}/promotion")
+    ScoredIndications.objects.update(rows=[])
+    old = owner.post(f"{address}/promotion", {"detection_rate": 1}).json()
+    assert (old["shows_indications"], old["speck_mm"]) == (False, None)
+    assert "can't reach that rate" in old["caveats"][0]
+    ScoredIndications.objects.all().delete()
     import_files(project, {"new.png": pores_png(7)})
     film, output = project.films.get(name="new.png"), tmp_path / "found.json"
 

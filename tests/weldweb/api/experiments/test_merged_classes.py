@@ -119,6 +119,8 @@ def test_a_library_model_is_scored_on_merged_classes(owner, project, keeps_apart
     run_jobs()
 
     assert Study.objects.get().class_mapping == ([0, 0] if keeps_apart else [0, None])
+    owner.post(f"/api/runs/{run['id']}/indications")
+    run_jobs()
     owner.post(f"/api/runs/{run['id']}/promotion", {"detection_rate": 0.3})
     promotion = project.promotions.get()
     assert promotion.class_ids == ([first, second] if keeps_apart else [*snapshot.class_ids, None])
