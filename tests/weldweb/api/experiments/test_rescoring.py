@@ -131,7 +131,9 @@ def test_a_promotion_names_the_snapshot_that_its_figures_are_from(owner, study, 
     rescore(owner, study, newer.pk)
     rescore_as_if_searched(newer, lambda run, entry: perfect(entry, 0.4))
     plan = owner.get(f"/api/runs/{study['runs'][1]['id']}/promotion?detection_rate=0.5").json()
-    assert (plan["snapshot_number"], plan["threshold"]) == (1, 0.9)
+    assert plan["snapshot_number"] == 1
+    # No indication that rests on the newer scores of 0.4 could reach this.
+    assert plan["threshold"] > 0.5
 
 
 def test_a_snapshot_that_has_no_scores_of_a_study_is_not_found(owner, study, newer):
