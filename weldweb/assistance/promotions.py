@@ -106,7 +106,7 @@ def plan_promotion(run: Run, aim: Aim) -> Promotion:
         aim = Aim(false_calls_per_metre=USUAL_FALSE_CALLS_PER_METRE)
     elif aim == Aim():
         aim = Aim(false_calls_per_film=USUAL_FALSE_CALLS_PER_FILM)
-    threshold, least_effort = _threshold(films, metres, aim), least_effort_threshold(films)
+    threshold, least_effort = _threshold(films, snapshot, aim), least_effort_threshold(films)
     if speck_mm is not None:
         # A joined crack fits none of its labelled pieces, and is still worth proposing.
         least_effort = min(least_effort, max(threshold, USUAL_THRESHOLD))
@@ -133,23 +133,27 @@ def plan_promotion(run: Run, aim: Aim) -> Promotion:
     return promotion
 
 
-def _threshold(films: Sequence[FilmOutcomes], metres: float | None, aim: Aim) -> float:
+def _threshold(films: Sequence[FilmOutcomes], snapshot: Snapshot, aim: Aim) -> float:
     if aim.detection_rate is not None:
         return threshold_for(films, aim.detection_rate)
     if not films:
         raise InputError("There are no validation films, so no threshold can be chosen.")
+    sound = [film for film in films if film.is_sound]
     if aim.false_calls_per_metre is None:
-        allowed = (aim.false_calls_per_film or 0) * len(films)
-    elif metres:
-        allowed = aim.false_calls_per_metre * metres
+        allowed = [(aim.false_calls_per_film or 0) * len(own) for own in (films, sound)]
+    elif metres := _metres(snapshot, Split.VAL):
+        sound_metres = _metres(snapshot, Split.VAL, only_sound=True) or 0
+        allowed = [aim.false_calls_per_metre * own for own in (metres, sound_metres)]
     else:
         raise InputError("Some validation films have no scale. Ask for false calls per film.")
-    return threshold_within(films, allowed, USUAL_THRESHOLD)
+    # Quiet films with defects must not pay for the calls on good welds.
+    return threshold_within(sound, allowed[1], threshold_within(films, allowed[0], USUAL_THRESHOLD))
 
 
-def _metres(snapshot: Snapshot, split: Split) -> float | None:
+def _metres(snapshot: Snapshot, split: Split, only_sound: bool = False) -> float | None:
     """Of weld on the split's films, if all have a scale."""
-    lengths = list(map(metres_of, snapshot.films.filter(split=split).select_related("film")))
+    entries = snapshot.films.filter(split=split).select_related("film")
+    lengths = list(map(metres_of, entries.filter(revision__boxes=[]) if only_sound else entries))
     return sum(filter(None, lengths)) if lengths and all(lengths) else None
 
 

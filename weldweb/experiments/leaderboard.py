@@ -11,7 +11,7 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
-from django.db.models import Prefetch, Q
+from django.db.models import Prefetch
 from numpy.typing import NDArray
 
 from annotations.models import Snapshot
@@ -187,9 +187,9 @@ def rows_of(snapshot: Snapshot, study: Study | None = None) -> list[Row]:
 
 def remembered_rows(snapshot: Snapshot, study: Study | None = None) -> list[Row]:
     """`rows_of`, worked out again only when a run is scored or counted. Change none of them."""
-    marked = snapshot.evaluations.annotate(is_uncounted=Q(calls__isnull=True))
-    scored = frozenset(marked.values_list("pk", "is_uncounted"))
-    return _rows_given(snapshot, study, (snapshot.created_at, scored))
+    scored = frozenset(snapshot.evaluations.values_list("pk", flat=True))
+    uncounted = snapshot.evaluations.filter(calls__isnull=True).count()
+    return _rows_given(snapshot, study, (snapshot.created_at, scored, uncounted))
 
 
 @lru_cache(maxsize=4)

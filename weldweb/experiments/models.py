@@ -238,6 +238,12 @@ class Evaluation(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["run", "snapshot", "split"], name="scored_once")
         ]
+        # Each view of a leaderboard asks, and SQLite would read every long row to its end.
+        indexes = [
+            models.Index(
+                fields=["snapshot"], condition=models.Q(calls__isnull=True), name="uncounted"
+            )
+        ]
 
     @property
     def project_id(self) -> int:

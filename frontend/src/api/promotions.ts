@@ -1,4 +1,4 @@
-import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, queryOptions, skipToken, useQuery } from "@tanstack/react-query";
 
 import { api, byId, unwrap, WHOLE_LIST } from "./client";
 import { useJob } from "./jobs";
@@ -30,10 +30,10 @@ export interface Aim {
 }
 
 /** Has a run's indications listed, if they aren't yet, and follows the job. */
-export function useIndicationsOf(runId: number) {
+export function useIndicationsOf(runId: number | undefined) {
   const asked = useQuery({
     queryKey: ["listing of indications", runId],
-    queryFn: () => unwrap(api.POST("/api/runs/{id}/indications", byId(runId))),
+    queryFn: runId ? () => unwrap(api.POST("/api/runs/{id}/indications", byId(runId))) : skipToken,
     gcTime: 0,
     refetchOnWindowFocus: false,
   });

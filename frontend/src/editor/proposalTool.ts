@@ -64,7 +64,7 @@ export function withProposals(
     // Zoomed out, the scores would hide the weld.
     const isClose = surface.camera.scale >= surface.pixelRatio;
     const marks = shown.map((proposal) => {
-      const score = proposal.score.toFixed(2);
+      const score = proposal.score.toFixed(2) + (proposal.is_speck ? " speck" : "");
       const mark =
         proposal === current
           ? captionedMark(proposal, classes, score)

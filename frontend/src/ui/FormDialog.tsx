@@ -11,6 +11,7 @@ interface FormDialogProps {
   submitLabel: string;
   submitVariant?: ButtonVariant;
   cancelLabel?: string;
+  isWaiting?: boolean;
   /** The dialog closes once this succeeds, and shows why if it fails. */
   onSubmit: (value: FormValues) => Promise<unknown>;
   onClose: () => void;
@@ -27,7 +28,12 @@ export function FormDialog(props: FormDialogProps) {
         <ErrorNotice error={submit.error} />
         <DialogActions>
           <Button onClick={onClose}>{cancelLabel}</Button>
-          <Button type="submit" variant={submitVariant} busy={submit.isPending}>
+          <Button
+            type="submit"
+            variant={submitVariant}
+            busy={submit.isPending}
+            disabled={props.isWaiting}
+          >
             {submitLabel}
           </Button>
         </DialogActions>

@@ -13,8 +13,8 @@ import { Figures } from "./Figures";
 
 type Measure = keyof Aim;
 
-const USUAL_RATE = 0.9;
-const WITHIN = "The threshold is set to keep within this on the validation films, on average.";
+const WITHIN =
+  "The threshold keeps the validation films within this, and the sound ones alone too.";
 const MEASURES = {
   false_calls_per_metre: { label: "False calls per metre", hint: WITHIN, min: 0, max: 10_000 },
   false_calls_per_film: { label: "False calls per film", hint: WITHIN, min: 0, max: 10_000 },
@@ -57,9 +57,14 @@ function Choices({ runId, usual }: { runId: number; usual: PromotionPlan }) {
   const falseCalls =
     usual.false_calls_per_metre === null ? "false_calls_per_film" : "false_calls_per_metre";
   const [measure, setMeasure] = useState<Measure>(falseCalls);
+  // A fixed rate would often be out of reach, or cost thousands of false calls.
+  const { hits, defects } = usual.validation;
+  const usualRate = Math.max(Math.floor((100 * hits) / Math.max(defects, 1)), 1);
   const [amounts, setAmounts] = useState<Partial<Record<Measure, string>>>({
     [falseCalls]: String(promoted?.[falseCalls] ?? usual[falseCalls]),
-    detection_rate: String(Math.round(100 * (promoted?.detection_rate ?? USUAL_RATE))),
+    detection_rate: String(
+      promoted?.detection_rate ? Math.round(100 * promoted.detection_rate) : usualRate,
+    ),
   });
   const { label, hint, min, max } = MEASURES[measure];
   const amount = amounts[measure] ?? "";
@@ -92,7 +97,7 @@ function Choices({ runId, usual }: { runId: number; usual: PromotionPlan }) {
       {plan.error ? (
         <Notice tone="warning">{plan.error.message}</Notice>
       ) : (
-        plan.data && <Figures plan={plan.data} />
+        isValid && plan.data && <Figures plan={plan.data} />
       )}
     </>
   );

@@ -5,6 +5,7 @@ import { hasRole, projectKey, useProject } from "../../api/project";
 import {
   promoteRun,
   promoteUnmeasured,
+  useIndicationsOf,
   usePromotableRuns,
   usePromoted,
 } from "../../api/promotions";
@@ -47,6 +48,7 @@ export function LibraryModelDialog({ onClose }: { onClose: () => void }) {
   const wasSetByHand = isInUse && promoted.validation === null;
   const isByHand = chosenRun === undefined ? wasSetByHand : chosenRun === BY_HAND;
   const runId = isByHand ? undefined : scored?.run;
+  const { isListed } = useIndicationsOf(runId);
 
   const promote = async (value: FormValues) => {
     if (runId) {
@@ -62,6 +64,7 @@ export function LibraryModelDialog({ onClose }: { onClose: () => void }) {
       <FormDialog
         title="Use a library model"
         submitLabel="Use it"
+        isWaiting={runId !== undefined && !isListed}
         onSubmit={promote}
         onClose={onClose}
       >

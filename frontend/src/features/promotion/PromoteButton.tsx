@@ -2,7 +2,13 @@ import { BadgeCheck } from "lucide-react";
 import { useNavigate } from "react-router";
 
 import { hasRole, projectKey, useProject } from "../../api/project";
-import { type Aim, promoteRun, usePromotableRuns, usePromoted } from "../../api/promotions";
+import {
+  type Aim,
+  promoteRun,
+  useIndicationsOf,
+  usePromotableRuns,
+  usePromoted,
+} from "../../api/promotions";
 import type { Run } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
 import { ButtonLink } from "../../ui/Button";
@@ -42,6 +48,7 @@ export function PromoteDialog({ runId, name, onClose }: PromoteDialogProps) {
   const project = useProject();
   const navigate = useNavigate();
   const refresh = useRefresh(projectKey(project.id));
+  const { isListed } = useIndicationsOf(runId);
   const promote = async (aim: Aim) => {
     await promoteRun(runId, aim);
     await navigate(`/projects/${project.id}/model`);
@@ -51,6 +58,7 @@ export function PromoteDialog({ runId, name, onClose }: PromoteDialogProps) {
     <FormDialog
       title={`Promote ${name}`}
       submitLabel="Promote"
+      isWaiting={!isListed}
       onSubmit={(value) => promote(aimIn(value))}
       onClose={onClose}
     >

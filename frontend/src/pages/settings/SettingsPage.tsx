@@ -106,8 +106,8 @@ function SpecksPanel() {
         onChange={() => save.reset()}
       >
         <Field
-          label="Round indications need no decision under, mm"
-          hint="With 0, all do. A model that is in use keeps its size until it is promoted again."
+          label="Size of specks, mm"
+          hint="Round indications that are smaller need no decision. With 0, every indication needs one. A model in use keeps the old size until it is promoted again."
         >
           <input
             name="speck_mm"

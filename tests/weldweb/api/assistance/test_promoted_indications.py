@@ -50,6 +50,14 @@ def test_the_threshold_is_proposed_by_false_calls_per_metre(owner, project):
     assert figures["metres"] == pytest.approx(2 * 384 * 0.1 / 1000)
     assert "only one" in owner.get(f"{address}?detection_rate=1&false_calls_per_film=1").text
 
+    # Two calls are within the allowance of both films together, but not of the sound one.
+    on_sound = ScoredIndications.objects.filter(prediction__entry__name="sound.png")
+    on_sound.update(rows=[[10, 10, 9, 9, 0.4, True], [50, 10, 9, 9, 0.35, True]])
+    for aim in ("false_calls_per_metre=30", "false_calls_per_film=1"):
+        strict = owner.get(f"{address}?{aim}").json()
+        assert (strict["threshold"], strict["validation"]["sound_calls"]) == (0.351, 1)
+    on_sound.update(rows=[])
+
     ScoredIndications.objects.filter(prediction__entry__split="test").update(rows=[])
     promotion = owner.post(address).json()
     assert promotion.items() >= plan.items()
