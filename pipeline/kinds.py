@@ -50,7 +50,8 @@ def _words(name: str) -> str:
 
 def kinds_named(class_name: str) -> list[str]:
     """Those that a class of this name stands for. "Crack" stands for two."""
-    return [name for name, kind in KINDS.items() if re.search(kind.pattern, _words(class_name))]
+    words = _words(class_name)
+    return [name for name, kind in KINDS.items() if re.search(kind.pattern, words)]
 
 
 def is_planar(class_name: str) -> bool:

@@ -75,7 +75,7 @@ class CalledFilm(NamedTuple):
         outcomes = as_inspected(film._replace(detections=audible))
         scores = CallScores.of(outcomes)
         found_from = scores.on_labels.tolist()
-        for label in np.flatnonzero(is_linear):
+        for label in np.flatnonzero(is_linear).tolist():
             landing = [outcomes.film.detections[index] for index in outcomes.touching[label]]
             found_from[label] = _half_covered_from(film.labels[label].box, landing)
         return cls(scores, found_from, is_linear, outcomes.is_sound, metres)

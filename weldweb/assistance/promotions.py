@@ -192,8 +192,9 @@ def _caveats(run: Run, defect_count: int) -> Iterator[str]:
     ]
     if defect_count < LEAST_DEFECTS:
         yield f"Too few validation defects to trust the rate: {defect_count}, not {LEAST_DEFECTS}."
-    if summary["welds"] < LEAST_WELDS:
-        yield f"Too few validation welds: {summary['welds']}. On others the rate may be far lower."
+    labelled = snapshot.films.filter(split=Split.VAL).exclude(revision__boxes=[])
+    if (welds := len(set(labelled.values_list("group", flat=True)))) < LEAST_WELDS:
+        yield f"Too few validation welds have defects: {welds}. Others may have a far lower rate."
     if unseen:
         yield f"The rate says nothing of classes with no validation label: {', '.join(unseen)}."
     if snapshot.films.filter(split=Split.VAL, film__assisted=True).exists():

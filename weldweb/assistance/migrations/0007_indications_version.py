@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def record_the_first(apps, schema_editor):
+def record_the_first(apps: Any, schema_editor: Any) -> None:
     promotions = apps.get_model("assistance", "Promotion").objects
     promotions.filter(speck_mm__isnull=False).update(indications_version=1)
 

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def forget_calls(apps, schema_editor):
+def forget_calls(apps: Any, schema_editor: Any) -> None:
     """Rows must be counted by one rule, and any box used to find a whole line."""
     apps.get_model("experiments", "Evaluation").objects.filter(calls__isnull=False).update(calls=None)
     apps.get_model("experiments", "LabelContrasts").objects.update(is_linear=None)

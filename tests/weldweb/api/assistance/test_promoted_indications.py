@@ -48,6 +48,7 @@ def test_the_threshold_is_proposed_by_false_calls_per_metre(owner, project):
     figures = plan["validation"]
     assert (figures["hits"], figures["sound_films"], figures["sound_calls"]) == (4, 1, 0)
     assert figures["metres"] == pytest.approx(2 * 384 * 0.1 / 1000)
+    assert any("welds have defects: 1." in each for each in plan["caveats"])
     assert "only one" in owner.get(f"{address}?detection_rate=1&false_calls_per_film=1").text
 
     # Two calls are within the allowance of both films together, but not of the sound one.
