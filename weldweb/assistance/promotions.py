@@ -122,6 +122,7 @@ def plan_promotion(run: Run, aim: Aim) -> Promotion:
         threshold=threshold,
         labelling_threshold=least_effort,
         speck_mm=speck_mm,
+        indications_version=None if speck_mm is None else indications.VERSION,
         validation=validation,
         frozen_caveats=[
             *[OWN_DETECTIONS] * (speck_mm is None),
@@ -246,6 +247,7 @@ def promote_unmeasured(
         threshold=threshold,
         labelling_threshold=threshold,
         speck_mm=project.speck_mm,
+        indications_version=indications.VERSION,
         frozen_caveats=[UNMEASURED, *_left_out(model, class_ids)],
     )
     return _put_to_use(promotion, author_id)
@@ -253,8 +255,6 @@ def promote_unmeasured(
 
 def _put_to_use(promotion: Promotion, author_id: int | None) -> Promotion:
     promotion.author_id = author_id
-    if promotion.shows_indications:
-        promotion.indications_version = indications.VERSION
     model = model_of(promotion)
     model.check()
     model.recipe.checked_method()
