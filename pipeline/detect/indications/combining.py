@@ -17,7 +17,7 @@ from pipeline.detect import segmenter
 from pipeline.detect.indications.classes import OUTLINED_KINDS, indication_classes, is_unoutlined
 from pipeline.detect.indications.indication import Indication
 from pipeline.detect.segmenter import Maps, Outline
-from pipeline.detect.segmenter.search import STRIDES
+from pipeline.detect.segmenter.search import MARKER_PROBABILITY, STRIDES
 from pipeline.films import Region
 from pipeline.kinds import KINDS, class_for, is_planar
 from pipeline.metrics import one_class_each
@@ -43,7 +43,7 @@ LEAST_SPANNED_SHARE = 0.4
 # is a defect of its own, and no piece of the outline that it lies on.
 LEAST_TO_STAND_APART = 0.7
 MOST_APART_SHARE = 0.25
-MARKER_PROBABILITY = 0.5
+LONGEST_STROKE_MM = 10
 MOST_WANDERING_MM = 0.2
 SMALL_MM, LONG_MM = 0.5, 20
 SMALL_WEIGHT = 0.55
@@ -53,7 +53,7 @@ def combined(
     maps: Maps, region: Region | None, detections: Sequence[Detection], class_names: Sequence[str]
 ) -> list[Indication]:
     """Best first, specks included."""
-    outlines = segmenter.outlines_in(maps)
+    outlines = [each for each in segmenter.outlines_in(maps) if not _is_of_marker(each, maps)]
     numbers = np.zeros(maps.defect.shape, np.int32)
     for number, outline in enumerate(outlines, 1):
         numbers[outline.points[:, 1], outline.points[:, 0]] = number
@@ -87,6 +87,13 @@ def _outline_under(box: Box, numbers: NDArray[np.int32], maps: Maps) -> int:
     number = int(np.bincount(inside[inside > 0]).argmax())
     spanned_px = max(cv2.boundingRect((inside == number).astype(np.uint8))[2:])
     return number if spanned_px >= LEAST_SPANNED_SHARE * max(inside.shape) else 0
+
+
+def _is_of_marker(outline: Outline, maps: Maps) -> bool:
+    """A stroke's tip looks like a pore. A long line is kept, however like ink it looks."""
+    xs, ys = outline.points.T // STRIDES[2]
+    is_long = outline.is_elongated and outline.length_px * maps.mm_per_px >= LONGEST_STROKE_MM
+    return bool(maps.marker[ys, xs].mean() > MARKER_PROBABILITY) and not is_long
 
 
 def _on_marker(box: Box, maps: Maps) -> bool:

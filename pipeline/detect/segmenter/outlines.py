@@ -48,13 +48,13 @@ class Outline:
     votes: Field
     """For each kind."""
 
-    @property
+    @cached_property
     def kind(self) -> int:
         """A line if the kinds of line outvote the rest together."""
         is_line = self.votes @ _ARE_LINEAR > self.votes.sum() / 2
         return int(np.argmax(self.votes * (is_line == _ARE_LINEAR)))
 
-    @property
+    @cached_property
     def box(self) -> Box:
         return Box(*map(float, cv2.boundingRect(self.points.astype(np.int32))))
 
@@ -66,7 +66,7 @@ class Outline:
         tips = along <= along.min() + 2, along >= along.max() - 2
         return np.array([self.points[tip].mean(axis=0) for tip in tips])
 
-    @property
+    @cached_property
     def length_px(self) -> float:
         return max(float(np.linalg.norm(self.ends[1] - self.ends[0])), *self.box[2:])
 

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise, product
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -29,6 +30,9 @@ BROAD_DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))
 """Of what it finds there, only what this fits into is kept."""
 OUTLINED_SHARE = 0.25
 LEAST_PROBABILITY = 0.12
+MARKER_PROBABILITY = 0.4
+LEAST_MARKER_MM = 3.5
+"""A smaller dot may be ink, but it may as well be a deep pore."""
 RIM_PX = 10
 """A line this near the picture's edge is the film's own edge, or the camera's."""
 # For a film that states no scale: a weld region's usual breadth, and a film's.
@@ -69,8 +73,18 @@ class Maps:
         )
 
 
-def maps_of(film: Pixels, region: Region | None, mm_per_px: float | None) -> Maps:
-    """`film` is at full depth and in film polarity. With no region, all of it is searched."""
+class Sight(NamedTuple):
+    """How the segmenter looks at a film."""
+
+    region: Region | None
+    window: Box
+    """The region with its surroundings, in film pixels."""
+    zoom: float
+    mm_per_px: float
+    """Of the film. It is only a guess where the film states no scale."""
+
+
+def sight_of(film: Pixels, region: Region | None, mm_per_px: float | None) -> Sight:
     frame = Box(0, 0, film.shape[1], film.shape[0])
     region = region and region.clipped(frame)
     mm_per_px = mm_per_px or _likely_mm_per_px(frame, region)
@@ -80,7 +94,16 @@ def maps_of(film: Pixels, region: Region | None, mm_per_px: float | None) -> Map
     margin = CONTEXT_PX / 2 / zoom
     left, top = (max(int(start - margin), 0) for start in (x, y))
     part = film[top : math.ceil(y + height + margin), left : math.ceil(x + width + margin)]
-    window = Box(left, top, part.shape[1], part.shape[0])
+    return Sight(region, Box(left, top, part.shape[1], part.shape[0]), zoom, mm_per_px)
+
+
+def maps_of(film: Pixels, region: Region | None, mm_per_px: float | None) -> Maps:
+    """`film` is at full depth and in film polarity. With no region, all of it is searched."""
+    frame = Box(0, 0, film.shape[1], film.shape[0])
+    region, window, zoom, mm_per_px = sight_of(film, region, mm_per_px)
+    left, top = int(window.x), int(window.y)
+    part = film[top : int(window.bottom), left : int(window.right)]
+    _, _, width, height = region.bounds if region else frame
     # It has learnt mostly from welds that run from left to right.
     is_upright = height > 1.3 * width
     shrunk = _resized(part.astype(np.float32), zoom)
@@ -94,7 +117,15 @@ def maps_of(film: Pixels, region: Region | None, mm_per_px: float | None) -> Map
         corners = (np.subtract(inner.points, (left, top)) * zoom).round().astype(np.int32)
         cv2.fillPoly(searched, [corners], (1,))
     defect = np.asarray(np.maximum(defect, broad) * searched, np.float32)
+    marker = _without_dots(marker, LEAST_MARKER_MM * zoom / mm_per_px / STRIDES[2])
     return Maps(window, mm_per_px / zoom, defect, kinds, marker)
+
+
+def _without_dots(marker: Field, least_px: float) -> Field:
+    patches = (marker > MARKER_PROBABILITY).astype(np.uint8)
+    _, numbers, stats, _ = cv2.connectedComponentsWithStats(patches)
+    is_dot = stats[:, 2:4].max(axis=1) < least_px
+    return np.where(is_dot.take(numbers.astype(np.intp)) & (patches > 0), np.float32(0), marker)
 
 
 def _overlooked(coarse: Field, fine: Field) -> Field:

@@ -1,7 +1,7 @@
 """The size of a scene, and the course of the weld across it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -31,6 +31,14 @@ class Canvas:
         if rng.random() < 0.25:  # A girth weld, seen at a slant.
             centre_y += random_sign(rng) * along**2 / (2 * log_uniform(rng, 60, 400) * mm)
         return cls(shape, mm, as_field(centre_y), half_width_px)
+
+    def far_side(self, rng: Generator) -> "Canvas":
+        """The same girth weld on a pipe's other wall. The two meet towards the pipe's sides."""
+        width = self.shape[1]
+        radius_px = max(log_uniform(rng, 15, 60) * self.mm, width / 3)
+        along = (np.arange(width) - width * rng.random()) / radius_px
+        apart = rng.uniform(2, 3.5) * self.half_width_px * np.sqrt((1 - along**2).clip(0))
+        return replace(self, centre_y=as_field(self.centre_y + random_sign(rng) * apart))
 
     def blank(self) -> Field:
         return np.zeros(self.shape, np.float32)

@@ -42,7 +42,7 @@ class DefectKind:
 
 def _pores(rng: Generator, canvas: Canvas) -> Iterator[Shape]:
     """One alone, a cluster, or a row along the weld."""
-    count = int(rng.choice([1, 1, 1, 1, 3, 8, 16]))
+    count = int(rng.choice([1, 1, 1, 1, 1, 1, 3, 3, 8, 16, 36]))
     x, offset = rng.uniform(0, canvas.shape[1]), rng.uniform(-0.75, 0.75)
     spread_x, spread = log_uniform(rng, 1.5, 12) * canvas.mm, rng.choice([0.03, 0.25])
     largest = log_uniform(rng, 0.45, 2) if count > 1 or rng.random() < 0.8 else rng.uniform(2, 6)
@@ -51,7 +51,11 @@ def _pores(rng: Generator, canvas: Canvas) -> Iterator[Shape]:
         size = max(min(size, canvas.half_width_px), 2.5)
         depth = lump(rng, size, log_uniform(rng, 1, 1.8), rng.uniform(0, 0.1))
         place = float(np.clip(offset + rng.normal(0, spread), -0.85, 0.85))
-        yield Shape(depth ** rng.uniform(0.7, 1.6), x + rng.normal(0, spread_x), place)
+        yield Shape(
+            depth ** rng.uniform(0.5, 1.6),
+            x + rng.normal(0, spread_x),
+            place,
+        )
 
 
 def _slag(rng: Generator, canvas: Canvas) -> Iterator[Shape]:
@@ -114,10 +118,11 @@ def _lack_of_fusion(rng: Generator, canvas: Canvas) -> Iterator[Shape]:
 def _incomplete_penetration(rng: Generator, canvas: Canvas) -> Iterator[Shape]:
     """The open root gap, with two straight edges."""
     length = int(max(log_uniform(rng, 4, 70) * canvas.mm, 16))
-    gap = max(min(log_uniform(rng, 0.4, 2) * canvas.mm, canvas.half_width_px / 2), 3)
-    ragged = rng.uniform(0.02, 0.15)
+    gap = max(min(log_uniform(rng, 0.4, 2.5) * canvas.mm, canvas.half_width_px / 2), 3)
+    ragged = rng.uniform(0, 0.15)
     depth = strip(rng, length, gap, meander_px=0.04 * gap, raggedness=ragged, taper=10)
-    depth = np.tanh(2 * depth) * _fading(rng, length, canvas.mm, rng.uniform(0.1, 0.6))
+    depth = np.tanh(log_uniform(rng, 1.5, 8) * depth)
+    depth *= _fading(rng, length, canvas.mm, log_uniform(rng, 0.03, 0.6))
     yield Shape(as_field(depth), rng.uniform(0, canvas.shape[1]), rng.normal(0, 0.08))
 
 
@@ -136,7 +141,13 @@ def _undercut(rng: Generator, canvas: Canvas) -> Iterator[Shape]:
 
 
 def _root_concavity(rng: Generator, canvas: Canvas) -> Iterator[Shape]:
-    """A broad hollow in the root, or a row of holes burnt through it."""
+    """A broad hollow in the root, or a hole burnt through it, whose edge may be quite sharp."""
+    if rng.random() < 0.5:
+        size = max(min(log_uniform(rng, 2.5, 12) * canvas.mm, 1.6 * canvas.half_width_px), 6)
+        hole = lump(rng, size, 1 + rng.random() ** 2, rng.uniform(0, 0.1))
+        depth = np.tanh(log_uniform(rng, 2, 20) * hole**2)
+        yield Shape(as_field(depth), rng.uniform(0, canvas.shape[1]), rng.normal(0, 0.12))
+        return
     breadth = max(min(rng.uniform(2, 6) * canvas.mm, canvas.half_width_px), 6)
     length = breadth * log_uniform(rng, 1, 7)
     depth = strip(rng, length, breadth, meander_px=0.08 * breadth, raggedness=0.2, taper=2.5)
@@ -172,12 +183,12 @@ def _lines(lines: list[tuple[Field, Field]], sigma_px: Field) -> Field:
 
 
 DEFECT_KINDS = (
-    DefectKind("pore", 0.24, _pores),
+    DefectKind("pore", 0.2, _pores),
     DefectKind("slag", 0.12, _slag),
     DefectKind("crack", 0.18, _cracks, is_linear=True, least_to_clutter=1.8),
     DefectKind("lack_of_fusion", 0.17, _lack_of_fusion, is_linear=True, least_to_clutter=1.5),
-    DefectKind("incomplete_penetration", 0.06, _incomplete_penetration, is_linear=True),
+    DefectKind("incomplete_penetration", 0.07, _incomplete_penetration, is_linear=True),
     DefectKind("undercut", 0.06, _undercut, is_linear=True, least_to_clutter=3.5),
-    DefectKind("root_concavity", 0.05, _root_concavity, least_to_clutter=3),
+    DefectKind("root_concavity", 0.08, _root_concavity, least_to_clutter=3),
     DefectKind("tungsten", 0.12, _tungsten, is_dark=False, least_to_clutter=4),
 )

@@ -1,6 +1,7 @@
 """Puts a scene together: the sound film, its defects, and then what hides them or mimics them."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +11,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from pipeline.simulate.fields import Field, as_field, blurred, log_uniform, smooth_noise
-from pipeline.simulate.scenes import markers, plate
+from pipeline.simulate.scenes import markers, pen, plate
 from pipeline.simulate.scenes.beads import weld_metal
 from pipeline.simulate.scenes.canvas import Canvas, overlap
 from pipeline.simulate.scenes.defects import DEFECT_KINDS, DefectKind, Shape
@@ -24,7 +25,7 @@ _LEAST_SUMMED_CONTRAST = 8.5
 _MOST_SUMMED_PIXELS = 350
 _STRONGEST = 14
 """In multiples of the faintest."""
-_GROSS_SHARE = 0.12
+_GROSS_SHARE = 0.15
 _OUTLINE_SHARE = 0.35
 
 
@@ -44,7 +45,11 @@ class Scene:
 
 
 def simulate_scene(
-    rng: Generator, shape: tuple[int, int], mm_per_px: float, angle_deg: float = 0
+    rng: Generator,
+    shape: tuple[int, int],
+    mm_per_px: float,
+    angle_deg: float = 0,
+    kinds: Sequence[DefectKind] = DEFECT_KINDS,
 ) -> Scene:
     """The weld runs from left to right, but for the angle."""
     cosine, sine = (abs(f(math.radians(angle_deg))) for f in (math.cos, math.sin))
@@ -53,9 +58,9 @@ def simulate_scene(
     film = _Film(rng, canvas)
     if rng.random() > _SOUND_SHARE:
         expected = _DEFECTS_PER_METRE * length * mm_per_px / 1000 * rng.uniform(0.3, 1.7)
-        shares = [kind.share for kind in DEFECT_KINDS]
-        for index in rng.choice(len(shares), rng.poisson(expected), p=shares):
-            film.add_defects(DEFECT_KINDS[index])
+        shares = np.array([kind.share for kind in kinds])
+        for index in rng.choice(len(kinds), rng.poisson(expected), p=shares / shares.sum()):
+            film.add_defects(kinds[index])
     film.add_markers()
 
     matrix = np.asarray(
@@ -89,6 +94,8 @@ class _Film:
         self.grain, self.grain_slope = log_uniform(rng, 0.4, 4), rng.uniform(-0.5, 1.3)
 
         thickness = weld_metal(rng, canvas) + plate.plate_shape(rng, canvas)
+        if rng.random() < 0.12:
+            thickness += rng.uniform(0.6, 1.1) * weld_metal(rng, canvas.far_side(rng))
         low, high = np.percentile(thickness[::8, ::8], [3, 99.5])
         span = min(log_uniform(rng, 5, 350) * self.grain, rng.uniform(150, 230))
         level = rng.uniform(8, 245 - span) + span * (thickness - low) / max(high - low, 0.3)
@@ -116,7 +123,7 @@ class _Film:
         # The grossest defects must never pass for pen marks.
         is_gross = self.rng.random() < _GROSS_SHARE
         strength = _STRONGEST ** (
-            self.rng.uniform(0.8, 1.8) if is_gross else self.rng.random() ** 1.5
+            self.rng.uniform(0.8, 2.2) if is_gross else self.rng.random() ** 1.5
         )
         for shape in kind.shapes(self.rng, self.canvas):
             self._add(kind, shape, max(strength * log_uniform(self.rng, 0.6, 1.4), 1))
@@ -158,20 +165,22 @@ class _Film:
 
     def add_markers(self) -> None:
         rng, canvas = self.rng, self.canvas
-        if rng.random() < 0.3:
+        if rng.random() < 0.34:
             lead, area = markers.lead_markers(rng, canvas)
             white = rng.uniform(min(float(self.grey.max()), WHITE), WHITE + 20)
             self.grey += (white - self.grey) * lead
             self._cover(area > 0.3)
         self.grey += plate.blemishes(rng, canvas) * self.grain_at(self.grey)
-        if rng.random() < 0.18:
-            ink = markers.ink(rng, canvas)
+        if rng.random() < 0.22:
+            ink = pen.ink(rng, canvas)
             self.grey *= 1 - ink
-            self._cover(ink > 0.2)
-        if rng.random() < 0.1:
+            self._cover(ink > 0.15)
+        if rng.random() < 0.14:
             stamp = markers.stamp(rng, canvas)
-            self.grey -= log_uniform(rng, 1.5, 12) * stamp * self.grain_at(self.grey)
+            self.grey -= log_uniform(rng, 0.8, 12) * stamp * self.grain_at(self.grey)
             self._cover(stamp > 0.2)
+        if rng.random() < 0.1:  # Light has crept in at an end, or the plate stops short.
+            self.grey *= 1 - markers.fog(rng, canvas)
         if rng.random() < 0.2:
             beyond = markers.beyond_edge(rng, canvas)
             if rng.random() < 0.3:  # Towards a pipe's side, its wall grows thicker.
@@ -202,7 +211,10 @@ def _scanned(rng: Generator, grey: Field, grain: Field) -> Field:
     pixels = as_field(grey + grain * noise).clip(0, WHITE)
     # With less grain than this, compression would wipe out the faint defects.
     if grain.mean() > 1.3 and rng.random() < 0.22:
-        quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(80, 97))]
+        quality = [
+            cv2.IMWRITE_JPEG_QUALITY,
+            int(rng.integers(65 if grain.mean() > 2.5 else 80, 97)),
+        ]
         _, jpeg = cv2.imencode(".jpg", np.rint(pixels).astype(np.uint8), quality)
         return as_field(cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE))
     return np.rint(pixels) if grain.mean() > 0.7 and rng.random() < 0.35 else pixels

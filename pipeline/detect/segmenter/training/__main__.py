@@ -8,7 +8,7 @@ from pipeline.detect.segmenter.inputs import NETWORK_FILE
 from pipeline.detect.segmenter.training.learning import training
 from pipeline.detect.segmenter.training.network import as_onnx
 
-STEPS = 16_000
+STEPS = 29_000
 REPORT_STEPS = 500
 
 
@@ -17,9 +17,11 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=STEPS)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--output", type=Path, default=NETWORK_FILE)
+    parser.add_argument("--start-from", type=Path, help="a file that this command wrote")
     options = parser.parse_args()
     losses = []
-    for step, (network, loss) in enumerate(training(options.steps, options.seed), 1):
+    steps = training(options.steps, options.seed, options.start_from)
+    for step, (network, loss) in enumerate(steps, 1):
         losses.append(loss)
         if step % REPORT_STEPS == 0 or step == options.steps:
             print(f"Step {step}: loss {fmean(losses[-REPORT_STEPS:]):.3f}", flush=True)

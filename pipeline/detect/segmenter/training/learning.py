@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -16,13 +17,14 @@ from torch.nn.functional import (
 
 from pipeline.detect.muon import MOMENTUM, muon_step
 from pipeline.detect.segmenter.training.examples import new_example
-from pipeline.detect.segmenter.training.network import UNet
+from pipeline.detect.segmenter.training.network import UNet, weights_in
 from pipeline.simulate.scenes import DEFECT_KINDS
 
 BATCH = 6
 POOL_SIZE = 60
 STEPS_PER_SCENE = 3
 LEARNING_RATE = 0.004
+RESUMED_RATE_SHARE = 0.6
 WARM_UP_STEPS = 60
 DECAY_SHARE = 0.7
 AVERAGED_STEPS = 150
@@ -59,11 +61,14 @@ def _peak_loss(logits: Tensor, cover: Tensor, weight: Tensor) -> Tensor:
     return (MISS_WEIGHT * misses.sum() + false_calls.sum()) / has_defect.numel()
 
 
-def training(steps: int, seed: int) -> Iterator[tuple[UNet, float]]:
+def training(steps: int, seed: int, start: Path | None = None) -> Iterator[tuple[UNet, float]]:
     """After each step, the running average of the network, and the step's loss."""
     rng = np.random.default_rng(seed)
     torch.manual_seed(seed)
     network = UNet(len(DEFECT_KINDS)).to(memory_format=torch.channels_last)
+    if start:
+        network.load_state_dict(weights_in(start))
+    peak_rate = LEARNING_RATE * (RESUMED_RATE_SHARE if start else 1)
     hidden = [*network.down.parameters(), *network.narrow.parameters(), *network.up.parameters()]
     momenta = {weights: torch.zeros_like(weights) for weights in hidden if weights.ndim == 4}
     rest = [weights for weights in network.parameters() if weights not in momenta]
@@ -83,7 +88,7 @@ def training(steps: int, seed: int) -> Iterator[tuple[UNet, float]]:
         network.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(network.parameters(), LARGEST_GRADIENT_NORM, foreach=True)
-        rate = LEARNING_RATE * min(step / WARM_UP_STEPS, 1, (1.01 - step / steps) / DECAY_SHARE)
+        rate = peak_rate * min(step / WARM_UP_STEPS, 1, (1.01 - step / steps) / DECAY_SHARE)
         adamw.param_groups[0]["lr"] = rate
         adamw.step()
         for weights, momentum in momenta.items():

@@ -3,7 +3,9 @@
 import io
 import warnings
 from itertools import pairwise
+from pathlib import Path
 
+import onnx
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import interpolate
@@ -75,5 +77,12 @@ def as_onnx(network: UNet) -> bytes:
             },
             opset_version=OPSET,
             dynamo=False,
+            do_constant_folding=False,  # So that `weights_in` can read it again.
         )
     return contents.getvalue()
+
+
+def weights_in(path: Path) -> dict[str, Tensor]:
+    """Those of the network that `as_onnx` wrote there."""
+    stored = onnx.load(path).graph.initializer
+    return {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in stored}

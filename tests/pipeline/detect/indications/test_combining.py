@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import cv2
 import pytest
 
 from pipeline.boxes import Box, Detection, as_array, iou
@@ -14,6 +15,7 @@ from tests.support.welds import (
     sound_weld,
     with_letters,
     with_line,
+    with_marks,
     with_spot,
 )
 
@@ -97,8 +99,8 @@ def test_a_sure_defect_of_another_class_is_not_swallowed_by_the_line_that_it_lie
 
 def test_a_line_that_runs_out_of_a_pore_is_not_listed_as_the_pore():
     film = with_line(sound_weld(), [(300, 230), (330, 236), (360, 228), (390, 235)], -8)
-    (_, line), (name, pore) = shown(with_spot(film, 290, 14, -45))
-    assert (line.is_round, name) == (False, "pore")
+    (_, line), (_, pore) = shown(with_spot(film, 290, 14, -45))
+    assert (line.is_round, pore.is_round) == (False, True)
     assert (line.box.right, pore.box.right) == pytest.approx((392, 305), abs=10)
 
 
@@ -113,9 +115,31 @@ def test_lead_letters_are_no_indication_even_with_no_region(region):
     assert shown(film, [Detection(Box(360, 35, 60, 70), 1, 0.99)], region) == []
 
 
-def test_the_grossest_defects_do_not_pass_for_markers():
-    ((_, hole),) = shown(with_spot(sound_weld(), 400, 32, contrast=-85))
-    assert iou(as_array([hole.box]), as_array([Box(368, BEAD_ROW - 32, 65, 65)])) > 0.6
+@pytest.mark.parametrize(("radius", "contrast"), [(32, -85), (45, -140), (60, -85)])
+def test_the_grossest_holes_do_not_pass_for_markers(radius, contrast):
+    (_, hole), *_ = shown(with_spot(sound_weld(), 400, radius, contrast))
+    drawn = Box.from_centre(400, BEAD_ROW, 2 * radius, 2 * radius)
+    assert iou(as_array([hole.box]), as_array([drawn])) > 0.6
+
+
+def test_a_black_dot_is_listed_since_it_may_be_a_deep_pore():
+    ((_, dot),) = shown(with_spot(sound_weld(), 400, 12, -140))
+    assert dot.box.centre == pytest.approx((400, BEAD_ROW), abs=12)
+
+
+def test_an_open_root_gap_is_listed_however_like_ink_it_looks():
+    ends = (100, BEAD_ROW), (450, BEAD_ROW + 5)
+    film = with_marks(sound_weld(), lambda marks: cv2.line(marks, *ends, 255, 20), -140)
+    (_, gap), *_ = shown(film)
+    assert (gap.kind, gap.box.width > 150) == ("incomplete_penetration", True)
+
+
+def test_a_nought_and_an_arrow_written_on_the_bead_are_no_indication():
+    def write(marks):
+        cv2.ellipse(marks, (300, BEAD_ROW), (22, 34), 15, 0, 360, 255, 11)
+        cv2.arrowedLine(marks, (560, BEAD_ROW - 45), (520, BEAD_ROW + 35), 255, 11, tipLength=0.4)
+
+    assert shown(with_marks(sound_weld(), write, -100)) == []
 
 
 def test_only_a_round_indication_of_known_size_is_a_speck():

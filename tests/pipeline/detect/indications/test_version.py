@@ -14,7 +14,7 @@ def test_the_version_is_raised_with_the_networks():
         hashlib.sha256(p.read_bytes()).hexdigest()[:16] for p in (NETWORK_FILE, STARTER_MODEL)
     ]
     advice = "A network has changed. Raise VERSION if the old one was released, and correct this."
-    assert (VERSION, *hashes) == (1, "315f357dfa0f1d3a", "ebdef45c10aa3050"), advice
+    assert (VERSION, *hashes) == (1, "ca305b5d163905df", "df785b19d8f3fd43"), advice
 
 
 @pytest.mark.filterwarnings("error")
