@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from pipeline.boxes import Box, Detection, Label
 from pipeline.films.region import Region
+from pipeline.preprocess import Recipe
 
 Finder = Callable[[NDArray[np.uint8], Region | None], list[Detection]]
 """From a recipe's picture, and the region to search in it, to detections."""
@@ -49,6 +50,8 @@ class TrainingRequest:
     """In place of the preset's, as `Detector.resolve` gives them."""
     start_weights: Path | None = None
     """Those of the model that the setting `start_from` names, unless that is the starter."""
+    recipe: Recipe | None = None
+    """That of the pictures. Without it, no simulated scenes can be learnt from beside them."""
 
 
 @dataclass(frozen=True)

@@ -100,6 +100,7 @@ def _train(run: Run, context: JobContext) -> None:
         checkpoint=weights.checkpoint_of(run),
         keep_checkpoint=monitor.keep_checkpoint,
         settings=run.study.settings,
+        recipe=run.frozen_recipe,
     )
     start, detector = run.study.start_from, detect.detector_named(run.study.detector)
     with failing_plainly(), library.local_weights(start) if start else nullcontext() as path:

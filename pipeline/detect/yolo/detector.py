@@ -9,11 +9,13 @@ from pipeline.detect.yolo import resolving, running
 from pipeline.detect.yolo.networks import NETWORKS
 from pipeline.detect.yolo.presets import PRESETS
 from pipeline.detect.yolo.process import training_device
+from pipeline.detect.yolo.replay import scene_count
 from pipeline.detect.yolo.settings import SETTINGS, YoloSettings
 from pipeline.preprocess import COMPARED_RECIPES
 
 # Fitted to runs on two idle cores. The optimiser's share goes by weights, not by pixels.
 STARTING_SECONDS = 13
+SECONDS_PER_SCENE = 0.12
 SECONDS_PER_MEGAPIXEL = 0.16
 SECONDS_PER_GFLOP = 0.105
 SECONDS_PER_MILLION_WEIGHTS = 0.06
@@ -52,7 +54,7 @@ class YoloDetector(Detector):
         megapixels = own.batch * own.tile_px**2 / 1e6
         step_seconds = megapixels * (SECONDS_PER_MEGAPIXEL + SECONDS_PER_GFLOP * gflops)
         step_seconds += SECONDS_PER_MILLION_WEIGHTS * million_weights
-        return STARTING_SECONDS + own.steps * step_seconds
+        return STARTING_SECONDS + SECONDS_PER_SCENE * scene_count(own) + own.steps * step_seconds
 
     def needs_bead_crop(self, settings: Settings) -> bool:
         return bool(settings["resize_region"])

@@ -1,10 +1,11 @@
 """What passes, pickled, between the caller and the child process that runs the network."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pipeline.detect.types import TrainingRequest
+from pipeline.detect.types import LabelledPicture, TrainingRequest
 from pipeline.detect.yolo.settings import YoloSettings
 
 TRAINING_SHARE = 0.95
@@ -21,11 +22,19 @@ class Speedups:
 
 
 @dataclass(frozen=True)
+class Replay:
+    scenes: Sequence[LabelledPicture]
+    classes: Sequence[int]
+    """Those that the scenes show. They say nothing of the others."""
+
+
+@dataclass(frozen=True)
 class TrainingJob:
     request: TrainingRequest
     settings: YoloSettings
     speedups: Speedups | None = None
     """By default, those that suit the device."""
+    replay: Replay | None = None
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ PRESETS = {
         epochs=5,
         validation_tiles=300,
     ),
-    "quick": _preset("About five minutes without a GPU: a small network on tiles of the films."),
+    "quick": _preset("About six minutes without a GPU: a small network on tiles of the films."),
     "thorough": _preset(
         "A wider network on larger tiles, for a GPU or several hours without one.",
         network="weld-medium",
@@ -54,6 +54,7 @@ PRESETS = {
         coarse=False,
         turns=False,
         flips=1,
+        replay=0.0,
         resize_region=True,
     ),
 }

@@ -30,6 +30,8 @@ def completed(settings: Settings, given: Settings, files: LocalFiles) -> Setting
         done["epochs"] = min(done["epochs"], done["steps"])
     if "flips" not in given and not done["mirror"]:
         done["flips"] = 1
+    if "replay" not in given and done["resize_region"]:
+        done["replay"] = 0.0
     _check(done, network)
     return done
 
@@ -115,3 +117,5 @@ def _check(settings: Settings, network: Architecture) -> None:
         raise InputError(f"{settings['steps']} steps can't fill {settings['epochs']} epochs.")
     if settings["flips"] > 1 and not settings["mirror"]:
         raise InputError("flips must be 1 without mirror: the network learns no mirror images.")
+    if settings["replay"] and settings["resize_region"]:
+        raise InputError("replay must be 0 with resize_region: a scene shows no whole weld.")

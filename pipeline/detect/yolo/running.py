@@ -19,6 +19,7 @@ from pipeline.detect.types import (
 from pipeline.detect.yolo.messages import TRAINING_SHARE, ExportJob, Speedups, TrainingJob
 from pipeline.detect.yolo.network_search import NetworkSearch
 from pipeline.detect.yolo.process import run_in_child
+from pipeline.detect.yolo.replay import replay_for
 from pipeline.detect.yolo.settings import YoloSettings
 
 
@@ -41,7 +42,11 @@ def train(
         elif request.keep_checkpoint:
             request.keep_checkpoint(message)
 
-    job = TrainingJob(replace(request, keep_checkpoint=None), settings, speedups)
+    replay = replay_for(request, settings, monitor)
+    # The child needs no recipe, and so loads no plug-in.
+    job = TrainingJob(
+        replace(request, keep_checkpoint=None, recipe=None), settings, speedups, replay
+    )
     result: TrainingResult = run_in_child(job, monitor, take)
     if result.detections:
         return result

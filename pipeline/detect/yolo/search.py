@@ -145,9 +145,12 @@ def _mirrored_cells(
 
 def _boxes(output: Outputs, tile: Box, score_floor: float) -> Iterator[Detection]:
     classes, cells = np.nonzero(output[4:] >= score_floor)
-    scores = output[4 + classes, cells].tolist()
-    for (x, y, width, height), class_index, score in zip(
-        output[:4, cells].T.tolist(), classes.tolist(), scores, strict=True
-    ):
-        if box := Box.from_centre(tile.x + x, tile.y + y, width, height).clipped(tile):
-            yield Detection(box, class_index, score)
+    centres, sides = output[:4, cells].T.astype(float).reshape(-1, 2, 2).swapaxes(0, 1)
+    corners = centres + tile[:2] - sides / 2
+    starts = np.maximum(corners, tile[:2])
+    sides = np.minimum(corners + sides, (tile.right, tile.bottom)) - starts
+    shown = (sides > 0).all(axis=1)
+    boxes = map(Box._make, np.hstack([starts, sides])[shown].tolist())
+    return map(
+        Detection, boxes, classes[shown].tolist(), output[4 + classes, cells][shown].tolist()
+    )

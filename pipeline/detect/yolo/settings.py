@@ -40,6 +40,7 @@ class YoloSettings:
     coarse: bool = True
     resize_region: bool = False
     flips: int = 4
+    replay: float = 0.35
 
     # Nobody sets these. They record a network that its name alone doesn't give.
     network_yaml: str | None = None
@@ -140,6 +141,15 @@ SETTINGS = (
         "Turn crops",
         "boolean",
         "To any angle, unless direction is what tells two classes apart.",
+        group="Augmentation",
+    ),
+    Setting(
+        "replay",
+        "Simulated scenes",
+        "number",
+        "The share of crops that are cut from these, and not from your films. 0 is off.",
+        0,
+        0.9,
         group="Augmentation",
     ),
     Setting(

@@ -27,7 +27,7 @@ def identity_of(job: TrainingJob, method_version: int) -> str:
     request = job.request
     films = [
         [(film.picture.path.name, film.picture.region, film.labels, film.ignored) for film in own]
-        for own in (request.train, request.val)
+        for own in (request.train, request.val, job.replay.scenes if job.replay else ())
     ]
     facts = (method_version, job.settings, request.seed, list(request.class_names), films)
     return hashlib.sha256(repr(facts).encode()).hexdigest()

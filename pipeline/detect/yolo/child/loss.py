@@ -15,6 +15,8 @@ from pipeline.detect.yolo.crops.warping import Crop
 
 # Telling a defect from grain is the hard part, so the class term weighs more than the stock 0.5.
 GAINS = {"box": 7.5, "cls": 2.0, "dfl": 1.5}
+RULED_OUT = -30
+"""A logit so low that it adds nothing to the loss."""
 
 
 class GiouBoxLoss(BboxLoss):  # type: ignore[misc]
@@ -53,6 +55,8 @@ class DetectionLoss:
         predictions = self.criterion.parse_output(self.predict(as_input(pixels, self.network)))
         # Each scale has scores of its own: shrunk, a slag line could pass for a pore.
         by_scale = predictions["scores"].unflatten(1, (-1, self.class_count))
-        predictions["scores"] = by_scale[range(len(crops)), [int(c.is_coarse) for c in crops]]
+        scores = by_scale[range(len(crops)), [int(crop.is_coarse) for crop in crops]]
+        unknown = [[[i in crop.unknown] for i in range(self.class_count)] for crop in crops]
+        predictions["scores"] = scores.masked_fill(scores.new_tensor(unknown).bool(), RULED_OUT)
         terms: torch.Tensor = self.criterion(predictions, targets)[0]
         return terms / len(crops)

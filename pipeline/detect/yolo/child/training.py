@@ -17,7 +17,7 @@ import ultralytics
 from pipeline.detect.searching import with_detections
 from pipeline.detect.settings import RANDOM, STARTER
 from pipeline.detect.types import EpochRecord, TrainingError, TrainingResult
-from pipeline.detect.views import COARSE_SHRINK, working_scale
+from pipeline.detect.views import COARSE_SHRINK, Framing, working_scale
 from pipeline.detect.yolo.child import checkpoints
 from pipeline.detect.yolo.child.batches import batches, cut_ahead
 from pipeline.detect.yolo.child.devices import card_fault, device_name, suitable_speedups
@@ -41,13 +41,14 @@ from pipeline.detect.yolo.crops.sampling import (
     load_pool,
     may_turn,
 )
-from pipeline.detect.yolo.messages import TRAINING_SHARE, Progress, TrainingJob
+from pipeline.detect.yolo.crops.warping import Crop
+from pipeline.detect.yolo.messages import TRAINING_SHARE, Progress, Replay, TrainingJob
 from pipeline.detect.yolo.networks import COARSE_SUFFIX, OWN_NETWORKS
 from pipeline.detect.yolo.search import WINDOW_PX, Search
 
 Send = Callable[[object], None]
 
-METHOD_VERSION = 2
+METHOD_VERSION = 3
 """Raise it when training or a preset changes, so that the leaderboard doesn't pool unlike runs."""
 STEPS_BEFORE_ESTIMATE = 10
 STARTS = {STARTER: "the starter model", RANDOM: "random weights"}
@@ -70,6 +71,9 @@ def run_training(job: TrainingJob, send: Send) -> TrainingResult:
     send(f"{settings.steps} steps of {settings.batch} crops, each {settings.tile_px} px square.")
     if run.search.scale is not None:
         send(f"Films are seen at {run.search.scale:.0%} of their size, to suit the labels.")
+    replayed = [request.class_names[index] for index in job.replay.classes] if job.replay else []
+    if replayed:
+        send(f"{settings.replay:.0%} of the crops are simulated, for: {', '.join(replayed)}.")
 
     identity = checkpoints.identity_of(job, METHOD_VERSION)
     history = _resume(run, identity, send)
@@ -98,6 +102,7 @@ def run_training(job: TrainingJob, send: Send) -> TrainingResult:
         "turned_crops": run.turns,
         "mirrored_crops": settings.mirror,
         **{key: getattr(settings, key) for key in ("zoom", "gain", "brightness", "grain")},
+        "simulated_classes": replayed,
         "box_loss": "GIoU",
         "optimiser": "Muon and AdamW",
         "learning_rate": settings.learning_rate,
@@ -183,6 +188,7 @@ class Run:
         self.validation = Validation(job, self.search)
         # Before any checkpoint is restored, so that the films come in the first attempt's order.
         self.sampler = self._sampler()
+        self.scenes = job.replay and self._scene_sampler(job.replay)
 
     def _first_network(self) -> Network:
         names, settings = list(self.request.class_names), self.settings
@@ -206,7 +212,7 @@ class Run:
             if epoch > 1 and self.sampler.film_count < len(self.request.train):
                 del self.sampler  # Its films must go before the next are read.
                 self.sampler = self._sampler()
-            own = batches(self.sampler.augmented, self.settings.batch, steps, self.rng)
+            own = batches(self._crop, self.settings.batch, steps, self.rng)
             own = cut_ahead(own) if self.speedups.cut_ahead else own
             losses = [self._step(batch, epoch) for batch in own]
             yield EpochRecord(
@@ -220,6 +226,19 @@ class Run:
         pool = load_pool(self.request.train, self.search.framing, self.rng)
         augmentation = replace(self.settings.augmentation, turns=self.turns)
         return CropSampler(pool, self.settings.tile_px, self.search.coarse_shrink, augmentation)
+
+    def _scene_sampler(self, replay: Replay) -> CropSampler:
+        pool = load_pool(replay.scenes, Framing(self.settings.tile_px, scale=1), self.rng)
+        unknown = [i for i in range(len(self.request.class_names)) if i not in replay.classes]
+        labels = (label for view in pool for label in view.labels)
+        augmentation = replace(self.settings.augmentation, turns=self.turns and may_turn(labels))
+        tile_px = self.settings.tile_px
+        return CropSampler(pool, tile_px, self.search.coarse_shrink, augmentation, unknown)
+
+    def _crop(self, rng: np.random.Generator) -> Crop:
+        if self.scenes and rng.random() < self.settings.replay:
+            return self.scenes.augmented(rng)
+        return self.sampler.augmented(rng)
 
     def _step(self, batch: Sequence[Share], epoch: int) -> float:
         loss = self.gradients.compute(batch)

@@ -68,7 +68,8 @@ def boxes_by_class(labels: Iterable[Label]) -> list[list[Box]]:
 def may_turn(labels: Iterable[Label]) -> bool:
     """Not if one class lies level and another upright: a longitudinal crack would be transverse."""
     aspects = [median(box.width / box.height for box in own) for own in boxes_by_class(labels)]
-    return not (max(aspects) >= DIRECTED_ASPECT and min(aspects) <= 1 / DIRECTED_ASPECT)
+    lies_level = any(aspect >= DIRECTED_ASPECT for aspect in aspects)
+    return not (lies_level and any(aspect <= 1 / DIRECTED_ASPECT for aspect in aspects))
 
 
 def length_of(box: Box) -> float:
@@ -84,7 +85,10 @@ class CropSampler:
         tile_px: int,
         coarse_shrink: int | None,
         augmentation: Augmentation | None = None,
+        unknown: Sequence[int] = (),
     ) -> None:
+        """`unknown` are the classes that the views' labels say nothing of."""
+        self.unknown = unknown
         self.film_count = len(views)
         self.augmentation = augmentation or Augmentation()
         self.coarse_share = 0.0
@@ -128,7 +132,8 @@ class CropSampler:
 
     def _crop(self, rng: Generator, linear: Matrix) -> Crop:
         is_coarse = rng.random() < self.coarse_share
-        return self.scales[is_coarse].crop(rng, linear)._replace(is_coarse=is_coarse)
+        crop = self.scales[is_coarse].crop(rng, linear)
+        return crop._replace(is_coarse=is_coarse, unknown=self.unknown)
 
 
 class Scale:

@@ -40,6 +40,8 @@ class Crop(NamedTuple):
     pixels: Pixels
     labels: list[Label]
     is_coarse: bool = False
+    unknown: Sequence[int] = ()
+    """Classes that its labels say nothing of."""
 
 
 def slant(pixels: Pixels, box: Box) -> float:

@@ -200,7 +200,7 @@ def test_a_finer_film_of_known_scale_gives_the_same_defects():
 
 
 def test_the_starter_finds_simulated_flaws_and_knows_its_classes():
-    picture, labels = starter_film(3)
+    picture, labels = starter_film(7)
     model = Model(STARTER_MODEL)
     sure = as_array(each.box for each in model.find(picture) if each.score > 0.2)
     overlaps = iou(as_array(label.box for label in labels)[:, None], sure[None])

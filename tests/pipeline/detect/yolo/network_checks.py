@@ -17,9 +17,10 @@ from pipeline.detect import (
     TrainingError,
     TrainingRequest,
 )
-from pipeline.detect.yolo.child.loss import GAINS, GiouBoxLoss
-from pipeline.detect.yolo.child.network import as_input, load_network
+from pipeline.detect.yolo.child.loss import GAINS, DetectionLoss, GiouBoxLoss
+from pipeline.detect.yolo.child.network import as_input, build_network, load_network
 from pipeline.detect.yolo.child.training import Run, replaces, run_training
+from pipeline.detect.yolo.crops.warping import Crop
 from pipeline.detect.yolo.messages import TrainingJob
 from pipeline.detect.yolo.presets import PRESETS
 from pipeline.detect.yolo.settings import YoloSettings
@@ -74,6 +75,12 @@ for scores in [0.9, 0.1, 0.2, 0.8, 0.4, 0.3], [None] * 6:
     for record in later:
         chosen = record if replaces(record, chosen, 6) else chosen
     report["chosen"].append(chosen.epoch)
+
+network = build_network("weld-small", ["shown", "unknown"])
+crop = Crop(grain[0], [Label(Box(20, 20, 12, 12), 0)], unknown=[1])
+DetectionLoss(network, 2)([crop, crop]).sum().backward()
+biases = sum(branch[-1].bias.grad.abs() for branch in network.model[-1].cv3)
+report["class_gradients"] = biases.tolist()
 
 # With the other terms off and GIoU's marked, a loss shows whether it came through GIoU.
 GAINS.update(box=1.0, cls=0.0, dfl=0.0)

@@ -43,7 +43,7 @@ def test_labels_stay_on_their_defects_and_grey_stays_grey(height):
     )
     drawn = [sampler.augmented(rng) for _ in range(100)]
     assert 50 < sum(bool(crop.labels) for crop in drawn) < 95
-    for pixels, labels, _ in drawn:
+    for pixels, labels, *_ in drawn:
         assert pixels.shape == (128, 128, 3)
         assert (pixels == pixels[..., :1]).all()
         for box, _ in labels:
@@ -59,7 +59,7 @@ def test_boxes_stay_tight_when_crops_are_turned(half_axes, degrees):
     )
     rng = np.random.default_rng(0)
     drawn = [sampler.augmented(rng) for _ in range(100)]
-    pairs = [(box, dark_part(pixels)) for pixels, labels, _ in drawn for box, _ in labels]
+    pairs = [(box, dark_part(pixels)) for pixels, labels, *_ in drawn for box, _ in labels]
     overlaps = iou(*map(as_array, zip(*pairs, strict=True)))
     assert len(overlaps) > 50 and overlaps.min() > 0.6 and overlaps.mean() > 0.85
 

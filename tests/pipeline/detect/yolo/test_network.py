@@ -47,3 +47,8 @@ def test_the_best_late_checkpoint_is_chosen_or_else_the_last(report):
 
 def test_the_onnx_file_gives_the_networks_outputs(report):
     assert report["onnx_error"] < 0.01
+
+
+def test_a_crop_teaches_nothing_of_a_class_that_its_labels_do_not_cover(report):
+    shown, unknown = report["class_gradients"]
+    assert shown > 0.01 and unknown == 0
