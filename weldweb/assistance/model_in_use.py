@@ -55,13 +55,13 @@ def model_of(promotion: Promotion) -> ModelInUse:
 
 
 def mapped_only(searcher: Searcher, mapping: Sequence[int | None]) -> Searcher:
-    """Without the detections of the classes that are mapped onto None."""
+    """Its indications leave out the detections of the classes that are mapped onto None."""
 
     def find(picture: Pixels, region: Region | None, mm_per_px: float | None) -> list[Detection]:
-        every = searcher.find(picture, region, mm_per_px)
+        every = searcher.find_unmirrored(picture, region, mm_per_px)
         return [each for each in every if mapping[each.class_index] is not None]
 
-    return replace(searcher, find=find)
+    return replace(searcher, find_unmirrored=find)
 
 
 class _OwnRun:

@@ -8,21 +8,22 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotations.films.pictures import film_pixels
 from annotations.labels.saving import ignored_in
-from annotations.models import Split
+from annotations.models import SnapshotFilm, Split
 from annotations.storage.bulk import in_batches
 from annotations.storage.transaction_locks import lock_project
 from pipeline.boxes import Box
-from pipeline.detect import Model, indications, segmenter
-from pipeline.detect.indications import Indication
-from pipeline.detect.indications.combining import combined
+from pipeline.detect import indications
+from pipeline.detect.indications import Indication, Searcher
+from pipeline.detect.types import Monitor, NoMonitor, TrainingError
 from pipeline.errors import InputError
 from pipeline.metrics import FilmOutcomes, ScoredFilm
 from weldweb.assistance.model_in_use import mapped_only
 from weldweb.assistance.models import ScoredIndications
 from weldweb.assistance.starter import opened
-from weldweb.experiments.models import Prediction, Run, Study
+from weldweb.experiments.detection import searcher_of
+from weldweb.experiments.models import Prediction, Run
+from weldweb.experiments.training import failing_plainly
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.models import ACTIVE_STATES, Job
@@ -46,11 +47,13 @@ def request_indications(run: Run) -> Job | None:
 def indicate(context: JobContext) -> None:
     run = Run.objects.get(pk=context.job.arguments["run"])
     ids = _waiting_ids(run)
-    # A library model's predictions have lost its own classes, on which indications' scores depend.
-    model = open_model(run.study.library_model) if ids and run.study.library_model else None
+    if not ids:
+        return
+    with failing_plainly():
+        searcher = _searcher(run, context)
     for done, id in enumerate(ids):
         context.steady_progress(done / len(ids), f"Searching film {done + 1} of {len(ids)}")
-        made = _made(run.study, id, model)
+        made = _made(searcher, id)
         with context.writing_results():
             ScoredIndications.objects.update_or_create(prediction_id=id, defaults=made)
 
@@ -58,14 +61,20 @@ def indicate(context: JobContext) -> None:
 def make_now(run: Run) -> None:
     """For a program that asks for a promotion, and can't be told to wait for a job."""
     ids = _waiting_ids(run)
+    if not ids:
+        return
     # The web server never runs an uploaded network.
-    if ids and run.study.library_model:
+    if run.study.library_model:
         raise InputError(
             f"The indications of run {run.pk} are not listed yet. Choose Promote on its page, or "
             f"POST runs/{run.pk}/indications and wait for the job."
         )
+    try:
+        searcher = _searcher(run, NoMonitor())
+    except TrainingError as error:
+        raise InputError(str(error)) from error
     for id in ids:
-        made = _made(run.study, id, None)
+        made = _made(searcher, id)
         ScoredIndications.objects.update_or_create(prediction_id=id, defaults=made)
 
 
@@ -93,15 +102,16 @@ def _waiting_ids(run: Run) -> list[int]:
     return list(waiting.values_list("pk", flat=True))
 
 
-def _made(study: Study, prediction_id: int, model: Model | None) -> dict[str, Any]:
+def _searcher(run: Run, monitor: Monitor) -> Searcher:
+    """The very search that a promotion would use, so that its figures hold."""
+    if model := run.study.library_model:
+        return mapped_only(open_model(model).searcher, run.study.class_mapping)
+    return searcher_of(run, monitor)
+
+
+def _made(searcher: Searcher, prediction_id: int) -> dict[str, Any]:
     """On the film as the snapshot has it."""
-    prediction = Prediction.objects.select_related("entry__film").get(pk=prediction_id)
-    entry, region = prediction.entry, prediction.entry.weld_region
-    if model:
-        searcher = mapped_only(model.searcher, study.class_mapping)
-        found = searcher.indications(opened(entry.film, entry), region)
-    else:
-        maps = segmenter.maps_of(film_pixels(entry.film, entry), region, entry.mm_per_px)
-        found = combined(maps, region, prediction.detections, study.snapshot.class_names)
+    entry = SnapshotFilm.objects.select_related("film").get(predictions=prediction_id)
+    found = searcher.indications(opened(entry.film, entry), entry.weld_region)
     rows = [[*each.box, each.score, bool(each.is_round)] for each in found]
     return {"version": indications.VERSION, "rows": rows}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cache
 
 from pipeline import detect, films
@@ -19,7 +20,12 @@ from weldweb.experiments.weights import local_weights
 
 def searcher_of(run: Run, monitor: detect.Monitor) -> Searcher:
     names, is_tiled = run.study.snapshot.class_names, run.settings.get("scale") is not None
-    return Searcher(names, procedure_of(run), scaled_finder_of(run, monitor), is_tiled)
+    find = unmirrored = scaled_finder_of(run, monitor)
+    if run.settings.get("flips", 1) > 1:
+        twin = copy(run)
+        twin.settings = run.settings | {"flips": 1}
+        unmirrored = scaled_finder_of(twin, monitor)
+    return Searcher(names, procedure_of(run), find, unmirrored, is_tiled)
 
 
 def trained_run(run_id: int) -> Run:

@@ -1,6 +1,7 @@
 """A run or a model, opened, and the ways to search a film with it."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from pipeline import films
@@ -20,6 +21,8 @@ class Searcher:
     class_names: Sequence[str]
     procedure: Procedure
     find: ScaledFinder
+    find_unmirrored: ScaledFinder
+    """With no mirror images, which take most of the time, and add little to the segmenter."""
     is_tiled: bool
     """It sees a film tile by tile, so it finds the same in a part as in the whole."""
 
@@ -32,15 +35,19 @@ class Searcher:
     def indications(self, film: OpenedFilm, region: films.Region | None) -> list[Indication]:
         """Best first, specks included. With no weld region, the whole film is searched."""
         stages = film.stages
-        maps = segmenter.maps_of(stages.pixels, region, stages.mm_per_px)
+        given = stages.pixels, region, stages.mm_per_px
         if self.is_tiled and not self.procedure.bead_crop:
-            area, own_region = maps.window, None
+            area, own_region = segmenter.sight_of(*given).window, None
         else:
             area = Box(0, 0, *stages.film.shape[::-1])
             own_region = region if self.procedure.bead_crop else None
-        found = self.find(self.procedure.picture_of(film, area), own_region, stages.mm_per_px)
+        # Neither search keeps every core busy all the time.
+        with ThreadPoolExecutor(1) as beside:
+            maps = beside.submit(segmenter.maps_of, *given)
+            picture = self.procedure.picture_of(film, area)
+            found = self.find_unmirrored(picture, own_region, stages.mm_per_px)
         on_film = [each._replace(box=each.box.shifted(area.x, area.y)) for each in found]
-        return combined(maps, region, on_film, self.class_names)
+        return combined(maps.result(), region, on_film, self.class_names)
 
     def shown(self, film: OpenedFilm, speck_mm: float) -> list[Detection]:
         """The indications in the weld region that is found on the film, with no specks."""

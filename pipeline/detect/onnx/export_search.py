@@ -52,6 +52,9 @@ class ExportSearch:
                 f"{width} × {height} px."
             )
 
+    def unmirrored(self) -> "ExportSearch":
+        return self
+
     def find(self, picture: Pixels, region: Region | None, scale: float | None) -> list[Detection]:
         """With no scale, the whole picture or region is taken at once."""
         view = view_of(picture, region, Framing(0, scale or 1))

@@ -4,6 +4,7 @@ import json
 import math
 import warnings
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -102,7 +103,9 @@ class Model:
     @property
     def searcher(self) -> Searcher:
         settings = self.record.settings
-        return Searcher(settings.class_names, self.procedure, self.find, settings.scale is not None)
+        unmirrored = partial(self._find, self._search.unmirrored())
+        is_tiled = settings.scale is not None
+        return Searcher(settings.class_names, self.procedure, self.find, unmirrored, is_tiled)
 
     def find(
         self, picture: Pixels, region: films.Region | None = None, mm_per_px: float | None = None
@@ -112,12 +115,21 @@ class Model:
         With a region, only inside it. Given the film's scale, a model that states its own sees
         the picture resampled to that.
         """
+        return self._find(self._search, picture, region, mm_per_px)
+
+    def _find(
+        self,
+        search: ExportSearch | OwnSearch,
+        picture: Pixels,
+        region: films.Region | None,
+        mm_per_px: float | None,
+    ) -> list[Detection]:
         scale = self.record.settings.scale
         if scale is not None:
             fitting = math.sqrt(MAX_PIXELS / (picture.shape[0] * picture.shape[1]))
             wanted = scale * self.procedure.zoom_for(mm_per_px)
             scale = min(max(wanted, LEAST_SCALE), MOST_SCALE, max(fitting, 1))
-        return self._search.find(picture, region, scale)
+        return search.find(picture, region, scale)
 
     def detect(
         self,

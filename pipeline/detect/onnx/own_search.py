@@ -1,6 +1,8 @@
 """Searches with a network that weldweb trained, checking all that comes out of it."""
 
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
+from dataclasses import replace
 
 from pipeline.boxes import Detection
 from pipeline.detect.cores import thread_count
@@ -20,6 +22,11 @@ class OwnSearch:
             raise InputError("It states no tile size.")
         self._session = Session(contents)
         self._search = Search.from_settings(vars(settings))
+
+    def unmirrored(self) -> "OwnSearch":
+        twin = copy(self)
+        twin._search = replace(self._search, flips=1)
+        return twin
 
     def find(self, picture: Pixels, region: Region | None, scale: float | None) -> list[Detection]:
         view = view_of(picture, region, Framing(self._search.tile_px, scale))

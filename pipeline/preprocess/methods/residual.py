@@ -43,17 +43,22 @@ def residual(
     film: RecipeFilm, background_px: Annotated[int, Slider(32, 512, 8, "Widest defect, px")] = 96
 ) -> NDArray[np.uint8]:
     """The film, with what is darker and brighter than the bead around it, at full depth."""
-    return np.asarray(cv2.merge([film.eight_bit, *residuals(film.pixels, background_px)]), np.uint8)
+    channels = [film.eight_bit[film.area], *residuals(film.pixels, background_px, film.area)]
+    return np.asarray(cv2.merge(channels), np.uint8)
 
 
-def residuals(pixels: NDArray[Any], background_px: int) -> list[NDArray[np.uint8]]:
+def residuals(
+    pixels: NDArray[Any], background_px: int, area: tuple[slice, slice] = np.s_[:, :]
+) -> list[NDArray[np.uint8]]:
     """The picture for dark defects and the one for bright defects. Both keep film polarity."""
     film = _field(cv2.GaussianBlur(pixels.astype(np.float32), (3, 3), SMOOTHING_PX))
     gain = _enlarged(_field(STEPS_PER_GRAIN / _grain(film)), film.shape, cv2.INTER_LINEAR)
     pictures = []
     for background, levels in zip(_backgrounds(film, background_px), _LEVELS, strict=True):
-        difference = cv2.subtract(film, _enlarged(background, film.shape, cv2.INTER_CUBIC))
-        steps = np.asarray(cv2.multiply(difference, gain, dtype=cv2.CV_16S))
+        difference = cv2.subtract(
+            film[area], _enlarged(background, film.shape, cv2.INTER_CUBIC)[area]
+        )
+        steps = np.asarray(cv2.multiply(difference, gain[area], dtype=cv2.CV_16S))
         pictures.append(levels.take(steps.view(np.uint16)))
     return pictures
 
