@@ -30,22 +30,33 @@ from pipeline.metrics import (
 from pipeline.metrics.matching import UNMATCHED, match
 
 
-def row_of(given: FilmSet, films: Mapping[int, Film], outcomes: Sequence[Outcome]) -> list[str]:
-    """mAP50 with its interval, each seed's, and each class's mean AP50."""
+def labels_by_weld(films: Mapping[int, Film]) -> list[int]:
+    return list(Counter(film.weld for film in films.values() for _ in film.labels).values())
+
+
+def sample_of(
+    given: FilmSet, films: Mapping[int, Film], outcomes: Sequence[Outcome], is_fixed: bool = False
+) -> Sample:
+    """Each seed's mAP50, on the films and on resamples of their welds."""
     welds = sorted({film.weld for film in films.values()})
-    weld_of_film, draws = (
-        [welds.index(film.weld) for film in films.values()],
-        weld_draws(len(welds)),
-    )
-    scores, resampled = [], []
+    weld_of_film = [welds.index(film.weld) for film in films.values()]
+    values, resampled, draws = [], [], weld_draws(len(welds))
     for outcome in outcomes:
         scored = [(film.labels, outcome.found[place]) for place, film in films.items()]
-        scores.append(score(given.class_names, scored))
+        values.append(score(given.class_names, scored).map50)
         by_class = resampled_ap50(rank(len(given.class_names), scored), weld_of_film, draws)
         resampled.append(np.ma.masked_invalid(by_class).mean(axis=1).filled(np.nan))
-    counts = Counter(film.weld for film in films.values() for _ in film.labels)
-    values = [each.map50 for each in scores]
-    value, low, high = estimate(Sample(values, np.array(resampled)), list(counts.values()))
+    return Sample(values, np.array(resampled), is_fixed)
+
+
+def row_of(given: FilmSet, films: Mapping[int, Film], outcomes: Sequence[Outcome]) -> list[str]:
+    """mAP50 with its interval, each seed's, and each class's mean AP50."""
+    sample = sample_of(given, films, outcomes)
+    value, low, high = estimate(sample, labels_by_weld(films))
+    scores = [
+        score(given.class_names, [(film.labels, own.found[i]) for i, film in films.items()])
+        for own in outcomes
+    ]
     classes = [
         f"{name} {fmean(each.classes[name].ap50 for each in scores):.2f}"
         for name, own in scores[0].classes.items()
@@ -53,7 +64,7 @@ def row_of(given: FilmSet, films: Mapping[int, Film], outcomes: Sequence[Outcome
     ]
     return [
         f"{value:.3f}" + ("" if low is None else f" ({low:.2f} to {high:.2f})"),
-        ", ".join(f"{each:.3f}" for each in values),
+        ", ".join(f"{each:.3f}" for each in sample.values),
         ", ".join(classes),
         f"{fmean(outcome.seconds for outcome in outcomes):.0f} s",
     ]
@@ -112,7 +123,9 @@ def main() -> None:
         films = {i: film for i, film in enumerate(given.films) if film.split == options.split}
         outcomes = {
             variant: [
-                outcome_of(given, variant, options.preset, seed, folder, options.stock_seconds)
+                outcome_of(
+                    given, variant, options.preset, seed, folder, seconds=options.stock_seconds
+                )
                 for seed in range(options.seeds)
             ]
             for variant in options.variants

@@ -10,11 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.boxes import Detection
+from pipeline.detect.indications import SPECK_MM
+from pipeline.kinds import KINDS
 
 CELL_MM = 10
 FALSE_CALL_SHARE = 0.1
 PLANAR_GROUPS = ("1", "4")
 """ISO 6520-1's numbers for cracks, and for lack of fusion and penetration, begin with these."""
+TUNGSTEN = KINDS["tungsten"].iso_number
 
 Cells = NDArray[np.bool_]
 
@@ -24,6 +27,8 @@ class ListedFilm(NamedTuple):
     mm_per_px: float
     flawed: Cells
     planar: Cells
+    tungsten: Cells
+    """Where an inclusion that is no speck begins."""
 
     @property
     def sound(self) -> Cells:
@@ -50,7 +55,7 @@ def listed_films(folder: Path) -> list[ListedFilm]:
     """From films.csv (file, cells, mm_per_px) and flaws.csv (file, cell, iso_6520, length_mm)."""
     films = {
         row["file"]: ListedFilm(
-            folder / row["file"], float(row["mm_per_px"]), *np.zeros((2, int(row["cells"])), bool)
+            folder / row["file"], float(row["mm_per_px"]), *np.zeros((3, int(row["cells"])), bool)
         )
         for row in _rows(folder / "films.csv")
     }
@@ -59,6 +64,7 @@ def listed_films(folder: Path) -> list[ListedFilm]:
         covered = slice(first, first + math.ceil(float(row["length_mm"]) / CELL_MM))
         film.flawed[covered] = True
         film.planar[covered] |= row["iso_6520"].startswith(PLANAR_GROUPS)
+        film.tungsten[first] |= row["iso_6520"] == TUNGSTEN and float(row["length_mm"]) >= SPECK_MM
     return list(films.values())
 
 

@@ -19,15 +19,13 @@ import numpy as np
 
 from benchmarks.datasets import real_set
 from benchmarks.timing import timed
+from benchmarks.trainings import PROCEDURE, model_in
 from pipeline import films
 from pipeline.boxes import Box, Detection
 from pipeline.detect.cores import usable_cores
-from pipeline.detect.onnx.model import Model, Procedure, packed
 from pipeline.metrics import score
 from pipeline.pictures import encode_png
-from pipeline.preprocess import recipe_named
 
-PROCEDURE = Procedure(recipe_named("default")[1], bead_crop=False, usual_polarity="film")
 TIMED_SIZE = (5000, 1000)
 
 
@@ -84,6 +82,7 @@ def main() -> None:
     parser.add_argument("run", type=Path)
     parser.add_argument("dataset", type=Path, help="in film polarity")
     parser.add_argument("--split", choices=["val", "test"], default="test")
+    parser.add_argument("--mm-per-px", type=float, default=0.0403, help="gdxray's, by default")
     options = parser.parse_args()
     settings = json.loads((options.run / "found.json").read_text())["settings"]
     given = real_set(options.dataset, "film")
@@ -95,19 +94,24 @@ def main() -> None:
             path.write_bytes(encode_png(film.stages.film))
         largest = max((film.stages.film for film in scored), key=lambda pixels: pixels.size)
         (folder / "timed.png").write_bytes(encode_png(cv2.resize(largest, TIMED_SIZE)))
-        network = (options.run / "weights.onnx").read_bytes()
-        makers = {}
-        for title, changes in {"weldweb": {}, "weldweb, no mirror images": {"flips": 1}}.items():
-            (folder / title).write_bytes(packed(network, settings | changes, PROCEDURE))
-            makers[title] = partial(Model, folder / title)
+        makers = {
+            "weldweb": lambda: model_in(options.run).detect,
+            "weldweb, indications": lambda: partial(
+                model_in(options.run).indications, threshold=0, mm_per_px=options.mm_per_px
+            ),
+        }
         makers |= {
-            f"SAHI, {side} px slices": partial(Sahi, options.run, settings, side)
+            f"SAHI, {side} px slices": lambda side=side: Sahi(options.run, settings, side).detect
             for side in (settings["tile_px"], 640)
         }
         print("| Search | 5,000 × 1,000 px | AP50 |\n|---|---|---|")
         for title, make in makers.items():
-            detect = make().detect
-            found = [(film.labels, detect(path)) for film, path in zip(scored, paths, strict=True)]
+            detect = make()
+            # Kinds that the segmenter adds to the classes are none of the labels'.
+            found = [
+                (film.labels, [d for d in detect(path) if d.class_index < len(given.class_names)])
+                for film, path in zip(scored, paths, strict=True)
+            ]
             _, seconds = timed(partial(detect, folder / "timed.png"))
             print(f"| {title} | {seconds:.2f} s | {score(given.class_names, found).map50:.3f} |")
 

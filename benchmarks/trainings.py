@@ -2,26 +2,27 @@
 
 import json
 import shutil
-import subprocess
-import sys
 import time
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import yaml
-
-from benchmarks.datasets import Film, FilmSet
+from benchmarks.datasets import FilmSet
+from benchmarks.peer import trained_peer
 from pipeline import detect
 from pipeline.boxes import Box, Detection
-from pipeline.detect.yolo.process import child_environment
+from pipeline.detect.onnx.model import Model, Procedure, packed
 from pipeline.pictures import encode_png
 from pipeline.preprocess import RECIPES, recipe_named
 
+PROCEDURE = Procedure(recipe_named("default")[1], bead_crop=False, usual_polarity="film")
+PEER_FILE = "peer.onnx"
 STOCK = "stock"
 NO_FLIPS = "no-flips"
 WITHOUT: dict[str, dict[str, Any]] = {
     "no-starter": {"start_from": "random"},
+    "no-replay": {"replay": 0},
     "no-coarse": {"coarse": False},
     "no-turns": {"turns": False},
 }
@@ -41,17 +42,18 @@ def outcome_of(
     preset: str,
     seed: int,
     folder: Path,
-    stock_seconds: float | None = None,
+    prefix: str = "",
+    seconds: float | None = None,
 ) -> Outcome:
-    """Trains unless the folder already holds this outcome."""
-    own = folder / f"{preset}-{variant}-{seed}"
+    """Trains unless the folder already holds this outcome. `seconds` is the peer's time."""
+    own = folder / f"{prefix}{preset}-{variant}-{seed}"
     if not (own / "found.json").exists():
         shutil.rmtree(own, ignore_errors=True)
         own.mkdir(parents=True)
         if variant == NO_FLIPS:
             outcome_of(given, "default", preset, seed, folder)
         if variant == STOCK:
-            seconds = stock_seconds or outcome_of(given, "default", preset, seed, folder).seconds
+            seconds = seconds or outcome_of(given, "default", preset, seed, folder).seconds
             _train_stock(given, seconds, seed, own)
         else:
             _train_ours(given, variant, preset, seed, own)
@@ -75,7 +77,7 @@ def _train_ours(given: FilmSet, variant: str, preset: str, seed: int, folder: Pa
     searched = {place: film.picture for place, film in (films["val"] | films["test"]).items()}
     train, val = (list(films[split].values()) for split in ("train", "val"))
     request = detect.TrainingRequest(
-        given.class_names, train, val, list(searched.values()), preset, seed, folder
+        given.class_names, train, val, list(searched.values()), preset, seed, folder, recipe=recipe
     )
     started = time.monotonic()
     if variant == NO_FLIPS:
@@ -88,31 +90,31 @@ def _train_ours(given: FilmSet, variant: str, preset: str, seed: int, folder: Pa
         changed = replace(request, settings=WITHOUT.get(variant, {}))
         result = detect.train(changed, detect.PrintedLog())
         settings, lists = result.settings, result.detections
-    found = {
-        place: [[*box, *rest] for box, *rest in detections]
-        for place, detections in zip(searched, lists, strict=True)
-    }
-    outcome = {"seconds": time.monotonic() - started, "settings": settings, "found": found}
-    (folder / "found.json").write_text(json.dumps(outcome))
+    _keep(folder, time.monotonic() - started, settings, dict(zip(searched, lists, strict=True)))
 
 
 def _train_stock(given: FilmSet, seconds: float, seed: int, folder: Path) -> None:
-    for place, film in enumerate(given.films):
-        picture = folder / "images" / film.split / f"{place}.png"
-        labels = folder / "labels" / film.split / f"{place}.txt"
-        for path in picture, labels:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        picture.write_bytes(encode_png(film.stages.film))
-        labels.write_text(_as_yolo(film))
-    manifest = {"train": "images/train", "val": "images/val", "names": given.class_names}
-    (folder / "data.yaml").write_text(yaml.safe_dump(manifest))
-    command = [sys.executable, "-m", "benchmarks.stock_yolo", folder, str(seconds), str(seed)]
-    subprocess.run(command, env=child_environment(folder), stdout=sys.stderr, check=True)
+    (folder / PEER_FILE).write_bytes(trained_peer(given, seconds, seed, folder))
+    model = Model(folder / PEER_FILE)
+    found = {
+        place: model.find(film.stages.apply(model.procedure.recipe))
+        for place, film in enumerate(given.films)
+        if film.split != "train"
+    }
+    _keep(folder, seconds, {}, found)
 
 
-def _as_yolo(film: Film) -> str:
-    height, width = film.stages.film.shape
-    shares = [(kind, box.scaled(1 / width, 1 / height)) for box, kind in film.labels]
-    return "".join(
-        f"{kind} {box.centre[0]} {box.centre[1]} {box.width} {box.height}\n" for kind, box in shares
-    )
+def _keep(
+    folder: Path, seconds: float, settings: Mapping[str, Any], found: Mapping[int, list[Detection]]
+) -> None:
+    rows = {place: [[*box, *rest] for box, *rest in own] for place, own in found.items()}
+    outcome = {"seconds": seconds, "settings": settings, "found": rows}
+    (folder / "found.json").write_text(json.dumps(outcome))
+
+
+def model_in(run: Path) -> Model:
+    """That of a kept run on the default recipe, or of the peer."""
+    if (run / PEER_FILE).exists():
+        return Model(run / PEER_FILE)
+    settings = json.loads((run / "found.json").read_text())["settings"]
+    return Model(packed((run / "weights.onnx").read_bytes(), settings, PROCEDURE))

@@ -7,31 +7,37 @@ kept. The starter is always scored.
 """
 
 import argparse
-import json
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
+from tempfile import NamedTemporaryFile
 
 import cv2
+import numpy as np
 
 from benchmarks.cells import ListedFilm, listed_films, score_cells
-from benchmarks.inference import PROCEDURE
+from benchmarks.polarity import as_jpeg
+from benchmarks.trainings import model_in
 from pipeline.boxes import Detection
 from pipeline.detect.indications import USUAL_THRESHOLD
-from pipeline.detect.onnx.model import STARTER_MODEL, Model, packed
+from pipeline.detect.onnx.model import STARTER_MODEL, Model
+from pipeline.kinds import KINDS, kinds_named
 
 YELLOW = (0, 255, 255)
 
 
-def model_in(run: Path) -> Model:
-    settings = json.loads((run / "found.json").read_text())["settings"]
-    return Model(packed((run / "weights.onnx").read_bytes(), settings, PROCEDURE))
+def is_white(class_name: str) -> bool:
+    return any(KINDS[kind].polarity == "white" for kind in kinds_named(class_name))
 
 
 def report(
-    title: str, search: Callable[..., list[Detection]], films: Sequence[ListedFilm], has_scale: bool
+    title: str,
+    search: Callable[..., list[Detection]],
+    names: Sequence[str],
+    films: Sequence[ListedFilm],
+    has_scale: bool = True,
 ) -> list[list[Detection]]:
     found, seconds = [], []
     for film in films:
@@ -49,13 +55,28 @@ def report(
         / sum(getattr(film, name).sum() for film in films)
         for name in ("flawed", "sound")
     ]
+    white = [[each for each in own if is_white(names[each.class_index])] for own in at_usual]
+    tungsten = np.concatenate(
+        [film.cell_scores(own)[film.tungsten] > 0 for film, own in zip(films, white, strict=True)]
+    )
     print(
         f"| {title} | {scores.found:.0%} | {scores.planar:.0%} | {scores.roc_area:.2f} "
         f"| {shares[0]:.0%} | {shares[1]:.0%} | {max(on_sound, default='')} "
-        f"| {median(seconds):.2f} s |",
+        f"| {tungsten.sum()} of {len(tungsten)} | {median(seconds):.2f} s |",
         flush=True,
     )
     return at_usual
+
+
+def on_field_scan(model: Model, path: Path, mm_per_px: None) -> list[Detection]:
+    """Its indications on a simulated field scan of the film, in the film's own pixels."""
+    pixels = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
+    small = as_jpeg(pixels, np.random.default_rng(list(path.name.encode())))
+    with NamedTemporaryFile(suffix=".png") as scan:
+        cv2.imwrite(scan.name, small)
+        found = model.indications(scan.name, threshold=0)
+    zoom = pixels.shape[1] / small.shape[1]
+    return [each._replace(box=each.box.scaled(zoom, zoom)) for each in found]
 
 
 def draw(film: ListedFilm, found: Sequence[Detection], names: Sequence[str], path: Path) -> None:
@@ -77,15 +98,17 @@ def main() -> None:
     films = listed_films(options.films)
     models = {"starter": Model(STARTER_MODEL)} | {run.name: model_in(run) for run in options.runs}
     at = f"at {USUAL_THRESHOLD}"
-    print(f"| Search | Found | Planar | ROC area | Found {at} | False {at} | Sound film | Time |")
-    print("|---" * 8 + "|")
+    columns = f"Found | Planar | ROC area | Found {at} | False {at} | Sound film | Tungsten | Time"
+    print(f"| Search | {columns} |\n" + "|---" * 9 + "|")
     for name, model in models.items():
-        indications = partial(model.indications, threshold=0)
-        report(f"{name}, detections", model.detect, films, has_scale=True)
-        found = report(f"{name}, indications", indications, films, has_scale=True)
-        report(f"{name}, indications with no scale", indications, films, has_scale=False)
+        indications, names = partial(model.indications, threshold=0), model.indication_classes
+        report(f"{name}, detections", model.detect, names, films)
+        found = report(f"{name}, indications", indications, names, films)
+        report(f"{name}, indications with no scale", indications, names, films, has_scale=False)
+        scans = partial(on_field_scan, model)
+        report(f"{name}, on small JPEGs with no scale", scans, names, films, has_scale=False)
         for film, own in zip(films, found, strict=True) if options.pictures else ():
-            draw(film, own, model.indication_classes, options.pictures / name / film.path.name)
+            draw(film, own, names, options.pictures / name / film.path.name)
 
 
 if __name__ == "__main__":
