@@ -44,13 +44,13 @@ KINDS = {
 }
 
 
-def _words(name: str) -> str:
+def words_of(name: str) -> str:
     return re.sub(r"[\W_]+", " ", fold(name)).strip()
 
 
 def kinds_named(class_name: str) -> list[str]:
     """Those that a class of this name stands for. "Crack" stands for two."""
-    words = _words(class_name)
+    words = words_of(class_name)
     return [name for name, kind in KINDS.items() if re.search(kind.pattern, words)]
 
 
@@ -63,7 +63,7 @@ def class_for(kind: str, class_names: Sequence[str], iso_numbers: Sequence[str] 
 
     Failing those, the first that is named for its colour, or for any defect.
     """
-    own, words = KINDS[kind], [_words(name) for name in class_names]
+    own, words = KINDS[kind], [words_of(name) for name in class_names]
     colour = "black|dark" if own.polarity == "black" else "white|bright|light"
     ways = [
         (f"^{own.iso_number}$", iso_numbers),

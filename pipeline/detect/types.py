@@ -52,6 +52,8 @@ class TrainingRequest:
     """Those of the model that the setting `start_from` names, unless that is the starter."""
     recipe: Recipe | None = None
     """That of the pictures. Without it, no simulated scenes can be learnt from beside them."""
+    class_members: Sequence[Sequence[str]] = ()
+    """If any class is merged, for each class the names of those that it stands for."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from annotations.labels.saving import ignored_in
 from annotations.models import SnapshotFilm, Split
+from annotations.models.snapshots import members_of
 from annotations.storage.files import write_scratch
 from pipeline import detect
 from pipeline.boxes import Detection
@@ -101,6 +102,7 @@ def _train(run: Run, context: JobContext) -> None:
         keep_checkpoint=monitor.keep_checkpoint,
         settings=run.study.settings,
         recipe=run.frozen_recipe,
+        class_members=[[each["name"] for each in members_of(own)] for own in snapshot.classes],
     )
     start, detector = run.study.start_from, detect.detector_named(run.study.detector)
     with failing_plainly(), library.local_weights(start) if start else nullcontext() as path:

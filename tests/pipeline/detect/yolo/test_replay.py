@@ -3,12 +3,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from pipeline.detect import TrainingError, TrainingRequest, train
+from pipeline.boxes import Box, Label
+from pipeline.detect import LabelledPicture, TrainingError, TrainingRequest, train
 from pipeline.detect.types import NoMonitor
 from pipeline.detect.views import read_picture
-from pipeline.detect.yolo.replay import replay_for, replayed_classes
+from pipeline.detect.yolo.replay import replay_for
+from pipeline.detect.yolo.replay_classes import Lessons
 from pipeline.detect.yolo.settings import YoloSettings
 from pipeline.preprocess import RECIPES, RecipeError, Stages
+from pipeline.simulate.scenes import DEFECT_KINDS
+from pipeline.simulate.scenes.canvas import Canvas
 from tests.support.spots import film_with_spots
 
 FEW_SCENES = YoloSettings(steps=60)
@@ -28,12 +32,80 @@ def request_for(folder, names, recipe="raw"):
 
 def test_each_kind_goes_to_the_class_that_is_named_for_it():
     names = ["broken-arc", "Air-hole", "Crack", "white defect"]
-    assert replayed_classes(names) == {
+    assert Lessons.for_classes(names).classes == {
         "pore": 1,
         "longitudinal_crack": 2,
         "transverse_crack": 2,
         "tungsten": 3,
     }
+
+
+@pytest.mark.parametrize(
+    ("names", "kind", "expected"),
+    [
+        (["crack", "transverse crack"], "transverse_crack", 1),
+        (["crack", "transverse crack"], "longitudinal_crack", 0),
+        (["porosity", "Gas pores"], "pore", 1),
+        (["hollow-bead", "bite-edge"], "undercut", 1),
+        (["기공 (pore)"], "pore", 0),
+        (["no crack"], "transverse_crack", None),
+        (["linear porosity", "gas pore", "defect"], "pore", None),
+        (["lack of root fusion", "lack of side wall fusion"], "lack_of_fusion", None),
+        (["slag 1", "slag 2"], "slag", None),
+        (["black defect", "white defect", "spatter", "crack"], "pore", 0),
+        (["black defect", "Riss"], "transverse_crack", None),
+        (["root concavity"], "root_concavity", 0),
+        (["root concavity", "burn-through"], "root_concavity", None),
+    ],
+)
+def test_a_kind_teaches_no_class_where_that_is_in_doubt(names, kind, expected):
+    assert Lessons.for_classes(names).classes.get(kind) == expected
+
+
+def test_a_merged_class_is_taught_what_its_members_are_named_for():
+    members = [["crack", "lack of fusion"], ["gas pore", "Schlacke"]]
+    classes = Lessons.for_classes(["planar", "defect"], members).classes
+    planar = {kind for kind, index in classes.items() if index == 0}
+    assert planar == {"longitudinal_crack", "transverse_crack", "lack_of_fusion"}
+    assert classes["pore"] == classes["slag"] == 1
+
+
+def shapes_shown(names, kind=0):
+    rng = np.random.default_rng(0)
+    canvas = Canvas((200, 400), 10, np.full(400, 100, np.float32), 60)
+    own = Lessons.for_classes(names).kinds[kind] if names else DEFECT_KINDS[kind]
+    return [[shape.depth for shape in own.shapes(rng, canvas)] for _ in range(30)]
+
+
+def test_pores_come_alone_where_a_group_may_get_one_box():
+    sets = ["gas pore"], ["porosity"], ["gas pore", "clustered porosity"]
+    assert [max(map(len, shapes_shown(names))) > 1 for names in sets] == [True, False, False]
+
+
+@pytest.mark.parametrize("kind", range(len(DEFECT_KINDS)))
+def test_a_class_for_all_defects_is_shown_every_shape(kind):
+    for own, usual in zip(shapes_shown(["defect"], kind), shapes_shown(None, kind), strict=True):
+        assert len(own) == len(usual) and all(map(np.array_equal, own, usual))
+
+
+def test_a_crack_that_no_class_takes_is_not_shown_as_sound_weld():
+    shown = [depth > 0 for own in shapes_shown(["transverse crack"]) for depth in own]
+    assert shown and all(each.any(axis=1).sum() > each.any(axis=0).sum() for each in shown)
+
+
+def test_scenes_stand_upright_if_the_teams_welds_do(tmp_path):
+    film = LabelledPicture(None, (Label(Box(0, 0, 8, 90), 0), Label(Box(0, 0, 40, 8), 1)))
+    request = request_for(tmp_path, ["longitudinal crack", "transverse crack"])
+    scenes = replay_for(replace(request, train=[film]), FEW_SCENES, Log()).scenes
+    labels = [label for scene in scenes for label in scene.labels]
+    assert {(kind, box.height > box.width) for box, kind in labels} == {(0, True), (1, False)}
+    assert read_picture(scenes[0].picture).shape == (832, 384, 3)
+    assert not Lessons.for_classes(["crack", "pore"]).welds_stand_upright(film.labels)
+
+
+def test_a_region_that_is_resized_gets_no_scenes_whatever_the_preset_says(tmp_path):
+    settings = replace(FEW_SCENES, resize_region=True)
+    assert replay_for(request_for(tmp_path, ["pore"]), settings, Log()) is None
 
 
 def test_scenes_label_cracks_by_direction_and_say_nothing_of_other_classes(tmp_path):
@@ -64,7 +136,7 @@ def test_every_recipe_gets_the_same_scenes_and_another_seed_others(tmp_path):
 def test_with_no_fitting_class_there_are_no_scenes_and_the_log_says_why(tmp_path):
     log = Log()
     assert replay_for(request_for(tmp_path, ["기공"]), FEW_SCENES, log) is None
-    assert "no class is named in English" in log.lines[0]
+    assert "no class is plainly named in English" in log.lines[0]
     assert replay_for(request_for(tmp_path, ["pore"]), YoloSettings(replay=0), log) is None
 
 
