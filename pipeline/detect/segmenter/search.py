@@ -33,6 +33,9 @@ LEAST_PROBABILITY = 0.12
 MARKER_PROBABILITY = 0.4
 LEAST_MARKER_MM = 3.5
 """A smaller dot may be ink, but it may as well be a deep pore."""
+LEAST_BLOB_FILL = 0.6
+"""Of the square on its longer side."""
+LEAST_BLOB_PROBABILITY = 0.6
 RIM_PX = 10
 """A line this near the picture's edge is the film's own edge, or the camera's."""
 # For a film that states no scale: a weld region's usual breadth, and a film's.
@@ -117,14 +120,18 @@ def maps_of(film: Pixels, region: Region | None, mm_per_px: float | None) -> Map
         corners = (np.subtract(inner.points, (left, top)) * zoom).round().astype(np.int32)
         cv2.fillPoly(searched, [corners], (1,))
     defect = np.asarray(np.maximum(defect, broad) * searched, np.float32)
-    marker = _without_dots(marker, LEAST_MARKER_MM * zoom / mm_per_px / STRIDES[2])
+    marker = _without_dots(marker, defect, LEAST_MARKER_MM * zoom / mm_per_px / STRIDES[2])
     return Maps(window, mm_per_px / zoom, defect, kinds, marker)
 
 
-def _without_dots(marker: Field, least_px: float) -> Field:
+def _without_dots(marker: Field, defect: Field, least_px: float) -> Field:
+    """A larger blob goes too if it looks like a defect all over: tungsten is as white as lead."""
     patches = (marker > MARKER_PROBABILITY).astype(np.uint8)
     _, numbers, stats, _ = cv2.connectedComponentsWithStats(patches)
-    is_dot = stats[:, 2:4].max(axis=1) < least_px
+    sides, areas = stats[:, 2:4].max(axis=1), stats[:, 4].clip(1)
+    seen = np.bincount(numbers.ravel(), sized_like(defect, marker).ravel(), len(areas)) / areas
+    is_blob = (areas >= LEAST_BLOB_FILL * sides**2) & (seen >= LEAST_BLOB_PROBABILITY)
+    is_dot = (sides < least_px) | is_blob
     return np.where(is_dot.take(numbers.astype(np.intp)) & (patches > 0), np.float32(0), marker)
 
 

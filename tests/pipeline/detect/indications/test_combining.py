@@ -122,6 +122,13 @@ def test_the_grossest_holes_do_not_pass_for_markers(radius, contrast):
     assert iou(as_array([hole.box]), as_array([drawn])) > 0.6
 
 
+@pytest.mark.parametrize(("radius", "contrast"), [(20, 40), (28, 90), (36, 40)])
+def test_gross_tungsten_does_not_pass_for_lead(radius, contrast):
+    (_, inclusion), *_ = shown(with_spot(sound_weld(), 400, radius, contrast))
+    assert inclusion.kind == "tungsten"
+    assert inclusion.box.centre == pytest.approx((400, BEAD_ROW), abs=12)
+
+
 def test_a_black_dot_is_listed_since_it_may_be_a_deep_pore():
     ((_, dot),) = shown(with_spot(sound_weld(), 400, 12, -140))
     assert dot.box.centre == pytest.approx((400, BEAD_ROW), abs=12)
