@@ -43,6 +43,8 @@ class Detector(ABC):
     description: str
     presets: Mapping[str, Preset]
     settings: Sequence[Setting] = ()
+    added_settings: Sequence[str] = ()
+    """Keys whose preset values would be untrue of a study that was stored without them."""
     default_preset = "quick"
     default_recipes: Sequence[str] = ("raw",)
     suggested_seeds = 1

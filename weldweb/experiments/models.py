@@ -140,6 +140,13 @@ class Study(models.Model):
     def full_settings(self) -> Settings:
         return _filled_in(self.detector, self.preset, self.settings)
 
+    @property
+    def shown_settings(self) -> dict[str, Any]:
+        """Without those that did not exist when it was trained."""
+        added = detectors()[self.detector].added_settings if self.detector in detectors() else ()
+        stated = stated_settings(self.detector, self.full_settings)
+        return {key: stated[key] for key in stated if key in self.settings or key not in added}
+
 
 class Run(models.Model):
     study = models.ForeignKey(Study, models.PROTECT, related_name="runs")

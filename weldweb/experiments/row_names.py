@@ -7,7 +7,7 @@ from typing import NamedTuple
 from annotations.models import Snapshot
 from annotations.splits.merging_classes import indexes_between
 from weldweb.experiments.library_scoring import mapping_by_name
-from weldweb.experiments.models import Run, stated_settings
+from weldweb.experiments.models import Run
 
 SEPARATOR = " · "
 MOST_SETTINGS_IN_FULL = 2
@@ -39,7 +39,7 @@ def _recipe(run: Run) -> Words:
 def _settings(run: Run) -> Words:
     study = run.study
     start = {"start_from": study.start_from.title} if study.start_from else {}
-    return _in_words({**stated_settings(study.detector, study.full_settings), **start})
+    return _in_words({**study.shown_settings, **start})
 
 
 ASPECTS = [

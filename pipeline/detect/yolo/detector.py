@@ -27,6 +27,7 @@ class YoloDetector(Detector):
     description = "Trains the same network on each recipe, then scores each on welds it never saw."
     presets = PRESETS
     settings = SETTINGS
+    added_settings = ("replay",)
     default_recipes = COMPARED_RECIPES
     suggested_seeds = 3
     has_epochs = True

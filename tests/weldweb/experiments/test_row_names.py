@@ -64,7 +64,9 @@ def names(*runs):
             ],
             ["raw", "raw · steps 50", "raw · network yolo11n.yaml · start from random · batch 2"],
         ),
-        ([run(), run(settings={}, bead_crop=True)], ["raw", "raw · bead crop"]),
+        ([run(), run(bead_crop=True)], ["raw", "raw · bead crop"]),
+        # A study from before there were settings saw no simulated scene.
+        ([run(), run(settings={})], ["raw · replay 0.35", "raw"]),
         ([run(), run(folds=[[], []])], ["raw", "raw · 2 folds"]),
         (
             [run(), run(start_from=LibraryModel(name="yard", listed_as="yard"))],

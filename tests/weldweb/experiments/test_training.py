@@ -32,6 +32,17 @@ def test_an_older_model_is_rescored_on_a_newer_snapshots_unseen_welds(project):
     assert before.rows == after.rows != []
 
 
+@pytest.mark.slow
+def test_a_merged_class_learns_from_the_scenes_of_its_members(project):
+    import_files(project, three_welds())
+    for each, name in zip(project.classes.all(), ["slag", "crack"], strict=True):
+        project.classes.filter(pk=each.pk).update(name=name)
+    snapshot = take_snapshot(project, merge={"reject": ["*"]})
+    study = start_study(project, preset="smoke", recipes=["raw"], seeds=1, snapshot=snapshot)
+    run_jobs()
+    assert study.runs.get().settings["simulated_classes"] == ["reject"]
+
+
 def test_each_fold_predicts_only_the_welds_that_it_held_out(project):
     import_files(project, three_welds())
     study = start_study(project, detector="classic", preset="smoke", seeds=1, folds=2)

@@ -26,7 +26,6 @@ from weldweb.experiments.models import (
     MAX_NAME_LENGTH,
     MAX_NOTES_LENGTH,
     Study,
-    stated_settings,
 )
 from weldweb.experiments.runs import runs_in_full, snapshots_of
 from weldweb.experiments.study_notes import describe_study
@@ -64,7 +63,7 @@ class StudySerializer(StudySummarySerializer):
         ]
 
     def get_settings(self, study: Study) -> dict[str, Any]:
-        return stated_settings(study.detector, study.full_settings)
+        return study.shown_settings
 
 
 class StudyDetailSerializer(StudySerializer):
