@@ -180,7 +180,7 @@ function Facts({ title, facts }: { title: string; facts: object }) {
         {entries.map(([name, value]) => (
           <div key={name}>
             <dt className="muted">{name.replaceAll("_", " ")}</dt>
-            <dd>{value === null ? "none" : [value].flat().join(", ")}</dd>
+            <dd>{[value].flat().join(", ") || "none"}</dd>
           </div>
         ))}
       </dl>
