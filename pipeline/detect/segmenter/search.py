@@ -33,6 +33,8 @@ LEAST_PROBABILITY = 0.12
 MARKER_PROBABILITY = 0.4
 LEAST_MARKER_MM = 3.5
 """A smaller dot may be ink, but it may as well be a deep pore."""
+LEAST_MARKER_PX = 28
+"""On a coarse film, any dot may light three cells of the markers' map, whatever its size in mm."""
 LEAST_BLOB_FILL = 0.6
 """Of the square on its longer side."""
 LEAST_BLOB_PROBABILITY = 0.6
@@ -120,7 +122,8 @@ def maps_of(film: Pixels, region: Region | None, mm_per_px: float | None) -> Map
         corners = (np.subtract(inner.points, (left, top)) * zoom).round().astype(np.int32)
         cv2.fillPoly(searched, [corners], (1,))
     defect = np.asarray(np.maximum(defect, broad) * searched, np.float32)
-    marker = _without_dots(marker, defect, LEAST_MARKER_MM * zoom / mm_per_px / STRIDES[2])
+    least_px = max(LEAST_MARKER_MM * zoom / mm_per_px, LEAST_MARKER_PX)
+    marker = _without_dots(marker, defect, least_px / STRIDES[2])
     return Maps(window, mm_per_px / zoom, defect, kinds, marker)
 
 

@@ -8,6 +8,7 @@ from pipeline.detect.indications import USUAL_THRESHOLD, Indication, indication_
 from pipeline.detect.indications.combining import combined
 from pipeline.detect.segmenter import maps_of
 from pipeline.films import Region
+from tests.support.ultralytics_exports import spot_picture
 from tests.support.welds import (
     BEAD_ROW,
     MM_PER_PX,
@@ -132,6 +133,12 @@ def test_gross_tungsten_does_not_pass_for_lead(radius, contrast):
 def test_a_black_dot_is_listed_since_it_may_be_a_deep_pore():
     ((_, dot),) = shown(with_spot(sound_weld(), 400, 12, -140))
     assert dot.box.centre == pytest.approx((400, BEAD_ROW), abs=12)
+
+
+def test_a_deep_pore_on_a_small_picture_with_no_scale_is_listed():
+    call = Detection(Box(92, 52, 16, 16), 0, 0.99)
+    maps = maps_of(spot_picture([(100, 60)]), None, None)
+    assert combined(maps, None, [call], ["pore"])[0].box == call.box
 
 
 def test_an_open_root_gap_is_listed_however_like_ink_it_looks():
