@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 from django.conf import settings
 from django.db import models, transaction
 from django.db.models import F, OuterRef, Q, Subquery
+from django.dispatch import Signal
 
 from annotations.models.projects import DefectClass, Project
 from pipeline.films import Region, Window
@@ -13,12 +14,18 @@ from pipeline.films.scale import AT_THE_DETECTOR
 
 IDS_AT_ONCE = 5000
 COPIED_FIELDS = {"mm_per_px", "binned_at"}
+READ_FIELDS = ("revision", "polarity", "window_low", "window_high", "mm_per_px", "region")
+"""What a reader is shown of a film."""
+ANNOUNCED_FIELDS = {*COPIED_FIELDS, *READ_FIELDS, "name", "weld"}
 # Indexes end with these, so that finding and counting films reads none of their wide rows.
 FILTERED_BY = ["binned_at", "is_read", "state", "assignee", "split", "outside_count", "weld"]
 SIZE_STEPS: dict[str, list[float]] = {
     "px": [0, 8, 16, 32, 64, 128, 256, 512],
     "mm": [0, 0.5, 1, 2, 4, 8, 16, 32],
 }
+
+films_changed = Signal()
+"""Sent inside the transaction that made the change, with the films' `ids` and the `fields`."""
 
 
 def size_bins(unit: str) -> list[Q]:
@@ -84,15 +91,21 @@ class FilmSettings(models.Model):
 
 class FilmQuerySet(models.QuerySet["Film"]):
     def update(self, **changes: Any) -> int:
-        """Keeps the copies in other tables right, whoever changes a scale or bins a film."""
-        if COPIED_FIELDS.isdisjoint(changes):
+        """Keeps the copies in other tables right, whoever changes a film."""
+        if ANNOUNCED_FIELDS.isdisjoint(changes):
             return super().update(**changes)
         with transaction.atomic():
             ids = list(self.select_for_update(no_key=True).values_list("pk", flat=True))
             count = super().update(**changes)
             for start in range(0, len(ids), IDS_AT_ONCE):
-                _copy_from_films(ids[start : start + IDS_AT_ONCE])
+                _announce(ids[start : start + IDS_AT_ONCE], set(changes))
         return count
+
+
+def _announce(ids: Sequence[int], fields: set[str]) -> None:
+    if fields & COPIED_FIELDS:
+        _copy_from_films(ids)
+    films_changed.send(Film, ids=ids, fields=fields)
 
 
 def _copy_from_films(ids: Sequence[int]) -> None:
@@ -183,13 +196,14 @@ class Film(FilmSettings):
         ]
 
     def save(self, **options: Any) -> None:
-        fields = options.get("update_fields")
-        if self._state.adding or (fields is not None and COPIED_FIELDS.isdisjoint(fields)):
+        if self._state.adding:
+            fields = {"weld"} if self.weld else set()
+        else:
+            fields = ANNOUNCED_FIELDS.intersection(options.get("update_fields") or ANNOUNCED_FIELDS)
+        with transaction.atomic(savepoint=False):
             super().save(**options)
-            return
-        with transaction.atomic():
-            super().save(**options)
-            _copy_from_films([self.pk])
+            if fields:
+                _announce([self.pk], fields)
 
     @property
     def stamp(self) -> str:

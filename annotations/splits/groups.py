@@ -145,6 +145,6 @@ def separate(project: Project, films: Sequence[Film], weld: str) -> None:
     with transaction.atomic():
         lock_project(project)
         Lookalike.objects.filter(Q(film__in=ids) | Q(other__in=ids)).update(dismissed=True)
-        welds = {film.pk: weld or f"{film.name[:180]} #{film.pk}" for film in films}
-        update_column(Film, "weld", welds)
+        for film in films:
+            Film.objects.filter(pk=film.pk).update(weld=weld or f"{film.name[:180]} #{film.pk}")
     regroup(project)

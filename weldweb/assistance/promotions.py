@@ -232,14 +232,18 @@ def promote(run: Run, aim: Aim, author_id: int | None) -> Promotion:
 def promote_unmeasured(
     project: Project, model: LibraryModel, threshold: float, author_id: int | None
 ) -> Promotion:
-    """With the project's mapping of the model's classes. It needs no labels."""
+    return _put_to_use(plan_unmeasured(project, model, threshold), author_id)
+
+
+def plan_unmeasured(project: Project, model: LibraryModel, threshold: float) -> Promotion:
+    """Unsaved, with the project's mapping of the model's classes. It needs no labels."""
     class_ids = class_mapping(model, project)
     if all(id is None for id in class_ids):
         raise InputError(
             f"None of the classes of {model.title} is mapped onto one of the project's. "
             "Map them first."
         )
-    promotion = Promotion(
+    return Promotion(
         project=project,
         library_model=model,
         class_ids=class_ids,
@@ -250,7 +254,6 @@ def promote_unmeasured(
         indications_version=indications.VERSION,
         frozen_caveats=[UNMEASURED, *_left_out(model, class_ids)],
     )
-    return _put_to_use(promotion, author_id)
 
 
 def _put_to_use(promotion: Promotion, author_id: int | None) -> Promotion:

@@ -8,6 +8,7 @@ from django.db import transaction
 
 from annotations.labels.saving import box_of, defects_in, lock_film, revision_of
 from annotations.models import Film
+from annotations.models.films import films_changed
 from annotations.review.agreement import SAME_DEFECT_IOU
 from pipeline.boxes import Box, BoxArray, as_array, iou
 from pipeline.errors import InputError
@@ -136,3 +137,4 @@ def set_dismissed(film: Film, ids: Collection[str], dismissed: bool, author_id: 
         )
     else:
         film.dismissals.filter(pk__in=[shown[id].dismissal_id or 0 for id in ids]).delete()
+    films_changed.send(Film, ids=[film.pk], fields={"dismissals"})
