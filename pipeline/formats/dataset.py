@@ -195,6 +195,7 @@ class Dataset:
     doubtful: dict[PurePosixPath, PurePosixPath] = field(default_factory=dict)
     """The pictures that must stay unread, each with a file that is at fault."""
     tables: list[TableReading] = field(default_factory=list)
+    table_files: list[SourceFile] = field(default_factory=list)
     refused: list[Note] = field(default_factory=list)
     adjusted: list[Note] = field(default_factory=list)
     skipped: list[Note] = field(default_factory=list)

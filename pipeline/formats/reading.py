@@ -159,6 +159,7 @@ class _Reading:
 
     def _read_table(self, file: SourceFile) -> bool:
         tables, earlier = self._dataset.tables, len(self._dataset.tables)
+        self._dataset.table_files.append(file)
         self._sheets.append(read_table_file(file, self._columns, tables))
         return any(table.is_understood for table in tables[earlier:])
 
