@@ -16,6 +16,7 @@ from weldweb.experiments.models import SavedPreset
 from weldweb.experiments.outside import add_outside_model
 from weldweb.experiments.saved_presets import save_preset
 from weldweb.experiments.studies import start_study
+from weldweb.inspection.handing_in import hand_in
 from weldweb.jobs.models import Job
 from weldweb.jobs.running import run_job
 from weldweb.library.catalogue import find_model
@@ -76,12 +77,17 @@ def one_of_everything(project, owner):
     add_outside_model(study.snapshot, "theirs", source("found.json", json.dumps(found)), None)
     run_job(Job.objects.latest("pk").pk)
     promotion = promote_unchecked(study.runs.get())
-    inspection = project.inspections.create(film=project.films.first(), promotion=promotion)
-    verdict = project.verdicts.create(signer=owner, signed_at=timezone.now(), record={})
+    hand_in(project, [project.films.first()], None)
+    project.inspections.update(promotion=promotion)
+    inspection = project.inspections.first()
+    signed = {"signer": owner, "signed_at": timezone.now(), "record": {}, "decision": "rejected"}
+    verdict = project.verdicts.create(weld=inspection.weld, **signed)
     default_storage.save(verdict.pdf_name, ContentFile(b"%PDF"))
     return {
         "inspections": inspection,
         "verdicts": verdict,
+        "welds": inspection.weld,
+        "reports": project.reports.create(number="RT-1", author=owner),
         "evaluations": study.snapshot.evaluations.get(),
         "classes": project.classes.first(),
         "comments": project.films.first().comments.create(author=owner, text="x"),

@@ -61,6 +61,10 @@ def check_contents(api):
     assert [(each["run"], not each["retired_at"]) for each in promotions] == [(2, True), (1, False)]
     (verdict,) = listed("projects/1/verdicts")
     assert (verdict["decision"], verdict["reader"]) == ("rejected", "A. Reader")
+    (weld,) = listed("projects/1/welds")
+    assert [weld["name"], weld["state"], weld["is_changed"]] == ["4.png", "awaiting_repair", False]
+    assert api("GET", "inspections/1")["version"] == verdict["version"]
+    assert api("GET", f"verdicts/{verdict['id']}")["record"]["films"][0]["name"] == "4.png"
     assert api("GET", "exports/1")["format"] == "coco"
 
     imports = listed("projects/3/imports")

@@ -10,7 +10,7 @@ from weldweb.accounts.models import ApiToken, User
 from weldweb.assistance.models import Promotion, ProposalSource
 from weldweb.audit.models import Topic
 from weldweb.experiments.models import Run, SavedPreset, Study
-from weldweb.inspection.models import Inspection, Verdict
+from weldweb.inspection.models import Inspection, Report, Verdict, Weld
 from weldweb.jobs.models import Job
 from weldweb.library.models import LibraryModel
 from weldweb.transfers.models import Export, Import
@@ -42,12 +42,14 @@ ROWS: dict[str, type[Model]] = {
     "projects": annotations.Project,
     "proposal-sources": ProposalSource,
     "readings": annotations.SecondReading,
+    "reports": Report,
     "runs": Run,
     "snapshots": annotations.Snapshot,
     "studies": Study,
     "tokens": ApiToken,
     "users": User,
     "verdicts": Verdict,
+    "welds": Weld,
 }
 """By the first word of an address, what its id refers to."""
 
@@ -68,6 +70,16 @@ def _review(body: Body) -> Rule:
     verb = body["verdict"].replace("_", " ").capitalize()
     return Rule(Topic.REVIEWS, f"{verb} a film", "revision")
 
+
+def _film_in_weld(body: Body) -> Rule:
+    return Rule(Topic.INSPECTION, "Recorded a film's details", " ".join(body))
+
+
+def _inspection_settings(body: Body) -> Rule:
+    return Rule(Topic.INSPECTION, "Changed the report's header or the limits", " ".join(body))
+
+
+SIGNING = Rule(Topic.INSPECTION, "Signed a verdict", "number decision reader", Verdict)
 
 RULES: dict[str, Rule | Callable[[Body], Rule]] = {
     "POST session": Rule(Topic.SIGN_INS, "Signed in"),
@@ -127,6 +139,8 @@ RULES: dict[str, Rule | Callable[[Body], Rule]] = {
     "GET studies/{id}/report.html": Rule(Topic.DOWNLOADS, "Downloaded a study's report"),
     "GET studies/{id}/report.csv": Rule(Topic.DOWNLOADS, "Downloaded a study's figures"),
     "GET verdicts/{id}/report.pdf": Rule(Topic.DOWNLOADS, "Downloaded a verdict"),
+    "GET reports/{id}/report.pdf": Rule(Topic.DOWNLOADS, "Downloaded a report"),
+    "GET projects/{id}/welds.xlsx": Rule(Topic.DOWNLOADS, "Downloaded the weld register"),
     "GET projects/{id}/audit.csv": Rule(Topic.DOWNLOADS, "Downloaded the audit log"),
     "POST films/{id}/review": _review,
     "DELETE films/{id}/review": Rule(Topic.REVIEWS, "Took back a submission"),
@@ -183,10 +197,17 @@ RULES: dict[str, Rule | Callable[[Body], Rule]] = {
     ),
     "DELETE proposal-sources/{id}": Rule(Topic.INSPECTION, "Withdrew a script's proposals"),
     "DELETE projects/{id}/promotions": Rule(Topic.INSPECTION, "Stopped using the model"),
-    "POST projects/{id}/inspections": Rule(Topic.INSPECTION, "Handed films in", "films"),
-    "POST inspections/{id}/verdict": Rule(
-        Topic.INSPECTION, "Signed a verdict", "decision reader", Verdict
-    ),
+    "POST projects/{id}/inspections": Rule(Topic.INSPECTION, "Handed films in", "films model"),
+    "POST projects/{id}/inspections/withdraw": Rule(Topic.INSPECTION, "Withdrew films", "films"),
+    "PATCH films/{id}/inspection": _film_in_weld,
+    "POST films/{id}/marks": Rule(Topic.INSPECTION, "Marked indications", "indications acceptable"),
+    "POST projects/{id}/welds": Rule(Topic.INSPECTION, "Added a weld", "columns", Weld),
+    "PATCH welds/{id}": Rule(Topic.INSPECTION, "Changed a weld"),
+    "DELETE welds/{id}": Rule(Topic.INSPECTION, "Removed a weld"),
+    "PATCH projects/{id}/inspection-settings": _inspection_settings,
+    "POST welds/{id}/verdict": SIGNING,
+    "POST inspections/{id}/verdict": SIGNING,
+    "POST projects/{id}/reports": Rule(Topic.INSPECTION, "Issued a report", makes=Report),
 }
 
 NO_RULE = {

@@ -36,7 +36,8 @@ from weldweb.api.experiments import (
     runs,
     studies,
 )
-from weldweb.api.inspection import inspections
+from weldweb.api.inspection import films as inspected_films
+from weldweb.api.inspection import inspections, register, verdicts, welds
 from weldweb.api.jobs import progress
 from weldweb.api.library import models, uses
 from weldweb.api.maintenance import deletions
@@ -154,11 +155,23 @@ ROUTES = {
     "projects/<int:id>/ranking": promotions.Ranking,
     "projects/<int:id>/retraining": promotions.Retraining,
     "projects/<int:id>/inspections": inspections.Inspections,
+    "projects/<int:id>/inspections/withdraw": inspections.Withdrawals,
     "inspections/<int:id>": inspections.InspectionDetail,
     "inspections/<int:id>/verdict": inspections.InspectionVerdict,
-    "projects/<int:id>/verdicts": inspections.Verdicts,
-    "verdicts/<int:id>": inspections.VerdictDetail,
-    "verdicts/<int:id>/report.pdf": inspections.VerdictReport,
+    "films/<int:id>/inspection": inspected_films.FilmInWeld,
+    "films/<int:id>/marks": inspected_films.Marks,
+    "projects/<int:id>/inspection-settings": register.Settings,
+    "projects/<int:id>/register": register.Register,
+    "projects/<int:id>/repair-rates": register.RepairRates,
+    "projects/<int:id>/welds": register.Welds,
+    "projects/<int:id>/welds.xlsx": register.WeldsTable,
+    "welds/<int:id>": welds.WeldDetail,
+    "welds/<int:id>/verdict": welds.WeldVerdict,
+    "projects/<int:id>/verdicts": verdicts.Verdicts,
+    "verdicts/<int:id>": verdicts.VerdictDetail,
+    "verdicts/<int:id>/report.pdf": verdicts.VerdictReport,
+    "projects/<int:id>/reports": verdicts.BatchReports,
+    "reports/<int:id>/report.pdf": verdicts.BatchReportFile,
     "models": models.Models,
     "models/<int:id>": models.ModelDetail,
     "recipes": models.InstalledRecipes,

@@ -66,7 +66,7 @@ def _in_words(value: Any) -> str:
     if isinstance(value, dict):
         value = [f"{key} = {_in_words(each)}" for key, each in value.items()]
     if isinstance(value, list):
-        value = ", ".join(value)
+        value = ", ".join(map(_in_words, value))
     return "none" if value in (None, "") else storable(str(value))
 
 

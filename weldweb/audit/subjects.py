@@ -19,11 +19,13 @@ NAMES = {
     "Project": "project {0.name}",
     "Promotion": "{0.name}",
     "ProposalSource": "source {0.name}",
+    "Report": "report {0.number}",
     "SavedPreset": "preset {0.name}",
     "SecondReading": "film {0.film.name}",
     "Snapshot": "snapshot {0.number}",
     "User": "account {0.username}",
-    "Verdict": "weld {0.weld}",
+    "Verdict": "weld {0.weld_name}",
+    "Weld": "weld {0.name}",
 }
 WATCHED = {
     "DefectClass": ["name", "polarity", "iso_number"],
@@ -33,6 +35,7 @@ WATCHED = {
     "SavedPreset": ["name", "description", "preset", "overrides"],
     "Study": ["name", "notes"],
     "User": ["is_admin", "is_active"],
+    "Weld": ["name", "columns"],
 }
 
 

@@ -46,6 +46,8 @@ class Project:
         class_map: Mapping[str, str | None] | None = None,
         columns: Mapping[str, str | None] | None = None,
         replace: bool = False,
+        inspect: bool = False,
+        model: str | None = None,
         check: bool = True,
     ) -> UploadReport:
         """Imports files, folders or zips of films and labels, and waits until that is done.
@@ -57,17 +59,21 @@ class Project:
             class_map: For a class in the files, the project's class, or None to drop its boxes.
             columns: For a heading in a table, what it holds, such as `{"Naht": "weld"}`.
             replace: Replace the labels and details of films that have different ones.
+            inspect: Hand the films in for inspection, and put weld lists into the register.
+            model: A model of the library to help inspect them, in place of the one in use.
             check: Raise `UploadError` if the report has faults, once the rest is imported.
         """
         paths = [Path(each).expanduser() for each in (path, *more_paths)]
         choices = {"class_map": dict(class_map or {}), "columns": dict(columns or {})}
+        kind = {"polarity": polarity, "inspect": inspect} | ({"model": model} if model else {})
         report = uploads.upload(
-            self._connection, self.id, paths, polarity, choices | {"replace": replace}
+            self._connection, self.id, paths, kind, choices | {"replace": replace}
         )
         self._classes.read()
         if check and report.faults:
             raise UploadError(f"Not everything was imported: {report}", report)
-        if check and report.counts.keys() <= {"unused"}:
+        # A weld list with no films has nothing to report.
+        if check and report.counts.keys() <= {"unused"} and (report.items or not inspect):
             raise UploadError(f"No films or labels were found: {report}", report)
         say(self._connection, f"{self.name}: {report}")
         return report
@@ -87,6 +93,13 @@ class Project:
         if len(films) > 1:
             raise WeldwebError(f"{len(films)} films are called {name!r}. Pick one from films().")
         return films[0]
+
+    def welds(self, **filters: Any) -> list[Json]:
+        """The weld register, each row with its `name`, `state` and `columns`.
+
+        Filter it by `state` or `search`.
+        """
+        return list(self._connection.get_all(f"{self._route}/welds", **filters))
 
     def map_classes(self, model: LibraryModel, changes: Mapping[str, str | None]) -> None:
         """Says which of the project's classes each of a model's is, or None to leave it out.

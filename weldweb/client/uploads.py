@@ -76,13 +76,11 @@ class UploadError(WeldwebError):
 
 
 def upload(
-    connection: Connection, project_id: int, paths: Sequence[Path], polarity: str, choices: Json
+    connection: Connection, project_id: int, paths: Sequence[Path], kind: Json, choices: Json
 ) -> UploadReport:
     files, hidden = _files_to_send(paths)
     # An import that is begun twice leaves an empty one, which the server discards.
-    batch = connection.call(
-        "POST", f"projects/{project_id}/imports", json={"polarity": polarity}, repeatable=True
-    )
+    batch = connection.call("POST", f"projects/{project_id}/imports", json=kind, repeatable=True)
     route = f"imports/{batch['id']}"
     try:
         _send_all(connection, route, files)

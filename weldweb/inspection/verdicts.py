@@ -1,7 +1,7 @@
-"""Signing. Only a person does it: nothing here derives a decision from a model or a label."""
+"""Signing. Only a person does it: nothing here derives a decision from a model or a limit."""
 
 import hashlib
-from typing import Any
+import re
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -10,116 +10,133 @@ from django.utils import timezone
 
 from annotations.films.pictures import check_original
 from annotations.labels.history import StaleViewError
-from annotations.labels.saving import defects_in, ignored_in, lock_film, revision_of
+from annotations.models import Film
 from annotations.storage.transaction_locks import lock_project
 from pipeline.errors import InputError
+from pipeline.text import fold
 from weldweb import __version__
 from weldweb.accounts.models import User
 from weldweb.assistance.model_in_use import model_of
-from weldweb.assistance.models import Promotion
-from weldweb.assistance.origins import origins_of
-from weldweb.inspection.models import Verdict
+from weldweb.inspection.filing import file_again
+from weldweb.inspection.models import Decision, Verdict, settings_of
+from weldweb.inspection.records import STORED, ReportRecord, Signature, WeldRecord
 from weldweb.inspection.report import report_pdf
-from weldweb.inspection.welds import InspectedFilm, Weld, weld_of
+from weldweb.inspection.standing import copy_states, digest, lock_welds
+from weldweb.inspection.welds import InspectedWeld, inspected_weld
+
+CRITERION = re.compile(r"accept|level|class|grade|material|thick|thk")
+CHANGED = "The weld has changed since you looked, or has been signed. Check it and try again."
 
 
 def sign(
-    weld: Weld, signer: User, *, version: str, decision: str, reader: str, remarks: str
+    weld: InspectedWeld,
+    signer: User,
+    *,
+    version: str,
+    decision: str,
+    reader: str,
+    certificate: str = "",
+    remarks: str = "",
+    needs_marks: bool = True,
 ) -> Verdict:
     """`version` is that of the weld as the signer saw it."""
-    _check(weld, version)
+    _check(weld, version, decision, needs_marks)
     _check_files(weld)
-    inspection = weld.films[0].inspection
+    # Should the database have been edited by hand, the check below then finds what was missed.
+    file_again(weld.weld)
+    project = weld.weld.project
     verdict = Verdict(
-        project=inspection.project,
-        weld=weld.name,
+        project=project,
+        weld=weld.weld,
+        weld_name=weld.weld.name,
+        number=next_report_number(project.pk),
         decision=decision,
         remarks=remarks,
         reader=reader,
+        certificate=certificate,
         signer=signer,
         signed_at=timezone.now(),
-        version=version,
-        record=_record(weld),
+        # Another, so that whoever has not seen this verdict can't sign over it.
+        version=digest([version, "signed"]),
+        fingerprints=weld.standing.fingerprints,
+        criteria=_criteria_of(weld),
     )
+    record = WeldRecord(
+        **vars(weld.findings),
+        signature=_signature(verdict),
+        earlier=list(map(_signature, weld.verdicts)),
+        weldweb=__version__,
+    )
+    verdict.record = STORED.dump_python(record, mode="json")
     # Made now and kept, so that no later change to a film or to weldweb alters what was signed.
-    pdf = report_pdf(verdict, [each.film for each in weld.films], weld.verdicts.first())
+    pdf = report_pdf(ReportRecord(verdict.number, verdict.signed_at, signer.username, [record]))
     verdict.pdf_sha256 = hashlib.sha256(pdf).hexdigest()
     with transaction.atomic():
-        lock_project(inspection.project)
-        for each in weld.films:
-            lock_film(each.film)
-        _check(weld_of(inspection), version)
+        lock_project(project)
+        list(Film.objects.filter(pk__in=weld.film_ids).select_for_update(no_key=True).only("pk"))
+        lock_welds(project.pk)
+        _check(inspected_weld(weld.weld.pk), version, decision, needs_marks)
         default_storage.save(verdict.pdf_name, ContentFile(pdf))
         verdict.save()
         verdict.films.set(weld.film_ids)
+        copy_states([weld.weld.pk])
     return verdict
 
 
-def _check(weld: Weld, version: str) -> None:
+def _check(weld: InspectedWeld, version: str, decision: str, needs_marks: bool) -> None:
     if weld.version != version:
-        raise StaleViewError
-    if obstacle := weld.obstacle:
-        raise InputError(obstacle)
+        raise StaleViewError(CHANGED)
+    obstacles = weld.obstacles
+    if decision == Decision.ACCEPTED:
+        # Or a repair's film would pass the crack beside it, though nobody said that it replaces it.
+        needs_marks = needs_marks or weld.has_films_since_rejection
+        obstacles += weld.obstacles_to_accepting(needs_marks=needs_marks)
+    if obstacles:
+        raise InputError(obstacles[0])
 
 
-def _check_files(weld: Weld) -> None:
+def _check_files(weld: InspectedWeld) -> None:
     """The report gives their hashes, so they must still match them."""
     for each in weld.films:
         check_original(each.film)
-    for promotion in _promotions_of(weld):
+    for promotion in weld.promotions:
         model_of(promotion).check()
 
 
-def _promotions_of(weld: Weld) -> list[Promotion]:
-    return list(dict.fromkeys(each.inspection.promotion for each in weld.films if each.search))
-
-
-def _record(weld: Weld) -> dict[str, Any]:
+def _criteria_of(weld: InspectedWeld) -> dict[str, str]:
+    """The cells that choose its limits, and those such as thickness and acceptance level."""
+    cells = weld.weld.columns
+    choosing = {fold(line["name"]) for each in weld.settings.limits for line in each["when"]}
     return {
-        "weldweb": __version__,
-        "films": [_film_record(each) for each in weld.films],
-        "models": [_model_record(promotion) for promotion in _promotions_of(weld)],
+        name: cells.get(name, "")
+        for name in weld.settings.columns
+        if fold(name) in choosing or (name in cells and CRITERION.search(fold(name)))
     }
 
 
-def _film_record(inspected: InspectedFilm) -> dict[str, Any]:
-    film = inspected.film
-    classes = {each.pk: each for each in film.project.classes.all()}
-    origins = {origin.id: origin for origin in origins_of(film)}
-    boxes = revision_of(film, film.revision).boxes
-    along_weld = sorted(
-        defects_in(boxes), key=lambda b: b["y" if film.height > film.width else "x"]
+def _signature(verdict: Verdict) -> Signature:
+    return Signature(
+        number=verdict.number,
+        decision=Decision(verdict.decision),
+        remarks=verdict.remarks,
+        reader=verdict.reader,
+        certificate=verdict.certificate,
+        signer=verdict.signer.username,
+        signed_at=verdict.signed_at,
     )
-    details = ("name", "file_sha256", "width", "height", "mm_per_px", "scale_source", "revision")
-    return {name: getattr(film, name) for name in (*details, "simulated")} | {
-        "run": inspected.inspection.promotion.run_id if inspected.search else None,
-        "proposer": inspected.search.proposer if inspected.search else None,
-        "indicated": len(inspected.indications),
-        # Dismissed by the reader. Records that are signed already fix the name.
-        "rejected": sum(each.label_id is None for each in inspected.indications),
-        "ignored": ignored_in(boxes),
-        "indications": [
-            {
-                **box,
-                "type": classes[box["class_id"] or 0].name,
-                "iso_number": classes[box["class_id"] or 0].iso_number,
-                "origin": origins[box["id"]].kind,
-                "proposer": origins[box["id"]].proposer,
-                "score": origins[box["id"]].score,
-                "adjusted": origins[box["id"]].adjusted,
-            }
-            for box in along_weld
-        ],
-    }
 
 
-def _model_record(promotion: Promotion) -> dict[str, Any]:
-    frozen = (
-        *("weights_sha256", "threshold", "speck_mm", "validation", "test", "caveats"),
-        *("detection_rate", "false_calls_per_metre", "false_calls_per_film"),
-    )
-    return {
-        **{name: getattr(promotion, name) for name in frozen},
-        **model_of(promotion).identity,
-        "snapshot": promotion.snapshot.number if promotion.snapshot else None,
-    }
+@transaction.atomic
+def next_report_number(project_id: int) -> str:
+    """Never given twice. A signing that fails after taking one leaves a gap."""
+    lock_welds(project_id)
+    settings = settings_of(project_id)
+    settings.last_report_number += 1
+    settings.save()
+    return f"{settings.report_prefix}{settings.last_report_number:04}"
+
+
+def last_signature(user_id: int) -> dict[str, str]:
+    """The name and certificate that they last signed with, in any project."""
+    last = Verdict.objects.filter(signer=user_id).values_list("reader", "certificate").first()
+    return dict(zip(("reader", "certificate"), last or ("", ""), strict=True))

@@ -1,118 +1,58 @@
-"""The welds under inspection, and how far each has come."""
+"""A weld as it is put before the reader, and what keeps it from being signed."""
 
-import hashlib
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, fields
 from functools import cached_property
+from typing import Any
 
-from django.db import transaction
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, Subquery
 
-from annotations.films.pictures import picture_key
-from annotations.models import Film, Project
-from annotations.splits.blinding import is_blind_test_film, mark_assisted
-from annotations.storage.transaction_locks import lock_project
+from annotations.models import Film
 from pipeline.errors import InputError
-from pipeline.text import fold
+from weldweb.assistance.model_in_use import model_of
 from weldweb.assistance.models import Promotion, Search
-from weldweb.assistance.offers import Offer, OfferState, offer
-from weldweb.assistance.promotions import promoted
-from weldweb.assistance.proposals import Proposal, proposals_of
-from weldweb.assistance.searching import request_search, searched_picture
-from weldweb.inspection.models import Inspection, Verdict
-from weldweb.jobs.models import ACTIVE_STATES
-
-
-def inspecting_model(project: Project) -> Promotion:
-    if promotion := promoted(project):
-        return promotion
-    raise InputError(
-        "Inspection needs a model. Promote a run, or choose a model on the Model page."
-    )
-
-
-@transaction.atomic
-def inspect_films(films: Sequence[Film], promotion: Promotion) -> None:
-    """A film that is handed in again is searched by the model that is in use now."""
-    lock_project(promotion.project)
-    aided = [film for film in films if not is_blind_test_film(film)]
-    job = request_search(aided, promotion) if aided else None
-    for film in aided:
-        mark_assisted(film)
-    for film in films:
-        details = {"project_id": film.project_id, "promotion": promotion, "job": job}
-        Inspection.objects.update_or_create(film=film, defaults=details)
-
-
-def offer_for_inspection(inspection: Inspection) -> Offer:
-    """Unlike proposals for labelling, indications stay when the film is marked as read."""
-    film, promotion = inspection.film, inspection.promotion
-    if is_blind_test_film(film):
-        return Offer(OfferState.BLIND)
-    mark_assisted(film)
-    return offer(film, promotion, promotion.threshold, promotion.threshold)
+from weldweb.inspection.figures import figures_of, limits_for
+from weldweb.inspection.films import InspectedFilm
+from weldweb.inspection.models import (
+    Decision,
+    Inspection,
+    InspectionSettings,
+    Verdict,
+    Weld,
+    settings_of,
+)
+from weldweb.inspection.records import FilmRecord, Findings, Header, Limits, Line
+from weldweb.inspection.shots import Succession, position_key, shot_of, succession_of
+from weldweb.inspection.standing import Standing, digest, standings
+from weldweb.inspection.warnings import warnings_on
 
 
 @dataclass(frozen=True)
-class InspectedFilm:
-    inspection: Inspection
+class InspectedWeld:
+    standing: Standing
 
     @property
-    def film(self) -> Film:
-        return self.inspection.film
-
-    @property
-    def is_blind(self) -> bool:
-        return is_blind_test_film(self.film)
+    def weld(self) -> Weld:
+        return self.standing.weld
 
     @cached_property
-    def search(self) -> Search | None:
-        if self.is_blind or not self.film.assisted:
-            return None
-        promotion = self.inspection.promotion
-        wanted = promotion.pk, searched_picture(self.film, promotion)
-        searches = self.film.searches.all()
-        return next((s for s in searches if (s.promotion_id, s.picture) == wanted), None)
+    def succession(self) -> Succession:
+        return succession_of(self.standing.inspections)
 
     @cached_property
-    def indications(self) -> list[Proposal]:
-        """Those that need a decision."""
-        threshold = self.inspection.promotion.threshold
-        shown = proposals_of(self.film, self.search, threshold) if self.search else []
-        return [each for each in shown if not each.is_speck]
+    def films(self) -> list[InspectedFilm]:
+        """Positions in the order that they came in, and each one's shots from the first."""
+        inspections, first_at = self.standing.inspections, dict[str, int]()
+        for each in inspections:
+            first_at.setdefault(position_key(each.position), each.pk)
+        ordered = sorted(
+            inspections, key=lambda i: (first_at[position_key(i.position)], shot_of(i))
+        )
+        return [InspectedFilm(i, self.succession.replaced_by.get(i.film_id)) for i in ordered]
 
     @property
-    def open_count(self) -> int:
-        return sum(each.is_open for each in self.indications)
-
-    @property
-    def obstacle(self) -> str | None:
-        """What keeps a verdict from being signed."""
-        if self.search is None and not self.is_blind:
-            return f"The model has not searched {self.film.name} yet."
-        if self.open_count:
-            return f"{self.film.name} has indications that are neither confirmed nor dismissed."
-        return None if self.film.is_read else f"{self.film.name} is not marked as read."
-
-
-@dataclass(frozen=True)
-class Weld:
-    """The films with one weld id, or a film that has none. Inferred groups have no say here."""
-
-    films: list[InspectedFilm]
-
-    @property
-    def id(self) -> int:
-        return self.films[0].inspection.pk
-
-    @property
-    def project_id(self) -> int:
-        return self.films[0].film.project_id
-
-    @property
-    def name(self) -> str:
-        return self.films[0].film.weld or self.films[0].film.name
+    def current_films(self) -> list[InspectedFilm]:
+        return [each for each in self.films if not each.successor]
 
     @property
     def film_ids(self) -> list[int]:
@@ -120,82 +60,181 @@ class Weld:
 
     @property
     def is_searched(self) -> bool:
-        return all(each.search for each in self.films)
+        return bool(self.films) and all(each.search for each in self.current_films)
 
     @property
     def is_searching(self) -> bool:
-        jobs = [each.inspection.job for each in self.films if not each.search]
-        return any(job and job.state in ACTIVE_STATES for job in jobs)
+        return any(each.is_searching for each in self.films)
 
     @property
     def indication_count(self) -> int:
-        return sum(each.search.indication_count for each in self.films if each.search)
-
-    @property
-    def read_count(self) -> int:
-        return sum(each.film.is_read for each in self.films)
+        return sum(each.search.indication_count for each in self.current_films if each.search)
 
     @property
     def top_score(self) -> float:
-        return max((each.search.top_score for each in self.films if each.search), default=0)
+        return max((each.search.top_score for each in self.current_films if each.search), default=0)
 
     @property
-    def obstacle(self) -> str | None:
-        return next(filter(None, (each.obstacle for each in self.films)), None)
+    def read_count(self) -> int:
+        """A replaced film needs no reading."""
+        return sum(each.film.is_read or bool(each.successor) for each in self.films)
 
-    @cached_property
-    def version(self) -> str:
-        """Changes with the films, their labels, pictures and scales, and the model."""
-        states = [
-            (film.pk, film.revision, picture_key(film), film.mm_per_px, search and search.pk)
-            for film, search in ((each.film, each.search) for each in self.films)
-        ]
-        return hashlib.sha256(f"{fold(self.name)} {states}".encode()).hexdigest()
+    @property
+    def promotions(self) -> list[Promotion]:
+        used = (each.inspection.promotion for each in self.films if each.search)
+        return list(dict.fromkeys(filter(None, used)))
 
     @property
     def verdicts(self) -> QuerySet[Verdict]:
-        return verdicts_in_full().filter(films__in=self.film_ids).distinct()
+        return verdicts_in_full().filter(weld=self.weld)
+
+    @cached_property
+    def settings(self) -> InspectionSettings:
+        return settings_of(self.weld.project_id)
+
+    @cached_property
+    def header(self) -> Header:
+        details = {field.name: getattr(self.settings, field.name) for field in fields(Header)}
+        details["exposure"] = [Line(**each) for each in self.settings.exposure]
+        return Header(**details)
+
+    @cached_property
+    def limits(self) -> Limits | None:
+        every = [
+            Limits(**each | {"when": [Line(**line) for line in each["when"]]})
+            for each in self.settings.limits
+        ]
+        return limits_for(self.weld.columns, every)
+
+    @cached_property
+    def records(self) -> list[FilmRecord]:
+        return [each.record(self.header) for each in self.films]
+
+    @cached_property
+    def findings(self) -> Findings:
+        weld, current = self.weld, [each for each in self.records if not each.replaced_by]
+        figures = figures_of(current, self.limits)
+        once_its = Film.objects.filter(
+            Q(pk__in=weld.verdicts.values("films")) | Q(pk__in=weld.inspections.values("film"))
+        )
+        removed = list(once_its.exclude(pk__in=self.film_ids).values_list("name", flat=True))
+        return Findings(
+            weld=weld.name,
+            project=weld.project.name,
+            header=self.header,
+            columns=[Line(n, weld.columns[n]) for n in self.settings.columns if n in weld.columns],
+            films=self.records,
+            removed=removed,
+            figures=figures,
+            warnings=list(warnings_on(self.records, figures, removed)),
+            models=list(map(_model_record, self.promotions)),
+        )
+
+    @property
+    def obstacles(self) -> list[str]:
+        """To any verdict. A film that is replaced, or too poor to use, need not be read."""
+        if not self.films:
+            return ["The weld has no film."]
+        unclear = [
+            f"It isn't clear which of these replaces which: {', '.join(i.film.name for i in own)}. "
+            "Give each its position, with one film for each shot of a position."
+            for own in self.succession.unclear
+        ]
+        return unclear + [
+            unfinished
+            for film, record in zip(self.films, self.records, strict=True)
+            if not (record.replaced_by or record.quality_faults) and (unfinished := film.unfinished)
+        ]
+
+    @property
+    def obstacle(self) -> str | None:
+        return next(iter(self.obstacles), None)
+
+    def obstacles_to_accepting(self, *, needs_marks: bool = True) -> Iterator[str]:
+        for film in self.records:
+            if film.replaced_by:
+                continue
+            marks = {each.acceptable for each in film.indications}
+            if False in marks:
+                yield f"{film.name} has an indication that is not acceptable, and is not replaced."
+            if film.quality_faults:
+                yield f"{film.name} fails on quality. {' '.join(film.quality_faults)}"
+            if None in marks and needs_marks:
+                yield f"{film.name} has indications that are not yet marked as acceptable or not."
+
+    @property
+    def has_films_since_rejection(self) -> bool:
+        return any(
+            verdict.decision == Decision.REJECTED
+            and self.standing.fingerprints.keys() - verdict.fingerprints.keys()
+            for verdict in self.standing.verdicts
+        )
+
+    @cached_property
+    def revised_columns(self) -> list[str]:
+        """Those that its latest report gives otherwise."""
+        signed = self.weld.verdicts.values_list("record__columns", flat=True).first() or []
+        revised = [n["name"] for n in signed if self.weld.columns.get(n["name"]) != n["value"]]
+        return list(dict.fromkeys([*self.standing.changed_criteria, *revised]))
+
+    @property
+    def changes(self) -> list[str]:
+        """Since its latest verdict."""
+        if (latest := self.standing.latest) is None:
+            return []
+        signed, now = latest.fingerprints, self.standing.fingerprints
+        changed = Film.objects.filter(pk__in=[id for id, _ in signed.items() ^ now.items()])
+        words = {(True, True): "changed", (True, False): "taken away", (False, True): "added"}
+        return [
+            f"{name} was {words[str(id) in signed, str(id) in now]}."
+            for id, name in changed.values_list("pk", "name")
+        ] + [f"The column {name} was changed." for name in self.revised_columns]
+
+    @cached_property
+    def version(self) -> str:
+        """Changes with whatever the reader is shown, and with each verdict."""
+        standing, limits = self.standing, self.limits
+        if standing.latest and not (standing.is_changed or self.revised_columns):
+            return standing.latest.version
+        shown = [self.weld.columns, asdict(self.header), limits and asdict(limits)]
+        searches = [each.search and each.search.pk for each in self.films]
+        return digest([standing.fingerprints, searches, shown, len(standing.verdicts)])
+
+
+def _model_record(promotion: Promotion) -> dict[str, Any]:
+    frozen = (
+        *("weights_sha256", "threshold", "speck_mm", "validation", "test", "caveats"),
+        *("detection_rate", "false_calls_per_metre", "false_calls_per_film"),
+    )
+    return {
+        **{name: getattr(promotion, name) for name in frozen},
+        **model_of(promotion).identity,
+        "snapshot": promotion.snapshot.number if promotion.snapshot else None,
+    }
 
 
 def verdicts_in_full() -> QuerySet[Verdict]:
-    inspections = Inspection.objects.filter(film__verdicts=OuterRef("pk"))
-    later = Verdict.objects.filter(films__verdicts=OuterRef("pk"), pk__gt=OuterRef("pk"))
+    inspections = Inspection.objects.filter(weld=OuterRef("weld"))
+    later = Verdict.objects.filter(weld=OuterRef("weld"), pk__gt=OuterRef("pk"))
     return (
-        Verdict.objects.select_related("signer")
+        Verdict.objects.select_related("signer", "weld")
         .defer("record")
         .annotate(inspection=Subquery(inspections.values("pk")[:1]), is_superseded=Exists(later))
     )
 
 
-def _welds(inspections: QuerySet[Inspection]) -> list[Weld]:
-    rows = (
-        inspections.filter(film__binned_at=None)
-        .select_related("film__project", "promotion__run__study", "promotion__library_model", "job")
-        .defer(
-            "film__summary",
-            "job__arguments",
-            "promotion__run__epochs",
-            "promotion__run__study__contrast",
+def inspected_welds(ids: Iterable[int]) -> list[InspectedWeld]:
+    inspections = (
+        Inspection.objects.select_related(
+            "film__project", "promotion__run__study", "promotion__library_model", "job"
         )
+        .defer("job__arguments", "promotion__run__epochs", "promotion__run__study__contrast")
         .prefetch_related(Prefetch("film__searches", Search.objects.defer("rows")))
     )
-    films: dict[str | int, list[InspectedFilm]] = defaultdict(list)
-    for row in rows:
-        films[fold(row.film.weld) or row.pk].append(InspectedFilm(row))
-    return [Weld(own) for own in films.values()]
+    return list(map(InspectedWeld, standings(ids, inspections)))
 
 
-def weld_of(inspection: Inspection) -> Weld:
-    welds = dict(inspection.project.inspections.values_list("pk", "film__weld"))
-    own = fold(welds[inspection.pk])
-    ids = [id for id, weld in welds.items() if fold(weld) == own] if own else [inspection.pk]
-    for weld in _welds(Inspection.objects.filter(pk__in=ids)):
+def inspected_weld(id: int) -> InspectedWeld:
+    for weld in inspected_welds([id]):
         return weld
-    raise InputError("This weld's films are in the bin.")
-
-
-def waiting_welds(project: Project) -> list[Weld]:
-    """Most suspicious first. Ahead of them go those that the model can say nothing about."""
-    signed = set(project.verdicts.values_list("version", flat=True))
-    waiting = [weld for weld in _welds(project.inspections.all()) if weld.version not in signed]
-    return sorted(waiting, key=lambda w: (w.is_searched, -w.top_score, -w.indication_count))
+    raise InputError("The weld is no longer under inspection.")

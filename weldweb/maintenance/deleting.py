@@ -21,6 +21,8 @@ from pipeline.errors import InputError
 from pipeline.text import fold
 from weldweb.experiments.models import Run
 from weldweb.experiments.weights import checkpoint_name
+from weldweb.inspection.filing import drop_empty
+from weldweb.inspection.standing import lock_welds
 from weldweb.jobs.models import JobState, Queue
 from weldweb.jobs.queueing import cancel, ready
 from weldweb.library.catalogue import delete_unused_models
@@ -43,6 +45,8 @@ def delete_films(project: Project, ids: Sequence[int], confirmation: str) -> lis
             if short_jobs.filter(state=JobState.RUNNING).exists() or ready(short_jobs).exists():
                 raise InputError("An import or another job is at work on the films. Let it end.")
             hashes = _delete_rows_of(films)
+            lock_welds(project.pk)
+            drop_empty(project.welds.all())
             regroup(project)
         _remove_unused_originals(hashes)
     return names

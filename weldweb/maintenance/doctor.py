@@ -13,14 +13,15 @@ from django.core.files.storage import default_storage
 from django.db import DatabaseError, connection
 
 from annotations.films.editing import films_with_files
-from annotations.models import Film
+from annotations.models import Film, Project
 from annotations.storage import process_locks
 from annotations.storage.files import free_bytes, hash_of_stored
 from pipeline.preprocess.registry import plugin_problems
 from weldweb import __version__
 from weldweb.celery import broker_answers
 from weldweb.experiments.models import Run
-from weldweb.inspection.models import Verdict
+from weldweb.inspection.filing import file_again, welds_out_of_step
+from weldweb.inspection.models import Report, Verdict, Weld
 from weldweb.library.catalogue import store_starter
 from weldweb.library.models import STARTER, LibraryModel
 from weldweb.maintenance.archive import FILES, Reader
@@ -72,6 +73,13 @@ def examine(progress: Progress, *, repair: bool = False, backup: Path | None = N
             (result.repaired if repair else result.damage).append(_about_copies(film, newest))
             if repair:
                 copy_again(film)
+        progress(1, "Checking the welds")
+        with one_moment():
+            welds = [weld for own in Project.objects.all() for weld in welds_out_of_step(own)]
+        for weld in welds:
+            (result.repaired if repair else result.damage).append(_about_weld(weld))
+            if repair:
+                file_again(weld)
     return result
 
 
@@ -148,9 +156,11 @@ def _about(file: Recorded, fault: Fault) -> Finding:
             "Run `weldweb doctor --repair`." if model.listed_as == STARTER else advice,
         )
     if file.folder == "verdicts":
+        if report := Report.objects.filter(pdf_sha256=file.sha256).first():
+            return Finding(f"{file.name}, report {report.number}, is {fault}.", f"{FROM_BACKUP}.")
         verdicts = Verdict.objects.filter(pdf_sha256=file.sha256)
         signed = Film.objects.filter(verdicts__in=verdicts)
-        problem = f"{file.name}, the signed report on weld {verdicts[0].weld}, is {fault}."
+        problem = f"{file.name}, the signed report on weld {verdicts[0].weld_name}, is {fault}."
         return Finding(problem, f"{FROM_BACKUP}.", list(map(_named, signed)))
     films = films_with_files([file.sha256]).select_related("project")
     return Finding(
@@ -170,6 +180,13 @@ def _about_copies(film: Film, newest: int) -> Finding:
         problem = "A film's counts or listed boxes differ from its newest revision."
         advice = "Run `weldweb doctor --repair`. The labels are unharmed."
     return Finding(problem, advice, [_named(film)])
+
+
+def _about_weld(weld: Weld) -> Finding:
+    return Finding(
+        f"Weld {weld.name} of {weld.project.name} is listed with the wrong films or state.",
+        "Run `weldweb doctor --repair`. Its verdicts are unharmed.",
+    )
 
 
 def warnings() -> Iterator[Finding]:

@@ -52,6 +52,9 @@ def lasting_files(schema: Schema) -> Iterator[Recorded]:
                 yield Recorded(stored_name(hashes[0], sha256, suffix), sha256)
     for (sha256,) in schema.values("inspection.Verdict", "pdf_sha256"):
         yield Recorded(f"verdicts/{sha256}.pdf", sha256)
+    for (sha256,) in schema.values("inspection.Report", "pdf_sha256"):
+        if sha256:
+            yield Recorded(f"verdicts/{sha256}.pdf", sha256)
     for (sha256,) in schema.values("annotations.Film", "file_sha256"):
         yield Recorded(original_name(sha256), sha256)
 

@@ -1,7 +1,7 @@
 """An import's life: upload, perhaps a preview to confirm or discard, and the import itself."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import Count
 
 from annotations.models import Project
-from annotations.transfer.importing import Importer, Options, Outcome, known_films
+from annotations.transfer.importing import Importer, Options, Outcome, Result, known_films
 from annotations.transfer.importing.classes import ImportedClasses
 from pipeline.errors import InputError
 from pipeline.formats import (
@@ -26,23 +26,36 @@ from pipeline.formats.class_names import checked_name
 from pipeline.text import fold, storable
 from weldweb.assistance.active_learning import start_ranking
 from weldweb.assistance.promotions import promoted
-from weldweb.inspection.welds import inspect_films, inspecting_model
+from weldweb.inspection.handing_in import IN_USE, helping_model
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.models import ACTIVE_STATES
 from weldweb.jobs.queueing import enqueue
-from weldweb.transfers import uploads
+from weldweb.transfers import inspecting, uploads
 from weldweb.transfers.models import Import, Stage
 
 MAX_EXAMPLE_LENGTH = 60
 
 
 def create_import(
-    project: Project, polarity: str, author_id: int | None, *, inspect: bool = False
+    project: Project,
+    polarity: str,
+    author_id: int | None,
+    *,
+    inspect: bool = False,
+    model: str | None = IN_USE,
+    weld: str = "",
 ) -> Import:
+    if not inspect and (weld or model is not IN_USE):
+        raise InputError("A model or a weld can be named only for films that are to be inspected.")
     uploads.discard_stale_uploads()
-    model = inspecting_model(project) if inspect else None
-    return project.imports.create(polarity=polarity, author_id=author_id, inspect_with=model)
+    return project.imports.create(
+        polarity=polarity,
+        author_id=author_id,
+        inspect=inspect,
+        inspect_with=helping_model(project, model, author_id) if inspect else None,
+        weld=weld,
+    )
 
 
 def lock_unless_busy(batch: Import) -> bool:
@@ -134,9 +147,13 @@ def run_import(context: JobContext) -> None:
         batch.author_id,
         arguments.get("may_change_classes", True),
     )
+    listed = inspecting.prepare(batch, dataset, context) if batch.inspect else None
     importer = Importer(batch.project, dataset, options, context.steady_progress)
     earlier = _begin(batch, describe(dataset, importer.classes), is_preview)
-    for result in importer.run():
+    results: Iterable[Result] = importer.run()
+    if listed:
+        results = inspecting.around(results, batch, listed, context, is_preview=is_preview)
+    for result in results:
         path, message, line = result.note
         is_repeat = result.outcome in (Outcome.DUPLICATE, Outcome.SKIPPED)
         if not (is_repeat and (str(path), result.film_id) in earlier):
@@ -167,10 +184,8 @@ def _unquoted(path: str) -> Path:
 
 
 def _show_to_model(batch: Import) -> None:
-    if batch.inspect_with:
-        pictures = batch.items.filter(outcome__in=[Outcome.STORED, Outcome.DUPLICATE])
-        films = batch.project.films.filter(pk__in=pictures.values("film"))
-        inspect_films(list(films), batch.inspect_with)
+    if batch.inspect:
+        inspecting.hand_in_films(batch)
     elif promoted(batch.project):
         start_ranking(batch.project)
 
@@ -237,7 +252,8 @@ def outcome_counts(batch: Import) -> dict[str, int]:
     rows = batch.items.order_by().values_list("outcome").annotate(Count("id"), Count("film"))
     counts = dict.fromkeys([*Outcome.values, "unchanged"], 0)
     for outcome, count, with_film in rows:
-        counts[outcome] = count
+        # What a weld list changes in the register is about no film.
+        counts[outcome] = with_film if outcome == Outcome.UPDATED else count
         counts["unchanged"] += with_film * (outcome == Outcome.SKIPPED)
     return counts
 

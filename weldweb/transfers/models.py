@@ -30,8 +30,13 @@ class Import(models.Model):
     columns = models.JSONField(default=dict)
     """What the user says that headings of its tables mean."""
     replace = models.BooleanField(default=False)
+    inspect = models.BooleanField(default=False)
+    """Its films are handed in for inspection, and its weld lists go into the register."""
     inspect_with = models.ForeignKey(Promotion, models.PROTECT, null=True, related_name="+")
-    """Set if its films are handed in for inspection."""
+    weld = models.CharField(max_length=200, blank=True)
+    """The id that those of its films get that have none."""
+    register_changes = models.JSONField(default=dict)
+    """What it did to the register, until it is undone."""
     found = models.JSONField(null=True)
     """The formats and classes in its files."""
     job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
@@ -41,10 +46,6 @@ class Import(models.Model):
 
     class Meta:
         ordering = ["-id"]
-
-    @property
-    def is_for_inspection(self) -> bool:
-        return self.inspect_with_id is not None
 
     @property
     def has_stored_nothing(self) -> bool:

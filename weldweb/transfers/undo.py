@@ -8,6 +8,7 @@ from annotations.transfer.importing import Outcome
 from annotations.transfer.importing.details import undo_details
 from annotations.transfer.importing.labels import undo_imported_labels
 from pipeline.errors import InputError
+from weldweb.inspection.importing import take_back
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.queueing import enqueue
@@ -24,7 +25,7 @@ def _standing(batch: Import) -> QuerySet[ImportItem]:
 def start_undo(batch: Import, author_id: int | None) -> None:
     if not lock_unless_busy(batch):
         raise InputError("Wait for the import to end, or stop it.")
-    if not _standing(batch).exists():
+    if not (batch.register_changes or _standing(batch).exists()):
         raise InputError("This import has no labels or details to undo.")
     batch.job = enqueue(run_undo, batch.project, author_id=author_id)
     batch.save(update_fields=["job"])
@@ -45,7 +46,10 @@ def run_undo(context: JobContext) -> None:
                 item.save()
     finally:
         regroup(batch.project)
-    Import.objects.filter(pk=batch.pk).update(stage=Stage.UNDONE)
+    with context.writing_results():
+        if batch.register_changes:
+            take_back(batch.project, batch.register_changes)
+        Import.objects.filter(pk=batch.pk).update(stage=Stage.UNDONE, register_changes={})
 
 
 def _undo(item: ImportItem, author_id: int | None) -> str:

@@ -9,7 +9,7 @@ from tests.support.routes import inputs_of, one_of_everything, operations
 
 UNUSED_ID = 987_654_321
 NUMBERS_THAT_ARE_NO_IDS = {
-    "tile_px",
+    *("tile_px", "wire_required", "wire_seen"),
     *("page", "page_size", "revision", "base_revision", "seeds", "folds", "count", "channel"),
     *("x", "y", "width", "height", "level", "size_step", "class_index", "truth", "predicted"),
     *("clahe_grid", "denoise_patch_px", "denoise_search_px", "background_px"),
@@ -64,6 +64,8 @@ def requests_with(id, film, box_id):
         "POST projects/{id}/films/delete ids": {"ids": [id["films"]], "confirmation": "Hull 7"},
         "POST projects/{id}/groups ids": {"ids": [id["films"]]},
         "POST projects/{id}/inspections films": {"films": [id["films"]]},
+        "POST projects/{id}/inspections/withdraw films": {"films": [id["films"]]},
+        "POST projects/{id}/reports welds": {"welds": [id["welds"]]},
         "POST projects/{id}/readings readers": {"share": 1, "readers": [id["users"]]},
         "POST projects/{id}/exports snapshot": {"format": "coco", "snapshot": id["snapshots"]},
         "POST projects/{id}/snapshots merge_like": {"merge_like": id["snapshots"]},
@@ -109,5 +111,6 @@ def test_ids_from_another_project_reach_nothing(project, owner, client_as):
 def test_whatever_has_a_page_names_its_project_so_that_no_other_shows_it(project, owner):
     ours = one_of_everything(project, owner.user)
     project.readings.update(stage="finished")
-    for kind in ("snapshots", "studies", "runs", "evaluations", "imports", "inspections", "films"):
+    kinds = ("snapshots", "studies", "runs", "evaluations", "imports", "inspections", "welds")
+    for kind in (*kinds, "films"):
         assert owner.get(f"/api/{kind}/{ours[kind].pk}").json().get("project") == project.pk, kind

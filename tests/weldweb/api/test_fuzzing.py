@@ -65,6 +65,7 @@ def schema_about(rows):
         **dict.fromkeys(["x", "y", "width", "height"], 20),
         **dict.fromkeys(["revision", "base_revision"], 1),
         **dict.fromkeys(["password", "old_password", "new_password"], PASSWORD),
+        "welds": id["welds"],
         "class_id": id["classes"],
         "study": id["studies"],
         "snapshot": id["snapshots"],

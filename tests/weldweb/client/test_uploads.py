@@ -112,3 +112,14 @@ def test_an_upload_that_is_cut_off_leaves_nothing_behind(bad_line, client, proje
     with pytest.raises(UnreachableError, match="did not answer"):
         cut_off.project(project.id).upload(folder)
     assert (project.films(), imports_of(client, project)) == ([], 0)
+
+
+def test_a_weld_list_and_films_are_handed_in_for_inspection(project, tmp_path):
+    listed = write_files(tmp_path / "list", {"register.csv": "Weld,Welder\nW1,Kim\nW2,Lee\n"})
+    files = {"a.png": noise_png(0), "welds.csv": "file,weld\na.png,W1\n"}
+    for folder in (listed, write_files(tmp_path / "films", files)):
+        project.upload(folder, polarity="film", inspect=True)
+    assert [(weld["name"], weld["state"], weld["columns"]) for weld in project.welds()] == [
+        ("W1", "waiting", {"Welder": "Kim"}),
+        ("W2", "not_shot", {"Welder": "Lee"}),
+    ]

@@ -23,7 +23,6 @@ from weldweb.api.endpoint import (
 from weldweb.api.paging import IdsFirst
 from weldweb.experiments.preprocessing import picture_version
 from weldweb.inspection.models import Inspection
-from weldweb.inspection.welds import weld_of
 
 MAX_FILMS_AT_ONCE = 500
 # Hidden from a second reader. A film has about one revision for each box that was drawn on it.
@@ -240,7 +239,6 @@ class FilmNeighbours(Endpoint):
         film, query = self.find(Film, id), self.query(NeighbourQuery)
         among = gallery.find_films(film.project, self.user.pk, query)
         if "inspection" in query:
-            among = among.filter(
-                pk__in=weld_of(self.find(Inspection, query["inspection"])).film_ids
-            )
+            weld_id = self.find(Inspection, query["inspection"]).weld_id
+            among = among.filter(inspection__weld=weld_id)
         return Response(gallery.neighbours_of(film, among, by_informativeness=query["teaching"]))

@@ -15,8 +15,8 @@ from weldweb.assistance.offers import OfferState, offer_for_labelling
 from weldweb.assistance.origins import OriginKind, origins_of
 from weldweb.assistance.posting import MAX_BOXES, post_proposals
 from weldweb.assistance.proposals import Proposal, set_dismissed
+from weldweb.inspection.handing_in import offer_for_inspection
 from weldweb.inspection.models import Inspection
-from weldweb.inspection.welds import offer_for_inspection
 
 
 class ModelProposalSerializer(Serializer):

@@ -14,6 +14,7 @@ from annotations.transfer.importing import FAULTS, Outcome, PolarityChoice
 from pipeline.formats import COLUMN_MEANINGS
 from weldweb.api.annotations.films import FilmSerializer, PolarityChangeSerializer
 from weldweb.api.endpoint import Endpoint, ModelSerializer, Serializer, one_line_field
+from weldweb.api.inspection.inspections import helping_model_field
 from weldweb.api.jobs.progress import JobSerializer
 from weldweb.transfers import imports
 from weldweb.transfers.models import Import, ImportItem, Stage
@@ -39,8 +40,11 @@ class ImportCountsSerializer(Serializer):
 class NewImportSerializer(Serializer):
     polarity = serializers.ChoiceField(PolarityChoice.choices, default=PolarityChoice.AUTO)
     inspect = serializers.BooleanField(
-        default=False, help_text="Hand its films in for inspection by the promoted model."
+        default=False,
+        help_text="Hand its films in for inspection, and put its weld lists into the register.",
     )
+    model = helping_model_field()
+    weld = one_line_field(200, required=False, help_text="The id for its films that have none.")
 
 
 class FoundClassSerializer(Serializer):
@@ -66,6 +70,13 @@ def names_field(help_text: str) -> serializers.ListField:
     return serializers.ListField(child=serializers.CharField(), default=list, help_text=help_text)
 
 
+class FoundRegisterSerializer(Serializer):
+    added = serializers.IntegerField(help_text="Welds.")
+    changed = serializers.IntegerField()
+    unchanged = serializers.IntegerField()
+    columns = serializers.ListField(child=serializers.CharField(), help_text="Those that it keeps.")
+
+
 class FoundSerializer(Serializer):
     formats = serializers.ListField(child=serializers.CharField())
     classes = FoundClassSerializer(many=True)
@@ -75,6 +86,7 @@ class FoundSerializer(Serializer):
     removed_classes = names_field("Starting classes that gave way to them.")
     withheld_classes = names_field("Not added, as that needs an owner.")
     tables = FoundTableSerializer(many=True, default=list)
+    register = FoundRegisterSerializer(allow_null=True, help_text="What its weld lists do to it.")
     column_meanings = serializers.SerializerMethodField(help_text="Each, with its name for people.")
 
     def get_column_meanings(self, found: dict[str, Any]) -> dict[str, str]:
@@ -112,7 +124,6 @@ class ImportSerializer(ModelSerializer):
     found = FoundSerializer(allow_null=True)
     class_map = serializers.DictField(child=serializers.CharField(allow_null=True))
     columns = serializers.DictField(child=serializers.CharField(allow_null=True))
-    inspect = serializers.BooleanField(source="is_for_inspection")
     counts = serializers.SerializerMethodField()
     polarities = serializers.SerializerMethodField()
     flip_job = JobSerializer(allow_null=True, help_text="The latest change of polarity.")
@@ -122,7 +133,7 @@ class ImportSerializer(ModelSerializer):
         model = Import
         fields = [
             *("id", "project", "polarity", "job", "stage", "found", "class_map", "columns"),
-            *("replace", "inspect", "counts", "polarities", "flip_job", "undoable_flips"),
+            *("replace", "inspect", "weld", "counts", "polarities", "flip_job", "undoable_flips"),
             "created_at",
         ]
 
@@ -176,7 +187,9 @@ class ImportItemQuery(Serializer):
 class Imports(Endpoint):
     @extend_schema(summary="List imports", responses=ImportSerializer(many=True))
     def get(self, request: Request, id: int) -> Response:
-        batches = self.project(id).imports.select_related("job", "flip_job")
+        batches = (
+            self.project(id).imports.select_related("job", "flip_job").defer("register_changes")
+        )
         return self.page(batches, ImportSerializer)
 
     @extend_schema(

@@ -1,4 +1,6 @@
+import io
 import re
+import zipfile
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -121,8 +123,14 @@ def test_no_answer_to_the_second_reader_depends_on_the_first_reading(owner, seco
         if method == "GET" and path.split("/")[2] in ids and path.count("{") == path.count("{id}")
     ]
 
+    def answer(path):
+        content = second.get(path).getvalue()
+        if path.endswith(".xlsx"):  # The rest of a workbook says when it was made.
+            return zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml")
+        return content
+
     def answers():
-        return {path: second.get(path).getvalue() for path in paths}
+        return {path: answer(path) for path in paths}
 
     before = answers()
     for boxes in ([], [box(film, "other", 120, class_index=1) | {"uncertain": True}]):

@@ -116,7 +116,7 @@ def test_a_verdict_names_it_and_says_that_nothing_was_measured(owner, project, m
     for fact in ("Model spots of the library", model.sha256, "0.5, set by a person"):
         assert fact in text
     assert "No detection rate was measured" in text
-    assert "Model spots gave 2 indications, of which the reader dismissed 0" in text
+    assert "Model spots gave 2 indications, and 0 dismissed" in text
 
 
 def test_once_scored_its_threshold_is_chosen_on_validation_films(owner, project, model, new_film):

@@ -54,8 +54,6 @@ def sign(client, weld_id, **changes):
 
 
 def test_promotion_freezes_what_validation_chose(owner, project, run):
-    refusal = owner.post(f"/api/projects/{project.pk}/imports", {"inspect": True})
-    assert "Promote a run" in refusal.json()["detail"]
     plan = owner.get(f"/api/runs/{run.pk}/promotion?detection_rate=1").json()
     assert "test" not in plan
     assert "Too few validation defects to trust the rate: 4" in plan["caveats"][0]
@@ -135,11 +133,10 @@ def test_a_person_decides_every_indication_and_signs_a_lasting_record(owner, pro
         promotion["weights_sha256"],
     ):
         assert fact in text
-    assert "black defect 0.55, 0.25 mm 0.20 × 0.30 mm Drawn" in text
-    assert (text.count("0.20 × 0.30 mm Drawn"), text.count("mm Model, ")) == (40, 1)
+    assert (text.count("0.3 mm Drawn"), text.count("mm Model, ")) == (40, 1)
     assert "no scale" in text
     assert text.count("sizes are at the detector") == 1
-    assert "2, 5 px 4 × 6 px" in text
+    assert "px 6.0 px Drawn" in text
 
     def waiting_names():
         listed = owner.get(f"/api/projects/{project.pk}/inspections").json()["results"]

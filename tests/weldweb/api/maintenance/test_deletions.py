@@ -69,7 +69,8 @@ def test_what_a_snapshot_or_verdict_needs_stays(owner, project, film, delete):
     import_files(project, pores_dataset())
     study = start_study(project, preset="smoke", detector="classic", recipes=["raw"], seeds=1)
     trained_on = study.snapshot.films.filter(split="train").get().film
-    project.verdicts.create(signer=owner.user, signed_at=timezone.now(), record={}).films.add(film)
+    signed = {"signer": owner.user, "signed_at": timezone.now(), "record": {}}
+    project.verdicts.create(weld=project.welds.create(key="w"), **signed).films.add(film)
     project.films.update(binned_at=timezone.now())
     run_jobs()
     assert study.runs.get().evaluations.count() == 3

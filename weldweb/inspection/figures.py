@@ -1,0 +1,160 @@
+"""The figures that a weld is judged by. They are shown beside limits, and decide nothing."""
+
+import math
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotations.models import DefectClass
+from pipeline.boxes import Box
+from pipeline.kinds import kinds_named
+from pipeline.text import fold
+from weldweb.inspection.records import Figure, Figures, FilmRecord, Limits
+
+WINDOW_MM = 100
+# How far apart two overlapping films may place one pore.
+SAME_PORE_MM = 3
+# Of ISO 6520-1. Linear porosity, elongated cavities and wormholes are judged by length.
+PORE_NUMBERS = {"200", "201", "2011", "2012", "2013", "2017"}
+PORE_KINDS = {"pore", "clustered_porosity"}
+LONG_NAME = re.compile(r"linear|elongat|worm")
+VAGUE_NAME = re.compile(r"((black|dark) )?(defect|flaw|indication)s?")
+MOST_PORE_ASPECT, MOST_PORE_MM = 3, 5
+
+
+class Found(NamedTuple):
+    value: float
+    start: float
+    end: float
+
+
+class Pore(NamedTuple):
+    middle: float
+    area: float
+
+
+def is_pore(defect_class: DefectClass, box: Box, mm_per_px: float | None) -> bool:
+    """By its class. If that names no kind of defect, by being small and round."""
+    if defect_class.iso_number:
+        return defect_class.iso_number in PORE_NUMBERS
+    name = fold(defect_class.name).replace("_", " ")
+    if not VAGUE_NAME.fullmatch(name):
+        kinds = set(kinds_named(name))
+        return bool(kinds) and kinds <= PORE_KINDS and not LONG_NAME.search(name)
+    short, long = sorted((box.width, box.height))
+    return long <= MOST_PORE_ASPECT * short and long * (mm_per_px or 0) <= MOST_PORE_MM
+
+
+def limits_for(columns: Mapping[str, str], every: Sequence[Limits]) -> Limits | None:
+    cells = {fold(name): fold(cell) for name, cell in columns.items()}
+    fitting = (
+        each
+        for each in every
+        if all(cells.get(fold(line.name), "") == fold(line.value) for line in each.when)
+    )
+    return next(fitting, None)
+
+
+def figures_of(films: Sequence[FilmRecord], limits: Limits | None) -> Figures:
+    """Films with markers are laid end to end. Each of the others is measured by itself."""
+    tapes = defaultdict(list)
+    for film in films:
+        if film.mm_per_px:
+            tapes[0 if film.is_on_markers else film.id].append(film)
+
+    def worst(name: str) -> Figure:
+        candidates = (
+            (found, own[0].name if id else None)
+            for id, own in tapes.items()
+            for found in MEASURES[name](own)
+        )
+        limit = getattr(limits, name, None)
+        found, film = max(candidates, key=lambda pair: pair[0].value, default=(None, None))
+        if found is None:
+            return Figure(0, None, None, None, limit, False)
+        value, start, end = (round(float(number), 2) for number in found)
+        return Figure(value, start, end, film, limit, limit is not None and value > limit)
+
+    return Figures(
+        limits=limits.name if limits else None,
+        unmeasured=[film.name for film in films if film.indications and not film.mm_per_px],
+        **{name: worst(name) for name in MEASURES},
+    )
+
+
+def _sizes(films: Sequence[FilmRecord]) -> Iterator[Found]:
+    """Also of what runs from one film onto the next, and so is whole on neither."""
+    yield from (Found(i.length, i.start, i.end) for film in films for i in film.indications)
+    pieces = sorted((i.start, i.end, f.id) for f in films for i in f.indications if not i.is_pore)
+    first, reach, last_film = 0.0, -math.inf, 0
+    for start, end, film in pieces:
+        if end <= reach:
+            continue
+        if start <= reach and film != last_film:
+            yield Found(end - first, first, end)
+        else:
+            first = start
+        reach, last_film = end, film
+
+
+def _summed_length(films: Sequence[FilmRecord]) -> Iterator[Found]:
+    """Indications side by side all count. Where films overlap, the one that shows more does."""
+    spans = [[(i.start, i.end) for i in film.indications if not i.is_pore] for film in films]
+    if not any(spans):
+        return
+    edges = np.unique([edge for own in spans for span in own for edge in span])
+
+    def abreast(own: list[tuple[float, float]]) -> NDArray[np.intp]:
+        starts, ends = np.sort(np.array(own), axis=0).T
+        return np.searchsorted(starts, edges, "right") - np.searchsorted(ends, edges, "right")
+
+    counts = np.max([abreast(own) for own in spans if own], axis=0)
+    totals = np.concatenate([[0], np.cumsum(counts[:-1] * np.diff(edges))])
+    starts = np.concatenate([edges, edges - WINDOW_MM])
+    sums = np.interp(starts + WINDOW_MM, edges, totals) - np.interp(starts, edges, totals)
+    best = sums.round(6).argmax()
+    yield Found(sums[best], starts[best], starts[best] + WINDOW_MM)
+
+
+def _pore_area(films: Sequence[FilmRecord]) -> Iterator[Found]:
+    pores: list[Pore] = []
+    for film in films:
+        mm2_per_px = (film.mm_per_px or 0) ** 2
+        own = [
+            Pore((i.start + i.end) / 2, math.pi / 4 * i.width * i.height * mm2_per_px)
+            for i in film.indications
+            if i.is_pore
+        ]
+        pores = _united(pores, sorted(own))
+    if pores:
+        middles, areas = np.array(pores).T
+        totals = np.concatenate([[0], np.cumsum(areas)])
+        sums = totals[np.searchsorted(middles, middles + WINDOW_MM, "right")] - totals[:-1]
+        best = sums.round(6).argmax()
+        yield Found(sums[best], middles[best], middles[best] + WINDOW_MM)
+
+
+def _united(known: list[Pore], more: list[Pore]) -> list[Pore]:
+    """A pore that both have, at one place and of much the same size, counts at its larger."""
+    unmatched, united = list(known), []
+    for pore in more:
+        at = bisect_left(unmatched, pore)
+        near = [n for n in (at - 1, at) if 0 <= n < len(unmatched) and _is_same(unmatched[n], pore)]
+        if near:
+            twin = unmatched.pop(min(near, key=lambda n: abs(unmatched[n].middle - pore.middle)))
+            pore = max(pore, twin, key=lambda each: each.area)
+        united.append(pore)
+    return sorted(unmatched + united)
+
+
+def _is_same(one: Pore, other: Pore) -> bool:
+    small, large = sorted((one.area, other.area))
+    return abs(one.middle - other.middle) <= SAME_PORE_MM and large <= 4 * small
+
+
+MEASURES = {"largest_mm": _sizes, "summed_length_mm": _summed_length, "pore_area_mm2": _pore_area}

@@ -1,0 +1,3 @@
+from weldweb.inspection.batches import print_report
+
+__all__ = ["print_report"]
