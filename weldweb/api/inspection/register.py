@@ -57,7 +57,7 @@ class NewWeldSerializer(Serializer):
     columns = CellsField(default=dict)
 
 
-class StateCountsSerializer(Serializer):
+class WeldCountsSerializer(Serializer):
     not_shot = serializers.IntegerField()
     waiting = serializers.IntegerField()
     awaiting_repair = serializers.IntegerField()
@@ -67,7 +67,7 @@ class StateCountsSerializer(Serializer):
 
 class RegisterSerializer(Serializer):
     columns = serializers.ListField(child=serializers.CharField(), help_text="Its headings.")
-    counts = StateCountsSerializer()
+    counts = WeldCountsSerializer()
 
 
 class RepairRateSerializer(Serializer):
