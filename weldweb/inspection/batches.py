@@ -14,7 +14,7 @@ from pipeline.errors import InputError
 from weldweb.accounts.models import User
 from weldweb.inspection.models import Report, Verdict
 from weldweb.inspection.records import STORED, ReportRecord
-from weldweb.inspection.report import report_pdf
+from weldweb.inspection.report.pdf import report_pdf
 from weldweb.inspection.standing import Standing, lock_welds, standings
 from weldweb.inspection.verdicts import next_report_number
 from weldweb.inspection.welds import verdicts_in_full

@@ -20,7 +20,7 @@ from weldweb.assistance.model_in_use import model_of
 from weldweb.inspection.filing import file_again
 from weldweb.inspection.models import Decision, Verdict, settings_of
 from weldweb.inspection.records import STORED, ReportRecord, Signature, WeldRecord
-from weldweb.inspection.report import report_pdf
+from weldweb.inspection.report.pdf import report_pdf
 from weldweb.inspection.standing import copy_states, digest, lock_welds
 from weldweb.inspection.welds import InspectedWeld, inspected_weld
 

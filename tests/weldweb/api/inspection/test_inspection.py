@@ -133,10 +133,10 @@ def test_a_person_decides_every_indication_and_signs_a_lasting_record(owner, pro
         promotion["weights_sha256"],
     ):
         assert fact in text
-    assert (text.count("0.3 mm Drawn"), text.count("mm Model, ")) == (40, 1)
+    assert (text.count("0.3 mm not recorded Drawn"), text.count("recorded Model, ")) == (40, 1)
     assert "no scale" in text
     assert text.count("sizes are at the detector") == 1
-    assert "px 6.0 px Drawn" in text
+    assert "px 6.0 px not recorded Drawn" in text
 
     def waiting_names():
         listed = owner.get(f"/api/projects/{project.pk}/inspections").json()["results"]

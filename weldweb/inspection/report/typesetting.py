@@ -1,0 +1,51 @@
+"""Has Typst lay a report out. Users' text reaches it only as JSON, so none is read as markup."""
+
+import io
+import json
+import threading
+from collections.abc import Iterable
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import pymupdf
+import typst
+from fontTools.ttLib import TTFont
+
+WINDOWS_ENGLISH = {"platformID": 3, "platEncID": 1, "langID": 0x409}
+# MuPDF is not safe to use from two threads.
+_mupdf_lock = threading.Lock()
+
+
+def typeset(content: dict[str, Any], folder: Path) -> bytes:
+    """`folder` holds the pictures that `content` names."""
+    text, layout, fonts = json.dumps(content, ensure_ascii=False), folder / "main.typ", folder / "f"
+    (folder / "content.json").write_text(text, encoding="utf-8")
+    layout.write_bytes(resources.files(__package__).joinpath("layout.typ").read_bytes())
+    fonts.mkdir()
+    for number, font in enumerate(_fonts_for(sorted(set(text)))):
+        _save_font(font, fonts / f"{number}.otf")
+    compiler = typst.Compiler(layout, root=folder, font_paths=[fonts], ignore_system_fonts=True)
+    pdf = compiler.compile(format="pdf", pdf_tags=False)
+    assert isinstance(pdf, bytes)
+    return pdf
+
+
+def _fonts_for(characters: Iterable[str]) -> list[bytes]:
+    """Typst's own have few scripts. MuPDF holds a font for each, so nothing is fetched."""
+    with _mupdf_lock:
+        font = pymupdf.Font(script=pymupdf.mupdf.UCDN_SCRIPT_LATIN)
+        latin, fonts = font.this, {}
+        for each in characters:
+            _, font.this = pymupdf.mupdf.fz_encode_character_with_fallback(latin, ord(each), 0, 0)
+            if font.name not in fonts:
+                fonts[font.name] = font.buffer
+        return list(fonts.values())
+
+
+def _save_font(content: bytes, path: Path) -> None:
+    """Typst passes over a font with no PostScript name, such as MuPDF's for Chinese and Korean."""
+    font = TTFont(io.BytesIO(content), recalcBBoxes=False, recalcTimestamp=False)
+    names = font["name"]
+    names.setName(names.getBestFamilyName().replace(" ", ""), nameID=6, **WINDOWS_ENGLISH)
+    font.save(path)
