@@ -143,7 +143,7 @@ class Verdict(models.Model):
     fingerprints = models.JSONField(default=dict)
     """By its id, that of each film that the weld had."""
     criteria = models.JSONField(default=dict)
-    """The weld's cells in the columns that say what is acceptable."""
+    """The weld's cells as they were signed. It lapses if one of them changes."""
     record = models.JSONField()
     """All that its report says."""
     pdf_sha256 = models.CharField(max_length=64)

@@ -1,7 +1,6 @@
 """Signing. Only a person does it: nothing here derives a decision from a model or a limit."""
 
 import hashlib
-import re
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -24,7 +23,6 @@ from weldweb.inspection.report.pdf import report_pdf
 from weldweb.inspection.standing import copy_states, digest, lock_welds
 from weldweb.inspection.welds import InspectedWeld, inspected_weld
 
-CRITERION = re.compile(r"accept|level|class|grade|material|thick|thk")
 CHANGED = "The weld has changed since you looked, or has been signed. Check it and try again."
 
 
@@ -104,13 +102,13 @@ def _check_files(weld: InspectedWeld) -> None:
 
 
 def _criteria_of(weld: InspectedWeld) -> dict[str, str]:
-    """The cells that choose its limits, and those such as thickness and acceptance level."""
+    """The cells that its report gives, and the empty ones that would choose its limits."""
     cells = weld.weld.columns
     choosing = {fold(line["name"]) for each in weld.settings.limits for line in each["when"]}
     return {
         name: cells.get(name, "")
         for name in weld.settings.columns
-        if fold(name) in choosing or (name in cells and CRITERION.search(fold(name)))
+        if name in cells or fold(name) in choosing
     }
 
 

@@ -170,13 +170,6 @@ class InspectedWeld:
             for verdict in self.standing.verdicts
         )
 
-    @cached_property
-    def revised_columns(self) -> list[str]:
-        """Those that its latest report gives otherwise."""
-        signed = self.weld.verdicts.values_list("record__columns", flat=True).first() or []
-        revised = [n["name"] for n in signed if self.weld.columns.get(n["name"]) != n["value"]]
-        return list(dict.fromkeys([*self.standing.changed_criteria, *revised]))
-
     @property
     def changes(self) -> list[str]:
         """Since its latest verdict."""
@@ -188,13 +181,13 @@ class InspectedWeld:
         return [
             f"{name} was {words[str(id) in signed, str(id) in now]}."
             for id, name in changed.values_list("pk", "name")
-        ] + [f"The column {name} was changed." for name in self.revised_columns]
+        ] + [f"The column {name} was changed." for name in self.standing.changed_criteria]
 
     @cached_property
     def version(self) -> str:
         """Changes with whatever the reader is shown, and with each verdict."""
         standing, limits = self.standing, self.limits
-        if standing.latest and not (standing.is_changed or self.revised_columns):
+        if standing.latest and not standing.is_changed:
             return standing.latest.version
         shown = [self.weld.columns, asdict(self.header), limits and asdict(limits)]
         searches = [each.search and each.search.pk for each in self.films]

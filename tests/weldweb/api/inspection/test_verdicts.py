@@ -167,7 +167,7 @@ def test_what_changes_no_judgement_leaves_it_standing(reader, accepted):
     assert not reader.film("b.png").not_for_training
 
 
-def test_a_verdict_lapses_with_the_cells_that_say_what_is_acceptable(reader):
+def test_a_verdict_lapses_with_any_cell_that_was_signed(reader):
     def edit(**columns):
         return ok(reader.client.patch(reader.weld_url("W1"), {"columns": columns}))
 
@@ -175,13 +175,12 @@ def test_a_verdict_lapses_with_the_cells_that_say_what_is_acceptable(reader):
     ok(reader.client.patch(f"{reader.url}/inspection-settings", {"limits": limits}))
     reader.shoot("W1", "a.png")
     reader.read("a.png")
-    signed = {"Welder": "K1", "Acceptance level": "C", "Zone": "Deck"}
+    signed = {"Welder": "K1", "두께": "12", "Zone": "Deck"}
     assert edit(**signed)["findings"]["figures"]["largest_mm"]["limit"] == 3
     reader.sign("W1", "accepted")
-    weld = edit(Welder="K2", Painted="yes")
-    assert (weld["state"], weld["changes"]) == ("accepted", ["The column Welder was changed."])
-    for name in ("Acceptance level", "Zone"):
-        edit(**{name: "B"})
+    assert edit(Painted="yes")["state"] == "accepted"
+    for name in signed:
+        assert edit(**{name: "B"})["changes"] == [f"The column {name} was changed."]
         assert reader.states() == {"W1": "waiting"}
         edit(**signed)
         assert reader.states() == {"W1": "accepted"}
