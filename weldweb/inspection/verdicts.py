@@ -20,7 +20,7 @@ from weldweb.inspection.filing import file_again
 from weldweb.inspection.models import Decision, Verdict, settings_of
 from weldweb.inspection.records import STORED, ReportRecord, Signature, WeldRecord
 from weldweb.inspection.report.pdf import report_pdf
-from weldweb.inspection.standing import copy_states, digest, lock_welds
+from weldweb.inspection.standing import copy_states, lock_welds
 from weldweb.inspection.welds import InspectedWeld, inspected_weld
 
 CHANGED = "The weld has changed since you looked, or has been signed. Check it and try again."
@@ -55,7 +55,7 @@ def sign(
         signer=signer,
         signed_at=timezone.now(),
         # Another, so that whoever has not seen this verdict can't sign over it.
-        version=digest([version, "signed"]),
+        version=weld.version_with(len(weld.standing.verdicts) + 1),
         fingerprints=weld.standing.fingerprints,
         criteria=_criteria_of(weld),
     )

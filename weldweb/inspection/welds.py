@@ -186,12 +186,16 @@ class InspectedWeld:
     @cached_property
     def version(self) -> str:
         """Changes with whatever the reader is shown, and with each verdict."""
-        standing, limits = self.standing, self.limits
-        if standing.latest and not standing.is_changed:
-            return standing.latest.version
-        shown = [self.weld.columns, asdict(self.header), limits and asdict(limits)]
+        latest = self.standing.latest
+        # Release 0.1.0 made versions in another way, and its verdicts keep theirs.
+        if latest and not latest.number and not self.standing.is_changed:
+            return latest.version
+        return self.version_with(len(self.standing.verdicts))
+
+    def version_with(self, verdict_count: int) -> str:
+        shown = [self.weld.columns, asdict(self.header), self.limits and asdict(self.limits)]
         searches = [each.search and each.search.pk for each in self.films]
-        return digest([standing.fingerprints, searches, shown, len(standing.verdicts)])
+        return digest([self.standing.fingerprints, searches, shown, verdict_count])
 
 
 def _model_record(promotion: Promotion) -> dict[str, Any]:

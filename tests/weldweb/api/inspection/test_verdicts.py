@@ -201,7 +201,6 @@ def test_nobody_signs_twice_or_over_what_they_have_not_seen(reader, accepted, cl
     seen = reader.weld("W1")["version"]
     reader.sign("W1", "rejected")
     assert status(seen) == 409
-    reader.record("a.png", position="A")
     seen = reader.weld("W1")["version"]
     ok(reader.client.patch(f"{reader.url}/inspection-settings", {"procedure": "RT-7"}))
     assert status(seen) == 409
