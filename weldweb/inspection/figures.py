@@ -91,15 +91,12 @@ def _sizes(films: Sequence[FilmRecord]) -> Iterator[Found]:
     """Also of what runs from one film onto the next, and so is whole on neither."""
     yield from (Found(i.length, i.start, i.end) for film in films for i in film.indications)
     pieces = sorted((i.start, i.end, f.id) for f in films for i in f.indications if not i.is_pore)
-    first, reach, last_film = 0.0, -math.inf, 0
-    for start, end, film in pieces:
-        if end <= reach:
-            continue
-        if start <= reach and film != last_film:
-            yield Found(end - first, first, end)
-        else:
-            first = start
-        reach, last_film = end, film
+    reaching: list[tuple[Found, int]] = []
+    for start, end, film in pieces if len(films) > 1 else []:
+        reaching = [(run, own) for run, own in reaching if run.end >= start]
+        first = min((run.start for run, own in reaching if own != film), default=start)
+        reaching.append((Found(end - first, first, end), film))
+        yield reaching[-1][0]
 
 
 def _summed_length(films: Sequence[FilmRecord]) -> Iterator[Found]:

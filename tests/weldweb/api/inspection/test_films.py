@@ -146,6 +146,15 @@ def test_what_two_films_both_show_counts_once(reader):
     assert reader.weld("W1")["findings"]["figures"]["largest_mm"]["film"] == "b.png"
 
 
+def test_a_line_is_followed_onto_the_next_film_past_a_shorter_one(reader):
+    reader.record("a.png", markers=markers((0, 90, 0)))
+    reader.record("b.png", markers=markers((0, 90, 70)))
+    # From 0 to 100 mm, which goes on to 150. Beside it, one from 70 to 105.
+    reader.read("a.png", (0, 40, 200, 2), (140, 60, 60, 2))
+    reader.read("b.png", (0, 40, 160, 2), (0, 60, 70, 2))
+    assert figures(reader)[0] == 150
+
+
 def test_the_worst_100_mm_may_lie_anywhere(reader):
     reader.change("a.png", mm_per_px=2)
     # From 0 to 20, 90 to 130, 170 to 200 and 380 to 400 mm.
