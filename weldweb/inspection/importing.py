@@ -9,8 +9,10 @@ from typing import Any
 from django.db import transaction
 
 from annotations.models import Film, Project
+from annotations.labels.saving import lock_film
 from annotations.storage.bulk import update_column
 from annotations.transfer.importing import Outcome, Result
+from annotations.transfer.importing.results import Changes
 from pipeline.errors import InputError
 from pipeline.formats import Note
 from pipeline.formats.weld_lists import ListedFilm, ListedWeld, WeldList
@@ -24,6 +26,7 @@ from weldweb.inspection.standing import copy_states, lock_welds
 
 ROWS_AT_ONCE = 500
 MAX_POSITION_LENGTH = 60
+PLACE = {"position", "shot"}
 
 
 @dataclass
@@ -101,7 +104,9 @@ def take_back(project: Project, changes: Mapping[str, Any]) -> None:
     settings.save()
 
 
-def place_films(project: Project, listed: WeldList, *, replace: bool) -> Iterator[Result]:
+def place_films(
+    project: Project, listed: WeldList, *, replace: bool, is_preview: bool
+) -> Iterator[Result]:
     """Gives films the positions and shots that the list has for them."""
     for key, weld in listed.welds.items():
         rows = [row for row in weld.films if row.position or row.shot]
@@ -110,12 +115,14 @@ def place_films(project: Project, listed: WeldList, *, replace: bool) -> Iterato
         own = list(project.inspections.filter(weld__key=key).select_related("film"))
         for row in rows:
             try:
-                yield from _place(row, own, replace)
+                yield from _place(row, own, replace, is_preview)
             except InputError as error:
                 yield Result(Outcome.PROBLEM, Note(row.path, str(error), row.line))
 
 
-def _place(row: ListedFilm, inspections: list[Inspection], replace: bool) -> Iterator[Result]:
+def _place(
+    row: ListedFilm, inspections: list[Inspection], replace: bool, is_preview: bool
+) -> Iterator[Result]:
     path = PurePosixPath(fold(row.name).replace("\\", "/"))
     named = [each for each in inspections if path.name in _names_of(each.film)]
     if len(named) > 1:
@@ -126,15 +133,37 @@ def _place(row: ListedFilm, inspections: list[Inspection], replace: bool) -> Ite
         raise InputError(f"A position has at most {MAX_POSITION_LENGTH} characters.")
     listed = {"position": row.position, "shot": row.shot and str(Shot.named(row.shot))}
     for inspection in named:
-        film, own = inspection.film, {"position": inspection.position, "shot": shot_of(inspection)}
-        differing = {name: new for name, new in listed.items() if new not in ("", str(own[name]))}
+        film, own = inspection.film, _place_of(inspection)
+        differing = {name: new for name, new in listed.items() if new not in ("", own[name])}
         # What was signed is never changed unasked, even where it was blank.
-        is_settled = any(own[name] not in ("", Shot()) for name in differing)
+        is_settled = any(own[name] not in ("", str(Shot())) for name in differing)
         if differing and not replace and (is_settled or film.verdicts.exists()):
             kept = "; ".join(f"{n} {own[n] or 'none'}, not {new}" for n, new in differing.items())
             yield Result(Outcome.CLASH, Note(row.path, f"{film.name} keeps its {kept}.", row.line))
         elif differing:
-            record_details(film, **differing)
+            if not is_preview:
+                record_details(film, **differing)
+            said = "; ".join(f"{name} {new}" for name, new in differing.items())
+            note = Note(row.path, f"{film.name}: {said}.", row.line)
+            changes = {name: (own[name], new) for name, new in differing.items()}
+            yield Result(Outcome.UPDATED, note, film, changes=changes)
+
+
+def _place_of(inspection: Inspection) -> dict[str, str]:
+    return {"position": inspection.position, "shot": str(shot_of(inspection))}
+
+
+@transaction.atomic
+def undo_place(film: Film, changes: Changes) -> list[str]:
+    """Takes back both or neither, as they say together what it replaces. Gives what stays."""
+    lock_film(film)
+    inspection = Inspection.objects.filter(film=film).first()
+    if inspection is None:
+        return []
+    if any(_place_of(inspection)[name] != after for name, (_, after) in changes.items()):
+        return sorted(changes)
+    record_details(film, **{name: before for name, (before, _) in changes.items()})
+    return []
 
 
 def _names_of(film: Film) -> tuple[str, str]:

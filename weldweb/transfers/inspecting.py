@@ -48,8 +48,8 @@ def around(
         if result.outcome == Outcome.STORED and result.film_id and not is_preview:
             keep_out_of_training([result.film_id])
         yield result
-    if not is_preview:
-        yield from context.stoppable(place_films(batch.project, listed, replace=batch.replace))
+    placed = place_films(batch.project, listed, replace=batch.replace, is_preview=is_preview)
+    yield from context.stoppable(placed)
 
 
 def _enter(batch: Import, listed: WeldList, context: JobContext, is_preview: bool) -> list[Result]:

@@ -8,7 +8,7 @@ from annotations.transfer.importing import Outcome
 from annotations.transfer.importing.details import undo_details
 from annotations.transfer.importing.labels import undo_imported_labels
 from pipeline.errors import InputError
-from weldweb.inspection.importing import take_back
+from weldweb.inspection.importing import PLACE, take_back, undo_place
 from weldweb.jobs.context import JobContext
 from weldweb.jobs.kinds import job_kind
 from weldweb.jobs.queueing import enqueue
@@ -57,6 +57,9 @@ def _undo(item: ImportItem, author_id: int | None) -> str:
     film = item.film
     if film and item.revision and not undo_imported_labels(film, item.revision, author_id):
         return f"{film.name}'s boxes have been edited since."
+    if film and item.changes and item.changes.keys() <= PLACE:
+        kept = undo_place(film, item.changes)
+        return f"{film.name} keeps its {' and '.join(kept)}, changed since." if kept else ""
     if film and item.changes and (kept := undo_details(film, item.changes)):
         return f"{film.name} keeps its {' and '.join(kept)}, changed or put in a snapshot since."
     return ""

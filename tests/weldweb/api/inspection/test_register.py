@@ -109,6 +109,26 @@ def test_a_list_of_films_gives_their_positions_and_shots(reader):
     assert ("clash", 2, "b.png keeps its position 1-2, not 0-1.") in faults(again)
 
 
+def test_positions_and_shots_are_previewed_and_can_be_undone(reader):
+    def places():
+        return [(f["position"], f["shot"]) for f in reader.weld("W1")["findings"]["films"]]
+
+    reader.shoot("W1", "a.png", "b.png", "c.png")
+    reader.record("a.png", position="A")
+    before = places()
+    files = {"list.csv": "file,weld,position,shot\na.png,W1,B,\nb.png,W1,B,R1\nc.png,W1,C,\n"}
+    preview = reader.drop(files, {"review": True})
+    assert faults(preview)[-1] == ("clash", 2, "a.png keeps its position A, not B.")
+    assert places() == before
+    batch = reader.drop(files, {"replace": True})
+    assert places() == [("B", "original"), ("B", "R1"), ("C", "original")]
+    reader.record("c.png", position="D")
+    undo(reader, batch)
+    assert places() == [("A", "original"), ("", "original"), ("D", "original")]
+    items = ok(reader.client.get(f"/api/imports/{batch['id']}/items"))["results"]
+    assert "Not undone: c.png keeps its position, changed since." in [i["message"] for i in items]
+
+
 def test_welds_are_added_searched_filtered_and_removed(reader):
     reader.drop({"welds.csv": CSV})
     odd = {'0."a"': "x", "Welder": "Kimura"}
