@@ -8,8 +8,8 @@ from typing import Any
 
 from django.db import transaction
 
-from annotations.models import Film, Project
 from annotations.labels.saving import lock_film
+from annotations.models import Film, Project
 from annotations.storage.bulk import update_column
 from annotations.transfer.importing import Outcome, Result
 from annotations.transfer.importing.results import Changes

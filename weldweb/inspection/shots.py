@@ -64,3 +64,9 @@ def succession_of(inspections: Iterable[Inspection]) -> Succession:
 def position_key(position: str) -> str:
     """However its dash is typed."""
     return re.sub(r"\s*[-–—]\s*", "-", " ".join(fold(position).split()))
+
+
+def position_order(position: str) -> tuple[bool, str, str]:
+    """90-100 comes before 100-110, and a film with none comes last."""
+    key = position_key(position)
+    return not key, re.sub(r"\d+", lambda number: number[0].zfill(12), key), key

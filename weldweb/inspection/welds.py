@@ -22,7 +22,7 @@ from weldweb.inspection.models import (
     settings_of,
 )
 from weldweb.inspection.records import FilmRecord, Findings, Header, Limits, Line
-from weldweb.inspection.shots import Succession, position_key, shot_of, succession_of
+from weldweb.inspection.shots import Succession, position_order, shot_of, succession_of
 from weldweb.inspection.standing import Standing, digest, standings
 from weldweb.inspection.warnings import warnings_on
 
@@ -41,12 +41,9 @@ class InspectedWeld:
 
     @cached_property
     def films(self) -> list[InspectedFilm]:
-        """Positions in the order that they came in, and each one's shots from the first."""
-        inspections, first_at = self.standing.inspections, dict[str, int]()
-        for each in inspections:
-            first_at.setdefault(position_key(each.position), each.pk)
+        """By position, and each one's shots from the first."""
         ordered = sorted(
-            inspections, key=lambda i: (first_at[position_key(i.position)], shot_of(i))
+            self.standing.inspections, key=lambda i: (position_order(i.position), shot_of(i))
         )
         return [InspectedFilm(i, self.succession.replaced_by.get(i.film_id)) for i in ordered]
 

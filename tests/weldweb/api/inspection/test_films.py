@@ -53,6 +53,12 @@ def test_a_film_that_fails_supports_no_acceptance(reader):
     assert reader.states() == {"W1": "awaiting_retake"}
 
 
+def test_films_are_listed_along_the_weld(reader):
+    reader.record("a.png", position="100-110")
+    reader.record("b.png", position="90-100")
+    assert [each["name"] for each in reader.weld("W1")["findings"]["films"]] == ["b.png", "a.png"]
+
+
 def test_a_film_keeps_the_standard_of_its_wires(reader):
     ok(settings(reader, wire_standard="astm"))
     reader.record("a.png", quality={"wire_required": 6})

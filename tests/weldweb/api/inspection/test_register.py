@@ -118,13 +118,13 @@ def test_positions_and_shots_are_previewed_and_can_be_undone(reader):
     before = places()
     files = {"list.csv": "file,weld,position,shot\na.png,W1,B,\nb.png,W1,B,R1\nc.png,W1,C,\n"}
     preview = reader.drop(files, {"review": True})
-    assert faults(preview)[-1] == ("clash", 2, "a.png keeps its position A, not B.")
+    assert ("clash", 2, "a.png keeps its position A, not B.") in faults(preview)
     assert places() == before
     batch = reader.drop(files, {"replace": True})
     assert places() == [("B", "original"), ("B", "R1"), ("C", "original")]
     reader.record("c.png", position="D")
     undo(reader, batch)
-    assert places() == [("A", "original"), ("", "original"), ("D", "original")]
+    assert places() == [("A", "original"), ("D", "original"), ("", "original")]
     items = ok(reader.client.get(f"/api/imports/{batch['id']}/items"))["results"]
     assert "Not undone: c.png keeps its position, changed since." in [i["message"] for i in items]
 

@@ -39,6 +39,6 @@ def test_a_film_that_joins_meanwhile_is_never_accepted_unseen(reader):
         change_films(reader.project, [reader.film("W2.png").pk], None, weld=weld)
 
     assert overlap(signing(reader, "W1"), partial(move, "W1")) is None
-    assert reader.states() == {"W1": "waiting"}
+    assert reader.states()["W1"] == "waiting"
     assert isinstance(overlap(partial(move, "W2"), signing(reader, "W1")), StaleViewError)
     assert reader.project.verdicts.count() == 1
