@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 Block = dict[str, Any]
-Cell = str | dict[str, str]
+Cell = str | dict[str, str] | list["Cell"]
 Pair = tuple[str, Cell]
 
 

@@ -135,7 +135,7 @@ def _weld(weld: WeldRecord) -> Iterator[Block]:
 
 
 def _films(weld: WeldRecord) -> Block:
-    widths = {">No.": 22, "Film": 104, "Position": 53, "Shot": 41, "IQI wire required": 42}
+    widths = {">No.": 22, "Film": 99, "Position": 50, "Shot": 39, "IQI wire required": 42}
     widths |= {"IQI wire seen": 42, "Density or SNR": 50, "Coverage": 44}
     rows: list[list[Cell]] = []
     for number, film in enumerate(weld.films, 1):
@@ -143,11 +143,10 @@ def _films(weld: WeldRecord) -> Block:
         densities = sorted({d for d in (quality.density, quality.highest_density) if d is not None})
         snr = f"SNR {quality.snr:g}" if quality.snr is not None else ""
         measures = "\n".join(filter(None, [" to ".join(f"{each:g}" for each in densities), snr]))
-        shown: Cell = toned(result.label, "strong" if result == FilmResult.ACCEPTED else "bad")
+        word = result.capitalize()
+        shown: Cell = toned(word, "strong" if result == FilmResult.ACCEPTED else "bad")
         if film.replaced_by:
-            shown = toned(
-                "Replaced" if result == FilmResult.OPEN else f"{result.label}; replaced", "quiet"
-            )
+            shown = toned("Replaced" if result == FilmResult.OPEN else f"{word}; replaced", "quiet")
         elif result == FilmResult.OPEN:
             shown = NOT_RECORDED
         rows.append(
@@ -163,7 +162,7 @@ def _films(weld: WeldRecord) -> Block:
         )
         if notes := " ".join(_notes_on(film)):
             rows.append([notes])
-    return table(f"Films of weld {weld.weld}", widths | {"Indications": 48, "Result": 69}, rows)
+    return table(f"Films of weld {weld.weld}", widths | {"Indications": 48, "Result": 79}, rows)
 
 
 def _wire(number: int | None, standard: WireStandard) -> Cell:
@@ -252,7 +251,7 @@ def _signatures(welds: Sequence[WeldRecord]) -> Block:
                 ("Name", reader),
                 ("Certificate", certificate or "not recorded"),
                 ("Date", " to ".join(dict.fromkeys(map(moment, (min(times), max(times)))))),
-                ("Signature", f"Signed in weldweb, with the password of the account {signer}"),
+                ("Signature", f"Signed in weldweb, with the password of the account “{signer}”"),
             ],
         }
         for (reader, certificate, signer), times in by_reader.items()

@@ -14,8 +14,10 @@
   }).join(" ")).join("\n")
 }
 
-// A cell is a text, or a text with a tone.
-#let toned(cell, width) = if type(cell) == str { fit(cell, width) } else {
+// A cell is a text, a text with a tone, or lines of such.
+#let toned(cell, width) = if type(cell) == str { fit(cell, width) } else if type(cell) == array {
+  cell.map(line => toned(line, width)).join(linebreak())
+} else {
   let words = fit(cell.text, width)
   if cell.tone == "quiet" { text(fill: grey, words) }
   else if cell.tone == "bad" { text(fill: rgb("#b00000"), weight: "bold", words) }
@@ -80,7 +82,7 @@
       row-gutter: 8pt,
       ..party.pairs.map(((name, value)) => (text(fill: grey, name), fit(value, 180pt))).join(),
     )
-    v(22pt)
+    v(if party == b.blank { 30pt } else { 2pt })
   }),
 ))
 

@@ -84,7 +84,9 @@ def marked_strips(film: Film, record: FilmRecord, page_px: int) -> Iterator[Pict
     labels = [(drawn(Box(m.x, m.y, 0, 0)), GREEN, f"{m.mm:g} mm") for m in record.markers]
     for box, colour in [*outlines, *(each[:2] for each in labels)]:
         # Outside the box, so that it covers none of a small defect.
-        corners = (int(box.x) - 3, int(box.y) - 3), (int(box.right) + 3, int(box.bottom) + 3)
+        corners = (int(box.x) - 4, int(box.y) - 4), (int(box.right) + 4, int(box.bottom) + 4)
+        # The dark edge shows it on a white weld.
+        cv2.rectangle(picture, *corners, (0, 0, 0), 3)
         cv2.rectangle(picture, *corners, colour, 2)
     numbered = gravest(record.indications, MOST_NUMBERS)
     labels += [(drawn(_box(each)), _colour(each), str(each.number)) for each in numbered]

@@ -28,11 +28,12 @@ def traceability(welds: Sequence[WeldRecord]) -> Iterator[Block]:
         basis += "Its detection rate is no qualified probability of detection."
     yield paragraph(basis)
     yield from (facts(_model(each), wide=True) for each in models.values())
-    rows: list[list[Cell]] = []
-    for weld in welds:
-        for film in weld.films:
-            rows += [[weld.weld, film.name, toned(film.file_sha256, "hash")], [_reading(film)]]
-    yield table("Files that were read", {"Weld": 100, "Film": 135, "SHA-256": 280}, rows)
+    rows: list[list[Cell]] = [
+        [weld.weld, film.name, [toned(film.file_sha256, "hash"), _reading(film)]]
+        for weld in welds
+        for film in weld.films
+    ]
+    yield table("Files", {"Weld": 75, "Film": 110, "SHA-256, and how it was read": 330}, rows)
 
 
 def _model(model: dict[str, Any]) -> Iterator[Pair]:

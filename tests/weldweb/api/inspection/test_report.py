@@ -132,5 +132,5 @@ def test_a_box_is_drawn_whole_and_where_it_lies(reader, is_upright):
     first, second = marking.marked_strips(marking.film_as_signed(record), record, 850)
     assert not (first == marking.RED).all(axis=2).any()
     rows, columns = (second[:, :20] == marking.RED).all(axis=2).nonzero()
-    expected = (137, 183) if is_upright else (17, 63)
-    assert (rows.min(), rows.max(), columns.min()) == pytest.approx((*expected, 7), abs=2)
+    expected = (135, 185) if is_upright else (15, 65)
+    assert (rows.min(), rows.max(), columns.min()) == pytest.approx((*expected, 5), abs=2)
