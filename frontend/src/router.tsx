@@ -13,7 +13,6 @@ import { ImportPage } from "./pages/import/ImportPage";
 import { ImportsPage } from "./pages/import/ImportsPage";
 import { InspectionPage } from "./pages/inspection/InspectionPage";
 import { VerdictsPage } from "./pages/inspection/VerdictsPage";
-import { WeldPage } from "./pages/inspection/WeldPage";
 import { LabelPage } from "./pages/label/LabelPage";
 import { LeaderboardPage } from "./pages/leaderboard/LeaderboardPage";
 import { LibraryPage } from "./pages/library/LibraryPage";
@@ -66,8 +65,25 @@ const projectPages: RouteObject[] = [
   { path: "leaderboard", Component: LeaderboardPage },
   { path: "model", Component: ModelPage },
   { path: "inspection", Component: InspectionPage },
-  { path: "inspection/:inspectionId", Component: WeldPage },
+  {
+    path: "inspection/welds/:weldId",
+    lazy: { Component: async () => (await import("./pages/inspection/WeldPage")).WeldPage },
+  },
   { path: "verdicts", Component: VerdictsPage },
+  {
+    path: "reports",
+    lazy: { Component: async () => (await import("./pages/inspection/ReportsPage")).ReportsPage },
+  },
+  {
+    path: "repair-rate",
+    lazy: {
+      Component: async () => (await import("./pages/inspection/RepairRatePage")).RepairRatePage,
+    },
+  },
+  {
+    path: "criteria",
+    lazy: { Component: async () => (await import("./pages/inspection/CriteriaPage")).CriteriaPage },
+  },
   { path: "settings", Component: SettingsPage },
   { path: "audit", Component: ProjectLogPage },
 ];

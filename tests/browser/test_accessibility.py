@@ -72,6 +72,7 @@ def test_no_page_has_a_serious_violation(page, open_page, server, make_project):
         f"/{path}/imports/{batch['id']}": "2 films added",
         f"/{path}/training": "Seeds",
         f"/{path}/leaderboard": "Leaderboard",
+        f"/{path}/inspection": "Drop a weld list",
         f"/{path}/settings": "Expires",
     }.items():
         # The last page may hold the same text, so it must be gone first.

@@ -61,7 +61,7 @@ def test_proposals_are_accepted_adjusted_and_dismissed_by_key(page, server, make
 
 
 def test_a_first_model_is_promoted_and_a_new_weld_is_signed(page, make_project, tmp_path):
-    page.goto(f"/projects/{make_project(pores_dataset())['id']}/inspection")
+    page.goto(f"/projects/{make_project(pores_dataset())['id']}/model")
     button(page, "Train a first model").click()
     button(page, "Promote").click(timeout=120_000)
     expect(page.get_by_role("spinbutton", name="False calls per film")).to_have_value("1")
@@ -72,24 +72,28 @@ def test_a_first_model_is_promoted_and_a_new_weld_is_signed(page, make_project, 
     submit_dialog(page, "Promote")
     assert violations(page, "for a detection rate of 100%") == []
 
-    link(page, "Waiting").click()
-    expect(page.get_by_text("No weld awaits a verdict")).to_be_visible()
+    link(page, "Welds").click()
+    expect(page.get_by_text("Drop a weld list or films here")).to_be_visible()
     import_folder(page, write_files(tmp_path / "new", {"焊缝.png": pores_png(7)}))
     link(page, "Inspect the welds").click()
     link(page, "焊缝.png").click()
-    expect(button(page, "Sign the verdict")).to_be_disabled()
+    expect(link(page, "Read the next film")).to_be_visible()
+    expect(button(page, "Sign the verdict")).to_have_count(0)
     link(page, "Read").click()
     expect(button(page, "Confirm all")).to_be_visible()
     press(page, "j", "y", "Shift+Delete", "r")
-    link(page, "Verdict").click()
+    link(page, "To weld 焊缝.png").click()
 
+    expect(
+        page.get_by_role("cell", name=re.compile(r"run \d+, confirmed by admin"))
+    ).to_be_visible()
     button(page, "Sign the verdict").click()
     page.get_by_role("radio", name="Rejected").check()
     submit_dialog(page, "Sign", {"Your name": "Łucja", "Your password": PASSWORD})
     with page.expect_download() as download:
         link(page, "PDF").click()
-    text = pymupdf.open(download.value.path(), filetype="pdf")[0].get_text()
-    assert "焊缝.png: 1 indication" in text
+    text = "".join(each.get_text() for each in pymupdf.open(download.value.path(), filetype="pdf"))
+    assert "焊缝.png" in text
     assert "Łucja" in text
 
 

@@ -32,6 +32,7 @@ from weldweb.inspection.models import (
 )
 from weldweb.inspection.standing import copy_states, lock_welds
 
+FILTERS = ("state", "is_changed", "is_signed", "is_reported")
 EXPORTED = ("State", "Last verdict", "Changed since", "Report", "Reader", "Signed in UTC")
 
 
@@ -44,8 +45,13 @@ def visible_welds(project: Project, user_id: int) -> QuerySet[Weld]:
 
 
 def find_welds(project: Project, user_id: int, query: Mapping[str, Any]) -> QuerySet[Weld]:
-    welds = visible_welds(project, user_id)
-    welds = welds.filter(**{name: query[name] for name in ("state", "is_changed") if name in query})
+    verdicts = Verdict.objects.filter(weld=OuterRef("pk"))
+    later = Verdict.objects.filter(weld=OuterRef("weld"), pk__gt=OuterRef("pk"))
+    welds = visible_welds(project, user_id).alias(
+        is_signed=Exists(verdicts),
+        is_reported=Exists(verdicts.filter(~Exists(later), reports__pdf_sha256__gt="")),
+    )
+    welds = welds.filter(**{name: query[name] for name in FILTERS if name in query})
     words = fold(query.get("search", "")).split()
     return welds.filter(*(Q(words__contains=word) for word in words))
 

@@ -56,6 +56,11 @@ class InspectedWeld:
         return [each.film.pk for each in self.films]
 
     @property
+    def added_film_ids(self) -> list[int]:
+        latest = self.standing.latest
+        return [id for id in self.film_ids if latest and str(id) not in latest.fingerprints]
+
+    @property
     def is_searched(self) -> bool:
         return bool(self.films) and all(each.search for each in self.current_films)
 

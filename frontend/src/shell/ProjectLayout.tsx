@@ -15,7 +15,11 @@ const TABS = [
   { title: "Import", path: "/imports", sections: ["imports"] },
   { title: "Training", path: "/training", sections: ["training", "studies", "runs"] },
   { title: "Leaderboard", path: "/leaderboard", sections: ["leaderboard", "evaluations"] },
-  { title: "Inspection", path: "/inspection", sections: ["inspection", "verdicts", "model"] },
+  {
+    title: "Inspection",
+    path: "/inspection",
+    sections: ["inspection", "verdicts", "reports", "repair-rate", "criteria", "model"],
+  },
   { title: "Settings", path: "/settings", sections: ["settings", "audit"] },
 ];
 

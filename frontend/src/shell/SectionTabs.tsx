@@ -6,7 +6,14 @@ import styles from "./Shell.module.css";
 const SIBLINGS = {
   Labels: { labels: "Wall", contrast: "Contrast" },
   Progress: { dashboard: "Dashboard", readings: "Second readings" },
-  Inspection: { inspection: "Waiting", verdicts: "Verdicts", model: "Model" },
+  Inspection: {
+    inspection: "Welds",
+    verdicts: "Verdicts",
+    reports: "Batch reports",
+    "repair-rate": "Repair rate",
+    criteria: "Header and limits",
+    model: "Model",
+  },
 };
 
 /** Switches between the pages that share one tab of the top bar. */

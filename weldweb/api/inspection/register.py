@@ -46,6 +46,10 @@ class WeldFilter(Serializer):
 class WeldStateFilter(WeldFilter):
     state = serializers.ChoiceField(WeldState.choices, required=False)
     is_changed = serializers.BooleanField(required=False)
+    is_signed = serializers.BooleanField(required=False, help_text="It has a verdict.")
+    is_reported = serializers.BooleanField(
+        required=False, help_text="Its latest verdict is in a report on a batch."
+    )
 
 
 class RepairRateQuery(WeldFilter):

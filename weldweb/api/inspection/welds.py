@@ -73,6 +73,7 @@ class WeldSerializer(ReadingProgressSerializer):
 
 
 class InspectedFilmSerializer(Serializer):
+    inspection = serializers.IntegerField(source="inspection.pk")
     film = FilmSerializer()
     run = serializers.IntegerField(
         source="inspection.promotion.run_id", allow_null=True, help_text="Null unless a run helps."
@@ -101,6 +102,9 @@ class WeldDetailSerializer(WeldSerializer):
     films = InspectedFilmSerializer(many=True, help_text="In the order of `findings.films`.")
     findings = serializer_of(Findings)()
     changes = sentences("What has changed since its latest verdict.")
+    added_film_ids = serializers.ListField(
+        child=serializers.IntegerField(), help_text="Those that came after its latest verdict."
+    )
     obstacles = sentences("Why no verdict can be signed yet.")
     obstacles_to_accepting = sentences("Why, besides, it can't be accepted.")
     version = serializers.CharField(help_text="Send it with your verdict.")

@@ -8,13 +8,19 @@ import { Dialog } from "../../ui/Dialog";
 import { Notice } from "../../ui/Notice";
 import { Empty, Loading } from "../../ui/States";
 import styles from "./Import.module.css";
-import { ImportDialog } from "./ImportDialog";
+import { type ForWeld, ImportDialog, InspectionImportDialog } from "./ImportDialog";
 import { fromDrop, fromInput, type PickedFile } from "./pickedFiles";
 
 const OfferFiles = createContext<(files: PickedFile[]) => void>(() => {});
 
+interface DropAnywhereProps extends ForWeld {
+  /** Whether the films are handed in for inspection. */
+  inspect?: boolean;
+  children: ReactNode;
+}
+
 /** Takes files that are dropped anywhere on its children, or chosen with a picker among them. */
-export function DropAnywhere({ children, inspect }: { children: ReactNode; inspect?: boolean }) {
+export function DropAnywhere({ children, inspect, weld }: DropAnywhereProps) {
   const project = useProject();
   const [isOver, setIsOver] = useState(false);
   const offer = useAction({ mutationFn: (files: Promise<PickedFile[]>) => files, gcTime: 0 });
@@ -38,7 +44,12 @@ export function DropAnywhere({ children, inspect }: { children: ReactNode; inspe
       <OfferFiles value={(files) => offer.mutate(Promise.resolve(files))}>{children}</OfferFiles>
       {isOver && (
         <div className={styles.veil} onDragLeave={() => setIsOver(false)}>
-          <Empty icon={Upload} title={`Drop to import into ${project.name}`} />
+          <Empty
+            icon={Upload}
+            title={
+              weld ? `Drop to add to weld ${weld.name}` : `Drop to import into ${project.name}`
+            }
+          />
         </div>
       )}
       {offer.isPending && (
@@ -51,7 +62,12 @@ export function DropAnywhere({ children, inspect }: { children: ReactNode; inspe
           <Notice tone="warning">{problem}</Notice>
         </Dialog>
       ) : (
-        offer.data && <ImportDialog files={offer.data} inspect={inspect} onClose={close} />
+        offer.data &&
+        (inspect ? (
+          <InspectionImportDialog files={offer.data} weld={weld} onClose={close} />
+        ) : (
+          <ImportDialog files={offer.data} onClose={close} />
+        ))
       )}
     </div>
   );
@@ -76,13 +92,13 @@ export function DropZone() {
 export function FilePickers({ variant }: { variant?: ButtonVariant }) {
   return (
     <>
-      <Picker label="Add files" variant={variant} />
-      <Picker label="Add a folder" isFolder />
+      <FilePicker label="Add files" variant={variant} />
+      <FilePicker label="Add a folder" isFolder />
     </>
   );
 }
 
-function Picker(props: { label: string; variant?: ButtonVariant; isFolder?: boolean }) {
+export function FilePicker(props: { label: string; variant?: ButtonVariant; isFolder?: boolean }) {
   const offerFiles = use(OfferFiles);
   const input = useRef<HTMLInputElement>(null);
   return (

@@ -5,37 +5,40 @@ import { inspectFilms } from "../../api/inspections";
 import { useProject } from "../../api/project";
 import type { Film } from "../../api/types";
 import { DialogButton } from "../../ui/DialogButton";
-import { capitalise, plural } from "../../ui/format";
+import { plural } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
-import { usePromoted } from "../../api/promotions";
+import { useHelpingModel } from "./useHelpingModel";
+import { OUT_OF_TRAINING } from "./words";
 
 /** Hands in films that are in the project already. */
 export function InspectButton({ films }: { films: Film[] }) {
+  return (
+    <DialogButton dialog={(close) => <InspectDialog films={films} onClose={close} />}>
+      <ScanSearch /> Inspect
+    </DialogButton>
+  );
+}
+
+function InspectDialog({ films, onClose }: { films: Film[]; onClose: () => void }) {
   const project = useProject();
   const navigate = useNavigate();
-  const promoted = usePromoted();
-  if (!promoted) return null;
+  const model = useHelpingModel();
   const inspect = async () => {
-    const body = { films: films.map(({ id }) => id) };
-    await inspectFilms(project.id, body);
+    await inspectFilms(project.id, { films: films.map(({ id }) => id), model: await model.save() });
     await navigate(`/projects/${project.id}/inspection`);
   };
-  const dialog = (close: () => void) => (
+  return (
     <FormDialog
       title={`Inspect ${plural(films.length, "film")}`}
       submitLabel="Inspect"
+      isWaiting={model.isLoading}
       onSubmit={inspect}
-      onClose={close}
+      onClose={onClose}
     >
-      <p>
-        {capitalise(promoted.name)} searches them, and their welds then await a verdict. A film that
-        it has helped to read can't become a test film.
+      {model.fields}
+      <p className="muted small">
+        {OUT_OF_TRAINING} A film that a model has helped to read can't become a test film.
       </p>
     </FormDialog>
-  );
-  return (
-    <DialogButton dialog={dialog}>
-      <ScanSearch /> Inspect
-    </DialogButton>
   );
 }

@@ -12,6 +12,9 @@ import { FormDialog } from "../../ui/FormDialog";
 import { JobProgress } from "../../ui/JobStatus";
 import { ErrorNotice, Notice } from "../../ui/Notice";
 import { Panel } from "../../ui/Page";
+import { numberIn } from "../../ui/query";
+import { useUrlState } from "../../ui/useUrlState";
+import { weldPath } from "../../features/inspection/words";
 import { DiscardButton } from "./DiscardButton";
 import { isPreview } from "../../features/importing/outcomes";
 import { summarise } from "./summary";
@@ -45,6 +48,12 @@ export function ImportResult({ item, job, onStart }: { item: Import; job: Job; o
   const { tone, text } = summarise(item, job);
   const undoable = describeUndoable(item);
   const carryOn = () => onStart.mutate({ review: true });
+  const weldId = numberIn(useUrlState().params, "weld");
+  const onward = weldId
+    ? { to: weldPath({ id: weldId, project: project.id }), children: `Back to weld ${item.weld}` }
+    : item.inspect
+      ? { to: `/projects/${project.id}/inspection`, children: "Inspect the welds" }
+      : { to: `/projects/${project.id}`, children: "See the films" };
   return (
     <Notice
       tone={tone}
@@ -56,12 +65,7 @@ export function ImportResult({ item, job, onStart }: { item: Import; job: Job; o
             </DialogButton>
           )}
           {canEdit && isPreview(item) && <DiscardButton importId={item.id} />}
-          <ButtonLink
-            variant={isFinished ? "primary" : "plain"}
-            to={`/projects/${project.id}${item.inspect ? "/inspection" : ""}`}
-          >
-            {item.inspect ? "Inspect the welds" : "See the films"}
-          </ButtonLink>
+          <ButtonLink variant={isFinished ? "primary" : "plain"} {...onward} />
           {canEdit && !isFinished && (
             <Button variant="primary" busy={onStart.isPending} onClick={carryOn}>
               <RotateCw /> Carry on
@@ -75,8 +79,12 @@ export function ImportResult({ item, job, onStart }: { item: Import; job: Job; o
   );
 }
 
-function describeUndoable({ counts: { labelled, updated } }: Import): string {
-  return [labelled > 0 && "labels", updated > 0 && "details"].filter(Boolean).join(" and ");
+function describeUndoable({ counts: { labelled, updated }, found, stage }: Import): string {
+  const { added = 0, changed = 0 } = found?.register ?? {};
+  const hasList = added + changed > 0 && stage !== "undone";
+  return [labelled > 0 && "labels", updated > 0 && "details", hasList && "weld list"]
+    .filter(Boolean)
+    .join(" and ");
 }
 
 function UndoDialog({ item, onClose }: { item: Import; onClose: () => void }) {
@@ -91,9 +99,12 @@ function UndoDialog({ item, onClose }: { item: Import; onClose: () => void }) {
       onClose={onClose}
     >
       <p>
-        Each film gets back the {undoable} that it had before. Films that the import added stay,
-        with their weld ids. What has been edited since is left as it is, and listed.
+        Each film gets back what it had before. Films that the import added stay, with their weld
+        ids. What has been edited since is left as it is, and listed.
       </p>
+      {item.found?.register && (
+        <p>The register gets its cells back, and loses the list's welds that have no film.</p>
+      )}
     </FormDialog>
   );
 }

@@ -70,7 +70,7 @@ export function Review({ item, job, onStart }: { item: Import; job: Job; onStart
                     checked={replace}
                     onChange={({ target }) => setReplace(target.checked)}
                     label="Replace what the project has"
-                    hint="Some films already have other labels or details, listed below. They keep their own unless you tick this. It can be undone."
+                    hint={`Some ${item.inspect ? "welds or films" : "films"} already have other labels or details, listed below. They keep their own unless you tick this. It can be undone.`}
                   />
                 </div>
               )}
@@ -96,12 +96,15 @@ export function Review({ item, job, onStart }: { item: Import; job: Job; onStart
 }
 
 function Figures({ item }: { item: Import }) {
-  const { formats = [], classes = [], outlines, films_with_details } = item.found ?? {};
+  const { formats = [], classes = [], outlines, films_with_details, register } = item.found ?? {};
   const { stored, labelled, duplicate, updated, adjusted, unused } = countsOf(item);
   const hasLabels = formats.length > 0;
   const figures = Object.entries({
     [formats.length > 1 ? "Label formats" : "Label format"]: hasLabels && formats.join(", "),
-    "New films": stored,
+    "New welds": register?.added ?? false,
+    "Welds that change": register?.changed || false,
+    "Welds already here": register?.unchanged || false,
+    "New films": (stored > 0 || !register) && stored,
     "Films that get labels": hasLabels && labelled,
     "Boxes found": hasLabels && classes.reduce((sum, { boxes }) => sum + boxes, 0),
     "Polygons made into boxes": outlines || false,

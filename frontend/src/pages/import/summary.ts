@@ -34,12 +34,18 @@ export function summarise(item: Import, job: Job): Summary {
 
 function describeDeeds({ counts, found, stage }: Import): string[] {
   const { added_classes: added = [], removed_classes: removed = [] } = found ?? {};
+  const { added: listed = 0, changed = 0 } = (stage !== "undone" && found?.register) || {};
   return [
+    listed > 0 && `${plural(listed, "weld")} added to the register.`,
+    changed > 0 && `${plural(changed, "weld")} changed in the register.`,
     counts.stored > 0 && `${plural(counts.stored, "film")} added.`,
     counts.labelled > 0 && `${plural(counts.labelled, "film")} labelled.`,
     counts.updated > 0 && `Details of ${plural(counts.updated, "film")} changed.`,
     added.length > 0 &&
       `${plural(added.length, "class", "classes")} added${removed.length > 0 ? `, in place of ${removed.join(" and ")}` : ""}.`,
-    stage === "undone" && `${plural(counts.undone, "change")} undone.`,
+    stage === "undone" &&
+      (counts.undone > 0 || !found?.register) &&
+      `${plural(counts.undone, "change")} undone.`,
+    stage === "undone" && Boolean(found?.register) && "The weld list is undone.",
   ].filter((sentence) => sentence !== false);
 }

@@ -1,101 +1,117 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { ScanSearch } from "lucide-react";
-import { Link } from "react-router";
+import { ClipboardList, Plus, SearchX } from "lucide-react";
 
-import { waitingWeldsQuery } from "../../api/inspections";
+import { useRegister, weldsQuery } from "../../api/inspections";
 import { POLL_MS } from "../../api/jobs";
 import { hasRole, useProject } from "../../api/project";
-import type { Schemas } from "../../api/types";
+import { DropAnywhere, FilePickers } from "../../features/importing/FileIntake";
+import { WELD_STATES } from "../../features/inspection/words";
 import { SectionTabs } from "../../shell/SectionTabs";
-import { Badge } from "../../ui/Badge";
+import { ButtonLink } from "../../ui/Button";
+import { DialogButton } from "../../ui/DialogButton";
+import { DownloadLink } from "../../ui/DownloadLink";
 import { formatCount } from "../../ui/format";
-import { Page, Panel, Table } from "../../ui/Page";
+import { Page } from "../../ui/Page";
 import { PAGE_SIZE, Paged } from "../../ui/Paged";
+import { queryString } from "../../ui/query";
+import { Segmented } from "../../ui/Segmented";
 import { Empty } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
-import { DropAnywhere, FilePickers } from "../../features/importing/FileIntake";
-import { NoModel } from "../../features/promotion/NoModel";
-import { usePromoted, usePromotions } from "../../api/promotions";
+import { filterIn } from "./filter";
+import { NextWeld } from "./NextWeld";
+import { RegisterTable } from "./RegisterTable";
+import { ReportButton } from "./ReportButton";
+import { WeldDialog } from "./WeldDialog";
+import { WeldFilters } from "./WeldFilters";
 
-type Weld = Schemas["WaitingWeld"];
+const STATES = Object.keys(WELD_STATES) as (keyof typeof WELD_STATES)[];
 
+/** The weld register. */
 export function InspectionPage() {
   const project = useProject();
-  const isKnown = usePromotions().isSuccess;
-  const hasModel = usePromoted() !== undefined;
-  const query = { page: useUrlState().page, page_size: PAGE_SIZE };
+  const canEdit = hasRole(project, "labeller");
+  const { params, page, update } = useUrlState();
+  const filter = filterIn(params);
+  const state = STATES.find((each) => each === params.get("state"));
+  const { columns = [], counts } = useRegister(filter).data ?? {};
   const welds = useQuery({
-    ...waitingWeldsQuery(project.id, query),
+    ...weldsQuery(project.id, { ...filter, state, page, page_size: PAGE_SIZE }),
     placeholderData: keepPreviousData,
     refetchInterval: ({ state }) =>
       state.data?.results.some((weld) => weld.is_searching) ? POLL_MS : false,
   });
-  const empty = hasModel ? (
-    <Empty icon={ScanSearch} title="No weld awaits a verdict">
-      Drop new films here, or select films in the gallery and choose Inspect. A{" "}
-      <code>welds.csv</code> among them says which weld each shows.
-    </Empty>
+  const total = STATES.reduce((sum, each) => sum + (counts?.[each] ?? 0), 0);
+  const isFiltered = Boolean(filter.search ?? filter.cells ?? state);
+  const counted = (title: string, count = 0) => `${title} ${formatCount(count)}`;
+
+  const actions = canEdit && (
+    <>
+      <DialogButton dialog={(close) => <WeldDialog columns={columns} onClose={close} />}>
+        <Plus /> Add a weld
+      </DialogButton>
+      <FilePickers />
+      <NextWeld filter={filter} variant="primary" />
+    </>
+  );
+  const empty = isFiltered ? (
+    <Empty
+      icon={SearchX}
+      title="No weld matches"
+      action={<ButtonLink to=".">Show all welds</ButtonLink>}
+    />
   ) : (
-    isKnown && <NoModel />
+    <Empty icon={ClipboardList} title="Drop a weld list or films here">
+      A weld list is a spreadsheet with a column of weld ids, and all of its columns are kept. If it
+      also has a column of file names, the films that come with it find their welds. You need no
+      model.
+    </Empty>
   );
   return (
     <DropAnywhere inspect>
       <Page
-        title="Inspection"
-        summary="The model points to places. A person reads each film and signs the verdict."
-        actions={hasModel && hasRole(project, "labeller") && <FilePickers />}
+        title="Welds"
+        summary="A person reads each film and signs each weld."
+        width="wide"
+        actions={actions}
       >
         <SectionTabs section="Inspection" />
+        {(total > 0 || isFiltered) && (
+          <>
+            <div className="row">
+              <Segmented
+                label="State"
+                value={state ?? ""}
+                options={[
+                  ["", counted("All", total)],
+                  ...STATES.map(
+                    (each) => [each, counted(WELD_STATES[each].title, counts?.[each])] as const,
+                  ),
+                ]}
+                onChange={(next) => update({ state: next })}
+              />
+              <div className="row push-right">
+                <DownloadLink
+                  href={`/api/projects/${project.id}/welds.xlsx${queryString({ ...filter, state })}`}
+                >
+                  Export to xlsx
+                </DownloadLink>
+                <ReportButton filter={{ ...filter, state }} />
+              </div>
+            </div>
+            <div className="row">
+              <WeldFilters columns={columns} />
+              {state === "waiting" && welds.data?.results.some((weld) => weld.is_searched) && (
+                <span className="muted small push-right">
+                  Most suspicious first, after any that no model has searched.
+                </span>
+              )}
+            </div>
+          </>
+        )}
         <Paged query={welds} empty={empty}>
-          {(items) => <WaitingWelds welds={items} />}
+          {(items) => <RegisterTable welds={items} columns={columns} />}
         </Paged>
       </Page>
     </DropAnywhere>
-  );
-}
-
-function WaitingWelds({ welds }: { welds: Weld[] }) {
-  return (
-    <Panel
-      title="Most suspicious first"
-      summary="A weld with no indication must be read all the same: the model misses defects."
-    >
-      <Table label="Waiting welds">
-        <thead>
-          <tr>
-            <th scope="col">Weld</th>
-            {["Top score", "Indications", "Films read"].map((heading) => (
-              <th key={heading} scope="col" className="number">
-                {heading}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {welds.map((weld) => (
-            <tr key={weld.id}>
-              <th scope="row">
-                <Link to={String(weld.id)}>{weld.name}</Link>
-              </th>
-              {weld.is_searched ? (
-                <>
-                  <td className="number">{weld.top_score.toFixed(2)}</td>
-                  <td className="number">{formatCount(weld.indication_count)}</td>
-                </>
-              ) : (
-                <td colSpan={2} className="number">
-                  <Badge tone={weld.is_searching ? "accent" : "warning"}>
-                    {weld.is_searching ? "Searching" : "Not searched"}
-                  </Badge>
-                </td>
-              )}
-              <td className="number">
-                {weld.read_count} of {weld.film_ids.length}
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </Table>
-    </Panel>
   );
 }

@@ -1,34 +1,40 @@
 import { useState } from "react";
+import { Link } from "react-router";
 
-import { signVerdict } from "../../api/inspections";
-import type { Schemas } from "../../api/types";
-import { useRefresh } from "../../api/useRefresh";
+import { signVerdict, useInspectionRefresh, type WeldDetail } from "../../api/inspections";
+import { DECISIONS } from "../../features/inspection/words";
 import { Choice, Field } from "../../ui/Field";
 import type { FormValues } from "../../ui/Form";
 import { plural } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
-import { DECISIONS } from "./decisions";
+import { Notice } from "../../ui/Notice";
+import styles from "./Inspection.module.css";
 
-interface SignDialogProps {
-  weld: Schemas["InspectedWeld"];
-  onClose: () => void;
-}
-
-export function SignDialog({ weld, onClose }: SignDialogProps) {
+export function SignDialog({ weld, onClose }: { weld: WeldDetail; onClose: () => void }) {
   // What is signed is the weld as it stood when the dialog opened, not as it is polled later.
-  const [{ id, name, version, films }] = useState(weld);
-  const refresh = useRefresh(["inspections"]);
+  const [{ id, name, version, findings, last_signature, obstacles_to_accepting }] = useState(weld);
+  const refresh = useInspectionRefresh();
   const sign = (value: FormValues) => {
     const body = {
       version,
       decision: value("decision") as keyof typeof DECISIONS,
       reader: value("reader"),
+      certificate: value("certificate"),
       remarks: value("remarks"),
       password: value("password"),
     };
-    return signVerdict(id, body).then(refresh);
+    return signVerdict(id, body).finally(() => refresh());
   };
-  const indications = films.reduce((sum, { film }) => sum + film.label_count, 0);
+  const films = findings.films.filter(({ replaced_by }) => !replaced_by);
+  const indications = films.flatMap((film) => film.indications);
+  const { largest_mm, summed_length_mm, pore_area_mm2 } = findings.figures;
+  const isOver = [largest_mm, summed_length_mm, pore_area_mm2].some(({ is_over }) => is_over);
+  const [obstacle] = obstacles_to_accepting;
+  const hints = {
+    accepted: obstacle ?? (isOver ? "A figure is over its limit." : undefined),
+    rejected: "It will await a repair.",
+    retake: "It will await a new film.",
+  };
   return (
     <FormDialog
       title={`Verdict on weld ${name}`}
@@ -37,28 +43,46 @@ export function SignDialog({ weld, onClose }: SignDialogProps) {
       onClose={onClose}
     >
       <p>
-        {plural(indications, "indication")} recorded on {plural(films.length, "film")}. A signed
+        {plural(indications.length, "indication")} on {plural(films.length, "film")}. A signed
         verdict can't be changed or deleted.
       </p>
+      {!findings.header.client && !findings.header.procedure && (
+        <Notice tone="warning">
+          The <Link to="../criteria">report's header</Link> has no client and no procedure.
+        </Notice>
+      )}
       <fieldset>
         <legend>The weld is</legend>
-        {Object.entries(DECISIONS).map(([decision, { title }]) => (
+        {(["accepted", "rejected", "retake"] as const).map((decision) => (
           <Choice
             key={decision}
             type="radio"
             name="decision"
             value={decision}
-            label={title}
+            label={DECISIONS[decision].title}
+            hint={hints[decision]}
+            disabled={decision === "accepted" && obstacle !== undefined}
             required
           />
         ))}
       </fieldset>
-      <Field label="Remarks" hint="Such as the standard and acceptance level that you applied.">
-        <textarea name="remarks" rows={2} maxLength={4000} />
+      <Field label="Remarks">
+        <textarea name="remarks" rows={1} maxLength={4000} />
       </Field>
-      <Field label="Your name">
-        <input name="reader" autoComplete="name" maxLength={150} required />
-      </Field>
+      <div className={styles.pairs}>
+        <Field label="Your name">
+          <input
+            name="reader"
+            defaultValue={last_signature.reader}
+            autoComplete="name"
+            maxLength={150}
+            required
+          />
+        </Field>
+        <Field label="Your certificate">
+          <input name="certificate" defaultValue={last_signature.certificate} maxLength={150} />
+        </Field>
+      </div>
       <Field label="Your password">
         <input name="password" type="password" autoComplete="current-password" required />
       </Field>

@@ -5,6 +5,7 @@ import { Link } from "react-router";
 import { verdictsQuery } from "../../api/inspections";
 import { useProject } from "../../api/project";
 import type { Schemas } from "../../api/types";
+import { DECISIONS, weldPath } from "../../features/inspection/words";
 import { SectionTabs } from "../../shell/SectionTabs";
 import { Badge } from "../../ui/Badge";
 import { DownloadLink } from "../../ui/DownloadLink";
@@ -13,7 +14,6 @@ import { ActionsHeading, Page, Panel, Table } from "../../ui/Page";
 import { PAGE_SIZE, Paged } from "../../ui/Paged";
 import { Empty } from "../../ui/States";
 import { useUrlState } from "../../ui/useUrlState";
-import { DECISIONS } from "./decisions";
 import styles from "./Inspection.module.css";
 
 export function VerdictsPage() {
@@ -28,7 +28,7 @@ export function VerdictsPage() {
     </Empty>
   );
   return (
-    <Page title="Verdicts" summary="Each is kept as it was signed, with its report.">
+    <Page title="Verdicts" summary="Each is kept as it was signed, with its report." width="wide">
       <SectionTabs section="Inspection" />
       <Paged query={verdicts} empty={empty}>
         {(items) => (
@@ -41,12 +41,25 @@ export function VerdictsPage() {
   );
 }
 
-export function VerdictTable({ verdicts }: { verdicts: Schemas["WeldVerdict"][] }) {
+interface VerdictTableProps {
+  verdicts: Schemas["WeldVerdict"][];
+  isOfOneWeld?: boolean;
+}
+
+export function VerdictTable({ verdicts, isOfOneWeld }: VerdictTableProps) {
+  const project = useProject().id;
   return (
     <Table label="Verdicts">
       <thead>
         <tr>
-          {["Weld", "Verdict", "Reader", "Signed", "Remarks"].map((heading) => (
+          {[
+            "Report",
+            ...(isOfOneWeld ? [] : ["Weld"]),
+            "Verdict",
+            "Reader",
+            "Signed",
+            "Remarks",
+          ].map((heading) => (
             <th key={heading} scope="col">
               {heading}
             </th>
@@ -55,19 +68,28 @@ export function VerdictTable({ verdicts }: { verdicts: Schemas["WeldVerdict"][] 
         </tr>
       </thead>
       <tbody>
-        {verdicts.map(({ id, decision, is_superseded, ...verdict }) => (
+        {verdicts.map(({ id, decision, is_superseded, is_changed, ...verdict }) => (
           <tr key={id}>
-            <th scope="row">
-              <Link to={`../inspection/${verdict.inspection}`}>{verdict.weld}</Link>
-            </th>
+            <th scope="row">{verdict.number || "No number"}</th>
+            {!isOfOneWeld && (
+              <td>
+                <Link to={weldPath({ id: verdict.weld_id, project })}>{verdict.weld}</Link>
+              </td>
+            )}
             <td>
-              <Badge tone={is_superseded ? "neutral" : DECISIONS[decision].tone}>
+              <Badge
+                tone={is_superseded ? "neutral" : is_changed ? "warning" : DECISIONS[decision].tone}
+              >
                 {DECISIONS[decision].title}
                 {is_superseded && ", superseded"}
+                {is_changed && ", but changed since"}
               </Badge>
             </td>
             <td>
-              {verdict.reader} <span className="muted">({verdict.signer})</span>
+              {verdict.reader}{" "}
+              <span className="muted">
+                ({verdict.signer}) {verdict.certificate}
+              </span>
             </td>
             <td>{formatTime(verdict.signed_at)}</td>
             <td className={`muted ${styles.remarks}`}>{verdict.remarks}</td>

@@ -1,102 +1,133 @@
 import { useQuery } from "@tanstack/react-query";
-import { PenLine } from "lucide-react";
-import { Link } from "react-router";
+import { Pencil, Trash2 } from "lucide-react";
+import { Link, useNavigate } from "react-router";
 
-import { inspectedWeldQuery } from "../../api/inspections";
-import { isActive, POLL_MS } from "../../api/jobs";
+import { removeWeld, useRegister, type WeldDetail, weldQuery } from "../../api/inspections";
+import { POLL_MS } from "../../api/jobs";
 import { hasRole, useIdParam, useProject } from "../../api/project";
-import type { Schemas } from "../../api/types";
-import { Badge } from "../../ui/Badge";
-import { ButtonLink } from "../../ui/Button";
+import { DropAnywhere, FilePicker } from "../../features/importing/FileIntake";
+import { Figures } from "../../features/inspection/Figures";
 import { DialogButton } from "../../ui/DialogButton";
-import { plural } from "../../ui/format";
-import { describeJob } from "../../ui/JobStatus";
+import { FormDialog } from "../../ui/FormDialog";
 import { LoadedInProject } from "../../ui/LoadedInProject";
-import { Notice } from "../../ui/Notice";
 import { Page, Panel } from "../../ui/Page";
-import { thumbnailUrl } from "../../features/gallery/films";
+import { FilmPanel } from "./FilmPanel";
 import styles from "./Inspection.module.css";
-import { SignDialog } from "./SignDialog";
+import { NextStep, Sentences } from "./NextStep";
+import { NextWeld } from "./NextWeld";
+import { filmsOf } from "./progress";
 import { VerdictTable } from "./VerdictsPage";
-
-type Weld = Schemas["InspectedWeld"];
-type InspectedFilm = Schemas["InspectedFilm"];
+import { WeldDialog } from "./WeldDialog";
+import { WeldState } from "./WeldState";
 
 export function WeldPage() {
-  const id = useIdParam("inspectionId");
   const query = useQuery({
-    ...inspectedWeldQuery(id),
+    ...weldQuery(useIdParam("weldId")),
     // The last edits to a film may be saved after this page has opened.
-    refetchInterval: ({ state }) => (state.data?.obstacle ? POLL_MS : 5 * POLL_MS),
+    refetchInterval: ({ state }) => (state.data?.is_searching ? POLL_MS : 5 * POLL_MS),
   });
-  return <LoadedInProject query={query}>{(weld) => <WeldView weld={weld} />}</LoadedInProject>;
+  return (
+    <LoadedInProject query={query}>
+      {(weld) => <WeldView key={weld.id} weld={weld} />}
+    </LoadedInProject>
+  );
 }
 
-function WeldView({ weld }: { weld: Weld }) {
-  const [latest] = weld.verdicts;
-  const isSigned = latest?.version === weld.version;
-  const sign = hasRole(useProject(), "reviewer") && (
-    <DialogButton
-      variant={isSigned ? "plain" : "primary"}
-      disabled={weld.obstacle !== null}
-      dialog={(close) => <SignDialog weld={weld} onClose={close} />}
-    >
-      <PenLine /> {latest ? "Sign a new verdict" : "Sign the verdict"}
-    </DialogButton>
-  );
-  return (
-    <Page
-      title={`Weld ${weld.name}`}
-      summary={plural(weld.films.length, "film")}
-      back={{ to: "../inspection", label: "Inspection" }}
-      actions={sign}
-    >
-      {latest && !isSigned && (
-        <Notice tone="warning">The weld's films or labels have changed since its verdict.</Notice>
+function WeldView({ weld }: { weld: WeldDetail }) {
+  const project = useProject();
+  const columns = useRegister().data?.columns;
+  const { figures, warnings, columns: cells } = weld.findings;
+  const films = filmsOf(weld);
+  const isEmpty = films.length === 0 && !weld.latest;
+  const actions = (
+    <>
+      {hasRole(project, "reviewer") && isEmpty && <RemoveButton weld={weld} />}
+      {hasRole(project, "labeller") && (
+        <DialogButton
+          disabled={!columns}
+          dialog={(close) => <WeldDialog weld={weld} columns={columns ?? []} onClose={close} />}
+        >
+          <Pencil /> {weld.is_lone_film ? "Give it a weld id" : "Edit"}
+        </DialogButton>
       )}
-      {weld.obstacle && <Notice>It can't be signed yet. {weld.obstacle}</Notice>}
-      {latest && (
-        <Panel title="Verdicts">
-          <VerdictTable verdicts={weld.verdicts} />
+      {hasRole(project, "labeller") && !weld.is_lone_film && <FilePicker label="Add films" />}
+      <NextWeld afterId={weld.id} variant={weld.state === "waiting" ? "plain" : "primary"} />
+    </>
+  );
+  const page = (
+    <Page
+      title={`${weld.is_lone_film ? "Film" : "Weld"} ${weld.name}`}
+      summary={<WeldState weld={weld} />}
+      back={{ to: "../inspection", label: "Welds" }}
+      width="wide"
+      actions={actions}
+    >
+      {cells.length > 0 && (
+        <dl className={styles.cells}>
+          {cells.map(({ name, value }) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
+      <NextStep weld={weld} films={films} />
+      {(films.length > 0 || warnings.length > 0) && (
+        <Panel
+          title="Figures"
+          actions={
+            <span className="muted">
+              {figures.limits === null ? (
+                <>
+                  No <Link to="../criteria">limits</Link> fit this weld.
+                </>
+              ) : (
+                `The limits are those of “${figures.limits}”. You decide.`
+              )}
+            </span>
+          }
+        >
+          <Figures figures={figures} />
+          <Sentences label="Warnings" sentences={warnings} className={styles.warnings} />
         </Panel>
       )}
-      {weld.films.map((each) => (
-        <FilmPanel key={each.film.id} inspected={each} weldId={weld.id} />
-      ))}
+      {films
+        .toSorted((a, b) => Number(!!a.record.replaced_by) - Number(!!b.record.replaced_by))
+        .map((film) => (
+          <FilmPanel key={film.film.id} weld={weld} films={films} film={film} />
+        ))}
+      {weld.latest && (
+        <Panel title="Verdicts">
+          <VerdictTable verdicts={weld.verdicts} isOfOneWeld />
+        </Panel>
+      )}
     </Page>
+  );
+  // A film with no weld id can't be joined by others.
+  return (
+    <DropAnywhere inspect weld={weld.is_lone_film ? undefined : weld}>
+      {page}
+    </DropAnywhere>
   );
 }
 
-function describeSearch({ is_blind, indication_count, job, model }: InspectedFilm): string {
-  if (is_blind) return "A test film, so it is read without the model.";
-  if (indication_count !== null) return `${plural(indication_count, "indication")} from ${model}.`;
-  if (job && isActive(job.state)) return `${describeJob(job)}…`;
-  return `${job?.error ?? ""} Not searched: open the film to search it.`;
-}
-
-function FilmPanel({ inspected, weldId }: { inspected: InspectedFilm; weldId: number }) {
-  const { film, open_count } = inspected;
-  const url = `../films/${film.id}?inspection=${weldId}`;
-  const isDone = film.is_read && open_count === 0;
-  return (
-    <Panel
-      title={film.name}
-      summary={`${describeSearch(inspected)} ${film.mm_per_px ? "" : "It has no scale, so the report will give pixels. The ruler can set one."}`}
-      actions={
-        <>
-          {open_count > 0 && <Badge tone="warning">{open_count} to decide</Badge>}
-          <Badge tone={film.is_read ? "good" : "neutral"}>
-            {film.is_read ? "Read" : "Not read"}, {plural(film.label_count, "indication")} recorded
-          </Badge>
-          <ButtonLink variant={isDone ? "quiet" : "plain"} to={url}>
-            {isDone ? "Open" : "Read"}
-          </ButtonLink>
-        </>
-      }
+function RemoveButton({ weld }: { weld: WeldDetail }) {
+  const navigate = useNavigate();
+  const dialog = (close: () => void) => (
+    <FormDialog
+      title={`Remove weld ${weld.name}?`}
+      submitLabel="Remove"
+      submitVariant="danger"
+      onSubmit={() => removeWeld(weld.id).then(() => navigate("../inspection"))}
+      onClose={close}
     >
-      <Link to={url} tabIndex={-1} aria-hidden className={styles.picture}>
-        <img src={thumbnailUrl(film)} alt="" loading="lazy" />
-      </Link>
-    </Panel>
+      <p>Its row of the register is deleted. Importing its weld list again brings it back.</p>
+    </FormDialog>
+  );
+  return (
+    <DialogButton variant="quiet" dialog={dialog}>
+      <Trash2 /> Remove
+    </DialogButton>
   );
 }

@@ -1,6 +1,7 @@
 import { CircleHelp, Copy, Trash2, TriangleAlert } from "lucide-react";
 import { memo, useDeferredValue, useEffect, useRef, useState } from "react";
 
+import type { FilmRecord, Indication } from "../../api/inspections";
 import { useProject } from "../../api/project";
 import type { DefectClass } from "../../api/types";
 import { inReadingOrder } from "../../editor/boxGeometry";
@@ -14,6 +15,9 @@ import { formatBareSize, type Scale } from "../../viewer/instruments/length";
 import { useObserved } from "../../ui/useObserved";
 import type { View } from "../../viewer/view";
 import styles from "../../features/labelling/Label.module.css";
+import { MarkBadge, MarkButtons } from "../../features/inspection/Marks";
+import { describeSpan, formatSize } from "../../features/inspection/words";
+import inspecting from "./Inspecting.module.css";
 import { Origin } from "./Origin";
 
 /** Rows are added as the list is scrolled: hundreds at once would hold up the film. */
@@ -28,6 +32,9 @@ interface BoxListProps {
   isBlind: boolean;
   scale: Scale;
   outsideIds: ReadonlySet<string>;
+  /** Under inspection, each saved box has a position along the weld and a mark. */
+  record: FilmRecord | null;
+  onMark: (ids: string[], acceptable: boolean | null) => void;
 }
 
 export function BoxList(props: BoxListProps) {
@@ -39,7 +46,9 @@ export function BoxList(props: BoxListProps) {
   const stopId = selection.at(-1)?.id ?? null;
   const outside = boxes.filter(({ id }) => outsideIds.has(id)).length;
   const [scrolledRows, setScrolledRows] = useState(ROWS_AT_ONCE);
-  const ordered = inReadingOrder(boxes, editor.film);
+  const indications = new Map(props.record?.indications.map((each) => [each.id, each]));
+  const numberOf = ({ id }: LabelBox) => indications.get(id)?.number ?? indications.size + 1;
+  const ordered = inReadingOrder(boxes, editor.film).toSorted((a, b) => numberOf(a) - numberOf(b));
   const stopPosition = ordered.findIndex(({ id }) => id === stopId);
   // None at first, so that the film is painted before them.
   const rowCount = useDeferredValue(Math.max(scrolledRows, stopPosition + ROWS_AT_ONCE), 0);
@@ -74,6 +83,7 @@ export function BoxList(props: BoxListProps) {
             key={box.id}
             {...props}
             box={box}
+            indication={indications.get(box.id)}
             classes={classes}
             isSelected={selectedIds.has(box.id)}
             isTabStop={stopId === null ? position === 0 : box.id === stopId}
@@ -118,6 +128,7 @@ function emptyHint(isRead: boolean, canEdit: boolean): string {
 
 interface BoxRowProps extends BoxListProps {
   box: LabelBox;
+  indication?: Indication;
   classes: DefectClass[];
   isSelected: boolean;
   /** Tab passes the list in one stop; [ and ] go through it. */
@@ -125,7 +136,7 @@ interface BoxRowProps extends BoxListProps {
 }
 
 const BoxRow = memo(function BoxRow(props: BoxRowProps) {
-  const { editor, tool, view, box, classes, isSelected, isTabStop } = props;
+  const { editor, tool, view, box, indication, record, classes, isSelected, isTabStop } = props;
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (isSelected) row.current?.scrollIntoView({ block: "nearest" });
@@ -134,6 +145,7 @@ const BoxRow = memo(function BoxRow(props: BoxRowProps) {
   return (
     <li
       ref={row}
+      className={record ? inspecting.indication : undefined}
       onPointerEnter={() => tool.hoveredId.set(box.id)}
       onPointerLeave={() => tool.hoveredId.set(null)}
     >
@@ -159,8 +171,28 @@ const BoxRow = memo(function BoxRow(props: BoxRowProps) {
             className={styles.outside}
           />
         )}
-        <span className={styles.figure}>{formatBareSize(box, props.scale)}</span>
+        {record && indication && (
+          <span className={styles.figure}>{formatSize(indication.length, record.unit)}</span>
+        )}
+        {record && indication ? (
+          <span className={inspecting.span}>
+            No. {indication.number}, {describeSpan(indication, record.unit)}
+          </span>
+        ) : (
+          <span className={styles.figure}>{formatBareSize(box, props.scale)}</span>
+        )}
       </button>
+      {indication &&
+        (props.canEdit ? (
+          <MarkButtons
+            hasKeys
+            indication={indication}
+            tabIndex={isTabStop ? 0 : -1}
+            onMark={(acceptable) => props.onMark([box.id], acceptable)}
+          />
+        ) : (
+          <MarkBadge indication={indication} />
+        ))}
     </li>
   );
 });

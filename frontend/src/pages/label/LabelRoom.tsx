@@ -6,6 +6,7 @@ import { hasRole, useProject } from "../../api/project";
 import type { Film } from "../../api/types";
 import { labelOverlay } from "../../editor/labelOverlay";
 import type { LabelStore } from "../../editor/labelStore";
+import { withMarkers } from "../../editor/leadMarkers";
 import { withPins } from "../../editor/pins";
 import { withProposals } from "../../editor/proposalTool";
 import { withRegion } from "../../editor/regionOverlay";
@@ -27,6 +28,7 @@ import { useObserved } from "../../ui/useObserved";
 import { useView } from "../../viewer/useView";
 import { ViewBar } from "../../viewer/controls/ViewBar";
 import { useFilter, useLinkedBox } from "../../features/labelling/address";
+import { weldPath } from "../../features/inspection/words";
 import { BoxList } from "./BoxList";
 import { ClassList } from "./ClassList";
 import { CommentList } from "./CommentList";
@@ -35,23 +37,27 @@ import { FilmDetails } from "./FilmDetails";
 import { FinishReading } from "./FinishReading";
 import { HistoryList } from "./HistoryList";
 import styles from "../../features/labelling/Label.module.css";
+import { inspectionShortcuts } from "./inspectionShortcuts";
+import { InspectionNotices, JudgingPanel } from "./Judging";
 import { labelShortcuts, pastShortcuts, regionShortcuts } from "./labelShortcuts";
 import { PastNotice } from "./PastNotice";
 import { ProposalNotice } from "./ProposalNotice";
 import { ProposalPanel } from "./ProposalPanel";
 import { proposalShortcuts } from "./proposalShortcuts";
+import { MarkerDialog, RecordBar } from "./RecordBar";
 import { RegionPanel } from "./RegionPanel";
 import { ReviewPanel, StateNotice } from "./ReviewPanel";
 import { SaveNotice, SaveStatus } from "./SaveStatus";
 import { useComments } from "./useComments";
 import { useEditing } from "./useEditing";
+import { useFilmInWeld, useRecording } from "./useInspection";
 import { usePast } from "./usePast";
 import { usePrefetchedFilm } from "./usePrefetchedFilm";
 import { useProposals } from "./useProposals";
 import { useRegion } from "./useRegion";
 import { useReview } from "./useReview";
 
-type Tab = "boxes" | "comments" | "history";
+type Tab = "boxes" | "film" | "comments" | "history";
 
 interface LabelRoomProps {
   film: Film;
@@ -64,7 +70,8 @@ interface LabelRoomProps {
 export function LabelRoom({ film, store, classId }: LabelRoomProps) {
   const project = useProject();
   const { classes } = project;
-  const canEdit = hasRole(project, "labeller");
+  const { weld, record, isLocked, unlock } = useFilmInWeld(film, store);
+  const canEdit = hasRole(project, "labeller") && !isLocked;
   const isBlind = film.my_reading !== null;
   const navigate = useNavigate();
   const filter = useFilter();
@@ -73,8 +80,14 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
 
   const view = useView(film, film.window_low, film.window_high, filter);
   const picture = useMemo(() => pictureOf(film), [film]);
-  const { editor, tool, canDraw } = useEditing(film, store, view, classId);
-  const proposals = useProposals(film, store, editor, tool, view, canDraw && !isBlind);
+  const { editor, tool, canDraw } = useEditing(film, store, view, classId, canEdit);
+  const proposals = useProposals(film, store, editor, tool, view, {
+    isAllowed: canDraw && !isBlind,
+    isInspecting: weld !== null,
+  });
+  const recording = useRecording(film, store, editor);
+  const inspected = weld && record && { weld, record, recording };
+  const toWeld = weld ? () => void navigate(weldPath(weld)) : undefined;
   const { deck } = proposals;
   const region = useRegion(film, store, editor.history);
   const review = useReview(film, store, editor.history);
@@ -87,16 +100,21 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
   const isOnRegion = useObserved(region.tool.isEditing);
   const outsideIds = useObserved(store.outsideIds);
   const proposal = useObserved(tool.proposer.state);
+  const markers = record?.markers;
   const overlay = useMemo(
     () =>
       withPins(
         withRegion(
-          withProposals(labelOverlay(store, editor, tool, classes), deck, classes),
+          withProposals(
+            withMarkers(labelOverlay(store, editor, tool, classes), markers),
+            deck,
+            classes,
+          ),
           region.tool,
         ),
         comments.pins,
       ),
-    [store, editor, tool, deck, classes, region.tool, comments.pins],
+    [store, editor, tool, deck, classes, region.tool, comments.pins, markers],
   );
   usePageTitle(film.name);
   usePrefetchedFilm(steps.nextId, view, filter);
@@ -130,7 +148,9 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
     ? region.tool
     : comments.isPinning
       ? comments.pinTool
-      : proposals.tool;
+      : recording.newMarker
+        ? recording.markerTool
+        : proposals.tool;
   const keys = past.span
     ? pastShortcuts(past, view)
     : isOnRegion
@@ -146,39 +166,65 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
           review,
           proposal,
           proposalKeys: proposalShortcuts(proposals, classes),
+          inspectionKeys:
+            record && toWeld
+              ? inspectionShortcuts({ record, recording, editor, view, canEdit, toWeld })
+              : [],
+          afterLast: toWeld,
           ...actions,
         });
+  // A film that is only inspected is signed with its weld, and needs no review of its labels.
+  const isReviewed =
+    !weld ||
+    !film.not_for_training ||
+    !["read", "unread"].includes(film.state) ||
+    review.isSendingBack ||
+    review.judge.isError;
+  const classList = !isOnRegion && <ClassList editor={editor} tool={tool} canEdit={canEdit} />;
 
   return (
     <div className={room.room}>
-      <FilmBar film={film} steps={steps}>
-        {canEdit ? <SaveStatus store={store} /> : <Badge>View only</Badge>}
-        {canDraw && isOnBoxes && <EditTools editor={editor} tool={tool} />}
-        {isBlind ? (
-          <Button variant="primary" title="Shift+S" disabled={!canEdit} onClick={actions.finish}>
-            Finish
-          </Button>
-        ) : (
-          <>
-            <Button variant="quiet" title="Compare the recipes (C)" onClick={actions.compare}>
-              <Columns3 />
-              Compare
+      <div>
+        <FilmBar film={film} steps={steps}>
+          {canEdit ? <SaveStatus store={store} /> : <Badge>View only</Badge>}
+          {canDraw && isOnBoxes && <EditTools editor={editor} tool={tool} />}
+          {isBlind ? (
+            <Button variant="primary" title="Shift+S" disabled={!canEdit} onClick={actions.finish}>
+              Finish
             </Button>
-            <ReadButton editor={editor} disabled={!canEdit || past.span !== null} />
-            <Button
-              title="Next unread film (U)"
-              disabled={!steps.nextUnread}
-              onClick={steps.nextUnread}
-            >
-              Next unread
-            </Button>
-            {proposals.inspectionId && (
-              <ButtonLink to={`../inspection/${proposals.inspectionId}`}>Verdict</ButtonLink>
-            )}
-          </>
-        )}
-      </FilmBar>
-      <div className={styles.body}>
+          ) : (
+            <>
+              <Button variant="quiet" title="Compare the recipes (C)" onClick={actions.compare}>
+                <Columns3 />
+                Compare
+              </Button>
+              <ReadButton editor={editor} disabled={!canEdit || past.span !== null} />
+              <Button
+                title="Next unread film (U)"
+                disabled={!steps.nextUnread}
+                onClick={steps.nextUnread}
+              >
+                Next unread
+              </Button>
+              {weld && (
+                <ButtonLink
+                  variant={
+                    (film.is_read || record?.quality_faults.length) && !steps.nextUnread
+                      ? "primary"
+                      : "plain"
+                  }
+                  title="Its films and its verdict (Shift+V)"
+                  to={weldPath(weld)}
+                >
+                  <span className={`truncate ${styles.weld}`}>To weld {weld.name}</span>
+                </ButtonLink>
+              )}
+            </>
+          )}
+        </FilmBar>
+        {record && <RecordBar record={record} recording={recording} canEdit={canEdit} />}
+      </div>
+      <div className={styles.body} data-inspected={weld !== null}>
         <Pane
           label={`Film ${film.name}`}
           view={view}
@@ -201,6 +247,9 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
             ) : (
               <StateNotice key={film.state} film={film} />
             )}
+            {inspected && (
+              <InspectionNotices {...inspected} onUnlock={isLocked ? unlock : undefined} />
+            )}
             {proposal && isOnBoxes && <ProposalNotice film={film} proposal={proposal} />}
           </div>
         </Pane>
@@ -216,13 +265,15 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
           )}
           {!isBlind && !isOnRegion && (
             <>
-              <ReviewPanel
-                film={film}
-                store={store}
-                review={review}
-                comments={comments}
-                showsPast={past.span !== null}
-              />
+              {isReviewed && (
+                <ReviewPanel
+                  film={film}
+                  store={store}
+                  review={review}
+                  comments={comments}
+                  showsPast={past.span !== null}
+                />
+              )}
               <section className={styles.tabs}>
                 <Segmented
                   label="Panel"
@@ -230,6 +281,7 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
                   onChange={showTab}
                   options={[
                     ["boxes", "Boxes"],
+                    ...(weld ? [["film", "Film"] as const] : []),
                     ["comments", `Comments ${comments.openCount || ""}`.trim()],
                     ["history", "History"],
                   ]}
@@ -240,7 +292,7 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
           {tab === "boxes" && (
             <>
               {!isOnRegion && <ProposalPanel proposals={proposals} />}
-              {!isOnRegion && <ClassList editor={editor} tool={tool} canEdit={canEdit} />}
+              {!weld && classList}
               <BoxList
                 editor={editor}
                 tool={tool}
@@ -249,15 +301,21 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
                 isBlind={isBlind}
                 scale={film}
                 outsideIds={outsideIds}
+                record={record}
+                onMark={recording.mark}
               />
-              <FilmDetails
-                film={film}
-                store={store}
-                history={editor.history}
-                canEdit={canEdit && !isBlind}
-                onEditRegion={canEdit && !isBlind && !isOnRegion ? editRegion : undefined}
-              />
+              {inspected && !isOnRegion && <JudgingPanel {...inspected} canEdit={canEdit} />}
+              {weld && !isLocked && classList}
             </>
+          )}
+          {(tab === "film" || (tab === "boxes" && !weld)) && (
+            <FilmDetails
+              film={film}
+              store={store}
+              history={editor.history}
+              canEdit={canEdit && !isBlind}
+              onEditRegion={canEdit && !isBlind && !isOnRegion ? editRegion : undefined}
+            />
           )}
           {tab === "comments" && <CommentList comments={comments} view={view} canEdit={canEdit} />}
           {tab === "history" && <HistoryList filmId={film.id} events={review.events} past={past} />}
@@ -266,6 +324,7 @@ export function LabelRoom({ film, store, classId }: LabelRoomProps) {
       <ViewBar view={view}>
         <KeyHelp groups={keys} />
       </ViewBar>
+      {inspected && <MarkerDialog {...inspected} />}
       {isFinishing && film.my_reading !== null && (
         <FinishReading
           film={film}

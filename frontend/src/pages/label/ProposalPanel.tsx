@@ -14,8 +14,9 @@ export function ProposalPanel({ proposals }: { proposals: Proposals }) {
   const { deck, offer, job, isOn, toggle } = proposals;
   if (!proposals.isOffered) return null;
   // Under inspection, "accept" is kept for the verdict on the weld.
-  const [noun, verb] =
-    proposals.inspectionId === undefined ? ["Proposals", "Accept"] : ["Indications", "Confirm"];
+  const [noun, verb] = proposals.isInspecting
+    ? ["Indications", "Confirm"]
+    : ["Proposals", "Accept"];
   const proposers = [offer?.model, ...(offer?.sources ?? [])].filter(Boolean);
   const source = proposers.length > 0 ? `of ${proposers.join(", ")}` : "of the starter";
   return (

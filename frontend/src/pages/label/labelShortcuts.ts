@@ -15,6 +15,9 @@ interface Room extends Desk {
   steps: FilmSteps;
   review: Review;
   proposalKeys: Shortcut[];
+  inspectionKeys: Shortcut[];
+  /** Where to go when no film is left to read. */
+  afterLast?: () => void;
   canEdit: boolean;
   isBlind: boolean;
   compare: () => void;
@@ -27,6 +30,7 @@ interface Room extends Desk {
 export function labelShortcuts(room: Room): ShortcutGroup[] {
   const { view, steps, classes, canEdit, isBlind } = room;
   const groups = [
+    { title: "Inspection", shortcuts: room.inspectionKeys },
     { title: "A model's proposals", shortcuts: room.proposalKeys },
     { title: "Drawing", shortcuts: canEdit && classes.length > 0 ? drawingShortcuts(room) : [] },
     { title: "Selecting", shortcuts: selectingShortcuts(room) },
@@ -85,7 +89,7 @@ export function regionShortcuts(
   ];
 }
 
-function reading({ editor, steps, canEdit, editRegion, compare }: Room): Shortcut[] {
+function reading({ editor, steps, canEdit, editRegion, compare, afterLast }: Room): Shortcut[] {
   const looking = [
     { keys: ["U"], description: "Next unread film", run: () => steps.nextUnread?.() },
     { keys: ["C"], description: "Compare the recipes here", run: compare },
@@ -104,7 +108,7 @@ function reading({ editor, steps, canEdit, editRegion, compare }: Room): Shortcu
       description: "Mark as read, and go to the next unread",
       run: () => {
         editor.setRead(true);
-        steps.nextUnread?.();
+        (steps.nextUnread ?? afterLast)?.();
       },
     },
   ];

@@ -1,8 +1,9 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useEffect, useMemo } from "react";
 
+import { INSPECTION_KEY } from "../../api/inspections";
 import { fetchBoxAtPoint } from "../../api/labels";
-import { hasRole, projectKey, useProject } from "../../api/project";
+import { projectKey, useProject } from "../../api/project";
 import { originsQuery, reviewKey, savesQuery } from "../../api/review";
 import type { Film } from "../../api/types";
 import { BoxTool } from "../../editor/boxTool";
@@ -21,10 +22,10 @@ export function useEditing(
   store: LabelStore,
   view: View,
   classId: Observable<number | null>,
+  canEdit: boolean,
 ) {
-  const project = useProject();
-  const { classes } = project;
-  const canDraw = hasRole(project, "labeller") && classes.length > 0;
+  const { classes } = useProject();
+  const canDraw = canEdit && classes.length > 0;
   const editor = useMemo(() => new Editor(store, view.film, classId), [store, view, classId]);
   const tool = useMemo(() => {
     const proposer = new Proposer(editor, classes, (query) => fetchBoxAtPoint(id, query));
@@ -102,7 +103,7 @@ function useKeptCurrent(filmId: number, store: LabelStore): void {
         const refetchType = window.location.pathname.split("/")[3] === "films" ? "none" : "active";
         void queryClient.invalidateQueries({ queryKey: projectKey(projectId), refetchType });
         reload(NEIGHBOURS_KEY);
-        reload(["inspections"]);
+        reload(INSPECTION_KEY);
         reloadFilm();
       });
     };

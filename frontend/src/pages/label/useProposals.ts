@@ -1,6 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
-import { useSearchParams } from "react-router";
 
 import { useJob } from "../../api/jobs";
 import { proposalsQuery, usePromoted, useProposalSources } from "../../api/promotions";
@@ -10,7 +9,6 @@ import type { Editor } from "../../editor/editor";
 import type { LabelStore } from "../../editor/labelStore";
 import { ProposalDeck } from "../../editor/proposalDeck";
 import { proposalTool } from "../../editor/proposalTool";
-import { numberIn } from "../../ui/query";
 import { useObserved } from "../../ui/useObserved";
 import type { View } from "../../viewer/view";
 
@@ -19,7 +17,9 @@ const SEARCH_POLL_MS = 300;
 /** On with a model or a script's proposals, and under inspection, until the user says otherwise. */
 function useWanted(film: Film, isInspecting: boolean) {
   const key = `weldweb.proposals.${film.project}`;
-  const [choice, setChoice] = useState(() => (isInspecting ? "true" : localStorage.getItem(key)));
+  const [ownChoice, setChoice] = useState<string>();
+  const [lastChoice] = useState(() => localStorage.getItem(key));
+  const choice = ownChoice ?? (isInspecting ? "true" : lastChoice);
   const hasModel = usePromoted() !== undefined;
   const hasSource = Boolean(useProposalSources().data?.length);
   const isWanted = choice === null ? hasModel || hasSource : choice === "true";
@@ -37,10 +37,9 @@ export function useProposals(
   editor: Editor,
   boxTool: BoxTool,
   view: View,
-  isAllowed: boolean,
+  { isAllowed, isInspecting }: { isAllowed: boolean; isInspecting: boolean },
 ) {
-  const linkedInspectionId = numberIn(useSearchParams()[0], "inspection");
-  const { isWanted, toggle } = useWanted(film, linkedInspectionId !== undefined);
+  const { isWanted, toggle } = useWanted(film, isInspecting);
   const isOn = isAllowed && isWanted;
   const query = useQuery({ ...proposalsQuery(film), enabled: isOn });
   const { refetch } = query;
@@ -56,15 +55,16 @@ export function useProposals(
   }, [editor, boxTool, view, store]);
   useEffect(() => store.dismissals.forgetConfirmed(), [store]);
 
-  const inspectionId = offer?.inspection ?? linkedInspectionId;
+  const isUnaided =
+    query.data?.inspection != null && query.data.state === "ready" && !query.data.model;
   const { is_read } = useObserved(editor.store.labels);
-  const isOffered = isAllowed && (!is_read || inspectionId !== undefined);
+  const isOffered = isAllowed && !isUnaided && (!is_read || isInspecting);
   const proposals = isOffered ? offer?.proposals : undefined;
   useEffect(() => deck.proposals.set(proposals ?? []), [deck, proposals]);
   useEffect(() => deck.leastScore.set(offer?.threshold ?? 0), [deck, offer?.threshold]);
 
   const error = isOn ? query.error : null;
-  return { deck, tool, offer, job, error, refetch, isOffered, isOn, toggle, inspectionId };
+  return { deck, tool, offer, job, error, refetch, isOffered, isOn, toggle, isInspecting };
 }
 
 export type Proposals = ReturnType<typeof useProposals>;

@@ -36,6 +36,7 @@ export function ModelPage() {
     <Page
       title="Model"
       summary="It proposes labels and searches new welds."
+      width="wide"
       actions={promoted && actions}
     >
       <SectionTabs section="Inspection" />
@@ -71,7 +72,7 @@ function InUse({ promotion }: { promotion: Promotion }) {
       onSubmit={() => retireModel(project.id).then(refresh)}
       onClose={close}
     >
-      <p>Welds that it has searched keep its indications. No more can be handed in.</p>
+      <p>Welds that it has searched keep its indications.</p>
     </FormDialog>
   );
   return (

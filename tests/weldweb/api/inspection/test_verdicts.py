@@ -245,7 +245,9 @@ def test_a_batch_is_reported_once_and_only_as_it_was_signed(reader, rejected, ac
     assert "not made yet" in reader.client.get(url).json()["detail"]
     ok(reader.client.post(f"/api/jobs/{report['job']['id']}/cancel"))
     assert ok(issue("B3-17", "W1"))["id"] == report["id"]
+    assert reader.get("welds", is_signed=True, is_reported=False)["count"] == 2
     run_jobs()
+    assert [each["name"] for each in reader.get("welds", is_reported=False)["results"]] == ["W2"]
     text = text_of(reader.client.get(url))
     assert all(fact in text for fact in ("B3-17", "Rejected", "W1", "Accepted", "RT-0002"))
 
@@ -253,6 +255,9 @@ def test_a_batch_is_reported_once_and_only_as_it_was_signed(reader, rejected, ac
     assert "W1 has changed since its verdict" in issue("W1", "B3-17").json()["detail"]
     assert [each["is_outdated"] for each in reader.get("reports")["results"]] == [True]
     assert text_of(reader.client.get(url)) == text
+    reader.sign("W1", "accepted")
+    due = reader.get("welds", is_signed=True, is_reported=False)["results"]
+    assert [each["name"] for each in due] == ["W1"]
 
 
 @pytest.mark.django_db(transaction=True)
