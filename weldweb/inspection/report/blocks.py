@@ -26,13 +26,21 @@ def facts(pairs: Iterable[Pair], *, wide: bool = False) -> Block:
     return {"kind": "facts", "pairs": list(pairs), "wide": wide}
 
 
-def table(title: str, widths: dict[str, int], rows: Iterable[Sequence[Cell]]) -> Block:
+def table(
+    title: str, widths: dict[str, int], rows: Iterable[Sequence[Cell]], *, is_whole: bool = False
+) -> Block:
     """The widths are in points, and make 515. A name that starts with > heads numbers."""
     columns = [
         {"name": name.removeprefix(">"), "width": width, "is_number": name.startswith(">")}
         for name, width in widths.items()
     ]
-    return {"kind": "rows", "title": title, "columns": columns, "rows": list(rows)}
+    return {
+        "kind": "rows",
+        "title": title,
+        "columns": columns,
+        "rows": list(rows),
+        "is_whole": is_whole,
+    }
 
 
 def counted(count: int, thing: str) -> str:

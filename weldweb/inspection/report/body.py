@@ -222,7 +222,9 @@ def _figures(weld: WeldRecord) -> Iterator[Block]:
         for name, (words, unit) in FIGURES.items()
     ]
     widths = {"Measure": 175, ">Found": 65, "Where": 205, ">Limit": 70}
-    yield table(f"Weld {weld.weld}: measures of its present films{limits}", widths, rows)
+    yield table(
+        f"Weld {weld.weld}: measures of its present films{limits}", widths, rows, is_whole=True
+    )
 
 
 def _figure(figure: Figure, unit: str) -> list[Cell]:

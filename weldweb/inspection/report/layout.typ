@@ -27,7 +27,7 @@
 
 #set document(title: report.title + " " + report.number, date: none)
 #set text(size: size, ligatures: false, hyphenate: false, overhang: false, number-width: "tabular")
-#set text(dir: ltr, cjk-latin-spacing: none, font: ("Libertinus Serif", "Noto Serif"))
+#set text(dir: ltr, cjk-latin-spacing: none, font: ("Libertinus Serif", ..report.fonts))
 #set par(leading: 0.5em, spacing: 0.8em)
 #set table(stroke: rule, inset: (x: 3pt, y: 3.5pt))
 #show table: set block(above: 9pt)
@@ -57,7 +57,7 @@
 #let rows(b) = {
   let widths = b.columns.map(column => column.width * 1pt)
   let across(body, ..options) = table.cell(colspan: widths.len(), align: left, body, ..options)
-  table(
+  block(breakable: not b.is_whole, above: 9pt, table(
     columns: widths,
     align: b.columns.map(column => if column.is_number { right } else { left }),
     table.header(
@@ -69,7 +69,7 @@
     } else {
       row.zip(widths).map(((cell, width)) => toned(cell, width))
     }).join(),
-  )
+  ))
 }
 
 #let signatures(b) = block(breakable: b.signed.len() > 3, above: 14pt, table(

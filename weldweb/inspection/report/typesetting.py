@@ -19,12 +19,12 @@ _mupdf_lock = threading.Lock()
 
 def typeset(content: dict[str, Any], folder: Path) -> bytes:
     """`folder` holds the pictures that `content` names."""
-    text, layout, fonts = json.dumps(content, ensure_ascii=False), folder / "main.typ", folder / "f"
-    (folder / "content.json").write_text(text, encoding="utf-8")
-    layout.write_bytes(resources.files(__package__).joinpath("layout.typ").read_bytes())
+    layout, fonts = folder / "layout.typ", folder / "fonts"
+    layout.write_bytes(resources.files(__package__).joinpath(layout.name).read_bytes())
     fonts.mkdir()
-    for number, font in enumerate(_fonts_for(sorted(set(text)))):
-        _save_font(font, fonts / f"{number}.otf")
+    characters = sorted(set(json.dumps(content, ensure_ascii=False)))
+    families = [_save_font(font, fonts) for font in _fonts_for(characters)]
+    (folder / "content.json").write_text(json.dumps(content | {"fonts": families}))
     compiler = typst.Compiler(layout, root=folder, font_paths=[fonts], ignore_system_fonts=True)
     pdf = compiler.compile(format="pdf", pdf_tags=False)
     assert isinstance(pdf, bytes)
@@ -43,9 +43,11 @@ def _fonts_for(characters: Iterable[str]) -> list[bytes]:
         return list(fonts.values())
 
 
-def _save_font(content: bytes, path: Path) -> None:
-    """Typst passes over a font with no PostScript name, such as MuPDF's for Chinese and Korean."""
+def _save_font(content: bytes, folder: Path) -> str:
+    """Gives its family."""
     font = TTFont(io.BytesIO(content), recalcBBoxes=False, recalcTimestamp=False)
-    names = font["name"]
-    names.setName(names.getBestFamilyName().replace(" ", ""), nameID=6, **WINDOWS_ENGLISH)
-    font.save(path)
+    family = str(font["name"].getBestFamilyName())
+    # Typst passes over a font with no PostScript name, such as MuPDF's for Chinese and Korean.
+    font["name"].setName(family.replace(" ", ""), nameID=6, **WINDOWS_ENGLISH)
+    font.save(folder / f"{family}.otf")
+    return family

@@ -44,6 +44,7 @@ def test_it_prints_the_very_text_that_was_signed(reader):
     packed = "".join("".join(page.get_text(clip=ABOVE_FOOTER) for page in pdf).split())
     for text, count in [(MARKUP, 2), (SCRIPTS, 3), (long_word, 1), (cell, 1), ("<i>", 1)]:
         assert packed.count("".join(text.split())) == count, text[:20]
+    assert any("Devanagari" in font[3] for page in pdf for font in page.get_fonts())
     for page in pdf:
         # A missing letter is drawn as glyph 0, though its text can still be copied.
         assert all(each[1] != 0 for span in page.get_texttrace() for each in span["chars"])
