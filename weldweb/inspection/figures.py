@@ -51,13 +51,18 @@ def is_pore(defect_class: DefectClass, box: Box, mm_per_px: float | None) -> boo
 
 
 def limits_for(columns: Mapping[str, str], every: Sequence[Limits]) -> Limits | None:
-    cells = {fold(name): fold(cell) for name, cell in columns.items()}
+    cells = {fold(name): _plain(cell) for name, cell in columns.items()}
     fitting = (
         each
         for each in every
-        if all(cells.get(fold(line.name), "") == fold(line.value) for line in each.when)
+        if all(cells.get(fold(line.name), "") == _plain(line.value) for line in each.when)
     )
     return next(fitting, None)
+
+
+def _plain(cell: str) -> str:
+    """A thickness of 12,50 is one of 12.5, and 12.0 is 12."""
+    return re.sub(r"(\d+)[.,](\d*?)0*(?!\d)", lambda n: f"{n[1]}.{n[2]}".rstrip("."), fold(cell))
 
 
 def figures_of(films: Sequence[FilmRecord], limits: Limits | None) -> Figures:

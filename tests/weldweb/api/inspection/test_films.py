@@ -181,8 +181,9 @@ def test_limits_are_shown_and_a_person_decides(reader):
     record = reader.signed_record(reader.sign("W1", "accepted"))
     assert record["figures"]["largest_mm"]["is_over"]
     assert "The largest indication is 10 mm, over the limit of 6 mm." in record["warnings"]
-    weld = ok(reader.client.patch(reader.weld_url("W1"), {"columns": {"T": "20"}}))
-    assert weld["findings"]["figures"]["limits"] == "Thick"
+    for cell, name in {"20": "Thick", "20,0": "Thick", "20.05": "Others", "200": "Others"}.items():
+        weld = ok(reader.client.patch(reader.weld_url("W1"), {"columns": {"T": cell}}))
+        assert weld["findings"]["figures"]["limits"] == name
 
 
 def test_an_edit_takes_back_acceptable_but_never_its_opposite(reader):
