@@ -109,8 +109,8 @@ def test_a_batch_goes_from_weld_list_to_report_with_a_repair_and_a_retake(page, 
     submit_dialog(page, "Replace")
     link(page, "Read the next film").click()
     expect(page.get_by_label("Shot")).to_have_value("retake")
-    press(page, "r")
-    link(page, "To weld B-2").click()
+    expect(page.get_by_role("navigation", name="Films")).to_have_text("1 of 1")
+    press(page, "Shift+R")
     sign(page, "Accepted")
     expect(page.get_by_text("Ana Reader accepted this weld")).to_be_visible()
 

@@ -23,6 +23,7 @@ from weldweb.api.endpoint import (
 from weldweb.api.paging import IdsFirst
 from weldweb.experiments.preprocessing import picture_version
 from weldweb.inspection.models import Inspection
+from weldweb.inspection.shots import succession_of
 
 MAX_FILMS_AT_ONCE = 500
 # Hidden from a second reader. A film has about one revision for each box that was drawn on it.
@@ -111,7 +112,9 @@ class FilmQuery(BinQuery):
 
 
 class NeighbourQuery(FilmQuery):
-    inspection = IdField(required=False, help_text="Among the films of this inspection's weld.")
+    inspection = IdField(
+        required=False, help_text="Among the films of this inspection's weld that are not replaced."
+    )
 
 
 class FilmDetailsSerializer(Serializer):
@@ -240,5 +243,6 @@ class FilmNeighbours(Endpoint):
         among = gallery.find_films(film.project, self.user.pk, query)
         if "inspection" in query:
             weld_id = self.find(Inspection, query["inspection"]).weld_id
-            among = among.filter(inspection__weld=weld_id)
+            own = Inspection.objects.filter(weld=weld_id, film__binned_at=None)
+            among = among.filter(inspection__in=own).exclude(pk__in=succession_of(own).replaced_by)
         return Response(gallery.neighbours_of(film, among, by_informativeness=query["teaching"]))

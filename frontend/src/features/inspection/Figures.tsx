@@ -1,6 +1,6 @@
 import type { WeldDetail } from "../../api/inspections";
 import styles from "./Figures.module.css";
-import { describeSpan, FIGURES, formatSize } from "./words";
+import { describeSpan, FIGURES } from "./words";
 
 interface FiguresProps {
   figures: WeldDetail["findings"]["figures"];
@@ -18,7 +18,7 @@ export function Figures({ figures, isCompact }: FiguresProps) {
           <div key={name}>
             <dt>{isCompact ? short : title}</dt>
             <dd data-over={is_over}>
-              <b>{isUnknown ? "No scale" : formatSize(value, unit, limit)}</b>
+              <b>{isUnknown ? "No scale" : `${value} ${unit}`}</b>
               {limit !== null && ` ${is_over ? "over" : "limit"} ${limit}`}
             </dd>
             {!isCompact && start !== null && end !== null && (

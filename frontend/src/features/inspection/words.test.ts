@@ -1,16 +1,11 @@
 import { expect, it } from "vitest";
 
-import { describeDismissals, describeSpan, formatSize } from "./words";
+import { describeDismissals, describeSpan } from "./words";
 
 it("gives positions as a welder reads them from a tape", () => {
   expect(describeSpan({ start: 0.8, end: 94.3 }, "mm")).toBe("from 1 to 94 mm");
   expect(describeSpan({ start: 11.7, end: 12.2 }, "mm")).toBe("at 12 mm");
   expect(describeSpan({ start: -3, end: -0.2 }, "px")).toBe("from −3 to 0 px");
-});
-
-it("never rounds a size onto its limit", () => {
-  const sizes = [formatSize(41.13, "mm", 4), formatSize(4.03, "mm", 4), formatSize(0.04, "mm")];
-  expect(sizes).toEqual(["41.1 mm", "4.03 mm", "0.04 mm"]);
 });
 
 it("says who dismissed how many", () => {

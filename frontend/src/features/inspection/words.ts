@@ -54,11 +54,9 @@ export function describeSpan(span: { start: number; end: number }, unit: string)
   return start === end ? `at ${start} ${unit}` : `from ${start} to ${end} ${unit}`;
 }
 
-/** To a tenth, unless that would put it on its limit or across it, or make nothing of it. */
-export function formatSize(size: number, unit: string, limit: number | null = null): string {
-  const tenths = Number(size.toFixed(1));
-  const isFair = limit === null || Math.sign(tenths - limit) === Math.sign(size - limit);
-  return `${isFair && tenths > 0 ? tenths : size} ${unit}`;
+/** To a tenth, as the report gives it. */
+export function formatSize(size: number, unit: string): string {
+  return `${size.toFixed(1)} ${unit}`;
 }
 
 export function describeOrigin({ is_on_markers, unit }: FilmRecord): string {

@@ -31,7 +31,12 @@ export function ClassList({ editor, tool, canEdit }: ClassListProps) {
   if (rows.length > 0) rows.push({ id: null, key: "X" });
   const list = useRef<HTMLUListElement>(null);
   useEffect(() => {
-    list.current?.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
+    // Not `scrollIntoView`, which would also move the panel's other rows from under the pointer.
+    const frame = list.current?.getBoundingClientRect();
+    const row = list.current?.querySelector("[aria-pressed=true]")?.getBoundingClientRect();
+    if (!frame || !row) return;
+    const beyond = Math.min(row.top - frame.top, 0) + Math.max(row.bottom - frame.bottom, 0);
+    list.current?.scrollBy(0, beyond);
   }, [activeId]);
 
   return (
