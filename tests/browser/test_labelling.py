@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -99,6 +100,8 @@ def test_edits_made_while_the_server_is_down_are_saved_when_it_is_back(page, ser
 
 
 def test_edits_are_saved_after_an_expired_login(page, film, saved):
+    # Loading the next film ahead could meet the expiry first, and the dialog would block the drag.
+    page.route(re.compile(rf"/api/films/(?!{film['id']}\b)"), lambda route: route.abort())
     pane = open_film(page, film)
     page.wait_for_load_state("networkidle")
     page.context.clear_cookies(name="sessionid")
