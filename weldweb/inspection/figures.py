@@ -36,6 +36,8 @@ class Found(NamedTuple):
 class Pore(NamedTuple):
     middle: float
     area: float
+    start: float
+    end: float
 
 
 def is_pore(defect_class: DefectClass, box: Box, mm_per_px: float | None) -> bool:
@@ -120,7 +122,11 @@ def _summed_length(films: Sequence[FilmRecord]) -> Iterator[Found]:
     starts = np.concatenate([edges, edges - WINDOW_MM])
     sums = np.interp(starts + WINDOW_MM, edges, totals) - np.interp(starts, edges, totals)
     best = sums.round(6).argmax()
-    yield Found(sums[best], starts[best], starts[best] + WINDOW_MM)
+    # The window may run past the weld's end, so give what it holds. Slivers are only rounding.
+    inside = edges.clip(starts[best], starts[best] + WINDOW_MM)
+    (held,) = np.nonzero(counts[:-1] * np.diff(inside).round(6))
+    if held.size:
+        yield Found(sums[best], inside[held[0]], inside[held[-1] + 1])
 
 
 def _pore_area(films: Sequence[FilmRecord]) -> Iterator[Found]:
@@ -128,17 +134,21 @@ def _pore_area(films: Sequence[FilmRecord]) -> Iterator[Found]:
     for film in films:
         mm2_per_px = (film.mm_per_px or 0) ** 2
         own = [
-            Pore((i.start + i.end) / 2, math.pi / 4 * i.width * i.height * mm2_per_px)
+            Pore(
+                (i.start + i.end) / 2, math.pi / 4 * i.width * i.height * mm2_per_px, i.start, i.end
+            )
             for i in film.indications
             if i.is_pore
         ]
         pores = _united(pores, sorted(own))
     if pores:
-        middles, areas = np.array(pores).T
+        middles, areas, starts, ends = np.array(pores).T
         totals = np.concatenate([[0], np.cumsum(areas)])
-        sums = totals[np.searchsorted(middles, middles + WINDOW_MM, "right")] - totals[:-1]
+        stops = np.searchsorted(middles, middles + WINDOW_MM, "right")
+        sums = totals[stops] - totals[:-1]
         best = sums.round(6).argmax()
-        yield Found(sums[best], middles[best], middles[best] + WINDOW_MM)
+        held = slice(best, stops[best])
+        yield Found(sums[best], starts[held].min(), ends[held].max())
 
 
 def _united(known: list[Pore], more: list[Pore]) -> list[Pore]:
