@@ -13,6 +13,7 @@ import { ImportPage } from "./pages/import/ImportPage";
 import { ImportsPage } from "./pages/import/ImportsPage";
 import { InspectionPage } from "./pages/inspection/InspectionPage";
 import { VerdictsPage } from "./pages/inspection/VerdictsPage";
+import { WeldOfFilm } from "./pages/inspection/WeldOfFilm";
 import { LabelPage } from "./pages/label/LabelPage";
 import { LeaderboardPage } from "./pages/leaderboard/LeaderboardPage";
 import { LibraryPage } from "./pages/library/LibraryPage";
@@ -69,6 +70,7 @@ const projectPages: RouteObject[] = [
     path: "inspection/welds/:weldId",
     lazy: { Component: async () => (await import("./pages/inspection/WeldPage")).WeldPage },
   },
+  { path: "inspection/:inspectionId", Component: WeldOfFilm },
   { path: "verdicts", Component: VerdictsPage },
   {
     path: "reports",

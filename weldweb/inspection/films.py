@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db import transaction
 
-from annotations.labels.history import require_newest
+from annotations.labels.history import StaleViewError, require_newest
 from annotations.labels.saving import box_of, defects_in, ignored_in, lock_film, revision_of
 from annotations.models import Film, StoredBox
 from annotations.splits.blinding import is_blind_test_film
@@ -250,7 +250,12 @@ def record_details(film: Film, **changes: Any) -> None:
 
 @transaction.atomic
 def mark_indications(
-    film: Film, ids: Collection[str], acceptable: bool | None, seen_revision: int, username: str
+    film: Film,
+    ids: Collection[str],
+    acceptable: bool | None,
+    seen_revision: int,
+    username: str,
+    replacing: Collection[bool | None] = (None, True, False),
 ) -> None:
     """None takes the marks off. A mark outlasts its label, in case that is brought back."""
     require_newest(film, seen_revision)
@@ -258,6 +263,10 @@ def mark_indications(
     boxes = {box["id"]: box for box in defects_in(revision_of(film, film.revision).boxes)}
     if not boxes.keys() >= set(ids):
         raise InputError(f"Some of those are no indications of {film.name}.")
+    if {inspected.mark_of(boxes[id])["acceptable"] for id in ids} - {acceptable, *replacing}:
+        raise StaleViewError(
+            "Someone has changed a mark since you looked. Nothing was overwritten."
+        )
     for id in ids:
         if acceptable is None:
             inspection.marks.pop(id, None)

@@ -52,6 +52,10 @@ def find_welds(project: Project, user_id: int, query: Mapping[str, Any]) -> Quer
         is_reported=Exists(verdicts.filter(~Exists(later), reports__pdf_sha256__gt="")),
     )
     welds = welds.filter(**{name: query[name] for name in FILTERS if name in query})
+    if "films" in query:
+        welds = welds.filter(
+            pk__in=project.inspections.filter(film__in=query["films"]).values("weld")
+        )
     words = fold(query.get("search", "")).split()
     return welds.filter(*(Q(words__contains=word) for word in words))
 

@@ -1,6 +1,6 @@
 import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 
-import { api, byId, unwrap } from "./client";
+import { api, byId, unwrap, WHOLE_LIST } from "./client";
 import { isActive, POLL_MS } from "./jobs";
 import { useProject } from "./project";
 import type { QueryOf, Schemas } from "./types";
@@ -34,6 +34,25 @@ export function weldsQuery(id: number, query: QueryOf<"/api/projects/{id}/welds"
   return queryOptions({
     queryKey: [...INSPECTION_KEY, "welds", id, query],
     queryFn: () => unwrap(api.GET("/api/projects/{id}/welds", { params: { path: { id }, query } })),
+    // An old copy may show a weld as accepted that no longer is.
+    gcTime: 0,
+  });
+}
+
+/** The welds whose verdicts would lapse if these films changed. */
+export function useSignedWelds(filmIds: number[]): Weld[] {
+  const films = [...new Set(filmIds)].join(",");
+  const query = { films, is_signed: true, is_changed: false, ...WHOLE_LIST };
+  const options = { ...weldsQuery(useProject().id, query), enabled: films !== "" };
+  return useQuery(options).data?.results ?? [];
+}
+
+/** The weld of one film's inspection. */
+export function inspectionQuery(id: number) {
+  return queryOptions({
+    queryKey: [...INSPECTION_KEY, "inspection", id],
+    queryFn: () => unwrap(api.GET("/api/inspections/{id}", byId(id))),
+    gcTime: 0,
   });
 }
 
@@ -48,6 +67,15 @@ export function repairRatesQuery(id: number, query: QueryOf<"/api/projects/{id}/
 export function weldQuery(id: number) {
   return queryOptions({
     queryKey: [...INSPECTION_KEY, "weld", id],
+    queryFn: () => unwrap(api.GET("/api/welds/{id}", byId(id))),
+    gcTime: 0,
+  });
+}
+
+/** Cached apart, or the weld's page would open on what it was before the last edits. */
+export function weldWhileReadingQuery(id: number) {
+  return queryOptions({
+    queryKey: [...INSPECTION_KEY, "weld while reading", id],
     queryFn: () => unwrap(api.GET("/api/welds/{id}", byId(id))),
     gcTime: 0,
   });
@@ -104,6 +132,7 @@ export function verdictsQuery(id: number, query: QueryOf<"/api/projects/{id}/ver
     queryKey: [...INSPECTION_KEY, "verdicts", id, query],
     queryFn: () =>
       unwrap(api.GET("/api/projects/{id}/verdicts", { params: { path: { id }, query } })),
+    gcTime: 0,
   });
 }
 

@@ -74,6 +74,11 @@ class MarksSerializer(Serializer):
         child=serializers.CharField(max_length=40), max_length=MAX_BOXES_PER_FILM
     )
     acceptable = serializers.BooleanField(allow_null=True, help_text="Null takes the marks off.")
+    was = serializers.BooleanField(
+        allow_null=True,
+        required=False,
+        help_text="The mark that you saw. Over another, you get 409.",
+    )
 
 
 class FilmInWeldSerializer(Serializer):
@@ -117,7 +122,13 @@ class Marks(FilmInWeldEndpoint):
     )
     def post(self, request: Request, id: int) -> Response:
         film, body = self.sighted_film(id, Role.LABELLER), self.body(MarksSerializer)
+        seen = {"replacing": [body["was"]]} if "was" in body else {}
         mark_indications(
-            film, body["indications"], body["acceptable"], body["revision"], self.user.username
+            film,
+            body["indications"],
+            body["acceptable"],
+            body["revision"],
+            self.user.username,
+            **seen,
         )
         return self.answer(film)

@@ -14,7 +14,7 @@ from rest_framework.response import Response
 from annotations.models import Project, Role
 from pipeline.errors import InputError
 from pipeline.formats.weld_lists import MAX_CELL_LENGTH, MAX_HEADING_LENGTH
-from weldweb.api.endpoint import Endpoint, ModelSerializer, Serializer, one_line_field
+from weldweb.api.endpoint import Endpoint, IdField, ModelSerializer, Serializer, one_line_field
 from weldweb.api.inspection.films import MOST_DENSITY, MOST_MM, MOST_SNR, measure_field
 from weldweb.api.inspection.welds import (
     CellsField,
@@ -50,6 +50,12 @@ class WeldStateFilter(WeldFilter):
     is_reported = serializers.BooleanField(
         required=False, help_text="Its latest verdict is in a report on a batch."
     )
+    films = serializers.CharField(
+        max_length=4000, required=False, help_text="It has one of these films, such as `41,42`."
+    )
+
+    def validate_films(self, text: str) -> Any:
+        return serializers.ListField(child=IdField()).run_validation(text.split(","))
 
 
 class RepairRateQuery(WeldFilter):

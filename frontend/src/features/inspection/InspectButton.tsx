@@ -7,6 +7,7 @@ import type { Film } from "../../api/types";
 import { DialogButton } from "../../ui/DialogButton";
 import { plural } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
+import { SignedNotice } from "./SignedNotice";
 import { useHelpingModel } from "./useHelpingModel";
 import { OUT_OF_TRAINING } from "./words";
 
@@ -35,6 +36,7 @@ function InspectDialog({ films, onClose }: { films: Film[]; onClose: () => void 
       onSubmit={inspect}
       onClose={onClose}
     >
+      <SignedNotice films={films} doing="choose another model for" />
       {model.fields}
       <p className="muted small">
         {OUT_OF_TRAINING} A film that a model has helped to read can't become a test film.

@@ -39,6 +39,18 @@ export const FIGURES = [
 export const OUT_OF_TRAINING =
   "These films and their welds' other films stay out of training, unless they are in a snapshot.";
 
+const MOST_NAMED = 5;
+
+/** Such as "Weld B-1 is signed. If you change its films, it needs a new verdict." */
+export function describeSigned(welds: readonly { name: string }[], doing = "change"): string {
+  const names = welds.slice(0, MOST_NAMED).map(({ name }) => name);
+  if (welds.length > MOST_NAMED) names.push(`${welds.length - MOST_NAMED} more`);
+  const listed = new Intl.ListFormat("en-GB").format(names);
+  return welds.length === 1
+    ? `Weld ${listed} is signed. If you ${doing} its films, it needs a new verdict.`
+    : `Welds ${listed} are signed. If you ${doing} their films, they need new verdicts.`;
+}
+
 export function weldPath(weld: { id: number; project: number }): string {
   return `/projects/${weld.project}/inspection/welds/${weld.id}`;
 }
@@ -57,6 +69,14 @@ export function describeSpan(span: { start: number; end: number }, unit: string)
 /** To a tenth, as the report gives it. */
 export function formatSize(size: number, unit: string): string {
   return `${size.toFixed(1)} ${unit}`;
+}
+
+/** A measure as it is typed, such as 2,4. A wire may be called W13. */
+export function measureIn(text: string, isWire: boolean): number | null {
+  if (text === "") return null;
+  const digits = (isWire ? text.replace(/^w\s*/i, "") : text).replace(",", ".");
+  if (!/^(\d{1,9}\.?\d*|\.\d+)$/.test(digits)) throw new Error("Enter a number.");
+  return Number(digits);
 }
 
 export function describeOrigin({ is_on_markers, unit }: FilmRecord): string {

@@ -12,6 +12,7 @@ import { plural } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
 import { DeleteForGood } from "../../features/gallery/DeleteForGood";
 import { NOT_FOR_TRAINING_HINT, WELD_HINT } from "../../features/gallery/films";
+import { SignedNotice } from "../../features/inspection/SignedNotice";
 
 export type FilmChanges = Omit<Schemas["FilmsChangeRequest"], "ids">;
 
@@ -41,7 +42,12 @@ export function BulkEdit({ films, isBinned, onChange, onMove }: BulkEditProps) {
   const shared = (name: "weld" | "mm_per_px" | "assignee_id") =>
     (films.every((film) => film[name] === films[0]?.[name]) ? films[0]?.[name] : null) ?? "";
   const form =
-    (title: string, read: (value: FormValues) => FilmChanges, fields: ReactNode) =>
+    (
+      title: string,
+      read: (value: FormValues) => FilmChanges,
+      fields: ReactNode,
+      notice?: ReactNode,
+    ) =>
     (close: () => void) => (
       <FormDialog
         title={title}
@@ -49,9 +55,12 @@ export function BulkEdit({ films, isBinned, onChange, onMove }: BulkEditProps) {
         onSubmit={(value) => onChange(read(value))}
         onClose={close}
       >
+        {notice}
         {fields}
       </FormDialog>
     );
+
+  const ifSigned = <SignedNotice films={films} />;
 
   const assign = form(
     `Assign ${these}`,
@@ -73,6 +82,7 @@ export function BulkEdit({ films, isBinned, onChange, onMove }: BulkEditProps) {
     <Field label="Weld" hint={WELD_HINT}>
       <input name="weld" autoComplete="off" defaultValue={shared("weld")} required />
     </Field>,
+    ifSigned,
   );
   const scale = form(
     `Set the scale of ${these}`,
@@ -88,6 +98,7 @@ export function BulkEdit({ films, isBinned, onChange, onMove }: BulkEditProps) {
         required
       />
     </Field>,
+    ifSigned,
   );
   const mark = form(
     `Mark ${these}`,
@@ -112,6 +123,7 @@ export function BulkEdit({ films, isBinned, onChange, onMove }: BulkEditProps) {
         hint="Left out of training and exports. The labels stay."
       />
     </fieldset>,
+    ifSigned,
   );
   const scoredCount = films.filter(({ split }) => split === "test" || split === "val").length;
   const areAllFlagged = films.every((film) => film.not_for_training);

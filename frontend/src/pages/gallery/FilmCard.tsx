@@ -14,6 +14,7 @@ import { changeFilm } from "../../api/films";
 import { hasRole, projectKey, useProject } from "../../api/project";
 import type { Film } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
+import { SignedNotice } from "../../features/inspection/SignedNotice";
 import { Badge, SimulatedBadge } from "../../ui/Badge";
 import { Button, IconButton, IconLink } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
@@ -155,6 +156,7 @@ function EditFilm({ film, onClose }: { film: Film; onClose: () => void }) {
     );
   return (
     <FormDialog title="Edit film" submitLabel="Save" onSubmit={save} onClose={onClose}>
+      <SignedNotice films={[film]} doing="change the weld id of" />
       <Field label="Name">
         <input name="name" autoComplete="off" defaultValue={film.name} required />
       </Field>

@@ -55,7 +55,7 @@ export function WallPage() {
       title="Labels"
       summary="Side by side, a label in the wrong class stands out."
       width="wide"
-      actions={canEdit && <WallTools selection={selection} />}
+      actions={canEdit && <WallTools selection={selection} shown={boxes.data?.results ?? []} />}
     >
       <SectionTabs section="Labels" />
       <div role="search" className="row">

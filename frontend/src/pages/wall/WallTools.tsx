@@ -1,15 +1,17 @@
 import { CircleHelp, Trash2 } from "lucide-react";
 import { useState } from "react";
 
+import { useSignedWelds } from "../../api/inspections";
 import { useProject } from "../../api/project";
 import type { DefectClass } from "../../api/types";
+import { describeSigned } from "../../features/inspection/words";
 import { Button } from "../../ui/Button";
 import { ClassName } from "../../ui/ClassName";
 import { Dialog, DialogActions } from "../../ui/Dialog";
 import { Dock, Done, SelectionBar } from "../../ui/Dock";
 import { plural } from "../../ui/format";
 import type { Shortcut } from "../../ui/keyboard";
-import { ErrorNotice } from "../../ui/Notice";
+import { ErrorNotice, Notice } from "../../ui/Notice";
 import { UndoFailure, undoShortcuts } from "../../ui/Undo";
 import type { Selection } from "../../ui/useSelection";
 import { KeyHelp } from "../../viewer/controls/KeyHelp";
@@ -18,28 +20,40 @@ import { type LabelChange, useLabelChanges, type WallBox } from "./useLabelChang
 const CLASS_KEYS = [..."123456789"];
 
 /** The keys and the buttons that change the selected labels. */
-export function WallTools({ selection }: { selection: Selection<WallBox> }) {
+export function WallTools({
+  selection,
+  shown,
+}: {
+  selection: Selection<WallBox>;
+  shown: WallBox[];
+}) {
   const { classes } = useProject();
   const changes = useLabelChanges();
-  const [isDeleting, setDeleting] = useState(false);
+  const [asked, setAsked] = useState<{ change: LabelChange; report: string } | null>(null);
   const boxes = selection.items;
   const these = plural(boxes.length, "label");
   const areFlagged = boxes.every((box) => box.uncertain);
+  // Asked for the whole page, as a key may follow the click at once.
+  const signed = useSignedWelds(shown.map(({ film }) => film)).filter(({ film_ids }) =>
+    boxes.some(({ film }) => film_ids.includes(film)),
+  );
 
+  const carryOut = (change: LabelChange, report: string) => {
+    setAsked(null);
+    if (boxes.length > 0) changes.apply(boxes, change, report);
+    selection.clear();
+  };
   const apply = (change: LabelChange, report: string) => {
     if (boxes.length === 0) return;
-    changes.apply(boxes, change, report);
-    selection.clear();
+    if (change === null || signed.length > 0) setAsked({ change, report });
+    else carryOut(change, report);
   };
   const reclass = (to: DefectClass | undefined) =>
     to && apply({ class_id: to.id }, `${these} changed to ${to.name}.`);
   const flag = () =>
     apply({ uncertain: !areFlagged }, `${these} ${areFlagged ? "no longer " : ""}uncertain.`);
-  const askToDelete = () => setDeleting(boxes.length > 0);
-  const remove = () => {
-    setDeleting(false);
-    apply(null, `${these} deleted.`);
-  };
+  const askToDelete = () => apply(null, `${these} deleted.`);
+  const verb = asked?.change ? "Change" : "Delete";
 
   const shortcuts: Shortcut[] = [
     {
@@ -86,13 +100,17 @@ export function WallTools({ selection }: { selection: Selection<WallBox> }) {
           </Button>
         </SelectionBar>
       </Dock>
-      {isDeleting && (
-        <Dialog title={`Delete ${these}?`} onClose={() => setDeleting(false)}>
-          <p>Undo brings them back, and so does each film's history.</p>
+      {asked && (
+        <Dialog title={`${verb} ${these}?`} onClose={() => setAsked(null)}>
+          {signed.length > 0 && <Notice tone="warning">{describeSigned(signed)}</Notice>}
+          <p>
+            Undo brings the labels back
+            {signed.length > 0 ? ", but not a verdict." : ", and so does each film's history."}
+          </p>
           <DialogActions>
-            <Button onClick={() => setDeleting(false)}>Cancel</Button>
-            <Button variant="danger" onClick={remove}>
-              Delete
+            <Button onClick={() => setAsked(null)}>Cancel</Button>
+            <Button variant="danger" onClick={() => carryOut(asked.change, asked.report)}>
+              {verb}
             </Button>
           </DialogActions>
         </Dialog>

@@ -1,5 +1,6 @@
 import { useState } from "react";
 
+import { useInspectionRefresh } from "../../api/inspections";
 import { changeBoxes } from "../../api/labels";
 import { projectKey, useProject } from "../../api/project";
 import type { Schemas } from "../../api/types";
@@ -31,7 +32,11 @@ function reversed({ boxes, report, isUndo }: Order): Order {
 
 export function useLabelChanges() {
   const { id } = useProject();
-  const refresh = useRefresh(projectKey(id));
+  const [refreshProject, refreshWelds] = [useRefresh(projectKey(id)), useInspectionRefresh()];
+  const refresh = () => {
+    void refreshWelds();
+    return refreshProject();
+  };
   const [history] = useState(() => new UndoHistory());
   const [done, setDone] = useState<Order | null>(null);
   const send = async (order: Order) => {

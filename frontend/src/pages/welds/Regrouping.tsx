@@ -2,6 +2,7 @@ import { projectKey, useProject } from "../../api/project";
 import type { Film } from "../../api/types";
 import { useRefresh } from "../../api/useRefresh";
 import { regroupFilms } from "../../api/welds";
+import { SignedNotice } from "../../features/inspection/SignedNotice";
 import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
 import { plural } from "../../ui/format";
@@ -34,6 +35,7 @@ export function OneWeldButton({ children, ...props }: RegroupingProps & { childr
       onSubmit={(value) => regroup(value("weld"))}
       onClose={close}
     >
+      <SignedNotice films={props.films} />
       <Field
         label="Weld id"
         hint="They leave their present groups, and join any other films with this id. Snapshots already taken stay as they are."
@@ -54,6 +56,7 @@ export function OwnWeldsButton(props: RegroupingProps) {
       onSubmit={() => regroup("")}
       onClose={close}
     >
+      <SignedNotice films={props.films} />
       <p>Each film gets a weld id of its own, in place of any that it has.</p>
       <Notice tone="warning">
         Do this only if they show different welds. Two views of one weld in different splits flatter

@@ -2,6 +2,7 @@ import { useQueryClient } from "@tanstack/react-query";
 
 import { hasRole, useProject } from "../../api/project";
 import type { Film } from "../../api/types";
+import { SignedNotice } from "../../features/inspection/SignedNotice";
 import { DialogButton } from "../../ui/DialogButton";
 import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
@@ -83,6 +84,7 @@ function ScaleDialog({
       onSubmit={(value) => save(Number(value("length")))}
       onClose={onClose}
     >
+      <SignedNotice films={[film]} />
       <Field
         label="True length of the line, in mm"
         hint={`The line is ${formatLength(lengthPx, null)} long. ${present} A longer line gives a truer scale.`}
