@@ -116,7 +116,7 @@ def test_a_batch_goes_from_weld_list_to_report_with_a_repair_and_a_retake(page, 
 
     # A model of the library helps with the repair's film. Another film comes by mistake.
     link(page, "Welds").click()
-    page.get_by_role("radio", name="Awaiting repair 1").check()
+    page.get_by_role("radio", name="Awaiting repair 1").click()
     link(page, "B-1").click()
     drop(page, tmp_path, {"repair.png": pores_png(4), "stray.png": pores_png(3)}, "starter")
     link(page, "Back to weld B-1").click()
@@ -178,3 +178,56 @@ def test_a_batch_goes_from_weld_list_to_report_with_a_repair_and_a_retake(page, 
     link(page, "Batch reports").click()
     found += violations(page, "A weld has changed since")
     assert found == []
+
+
+def test_no_entry_mark_or_verdict_is_lost_unawares(page, server, make_project):
+    project = make_project()
+    path, film = f"projects/{project['id']}", max(project["films"], key=lambda f: f["label_count"])
+    own, dialog = f"films/{film['id']}", page.get_by_role("dialog")
+    server.api("PATCH", own, {"weld": "B-9"})
+    server.api("POST", f"{path}/inspections", {"films": [film["id"]], "model": None})
+    [waiting] = server.api("GET", f"{path}/inspections")["results"]
+    page.goto(f"/{path}/inspection/{waiting['id']}")
+    expect(page).to_have_url(f"/{path}/inspection/welds/{waiting['weld_id']}")
+
+    # A teammate marks what this page still shows as unmarked.
+    link(page, "Open").click()
+    mark_all = page.get_by_role("button", name="unmarked as acceptable")
+    expect(mark_all).to_be_visible()
+    record = server.api("GET", f"{own}/inspection")["record"]
+    marks = {"revision": record["revision"], "indications": [record["indications"][0]["id"]]}
+    server.api("POST", f"{own}/marks", marks | {"acceptable": False})
+    page.get_by_label("Wire seen").fill("99")
+    link(page, "To weld B-9").click()
+    expect(dialog).to_contain_text("Wire seen “99” is not saved.")
+    submit_dialog(page, "Stay here")
+    mark_all.click()
+    expect(page.get_by_text("Someone has changed a mark")).to_be_visible()
+    expect(page.get_by_role("region", name="Result")).to_contain_text("Not acceptable")
+    page.reload()
+    page.get_by_label("Wire seen").fill("W13")
+    link(page, "To weld B-9").click()
+    expect(page.get_by_text("Quality: wire 13 seen.")).to_be_visible()
+
+    button(page, "Sign the verdict").click()
+    server.api("PATCH", f"{own}/inspection", {"position": "0-1"})
+    expect(button(dialog, "Sign")).to_be_disabled()
+    submit_dialog(page, "Cancel")
+    sign(page, "Rejected", {"Your name": "Ana Reader"})
+
+    with page.expect_response(lambda response: "/welds?films=" in response.url):
+        page.goto(f"/{path}/labels")
+    page.get_by_role("button", name=film["name"]).first.click()
+    press(page, "u")
+    expect(dialog).to_contain_text("Weld B-9 is signed.")
+    submit_dialog(page, "Change")
+    expect(page.get_by_text("1 label uncertain.")).to_be_visible()
+
+    page.goto(f"/{path}/inspection?state=waiting")
+    expect(page.get_by_text("changed since its verdict")).to_be_visible()
+    button(page, "Add a weld").click()
+    submit_dialog(page, "Add", {"Weld id": "B-10"})
+    link(page, "B-10").click()
+    button(page, "Remove").click()
+    submit_dialog(page, "Remove")
+    expect(page.get_by_role("radio", name="All 1")).to_be_visible()

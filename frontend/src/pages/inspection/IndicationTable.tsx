@@ -2,7 +2,7 @@ import { useState } from "react";
 import { Link } from "react-router";
 
 import { type Indication, markIndications, useInspectionRefresh } from "../../api/inspections";
-import type { Film } from "../../api/types";
+import type { Film, Schemas } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { MarkBadge, MarkButtons } from "../../features/inspection/Marks";
 import {
@@ -54,7 +54,7 @@ function CloseUp({ film: { id, picture_version }, box }: { film: Film; box: Outl
 export function IndicationTable({ film, canMark }: { film: WeldFilm; canMark: boolean }) {
   const { id, name, revision, indications, unit } = film.record;
   const mark = useAction({
-    mutationFn: (order: { indications: string[]; acceptable: boolean | null }) =>
+    mutationFn: (order: Omit<Schemas["MarksRequest"], "revision">) =>
       markIndications(id, { revision, ...order }),
     onSettled: useInspectionRefresh(),
   });
@@ -102,7 +102,7 @@ export function IndicationTable({ film, canMark }: { film: WeldFilm; canMark: bo
         <div className="row end">
           <Button
             disabled={mark.isPending}
-            onClick={() => mark.mutate({ indications: unmarked, acceptable: true })}
+            onClick={() => mark.mutate({ indications: unmarked, acceptable: true, was: null })}
           >
             Mark the {unmarked.length} unmarked as acceptable
           </Button>

@@ -1,14 +1,17 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ClipboardList, Plus, SearchX } from "lucide-react";
+import { useState } from "react";
+import { Link } from "react-router";
 
-import { useRegister, weldsQuery } from "../../api/inspections";
+import { useRegister, type Weld, weldsQuery } from "../../api/inspections";
 import { POLL_MS } from "../../api/jobs";
 import { hasRole, useProject } from "../../api/project";
 import { DropAnywhere, FilePickers } from "../../features/importing/FileIntake";
-import { WELD_STATES } from "../../features/inspection/words";
+import { WELD_STATES, weldPath } from "../../features/inspection/words";
 import { SectionTabs } from "../../shell/SectionTabs";
 import { ButtonLink } from "../../ui/Button";
 import { DialogButton } from "../../ui/DialogButton";
+import { Dock, Done } from "../../ui/Dock";
 import { DownloadLink } from "../../ui/DownloadLink";
 import { formatCount } from "../../ui/format";
 import { Page } from "../../ui/Page";
@@ -40,13 +43,17 @@ export function InspectionPage() {
     refetchInterval: ({ state }) =>
       state.data?.results.some((weld) => weld.is_searching) ? POLL_MS : false,
   });
+  // A filter or the paging may hide its row.
+  const [added, setAdded] = useState<Weld>();
   const total = STATES.reduce((sum, each) => sum + (counts?.[each] ?? 0), 0);
   const isFiltered = Boolean(filter.search ?? filter.cells ?? state);
   const counted = (title: string, count = 0) => `${title} ${formatCount(count)}`;
 
   const actions = canEdit && (
     <>
-      <DialogButton dialog={(close) => <WeldDialog columns={columns} onClose={close} />}>
+      <DialogButton
+        dialog={(close) => <WeldDialog columns={columns} onAdded={setAdded} onClose={close} />}
+      >
         <Plus /> Add a weld
       </DialogButton>
       <FilePickers />
@@ -111,6 +118,13 @@ export function InspectionPage() {
         <Paged query={welds} empty={empty}>
           {(items) => <RegisterTable welds={items} columns={columns} />}
         </Paged>
+        <Dock>
+          {added && (
+            <Done onDismiss={() => setAdded(undefined)}>
+              Weld <Link to={weldPath(added)}>{added.name}</Link> is in the register.
+            </Done>
+          )}
+        </Dock>
       </Page>
     </DropAnywhere>
   );

@@ -41,16 +41,15 @@ function ReportDialog({ filter, onClose }: Filtered & { onClose: () => void }) {
   const refresh = useInspectionRefresh();
   const [withReported, setWithReported] = useState(false);
   const [leftOut, setLeftOut] = useState<number[]>([]);
-  const query = useQuery({
-    ...weldsQuery(project.id, {
+  const query = useQuery(
+    weldsQuery(project.id, {
       ...filter,
       is_signed: true,
       is_changed: false,
       is_reported: withReported ? undefined : false,
       page_size: MOST_WELDS,
     }),
-    gcTime: 0,
-  });
+  );
   // A verdict of release 0.1.0 has no number, and only its own PDF.
   const welds = query.data?.results.filter(({ latest }) => latest?.number) ?? [];
   const ids = welds.map(({ id }) => id);

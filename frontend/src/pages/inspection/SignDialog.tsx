@@ -13,6 +13,8 @@ import styles from "./Inspection.module.css";
 export function SignDialog({ weld, onClose }: { weld: WeldDetail; onClose: () => void }) {
   // What is signed is the weld as it stood when the dialog opened, not as it is polled later.
   const [{ id, name, version, findings, last_signature, obstacles_to_accepting }] = useState(weld);
+  const [isSigned, setSigned] = useState(false);
+  const isOutdated = weld.version !== version && !isSigned;
   const refresh = useInspectionRefresh();
   const sign = (value: FormValues) => {
     const body = {
@@ -23,7 +25,9 @@ export function SignDialog({ weld, onClose }: { weld: WeldDetail; onClose: () =>
       remarks: value("remarks"),
       password: value("password"),
     };
-    return signVerdict(id, body).finally(() => refresh());
+    return signVerdict(id, body)
+      .then(() => setSigned(true))
+      .finally(() => refresh());
   };
   const films = findings.films.filter(({ replaced_by }) => !replaced_by);
   const indications = films.flatMap((film) => film.indications);
@@ -39,6 +43,7 @@ export function SignDialog({ weld, onClose }: { weld: WeldDetail; onClose: () =>
     <FormDialog
       title={`Verdict on weld ${name}`}
       submitLabel="Sign"
+      isWaiting={isOutdated}
       onSubmit={sign}
       onClose={onClose}
     >
@@ -86,6 +91,11 @@ export function SignDialog({ weld, onClose }: { weld: WeldDetail; onClose: () =>
       <Field label="Your password">
         <input name="password" type="password" autoComplete="current-password" required />
       </Field>
+      {isOutdated && (
+        <Notice tone="warning">
+          This form is for the weld as it was. Cancel, look at the weld again, and then sign.
+        </Notice>
+      )}
     </FormDialog>
   );
 }

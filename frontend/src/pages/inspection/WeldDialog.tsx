@@ -15,11 +15,12 @@ interface WeldDialogProps {
   /** Left out to add one. */
   weld?: Weld;
   columns: string[];
+  onAdded?: (weld: Weld) => void;
   onClose: () => void;
 }
 
 /** A weld's row of the register. */
-export function WeldDialog({ onClose, ...props }: WeldDialogProps) {
+export function WeldDialog({ onAdded, onClose, ...props }: WeldDialogProps) {
   const project = useProject();
   const refresh = useInspectionRefresh();
   // Only what differs from this is sent, so that a teammate's edits to other cells stay.
@@ -40,10 +41,11 @@ export function WeldDialog({ onClose, ...props }: WeldDialogProps) {
       throw new Error("A new column needs both a heading and a value.");
     }
     const cells = Object.fromEntries([...edited, ...added]);
-    await (weld
+    const saved = await (weld
       ? changeWeld(weld.id, { name: name === shownName ? undefined : name, columns: cells })
       : addWeld(project.id, { name, columns: cells }));
     await refresh();
+    onAdded?.(saved);
   };
   return (
     <FormDialog

@@ -141,6 +141,13 @@ const BoxRow = memo(function BoxRow(props: BoxRowProps) {
   useEffect(() => {
     if (isSelected) row.current?.scrollIntoView({ block: "nearest" });
   }, [isSelected]);
+  // The list shrinks when the selected box's origin, or a button, appears below it.
+  useEffect(() => {
+    if (!isSelected || !isTabStop) return;
+    const observer = new ResizeObserver(() => row.current?.scrollIntoView({ block: "nearest" }));
+    observer.observe(row.current!.parentElement!);
+    return () => observer.disconnect();
+  }, [isSelected, isTabStop]);
 
   return (
     <li

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 
-import { type FilmRecord, type Weld, weldQuery } from "../../api/inspections";
+import { type FilmRecord, type Weld, weldWhileReadingQuery } from "../../api/inspections";
 import { hasRole, useProject } from "../../api/project";
 import { Figures } from "../../features/inspection/Figures";
 import {
@@ -25,7 +25,7 @@ interface JudgingProps {
 /** The film's result, and its weld's figures beside their limits. */
 export function JudgingPanel(props: JudgingProps & { canEdit: boolean }) {
   const { weld, record, recording } = props;
-  const figures = useQuery(weldQuery(weld.id)).data?.findings.figures;
+  const figures = useQuery(weldWhileReadingQuery(weld.id)).data?.findings.figures;
   const { title, tone } = FILM_RESULTS[record.result];
   const { indications, dismissed } = record;
   const unmarked = indications.filter(({ acceptable }) => acceptable === null).map(({ id }) => id);
@@ -34,7 +34,7 @@ export function JudgingPanel(props: JudgingProps & { canEdit: boolean }) {
       {props.canEdit && unmarked.length > 0 && (
         <Button
           disabled={recording.marking.isPending}
-          onClick={() => recording.mark(unmarked, true)}
+          onClick={() => recording.mark(unmarked, true, null)}
         >
           Mark the {unmarked.length} unmarked as acceptable
         </Button>
@@ -48,6 +48,9 @@ export function JudgingPanel(props: JudgingProps & { canEdit: boolean }) {
         <>
           <h2>Whole weld{figures.limits && `, by “${figures.limits}”`}</h2>
           <Figures figures={figures} isCompact />
+          {figures.unmeasured.length > 0 && (
+            <p className={label.hint}>Left out, with no scale: {figures.unmeasured.join(", ")}.</p>
+          )}
         </>
       )}
     </section>

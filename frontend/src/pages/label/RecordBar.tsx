@@ -1,13 +1,15 @@
 import { ArrowLeftRight, Crosshair, X } from "lucide-react";
-import { type ComponentProps, useState } from "react";
+import { type ComponentProps, type Dispatch, type SetStateAction, useState } from "react";
 import { flushSync } from "react-dom";
 
-import type { FilmChange, FilmRecord } from "../../api/inspections";
-import { WIRE_STANDARDS } from "../../features/inspection/words";
+import type { FilmRecord } from "../../api/inspections";
+import { measureIn, WIRE_STANDARDS } from "../../features/inspection/words";
 import { Button, IconButton } from "../../ui/Button";
 import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/FormDialog";
+import { Notice } from "../../ui/Notice";
 import styles from "./Inspecting.module.css";
+import { LeavingGuard } from "./LeavingGuard";
 import type { Recording } from "./useInspection";
 
 const MEASURES = [
@@ -18,6 +20,16 @@ const MEASURES = [
   ["snr", "Signal/noise"],
 ] as const;
 
+/** What is typed in a field, and is not saved yet. */
+interface Entry {
+  text: string;
+  isSent?: boolean;
+  refusal?: string;
+}
+
+/** By their fields' labels. */
+type Entries = Record<string, Entry | undefined>;
+
 interface RecordBarProps {
   record: FilmRecord;
   recording: Recording;
@@ -26,15 +38,23 @@ interface RecordBarProps {
 
 /** An inspected film's place on its weld, its quality and its lead markers. */
 export function RecordBar({ record, recording, canEdit }: RecordBarProps) {
-  const { change, newMarker, setNewMarker } = recording;
+  const { change, enter: save, marking, newMarker, setNewMarker } = recording;
   const { quality, markers } = record;
-  const save = (fields: FilmChange) => change.mutateAsync(fields);
+  const [entries, setEntries] = useState<Entries>({});
+  const typing = { entries, setEntries };
+  const unsaved = Object.entries(entries).flatMap(([label, entry]) =>
+    entry
+      ? { ...entry, sentence: `${label} “${entry.text}” is not saved. ${entry.refusal ?? ""}` }
+      : [],
+  );
+  const refused = unsaved.filter(({ refusal }) => refusal !== undefined);
   const wires = `Its number by ${WIRE_STANDARDS[quality.wire_standard]}`;
   const titles = { wire_required: wires, wire_seen: `${wires}, or 0 if none is seen` };
   const covered = change.isPending ? change.variables.quality?.is_covered : undefined;
-  return (
+  const bar = (
     <fieldset aria-label="Position and quality" className={styles.bar} disabled={!canEdit}>
       <SavedInput
+        {...typing}
         label="Position"
         title="On the weld, such as 0-1"
         maxLength={60}
@@ -42,6 +62,7 @@ export function RecordBar({ record, recording, canEdit }: RecordBarProps) {
         onSave={(position) => save({ position })}
       />
       <SavedInput
+        {...typing}
         label="Shot"
         title="Such as original, retake, R1 or R1 retake"
         maxLength={20}
@@ -50,17 +71,13 @@ export function RecordBar({ record, recording, canEdit }: RecordBarProps) {
       />
       {MEASURES.map(([name, label]) => (
         <SavedInput
+          {...typing}
           key={name}
           label={label}
           title={(titles as Record<string, string>)[name]}
           inputMode="decimal"
           saved={String(quality[name] ?? "")}
-          onSave={async (text) => {
-            const number = text === "" ? null : Number(text.replace(",", "."));
-            // JSON would send what is no number as null, and so clear the field.
-            const value = number === null || Number.isFinite(number) ? number : text;
-            return save({ quality: { [name]: value } });
-          }}
+          onSave={async (text) => save({ quality: { [name]: measureIn(text, name in titles) } })}
         />
       ))}
       <label>
@@ -77,6 +94,7 @@ export function RecordBar({ record, recording, canEdit }: RecordBarProps) {
         </select>
       </label>
       <SavedInput
+        {...typing}
         label="Other fault"
         title="Any other reason why the film can't be used"
         className={styles.fault}
@@ -116,6 +134,19 @@ export function RecordBar({ record, recording, canEdit }: RecordBarProps) {
       </div>
     </fieldset>
   );
+  return (
+    <>
+      {bar}
+      {refused.length > 0 && (
+        <Notice tone="danger">{refused.map(({ sentence }) => sentence).join(" ")}</Notice>
+      )}
+      <LeavingGuard
+        isSaving={change.isPending || marking.isPending || unsaved.some(({ isSent }) => isSent)}
+        unsaved={unsaved.map(({ sentence }) => sentence)}
+        errors={[change.error, marking.error]}
+      />
+    </>
+  );
 }
 
 export function MarkerDialog({ record, recording }: Omit<RecordBarProps, "canEdit">) {
@@ -143,17 +174,26 @@ type SavedInputProps = ComponentProps<"input"> & {
   label: string;
   saved: string;
   onSave: (text: string) => Promise<unknown>;
+  entries: Entries;
+  setEntries: Dispatch<SetStateAction<Entries>>;
 };
 
 /** Saves on leaving it. News of the film never replaces what is being typed, or was refused. */
-function SavedInput({ label, saved, onSave, className, ...rest }: SavedInputProps) {
-  const [typed, setTyped] = useState<string | null>(null);
-  const [refused, setRefused] = useState<string | null>(null);
+function SavedInput(props: SavedInputProps) {
+  const { label, saved, onSave, entries, setEntries, className, ...rest } = props;
+  const entry = entries[label];
+  const set = (next?: Entry) => setEntries((all) => ({ ...all, [label]: next }));
   const save = () => {
-    if (typed === null || typed.trim() === saved) return setTyped(null);
-    onSave(typed.trim()).then(
-      () => setTyped((now) => (now === typed ? null : now)),
-      () => setRefused(typed),
+    if (!entry || entry.isSent) return;
+    const { text } = entry;
+    if (text.trim() === saved) return set();
+    const sent = { text, isSent: true };
+    const settle = (next?: Entry) =>
+      setEntries((all) => (all[label] === sent ? { ...all, [label]: next } : all));
+    set(sent);
+    onSave(text.trim()).then(
+      () => settle(),
+      ({ message }: Error) => settle({ text, refusal: message }),
     );
   };
   return (
@@ -161,12 +201,12 @@ function SavedInput({ label, saved, onSave, className, ...rest }: SavedInputProp
       {label}
       <input
         {...rest}
-        value={typed ?? saved}
-        aria-invalid={typed !== null && typed === refused}
-        onChange={({ target }) => setTyped(target.value)}
+        value={entry?.text ?? saved}
+        aria-invalid={entry?.refusal !== undefined}
+        onChange={({ target }) => set({ text: target.value })}
         onKeyDown={({ key, currentTarget, nativeEvent }) => {
           if (nativeEvent.isComposing) return;
-          if (key === "Escape") flushSync(() => setTyped(null));
+          if (key === "Escape") flushSync(() => set());
           if (key === "Escape" || key === "Enter") currentTarget.blur();
         }}
         onBlur={save}

@@ -19,7 +19,13 @@ import type { LabelStore } from "../../editor/labelStore";
 import type { Tool } from "../../viewer/controls/pointer";
 import { clamp, type Point } from "../../viewer/geometry";
 
-type Marks = [box: LabelBox, acceptable: boolean | null][];
+type Mark = boolean | null;
+
+interface Marking {
+  marks: [box: LabelBox, acceptable: Mark][];
+  /** If given, no other mark is overwritten. */
+  was?: Mark;
+}
 
 /** The open film as one of a weld's, if it is under inspection. A signed weld's starts locked. */
 export function useFilmInWeld(film: Film, store: LabelStore) {
@@ -61,7 +67,7 @@ async function markBoxes(
   filmId: number,
   store: LabelStore,
   seen: LabelBox[],
-  acceptable: boolean | null,
+  change: { acceptable: Mark; was?: Mark },
 ): Promise<Schemas["FilmInWeld"]> {
   await store.sync();
   const [now, revision] = [boxesById(store.labels.get()), store.revision.get()];
@@ -73,12 +79,12 @@ async function markBoxes(
   }
   try {
     const indications = seen.map(({ id }) => id);
-    return await markIndications(filmId, { revision, indications, acceptable });
+    return await markIndications(filmId, { revision, indications, ...change });
   } catch (error) {
     if (!(error instanceof ApiError && error.status === 409)) throw error;
     await store.refresh();
     if (store.revision.get() === revision) throw error;
-    return markBoxes(filmId, store, seen, acceptable);
+    return markBoxes(filmId, store, seen, change);
   }
 }
 
@@ -109,25 +115,33 @@ export function useRecording(film: Film, store: LabelStore, editor: Editor) {
     show(latest);
     return { change: before, replaces: valuesIn(latest.record!, change) };
   };
-  const change = useAction({
-    mutationFn: (change: FilmChange) => editor.history.perform<Order>({ change }, sendChange),
-  });
+  const perform = (change: FilmChange) => editor.history.perform<Order>({ change }, sendChange);
+  const change = useAction({ mutationFn: perform });
+  /** For what is typed, as each field keeps its own refusal. */
+  const enter = useAction({ mutationFn: perform }).mutateAsync;
 
-  const sendMarks = async (marks: Marks): Promise<Marks> => {
+  const sendMarks = async ({ marks, was }: Marking): Promise<Marking> => {
     const before = new Map((await fetchRecord()).indications.map((i) => [i.id, i.acceptable]));
     for (const acceptable of new Set(marks.map(([, each]) => each))) {
       const boxes = marks.filter(([, each]) => each === acceptable).map(([box]) => box);
-      show(await markBoxes(film.id, store, boxes, acceptable));
+      show(await markBoxes(film.id, store, boxes, { acceptable, was }));
     }
-    return marks.map(([box]) => [box, before.get(box.id) ?? null]);
+    const [given, ...others] = new Set(marks.map(([, each]) => each));
+    return {
+      marks: marks.map(([box]) => [box, before.get(box.id) ?? null]),
+      was: others.length === 0 ? given : undefined,
+    };
   };
   const marking = useAction({
-    mutationFn: (marks: Marks) => editor.history.perform(marks, sendMarks),
+    mutationFn: (order: Marking) => editor.history.perform(order, sendMarks),
+    onError: () => void queryClient.invalidateQueries({ queryKey: INSPECTION_KEY }),
   });
   const { mutate } = marking;
   const mark = useCallback(
-    (ids: string[], acceptable: boolean | null) =>
-      mutate(editor.boxes.filter(({ id }) => ids.includes(id)).map((box) => [box, acceptable])),
+    (ids: string[], acceptable: Mark, was?: Mark) => {
+      const boxes = editor.boxes.filter(({ id }) => ids.includes(id));
+      mutate({ marks: boxes.map((box) => [box, acceptable]), was });
+    },
     [mutate, editor],
   );
 
@@ -141,7 +155,7 @@ export function useRecording(film: Film, store: LabelStore, editor: Editor) {
     return { placeMarker, markerTool };
   }, [width, height]);
 
-  return { change, marking, mark, newMarker, setNewMarker, placeMarker, markerTool };
+  return { change, enter, marking, mark, newMarker, setNewMarker, placeMarker, markerTool };
 }
 
 export type Recording = ReturnType<typeof useRecording>;

@@ -171,6 +171,30 @@ def test_the_worst_100_mm_may_lie_anywhere(reader):
     assert reader.weld("W1")["findings"]["figures"]["unmeasured"] == ["a.png"]
 
 
+def test_a_sum_is_placed_where_its_indications_are(reader):
+    reader.change("a.png", mm_per_px=2)
+    # Lines from 334 to 354 and 370 to 390 mm, and pores from 20 to 22 and 40 to 44.
+    reader.read("a.png", (167, 9, 10, 1), (185, 9, 10, 1), (10, 9, 1, 1), (20, 9, 2, 2))
+    own = reader.weld("W1")["findings"]["figures"]
+    spans = [(own[name]["start"], own[name]["end"]) for name in own if name[:3] in ("sum", "por")]
+    assert spans == [(334, 390), (20, 44)]
+
+
+def test_a_mark_that_was_not_seen_is_not_overwritten(reader):
+    reader.read("a.png", (0, 9, 4, 4), (50, 9, 4, 4))
+    ok(reader.mark("a.png", ["1"], False))
+    film = reader.project.films.get(name="a.png")
+
+    def mark(ids, **more):
+        body = {"revision": film.revision, "indications": ids, "acceptable": True} | more
+        status = reader.client.post(f"/api/films/{film.pk}/marks", body).status_code
+        return status, [each["acceptable"] for each in reader.record("a.png")["indications"]]
+
+    assert mark(["0", "1"], was=None) == (409, [None, False])
+    assert mark(["0"], was=None) == mark(["0"], was=None) == (200, [True, False])
+    assert mark(["1"], was=False) == (200, [True, True])
+
+
 def test_limits_are_shown_and_a_person_decides(reader):
     thick = {"name": "Thick", "when": [{"name": "t", "value": "20"}], "largest_mm": 12}
     ok(settings(reader, limits=[thick, {"name": "Others", "largest_mm": 6}]))

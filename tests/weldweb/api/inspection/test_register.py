@@ -207,3 +207,12 @@ def test_lists_take_no_more_queries_for_more_welds(reader):
         return len(queries)
 
     assert queries_after("ab") == queries_after("cdef")
+
+
+def test_welds_are_found_by_their_films(reader):
+    reader.shoot("W1", "a.png", "b.png")
+    reader.shoot("W2", "c.png")
+    a, b, c = reader.project.films.order_by("name").values_list("pk", flat=True)
+    assert list(cells(reader, films=f"{a},{b}")) == ["W1"]
+    assert list(cells(reader, films=f"{c},{b}")) == ["W1", "W2"]
+    assert reader.client.get(f"{reader.url}/welds?films=1,x").status_code == 400
