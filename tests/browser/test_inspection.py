@@ -217,7 +217,7 @@ def test_no_entry_mark_or_verdict_is_lost_unawares(page, server, make_project):
 
     with page.expect_response(lambda response: "/welds?films=" in response.url):
         page.goto(f"/{path}/labels")
-    page.get_by_role("button", name=film["name"]).first.click()
+    page.get_by_title(film["name"], exact=True).first.click()
     press(page, "u")
     expect(dialog).to_contain_text("Weld B-9 is signed.")
     submit_dialog(page, "Change")
