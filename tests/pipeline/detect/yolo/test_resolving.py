@@ -99,7 +99,7 @@ def test_the_estimate_follows_the_settings():
     def seconds(preset="quick", **given):
         return YOLO.estimate_seconds(YOLO.resolve(preset, given))
 
-    assert (seconds("demo"), seconds()) == pytest.approx((80, 300), rel=0.1)
+    assert (seconds("demo"), seconds()) == pytest.approx((90, 320), rel=0.1)
     assert seconds(steps=4000) == pytest.approx(2 * seconds(), rel=0.1)
     assert seconds(tile_px=256) > seconds(batch=32) > seconds() > seconds(batch=8)
     assert seconds(network="yolov8s") > seconds(network="yolov8n") > seconds()

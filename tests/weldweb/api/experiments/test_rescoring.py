@@ -1,10 +1,12 @@
 import pytest
 
 from annotations.splits.snapshots import take_snapshot
+from pipeline.detect import indications
 from tests.support.films import noise_png
 from tests.support.scores import rescore_as_if_searched, typical_finds_both
 from tests.support.site import box, import_files, perfect, save
-from weldweb.experiments.models import Run
+from weldweb.assistance.models import ScoredIndications
+from weldweb.experiments.models import Prediction, Run
 from weldweb.jobs.models import Job
 
 
@@ -130,6 +132,10 @@ def test_detections_keep_their_class_when_another_takes_its_name(owner, project,
 def test_a_promotion_names_the_snapshot_that_its_figures_are_from(owner, study, newer):
     rescore(owner, study, newer.pk)
     rescore_as_if_searched(newer, lambda run, entry: perfect(entry, 0.4))
+    # These runs have no real weights to list their indications with.
+    for each in Prediction.objects.all():
+        rows = [[*found.box, found.score, True] for found in each.detections]
+        ScoredIndications.objects.create(prediction=each, version=indications.VERSION, rows=rows)
     plan = owner.get(f"/api/runs/{study['runs'][1]['id']}/promotion?detection_rate=0.5").json()
     assert plan["snapshot_number"] == 1
     # No indication that rests on the newer scores of 0.4 could reach this.
