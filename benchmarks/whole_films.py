@@ -21,8 +21,11 @@ from benchmarks.cells import ListedFilm, listed_films, score_cells
 from benchmarks.polarity import as_jpeg
 from benchmarks.trainings import model_in
 from pipeline.boxes import Detection
-from pipeline.detect.indications import USUAL_THRESHOLD
+from pipeline.detect.indications import USUAL_THRESHOLD, indication_classes
+from pipeline.detect.indications.combining import combined
 from pipeline.detect.onnx.model import STARTER_MODEL, Model
+from pipeline.detect.segmenter import maps_of
+from pipeline.films import find_region
 from pipeline.kinds import KINDS, kinds_named
 
 YELLOW = (0, 255, 255)
@@ -68,6 +71,13 @@ def report(
     return at_usual
 
 
+def by_segmenter_alone(path: Path, mm_per_px: float) -> list[Detection]:
+    pixels = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
+    region = find_region(pixels)
+    found = combined(maps_of(pixels, region, mm_per_px), region, [], [])
+    return [each.detection for each in found if not each.is_speck(mm_per_px)]
+
+
 def on_field_scan(model: Model, path: Path, mm_per_px: None) -> list[Detection]:
     """Its indications on a simulated field scan of the film, in the film's own pixels."""
     pixels = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
@@ -96,19 +106,25 @@ def main() -> None:
     parser.add_argument("--pictures", type=Path, help="a folder for the films with their boxes")
     options = parser.parse_args()
     films = listed_films(options.films)
-    models = {"starter": Model(STARTER_MODEL)} | {run.name: model_in(run) for run in options.runs}
+    starter = Model(STARTER_MODEL)
+    models = {"starter": starter} | {str(run): model_in(run) for run in options.runs}
     at = f"at {USUAL_THRESHOLD}"
     columns = f"Found | Planar | ROC area | Found {at} | False {at} | Sound film | Tungsten | Time"
     print(f"| Search | {columns} |\n" + "|---" * 9 + "|")
-    for name, model in models.items():
-        indications, names = partial(model.indications, threshold=0), model.indication_classes
+    for number, (name, model) in enumerate(models.items()):
+        names = model.indication_classes
         report(f"{name}, detections", model.detect, names, films)
-        found = report(f"{name}, indications", indications, names, films)
-        report(f"{name}, indications with no scale", indications, names, films, has_scale=False)
-        scans = partial(on_field_scan, model)
-        report(f"{name}, on small JPEGs with no scale", scans, names, films, has_scale=False)
+        found = report(
+            f"{name}, indications", partial(model.indications, threshold=0), names, films
+        )
         for film, own in zip(films, found, strict=True) if options.pictures else ():
-            draw(film, own, names, options.pictures / name / film.path.name)
+            draw(film, own, names, options.pictures / str(number) / film.path.name)
+    report("the segmenter alone", by_segmenter_alone, indication_classes([]), films)
+    for title, search in {
+        "starter, with no scale": partial(starter.indications, threshold=0),
+        "starter, on small JPEGs with no scale": partial(on_field_scan, starter),
+    }.items():
+        report(title, search, starter.indication_classes, films, has_scale=False)
 
 
 if __name__ == "__main__":
