@@ -17,6 +17,7 @@ from pipeline.text import fold
 from weldweb.inspection.records import Figure, Figures, FilmRecord, Limits
 
 WINDOW_MM = 100
+LEAST_SPAN_MM = 0.01
 # How far apart two overlapping films may place one pore.
 SAME_PORE_MM = 3
 # Of ISO 6520-1. Linear porosity, elongated cavities and wormholes are judged by length.
@@ -108,16 +109,26 @@ def _sizes(films: Sequence[FilmRecord]) -> Iterator[Found]:
 
 def _summed_length(films: Sequence[FilmRecord]) -> Iterator[Found]:
     """Indications side by side all count. Where films overlap, the one that shows more does."""
-    spans = [[(i.start, i.end) for i in film.indications if not i.is_pore] for film in films]
+    spans = [
+        [(i.start, i.end, i.length) for i in film.indications if not i.is_pore] for film in films
+    ]
     if not any(spans):
         return
-    edges = np.unique([edge for own in spans for span in own for edge in span])
+    # Rounding may leave a hairline across the weld with no extent along it.
+    tables = [np.array(own) for own in spans if own]
+    for table in tables:
+        table[:, 1] = np.maximum(table[:, 1], table[:, 0] + LEAST_SPAN_MM)
+    edges = np.unique(np.vstack(tables)[:, :2])
 
-    def abreast(own: list[tuple[float, float]]) -> NDArray[np.intp]:
-        starts, ends = np.sort(np.array(own), axis=0).T
-        return np.searchsorted(starts, edges, "right") - np.searchsorted(ends, edges, "right")
+    def abreast(table: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Length per mm of weld, from each edge on. A crack across the weld has more than 1."""
+        starts, ends, lengths = table.T
+        weights, changes = np.maximum(lengths / (ends - starts), 1), np.zeros(len(edges))
+        np.add.at(changes, np.searchsorted(edges, starts), weights)
+        np.add.at(changes, np.searchsorted(edges, ends), -weights)
+        return changes.cumsum().round(6)
 
-    counts = np.max([abreast(own) for own in spans if own], axis=0)
+    counts = np.max([abreast(table) for table in tables], axis=0)
     totals = np.concatenate([[0], np.cumsum(counts[:-1] * np.diff(edges))])
     starts = np.concatenate([edges, edges - WINDOW_MM])
     sums = np.interp(starts + WINDOW_MM, edges, totals) - np.interp(starts, edges, totals)

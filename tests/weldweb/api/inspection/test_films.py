@@ -171,6 +171,12 @@ def test_the_worst_100_mm_may_lie_anywhere(reader):
     assert reader.weld("W1")["findings"]["figures"]["unmeasured"] == ["a.png"]
 
 
+def test_cracks_across_the_weld_count_in_full(reader):
+    reader.change("a.png", mm_per_px=0.5)
+    reader.read("a.png", (10, 20, 4, 20), (40, 20, 2, 24), (80, 20, 30, 2))
+    assert figures(reader)[:2] == [15, 37]
+
+
 def test_a_sum_is_placed_where_its_indications_are(reader):
     reader.change("a.png", mm_per_px=2)
     # Lines from 334 to 354 and 370 to 390 mm, and pores from 20 to 22 and 40 to 44.
