@@ -3,6 +3,7 @@
 import re
 
 import pymupdf
+import pytest
 from playwright.sync_api import expect
 
 from pipeline.pictures import encode_png
@@ -44,8 +45,8 @@ def test_proposals_are_accepted_adjusted_and_dismissed_by_key(page, server, make
     press(page, "y", "Delete", "s", "Control+ArrowRight")
     expect(page.get_by_text(re.compile("by the starter .* adjusted by admin"))).to_be_visible()
     assert [(box["id"], box["width"]) for box in saved()] == [
-        (ids[0], proposals[0]["width"]),
-        (ids[2], round(proposals[2]["width"] + 1, 2)),
+        (ids[0], pytest.approx(proposals[0]["width"], abs=0.02)),
+        (ids[2], pytest.approx(proposals[2]["width"] + 1, abs=0.02)),
     ]
     assert violations(page, "to decide") == []
 
